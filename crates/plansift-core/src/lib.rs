@@ -1,3 +1,67 @@
-//! Explains a Terraform or OpenTofu plan: bytes in, report out.
+//! Explains a Terraform or OpenTofu plan: for each change, whether it is genuine or an artefact, what apply will
+//! really do, and how to fix it.
+//!
+//! The crate takes bytes and returns a [`Report`]. It knows nothing of files, clocks, networks or terminals.
+//!
+//! ```
+//! use plansift_core::{Input, explain, report::Verdict};
+//!
+//! let plan = br#"{"format_version": "1.2", "planned_values": {}, "resource_changes": []}"#;
+//! let report = explain(&[Input::new("plan.json", plan)])?;
+//! assert_eq!(report.summary.verdict, Verdict::Clean);
+//! # Ok::<(), plansift_core::Error>(())
+//! ```
+// Removed once every provider has landed.
+#![allow(dead_code)]
 
+#[macro_use]
+mod value;
+
+mod analysis;
+mod diff;
+mod error;
+mod evidence;
+mod input;
+mod plan;
+mod providers;
 pub mod report;
+mod secrets;
+mod sheet;
+
+pub use analysis::Options;
+pub use error::Error;
+pub use input::Input;
+pub use report::Report;
+pub use sheet::WantedRecord;
+
+/// Explains the plans among `inputs`, with the rest as evidence. Inputs come in any order, and are told apart by content.
+///
+/// # Errors
+/// When no input holds a plan that can be read. The error names the cause and the next step.
+pub fn explain(inputs: &[Input]) -> Result<Report, Error> {
+    explain_with(inputs, &Options::default())
+}
+
+/// As [`explain`], with options.
+///
+/// # Errors
+/// As [`explain`].
+pub fn explain_with(inputs: &[Input], options: &Options) -> Result<Report, Error> {
+    analysis::explain(inputs, options)
+}
+
+/// The server's records that the plans among `inputs` can use, and that `inputs` lack. A record can name a further
+/// one, so a collector asks again with what it has fetched.
+///
+/// # Errors
+/// As [`explain`].
+pub fn wanted_records(inputs: &[Input]) -> Result<Vec<WantedRecord>, Error> {
+    analysis::wanted_records(inputs)
+}
+
+/// The reference entry of every rule, ordered by id.
+pub fn rules() -> Vec<report::Rule> {
+    let mut rules: Vec<_> = providers::rules().map(sheet::Rule::publish).collect();
+    rules.sort_by(|a, b| a.id.cmp(&b.id));
+    rules
+}

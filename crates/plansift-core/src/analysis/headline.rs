@@ -1,0 +1,193 @@
+//! The verdict, and one plain sentence that leads with the worst.
+
+use super::settle::Explained;
+use crate::report::{Cause, Effect, Finding, Source, Summary, Verdict, Warning};
+use crate::sheet::{Draft, quote};
+
+/// How many harms the headline names before it counts the rest.
+const NAMED: usize = 2;
+
+/// A finding that stands out, with the resource that it is on.
+type Shown<'a> = (&'a Explained, &'a Draft);
+
+pub(super) fn summarise(explained: &[Explained], warnings: &[Warning]) -> Summary {
+    let all = || explained.iter().flat_map(|part| part.drafts.iter().map(move |draft| (part, draft)));
+    let shown: Vec<Shown> = all().filter(|(_, draft)| draft.finding.stands_out()).collect();
+    let count = |test: fn(&Finding) -> bool| shown.iter().filter(|(_, draft)| test(&draft.finding)).count();
+    let harmless = all().filter(|(_, draft)| draft.finding.harmless).count();
+    let partial = warnings.iter().any(|warning| warning.partial);
+
+    let verdict = if count(is_known_surprise) > 0 {
+        Verdict::Surprises
+    } else if partial || count(|finding| finding.surprise || finding.cause == Cause::Unexplained) > 0 {
+        Verdict::Incomplete
+    } else if shown.is_empty() {
+        Verdict::Clean
+    } else {
+        Verdict::AsPlanned
+    };
+    Summary {
+        verdict,
+        headline: headline(&shown, harmless, partial),
+        changes: shown.len(),
+        harmless,
+        surprises: count(|finding| finding.surprise),
+        unmodelled: shown.iter().filter(|(part, _)| is_unmodelled(part)).count(),
+        accepted: count(|finding| finding.accepted.is_some()),
+    }
+}
+
+/// An output has no provider, so it lacks no model.
+fn is_unmodelled(part: &Explained) -> bool {
+    !part.resource.modelled && !part.resource.address.starts_with("output.")
+}
+
+/// A surprise whose harm is known, rather than one that the inputs cannot rule out.
+fn is_known_surprise(finding: &Finding) -> bool {
+    finding.surprise && finding.effect >= Effect::Ignored
+}
+
+fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
+    let having = |test: &dyn Fn(&Finding) -> bool| -> Vec<Shown> {
+        shown.iter().copied().filter(|(_, draft)| test(&draft.finding)).collect()
+    };
+    let surprising = |effects: &[Effect]| having(&|finding| finding.surprise && effects.contains(&finding.effect));
+    let asked = having(&|finding| !finding.surprise && matches!(finding.effect, Effect::Destructive | Effect::Restart));
+    let open = having(&|f| !is_known_surprise(f) && (f.surprise || f.cause == Cause::Unexplained)).len();
+    let unseen = having(&|finding| finding.source == Source::Server).len();
+    let mut sentences = Vec::new();
+
+    let unasked = surprising(&[Effect::Destructive, Effect::Duplicates, Effect::Restart]);
+    if !unasked.is_empty() {
+        sentences.push(format!("Applying this {}, which nobody asked for.", harms(&unasked)));
+    }
+    match &surprising(&[Effect::Fails])[..] {
+        [] => {}
+        [(part, _), rest @ ..] if rest.iter().all(|(other, _)| std::ptr::eq(*other, *part)) => {
+            sentences.push(format!("Apply fails on {}.", name(part)));
+        }
+        failing => sentences.push(format!("Apply fails on {}.", quote::count(resources(failing), "resource"))),
+    }
+    match &surprising(&[Effect::Ignored])[..] {
+        [] => {}
+        [(part, draft)] if sentences.is_empty() => {
+            sentences.push(format!(
+                "Apply reports success, but ignores the change to `{}` on {}.",
+                draft.attribute(),
+                name(part)
+            ));
+        }
+        ignored => {
+            let noun = if sentences.is_empty() { "change" } else { "more change" };
+            sentences.push(format!("{} will be silently ignored.", quote::count(ignored.len(), noun)));
+        }
+    }
+    if !asked.is_empty() && unasked.is_empty() {
+        sentences.push(format!("Applying this {}, as the configuration asks.", harms(&asked)));
+    }
+    if partial {
+        sentences.push("The plan is incomplete, so it may change more than is shown.".to_owned());
+    }
+    if open > 0 {
+        sentences.push(format!("{} cannot be settled from these inputs.", quote::count(open, "change")));
+    }
+    if sentences.is_empty() && (unseen == 0 || unseen < shown.len()) {
+        sentences.push(calm(shown, harmless));
+    }
+    if unseen > 0 && sentences.len() < 2 {
+        sentences.push(format!(
+            "The server differs from the configuration in {} that the plan does not show.",
+            quote::count(unseen, "way")
+        ));
+    }
+    sentences.join(" ")
+}
+
+/// The sentence for a plan that holds no harm.
+fn calm(shown: &[Shown], harmless: usize) -> String {
+    let planned = || shown.iter().filter(|(_, draft)| draft.finding.source == Source::Plan);
+    let unknown = planned().filter(|(_, draft)| draft.finding.effect == Effect::Unknown).count();
+    let refreshed = shown.iter().filter(|(_, draft)| draft.finding.source == Source::Refresh).count();
+    match (planned().count(), harmless) {
+        (0, _) if refreshed > 0 => {
+            format!(
+                "Apply changes nothing on the server. The refresh found {} to look at.",
+                quote::count(refreshed, "difference")
+            )
+        }
+        (0, 0) => "No changes.".to_owned(),
+        (0, 1) => "Nothing real changes: the one difference is harmless noise.".to_owned(),
+        (0, _) => format!("Nothing real changes: all {harmless} differences are harmless noise."),
+        (changes, _) if unknown == 0 => {
+            format!("No surprises: apply makes {}, and destroys and restarts nothing.", quote::count(changes, "change"))
+        }
+        (changes, _) => format!(
+            "No surprise found in {}, but plansift has no model to say what apply does with {}.",
+            quote::count(changes, "change"),
+            match unknown {
+                1 if changes == 1 => "it".to_owned(),
+                all if all == changes => "them".to_owned(),
+                some => format!("{some} of them"),
+            }
+        ),
+    }
+}
+
+/// "detaches disk vda and detaches NIC 0 of `web`", with the rest counted.
+fn harms(findings: &[Shown]) -> String {
+    let mut clauses: Vec<(&Explained, String)> = Vec::new();
+    let mut more = 0;
+    for (part, draft) in findings {
+        let clause = draft.harm.clone().unwrap_or_else(|| match draft.finding.effect {
+            Effect::Restart => "restarts".to_owned(),
+            Effect::Duplicates => "attaches a duplicate device to".to_owned(),
+            _ => part.resource.action.harm().to_owned(),
+        });
+        if clauses.iter().any(|(other, said)| std::ptr::eq(*other, *part) && *said == clause) {
+            continue;
+        }
+        if clauses.len() < NAMED { clauses.push((part, clause)) } else { more += 1 }
+    }
+    let mut parts: Vec<String> = match &clauses[..] {
+        [(first, a), (second, b)] if std::ptr::eq(*first, *second) => vec![format!("{} {}", join(a, b), name(first))],
+        _ => clauses.iter().map(|(part, clause)| format!("{clause} {}", name(part))).collect(),
+    };
+    if more > 0 {
+        parts.push(format!("makes {}", quote::count(more, "more harmful change")));
+    }
+    quote::list(&parts)
+}
+
+/// Joins two clauses on one resource: "detaches disk vda of" and "detaches NIC 0 of" share their verb and their end.
+fn join(a: &str, b: &str) -> String {
+    let split = |clause: &'_ str| {
+        let (verb, rest) = clause.split_once(' ')?;
+        let (object, end) = rest.rsplit_once(' ')?;
+        Some((verb.to_owned(), object.to_owned(), end.to_owned()))
+    };
+    match (split(a), split(b)) {
+        (Some(a), Some(b)) if a.0 == b.0 && a.2 == b.2 => format!("{} {} and {} {}", a.0, a.1, b.1, b.2),
+        _ => format!("{a} and {b}"),
+    }
+}
+
+fn resources(findings: &[Shown]) -> usize {
+    findings.chunk_by(|a, b| std::ptr::eq(a.0, b.0)).count()
+}
+
+/// A resource's address, without the type where a model makes that plain.
+fn name(part: &Explained) -> String {
+    let resource = &part.resource;
+    let short = resource.address.replacen(&format!("{}.", resource.type_name), "", 1);
+    format!("`{}`", if resource.modelled { &short } else { &resource.address })
+}
+
+impl crate::report::Action {
+    fn harm(self) -> &'static str {
+        match self {
+            Self::Delete => "destroys",
+            Self::Replace => "replaces",
+            _ => "erases part of",
+        }
+    }
+}

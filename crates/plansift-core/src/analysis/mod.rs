@@ -1,0 +1,141 @@
+//! The pipeline: inputs to plans and evidence, each resource through its model and the general rules, then the report.
+
+mod assemble;
+mod headline;
+mod needs;
+mod next_steps;
+mod settle;
+
+use bumpalo::Bump;
+use rustc_hash::FxHashSet;
+
+use self::settle::Explained;
+use crate::evidence::Evidence;
+use crate::input::{self, Documents};
+use crate::plan::{Plan, Resource};
+use crate::providers::generic::General;
+use crate::providers::{self, Model, Provider};
+use crate::report::{Report, Warning};
+use crate::secrets::Secrets;
+use crate::sheet::{Context, Sheet, WantedRecord, quote};
+use crate::{Error, Input};
+
+/// How many resources are explained between two calls of the progress callback.
+const PROGRESS_EVERY: usize = 256;
+
+/// What [`explain_with`](crate::explain_with) may be told beyond its inputs.
+#[derive(Default, Clone, Copy)]
+pub struct Options<'a> {
+    today: Option<&'a str>,
+    progress: Option<&'a dyn Fn(usize, usize)>,
+}
+
+impl<'a> Options<'a> {
+    /// Today's date as `YYYY-MM-DD`, against which the entries of `plansift.toml` expire.
+    #[must_use]
+    pub fn today(self, date: &'a str) -> Self {
+        Self { today: Some(date), ..self }
+    }
+
+    /// A function that is told now and then how many resources are done, and how many there are.
+    #[must_use]
+    pub fn progress(self, progress: &'a dyn Fn(usize, usize)) -> Self {
+        Self { progress: Some(progress), ..self }
+    }
+}
+
+pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Error> {
+    let arena = Bump::new();
+    let mut documents = input::read(inputs, &arena)?;
+    if let Some(saved) = documents.saved.take_if(|_| documents.plans.is_empty()) {
+        return Ok(saved);
+    }
+    let evidence = gather_evidence(&mut documents);
+    let secrets = Secrets::find(&documents.plans, &evidence);
+
+    let total = documents.plans.iter().map(|plan| plan.resources.len()).sum();
+    let (mut explained, mut done) = (Vec::new(), 0);
+    for (index, plan) in documents.plans.iter().enumerate() {
+        let cx = Context { plan, evidence: &evidence, secrets: &secrets };
+        let number = (documents.plans.len() > 1).then_some(index + 1);
+        let (models, general) = (Models::new(cx), General::new(cx));
+        for batch in plan.resources.chunks(PROGRESS_EVERY) {
+            for resource in batch {
+                let mut sheet = Sheet::default();
+                if let Some(model) = models.of(resource) {
+                    model.explain(resource, &mut sheet);
+                }
+                general.account(resource, &mut sheet);
+                explained.push(Explained::new(plan, number, resource, sheet));
+            }
+            done += batch.len();
+            options.progress.inspect(|progress| progress(done, total));
+        }
+        explained
+            .extend(general.others().into_iter().map(|(other, sheet)| Explained::new(plan, number, &other, sheet)));
+    }
+
+    let mut report = assemble::report(explained, &documents);
+    secrets.scrub_report(&mut report);
+    Ok(report)
+}
+
+pub(crate) fn wanted_records(inputs: &[Input]) -> Result<Vec<WantedRecord>, Error> {
+    let arena = Bump::new();
+    let mut documents = input::read(inputs, &arena)?;
+    let (evidence, secrets) = (gather_evidence(&mut documents), Secrets::default());
+    let (mut wanted, mut seen) = (Vec::new(), FxHashSet::default());
+    for plan in &documents.plans {
+        let models = Models::new(Context { plan, evidence: &evidence, secrets: &secrets });
+        let all = plan.resources.iter().filter_map(|resource| Some(models.of(resource)?.wanted(resource))).flatten();
+        let lacking = all.filter(|record| evidence.get(record.kind, &record.id).is_none_or(|known| known.short));
+        wanted.extend(lacking.filter(|record| seen.insert(record.clone())));
+    }
+    Ok(wanted)
+}
+
+/// Asks the providers which documents are their servers' records, and notes on each input what it held.
+fn gather_evidence<'a>(documents: &mut Documents<'a>) -> Evidence<'a> {
+    let mut evidence = Evidence::new(std::mem::take(&mut documents.versions), std::mem::take(&mut documents.schemas));
+    for trees in documents.trees.chunk_by(|a, b| a.0 == b.0) {
+        let mut counts: Vec<(&str, usize)> = Vec::new();
+        for record in
+            trees.iter().flat_map(|(_, tree)| providers::ALL.iter().flat_map(|provider| provider.records(*tree)))
+        {
+            match counts.iter_mut().find(|(label, _)| *label == record.label) {
+                Some((_, count)) => *count += 1,
+                None => counts.push((record.label, 1)),
+            }
+            evidence.add(record);
+        }
+        let input = &mut documents.inputs[trees[0].0];
+        input.holds.extend(counts.iter().map(|(label, count)| quote::count(*count, label)));
+        if input.holds.is_empty() {
+            let message = format!("{} holds no record that plansift knows, so it proves nothing.", input.name);
+            documents.warnings.push(Warning { code: "unused-input".to_owned(), message, partial: false });
+        }
+    }
+    evidence
+}
+
+/// The models of the providers that one plan uses.
+struct Models<'a>(Vec<(&'static dyn Provider, Box<dyn Model<'a> + 'a>)>);
+
+impl<'a> Models<'a> {
+    fn new(cx: Context<'a>) -> Self {
+        let used = |plan: &Plan, provider| plan.resources.iter().any(|resource| providers::owns(provider, resource));
+        Self(
+            providers::ALL
+                .iter()
+                .filter(|p| used(cx.plan, **p))
+                .map(|provider| (*provider, provider.model(cx)))
+                .collect(),
+        )
+    }
+
+    /// A deferred change is not applied, so there is nothing to predict for it.
+    fn of(&self, resource: &Resource) -> Option<&(dyn Model<'a> + 'a)> {
+        let (_, model) = self.0.iter().find(|(provider, _)| providers::owns(*provider, resource))?;
+        resource.deferred.is_none().then_some(&**model)
+    }
+}

@@ -1,0 +1,74 @@
+//! What to do now: save what would be lost, and apply what holds no surprise.
+
+use super::settle::Explained;
+use crate::report::{Action, Cause, Fix};
+use crate::sheet::quote;
+
+/// Past this many resources, a `-target` command is too long to read or to run.
+const MOST_TARGETS: usize = 100;
+
+pub(super) fn advise(explained: &[Explained]) -> Vec<Fix> {
+    let mut steps = backups(explained);
+    if explained.iter().any(is_risky) {
+        for plan in distinct_plans(explained) {
+            steps.extend(targets(explained, plan));
+        }
+    }
+    steps
+}
+
+fn is_risky(part: &Explained) -> bool {
+    part.drafts.iter().any(|draft| draft.finding.surprise || draft.finding.cause == Cause::Unexplained)
+}
+
+fn distinct_plans(explained: &[Explained]) -> std::collections::BTreeSet<Option<usize>> {
+    explained.iter().map(|part| part.resource.plan).collect()
+}
+
+/// One backup keeps its own words; several become one script.
+fn backups(explained: &[Explained]) -> Vec<Fix> {
+    let all: Vec<&Fix> = explained.iter().flat_map(|part| &part.backups).collect();
+    let (commands, advice): (Vec<&Fix>, Vec<&Fix>) = all.iter().partition(|fix| fix.code.is_some());
+    if commands.len() < 2 {
+        return all.into_iter().cloned().collect();
+    }
+    let script: Vec<_> = commands.iter().filter_map(|fix| fix.code.as_deref()).collect();
+    let mut cautions: Vec<_> = commands.iter().filter_map(|fix| fix.caution.as_deref()).collect();
+    cautions.sort_unstable();
+    cautions.dedup();
+    let mut merged = Fix::shell("Before you apply, save the data that would be lost.", script.join("\n"));
+    merged.caution = (!cautions.is_empty()).then(|| cautions.join(" "));
+    std::iter::once(merged).chain(advice.into_iter().cloned()).collect()
+}
+
+fn targets(explained: &[Explained], plan: Option<usize>) -> Option<Fix> {
+    let in_plan = || explained.iter().filter(move |part| part.resource.plan == plan);
+    // A target takes a resource's deposed objects with it.
+    let risky: rustc_hash::FxHashSet<_> =
+        in_plan().filter(|part| is_risky(part)).map(|part| &part.resource.address).collect();
+    let safe = in_plan().filter(|part| {
+        let resource = &part.resource;
+        let is_resource = !resource.address.starts_with("output.") && !resource.address.starts_with("action.");
+        is_resource
+            && !matches!(resource.action, Action::NoOp | Action::Read)
+            && resource.deposed.is_none()
+            && !risky.contains(&resource.address)
+            && part.drafts.iter().any(|draft| draft.finding.stands_out())
+    });
+    let flags: Vec<_> = safe.map(|part| format!("-target={}", quote::shell(&part.resource.address))).collect();
+    if risky.is_empty() || flags.is_empty() || flags.len() > MOST_TARGETS {
+        return None;
+    }
+    let of_plan = plan.map(|number| format!(" of plan {number}")).unwrap_or_default();
+    let summary = match flags.len() {
+        1 => format!("To go ahead with only the resource{of_plan} that holds no surprise, plan it by itself."),
+        many => format!(
+            "To go ahead with only the {many} resources{of_plan} that hold no surprise, plan them by themselves."
+        ),
+    };
+    let command = format!("terraform plan -out=tfplan \\\n  {}", flags.join(" \\\n  "));
+    Some(
+        Fix::shell(summary, command)
+            .caution("Whatever they depend on comes along, so check the new plan before you apply it."),
+    )
+}

@@ -1,0 +1,62 @@
+//! The plan's `configuration`: what the user wrote, as far as the plan tells.
+
+use rustc_hash::FxHashMap;
+
+use super::Resource;
+use crate::value::Value;
+
+/// The plan's `configuration`. Empty for plan text.
+#[derive(Default)]
+pub(crate) struct Configuration<'a> {
+    providers: Value<'a>,
+    /// By the address without instance keys.
+    resources: FxHashMap<String, Value<'a>>,
+}
+
+impl<'a> Configuration<'a> {
+    pub(super) fn new(configuration: Value<'a>) -> Self {
+        let mut this = Self { providers: configuration.get("provider_config"), resources: FxHashMap::default() };
+        this.index("", configuration.get("root_module"));
+        this
+    }
+
+    fn index(&mut self, prefix: &str, module: Value<'a>) {
+        for resource in module.get("resources").items() {
+            self.resources.insert(format!("{prefix}{}", resource.get("address").str()), *resource);
+        }
+        for (name, call) in module.get("module_calls").entries() {
+            self.index(&format!("{prefix}module.{name}."), call.get("module"));
+        }
+    }
+
+    /// The resource's entry, with its `expressions` and `depends_on`; null when there is none.
+    pub fn entry(&self, resource: &Resource) -> Value<'a> {
+        self.resources.get(&without_keys(resource.address)).copied().unwrap_or_default()
+    }
+
+    /// Every version constraint on the provider whose name ends in `provider`.
+    pub fn constraints(&self, provider: &str) -> impl Iterator<Item = &'a str> {
+        self.providers.entries().iter().filter_map(move |(_, config)| {
+            let name = config.get("full_name").text().or(config.get("name").text())?;
+            (name.rsplit('/').next() == Some(provider)).then(|| config.get("version_constraint").text())?
+        })
+    }
+}
+
+/// An address without its instance keys, which are quoted strings that may hold anything.
+pub(crate) fn without_keys(address: &str) -> String {
+    let (mut bare, mut in_key, mut quoted, mut escaped) = (String::new(), false, false, false);
+    for c in address.chars() {
+        match c {
+            _ if escaped => escaped = false,
+            '\\' if quoted => escaped = true,
+            '"' if in_key => quoted = !quoted,
+            _ if quoted => {}
+            '[' => in_key = true,
+            ']' => in_key = false,
+            _ if !in_key => bare.push(c),
+            _ => {}
+        }
+    }
+    bare
+}

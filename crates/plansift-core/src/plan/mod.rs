@@ -1,0 +1,127 @@
+//! The typed plan, whether it was read from JSON or from text.
+
+mod config;
+pub(crate) mod json;
+
+pub(crate) use config::Configuration;
+
+use crate::report::{Action, Warning};
+use crate::value::{Path, Value};
+
+/// One plan.
+#[derive(Default)]
+pub(crate) struct Plan<'a> {
+    /// The input or Terragrunt unit that it came from.
+    pub name: String,
+    pub terraform_version: Option<&'a str>,
+    /// Read from the printed text, so unchanged values are hidden, and the configuration and most drift are missing.
+    pub from_text: bool,
+    /// Every resource that the plan knows, unchanged ones and data sources included, each joined with its drift.
+    pub resources: Vec<Resource<'a>>,
+    /// The root module's outputs.
+    pub outputs: Vec<Output<'a>>,
+    /// Side effects outside `resources`: the address of each action that apply invokes.
+    pub invocations: Vec<&'a str>,
+    pub configuration: Configuration<'a>,
+    /// That the plan is errored, targeted or cut short, that a check failed, and the like.
+    pub warnings: Vec<Warning>,
+}
+
+/// One resource instance.
+#[derive(Clone, Debug)]
+pub(crate) struct Resource<'a> {
+    pub address: &'a str,
+    /// Where it was before a move.
+    pub previous_address: Option<&'a str>,
+    /// The address of its module, unless that is the root.
+    pub module: Option<&'a str>,
+    pub is_data: bool,
+    pub type_name: &'a str,
+    pub name: &'a str,
+    /// The last segment of the provider's name, or else the type's prefix.
+    pub provider: &'a str,
+    pub deposed: Option<&'a str>,
+    pub action: Action,
+    /// A replacement makes the new object first.
+    pub creates_first: bool,
+    /// A replacement abandons the old object instead of destroying it.
+    pub forgets_old: bool,
+    /// The plan's `action_reason`, such as `replace_because_tainted`.
+    pub reason: Option<&'a str>,
+    pub importing: bool,
+    /// Why the change is put off to a later plan. Such a change is not applied.
+    pub deferred: Option<&'a str>,
+    /// The paths that force a replacement. They often stop above the value that changed.
+    pub replace_paths: Vec<Path>,
+    /// The state after the refresh; null for a create.
+    pub before: Value<'a>,
+    /// The planned values; null for a delete.
+    pub after: Value<'a>,
+    /// The paths whose sensitive mark differs between `before` and `after`.
+    pub remarked: Vec<Path>,
+    /// What the refresh changed, if anything.
+    pub drift: Option<Drift<'a>>,
+    /// How many unchanged top-level blocks the plan's text left out. Their names and positions are lost.
+    pub hidden_blocks: usize,
+}
+
+/// What a refresh changed in a resource's state.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Drift<'a> {
+    /// What the last apply stored.
+    pub stored: Value<'a>,
+    /// What the refresh read; null when the object is gone.
+    pub read: Value<'a>,
+}
+
+/// One output of the root module.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Output<'a> {
+    pub name: &'a str,
+    pub action: Action,
+    pub before: Value<'a>,
+    pub after: Value<'a>,
+}
+
+impl<'a> Resource<'a> {
+    /// An unchanged resource with no values yet.
+    pub fn new(address: &'a str, type_name: &'a str, name: &'a str) -> Self {
+        Self {
+            address,
+            previous_address: None,
+            module: None,
+            is_data: false,
+            type_name,
+            name,
+            provider: type_name.split('_').next().unwrap_or(type_name),
+            deposed: None,
+            action: Action::NoOp,
+            creates_first: false,
+            forgets_old: false,
+            reason: None,
+            importing: false,
+            deferred: None,
+            replace_paths: Vec::new(),
+            before: Value::Null,
+            after: Value::Null,
+            remarked: Vec::new(),
+            drift: None,
+            hidden_blocks: 0,
+        }
+    }
+
+    /// The state before the refresh.
+    pub fn stored(&self) -> Value<'a> {
+        self.drift.map_or(self.before, |drift| drift.stored)
+    }
+
+    /// The id of the existing object, even if the refresh found it gone.
+    pub fn id(&self) -> Option<&'a str> {
+        self.before.get("id").text().or_else(|| self.stored().get("id").text())
+    }
+
+    /// Whether a change to this top-level attribute forces the replacement.
+    pub fn is_forced_by(&self, attribute: &str) -> bool {
+        self.replace_paths.iter().any(|path| path.first().and_then(|step| step.key()) == Some(attribute))
+    }
+}

@@ -1,0 +1,193 @@
+//! What rules may read, and the only way in which a value gets from there into the report.
+
+use std::fmt::Write as _;
+
+use crate::evidence::Evidence;
+use crate::plan::Plan;
+use crate::report::{Column, Step, Values};
+use crate::secrets::{MASK, Secrets, is_secret_name};
+use crate::value::{Node, Value};
+
+/// How many bytes of one value a report shows.
+const SHOWN: usize = 300;
+
+/// One plan, with the run's evidence and secrets.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub plan: &'a Plan<'a>,
+    pub evidence: &'a Evidence<'a>,
+    pub secrets: &'a Secrets,
+}
+
+/// What each party holds for one attribute, before masking. `None` is "not known".
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Parties<'a> {
+    pub configuration: Option<Value<'a>>,
+    pub state: Option<Value<'a>>,
+    pub server: Option<Value<'a>>,
+    pub template: Option<Value<'a>>,
+}
+
+impl<'a> Parties<'a> {
+    /// The two sides of a planned change.
+    pub fn planned(before: Value<'a>, after: Value<'a>) -> Self {
+        Self { configuration: Some(after), state: Some(before), ..Self::default() }
+    }
+
+    /// The two sides of a refresh.
+    pub fn refreshed(stored: Value<'a>, read: Value<'a>) -> Self {
+        Self { state: Some(stored), server: Some(read), ..Self::default() }
+    }
+
+    pub fn server(self, server: Option<Value<'a>>) -> Self {
+        Self { server, ..self }
+    }
+
+    pub fn template(self, template: Option<Value<'a>>) -> Self {
+        Self { template, ..self }
+    }
+
+    pub(super) fn holds_secret(self) -> bool {
+        [self.configuration, self.state, self.server, self.template].into_iter().flatten().any(Value::holds_secret)
+    }
+
+    /// The one of configuration, state and server that disagrees with the other two.
+    fn odd(self) -> Option<Column> {
+        let (configuration, state, server) = (self.configuration?, self.state?, self.server?);
+        let agree =
+            |a: Value, b: Value| a == b || a.is_empty() && b.is_empty() || a.text().is_some() && a.text() == b.text();
+        match (agree(configuration, state), agree(state, server), agree(configuration, server)) {
+            (false, true, false) => Some(Column::Configuration),
+            (false, false, true) => Some(Column::State),
+            (true, false, false) => Some(Column::Server),
+            _ => None,
+        }
+    }
+}
+
+impl Context<'_> {
+    /// A value for people to read: masked, then cut to a few lines' length.
+    pub fn show(&self, value: Value) -> String {
+        let mut text = String::new();
+        match value {
+            Value::Null => text.push_str("(not set)"),
+            Value::Text("") => text.push_str("(empty)"),
+            Value::Text(plain) => text.push_str(cut(&self.secrets.scrub(plain))),
+            _ => self.write(value, &mut text),
+        }
+        if text.len() > SHOWN {
+            text.truncate(text.floor_char_boundary(SHOWN));
+            text.push('…');
+        }
+        text
+    }
+
+    /// As [`Context::show`], for text from a record.
+    pub fn show_text(&self, text: &str) -> String {
+        self.show(Value::Text(text))
+    }
+
+    /// The value as an HCL literal for a fix, or nothing where it is secret, unknown or not a single value.
+    pub fn literal(&self, value: Value) -> Option<String> {
+        match value {
+            Value::Text(text) if self.secrets.scrub(text) == text => Some(super::quote::hcl(text)),
+            Value::Number(_) | Value::Bool(_) => Some(value.str().to_owned()),
+            _ => None,
+        }
+    }
+
+    /// An element of a record as one line of XML, masked. Of a section, only the children named in `only` are shown,
+    /// or all of them if it is empty. Nothing for an element that does not exist.
+    pub fn quote(&self, node: Node, only: &[&str]) -> Option<String> {
+        let name = node.name();
+        if !node.exists() {
+            return None;
+        }
+        let mut line = format!("<{name}");
+        for attribute in node.children().filter(|child| child.name().starts_with('@')) {
+            let _ = write!(line, " {}=\"{}\"", &attribute.name()[1..], self.text_of(attribute));
+        }
+        let _ = write!(line, ">{}", self.text_of(node));
+        let wanted = |child: &Node| !child.name().starts_with('@') && (only.is_empty() || only.contains(&child.name()));
+        for child in node.children().filter(wanted) {
+            if line.len() > 2 * SHOWN || is_secret_name(name) {
+                line.push('…');
+                break;
+            }
+            line.extend(self.quote(child, &[]));
+        }
+        Some(format!("{line}</{name}>"))
+    }
+
+    pub(super) fn is_secret_path(&self, path: &[Step]) -> bool {
+        path.iter().filter_map(Step::key).any(is_secret_name)
+    }
+
+    /// The server's copy of a secret carries no mark, and may hold another secret, so one secret masks every party.
+    pub(super) fn side_by_side(&self, parties: Parties, secret: bool) -> Values {
+        let show = |value: Option<Value>, from_plan: bool| {
+            value.filter(|value| !matches!(value, Value::Hidden)).map(|value| {
+                let masks_itself = from_plan && value.holds_secret() && value.text().is_none();
+                let tells_nothing = value.is_empty() || value.is_unknown();
+                if secret && !masks_itself && !tells_nothing { MASK.to_owned() } else { self.show(value) }
+            })
+        };
+        Values {
+            configuration: show(parties.configuration, true),
+            state: show(parties.state, true),
+            server: show(parties.server, false),
+            template: show(parties.template, false),
+            odd: parties.odd(),
+        }
+    }
+
+    fn text_of(&self, node: Node) -> String {
+        match node.text() {
+            "" => String::new(),
+            _ if is_secret_name(node.name()) => MASK.to_owned(),
+            text => self.show_text(text),
+        }
+    }
+
+    fn write(&self, value: Value, out: &mut String) {
+        match value {
+            Value::Null => out.push_str("null"),
+            Value::Bool(_) | Value::Number(_) => out.push_str(&self.secrets.scrub(value.str())),
+            Value::Text(text) => out.push_str(&super::quote::hcl(cut(&self.secrets.scrub(text)))),
+            Value::Unknown | Value::Secret(Value::Unknown) => out.push_str("(known after apply)"),
+            Value::Hidden => out.push('…'),
+            Value::Secret(Value::Null) => out.push_str("(not set)"),
+            Value::Secret(_) => out.push_str(MASK),
+            Value::List(items) => self.write_all(['[', ']'], items.iter().map(|item| (None, *item)), out),
+            Value::Map(map) => {
+                let set = map.entries().iter().filter(|(_, value)| !value.is_empty());
+                self.write_all(['{', '}'], set.map(|(key, value)| (Some(*key), *value)), out);
+            }
+        }
+    }
+
+    fn write_all<'v>(
+        &self,
+        brackets: [char; 2],
+        parts: impl Iterator<Item = (Option<&'v str>, Value<'v>)>,
+        out: &mut String,
+    ) {
+        out.push(brackets[0]);
+        for (position, (key, value)) in parts.enumerate() {
+            if out.len() > SHOWN {
+                return;
+            }
+            out.push_str(if position == 0 { "" } else { ", " });
+            if let Some(key) = key {
+                let _ = write!(out, "{} = ", cut(&self.secrets.scrub(key)));
+            }
+            if key.is_some_and(is_secret_name) { out.push_str(MASK) } else { self.write(value, out) }
+        }
+        out.push(brackets[1]);
+    }
+}
+
+/// A little more than is ever shown, so that a huge value is not copied whole.
+fn cut(text: &str) -> &str {
+    &text[..text.floor_char_boundary(SHOWN + 4)]
+}

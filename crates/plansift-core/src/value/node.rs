@@ -1,0 +1,65 @@
+//! The tree of a server's record, whichever of XML, JSON and YAML it came in.
+
+/// One element of a record. A JSON array becomes repeated children, and an XML attribute a child named `@name`.
+///
+/// Looking up a child that is absent gives an empty node, so that a chain of look-ups needs no checks.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Node<'a> {
+    name: &'a str,
+    text: &'a str,
+    children: &'a [Node<'a>],
+}
+
+impl<'a> Node<'a> {
+    pub fn new(name: &'a str, text: &'a str, children: &'a [Node<'a>]) -> Self {
+        Self { name, text, children }
+    }
+
+    pub fn name(self) -> &'a str {
+        self.name
+    }
+
+    /// The element's own text. It is not masked.
+    pub fn text(self) -> &'a str {
+        self.text
+    }
+
+    /// False for the result of a failed look-up.
+    pub fn exists(self) -> bool {
+        !self.name.is_empty() || !self.children.is_empty()
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
+        self.children.iter().copied()
+    }
+
+    /// Whether it holds other elements rather than a value.
+    pub fn is_section(self) -> bool {
+        !self.children.is_empty()
+    }
+
+    /// Every child with this name.
+    pub fn all(self, name: &str) -> impl Iterator<Item = Node<'a>> + Clone {
+        self.children().filter(move |child| child.name == name)
+    }
+
+    /// The first child with this name.
+    pub fn child(self, name: &str) -> Node<'a> {
+        self.all(name).next().unwrap_or_default()
+    }
+
+    /// The first element at the end of a path such as `TEMPLATE/OS/ARCH`.
+    pub fn at(self, path: &str) -> Node<'a> {
+        path.split('/').fold(self, Node::child)
+    }
+
+    /// The text at the end of a path, or `""`.
+    pub fn str(self, path: &str) -> &'a str {
+        self.at(path).text
+    }
+
+    /// The whole number at the end of a path.
+    pub fn int(self, path: &str) -> Option<i64> {
+        self.str(path).trim().parse().ok()
+    }
+}

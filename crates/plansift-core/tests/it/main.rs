@@ -1,0 +1,5 @@
+//! Tests of the core through its public entry point: plans and records in, verdicts out.
+
+mod support;
+
+mod summary;
