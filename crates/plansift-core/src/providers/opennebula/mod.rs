@@ -1,5 +1,6 @@
 //! The OpenNebula provider, 0.1.0 to 1.5.0, and its server.
 
+mod common;
 mod objects;
 mod records;
 mod releases;
