@@ -1,0 +1,117 @@
+//! The command line, and its help.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
+use plansift_render::MarkdownOptions;
+
+use crate::gate::Condition;
+
+const EXAMPLES: &str = "\
+Examples:
+  terraform plan -out tfplan && plansift explain tfplan
+  plansift explain plan.json vm-786.xml template-758.xml
+  terraform show -json tfplan | plansift explain - evidence/
+  plansift explain tfplan --collect --fail-on surprise --output comment.md
+
+Exit status:
+  0  explained
+  1  could not run
+  2  the --fail-on gate tripped";
+
+/// Explains a Terraform or OpenTofu plan: which changes are genuine, and what apply will really do
+#[derive(Parser)]
+#[command(name = "plansift", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// When to use colour; auto heeds NO_COLOR and CLICOLOR_FORCE
+    #[arg(long, global = true, alias = "colour", value_name = "WHEN", default_value = "auto", display_order = 100)]
+    pub color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Explain a plan, checked against the server's records
+    #[command(after_help = EXAMPLES)]
+    Explain(Explain),
+    /// List the rules, or explain one
+    #[command(after_help = "Examples:\n  plansift rules\n  plansift rules opennebula/shadowed-block")]
+    Rules {
+        /// A rule's id, or a part of one
+        id: Option<String>,
+    },
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(plansift completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Explain {
+    #[command(flatten)]
+    pub sources: Sources,
+    /// The format of the report [default: by the extension of --output, else text]
+    #[arg(short, long)]
+    format: Option<Format>,
+    /// Write the report to this file
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    output: Option<PathBuf>,
+    /// Exit with status 2 on these findings (a comma list)
+    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    pub fail_on: Vec<Condition>,
+    /// In text, list the harmless differences too
+    #[arg(short, long)]
+    pub all: bool,
+    /// Cut Markdown to this many characters
+    #[arg(long, value_name = "N", default_value_t = MarkdownOptions::default().max_chars, value_parser = max_chars)]
+    pub max_chars: usize,
+    /// Do not pick up plansift.toml from the current folder or from a folder among the inputs
+    #[arg(long)]
+    pub no_accept: bool,
+}
+
+/// Where the plan and the records come from.
+#[derive(Args)]
+pub struct Sources {
+    /// Files, folders, or - for standard input, in any order: plans (JSON, text or binary), server records, the lock
+    /// file, plansift.toml, or a saved report
+    #[arg(required = true, value_name = "INPUT", value_hint = ValueHint::AnyPath)]
+    pub inputs: Vec<PathBuf>,
+    /// The program that reads a binary plan [default: terraform or tofu]
+    #[arg(long, value_name = "PROGRAM", env = "PLANSIFT_TERRAFORM", display_order = 90)]
+    pub terraform: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    #[value(alias = "md")]
+    Markdown,
+    Html,
+    Sarif,
+    Junit,
+}
+
+impl Explain {
+    /// The file to write, or `None` for standard output.
+    pub fn output(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| *path != Path::new("-"))
+    }
+
+    pub fn format(&self) -> Format {
+        let by_extension = || match self.output()?.extension()?.to_str()? {
+            "xml" => Some(Format::Junit),
+            extension => Format::from_str(extension, true).ok(),
+        };
+        self.format.or_else(by_extension).unwrap_or(Format::Text)
+    }
+}
+
+fn max_chars(text: &str) -> Result<usize, String> {
+    let least = MarkdownOptions::SMALLEST;
+    text.parse().ok().filter(|&number| number >= least).ok_or(format!("give a whole number, {least} or more"))
+}

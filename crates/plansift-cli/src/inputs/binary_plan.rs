@@ -1,0 +1,66 @@
+//! The file that `terraform plan -out` writes. Its format is private, so the program that made it has to read it.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{fs, io};
+
+use anyhow::{Context, Result, bail};
+use memchr::memmem;
+
+use super::LOCK_FILE;
+
+/// Whether this is a zip archive with a plan in it.
+pub fn is_one(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") && memmem::find(bytes, b"tfplan").is_some()
+}
+
+/// The folder in which the plan was most likely made: reading it takes that folder's providers.
+pub fn workspace(plan: &Path) -> PathBuf {
+    let beside = plan.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let is_initialised = |folder: &&Path| folder.join(".terraform").is_dir() || folder.join(LOCK_FILE).is_file();
+    [beside, Path::new(".")].into_iter().find(is_initialised).unwrap_or(beside).to_owned()
+}
+
+/// Runs `show -json` with the given program, or else with whichever of Terraform and OpenTofu can read the plan.
+pub fn to_json(plan: &Path, workspace: &Path, program: Option<&str>) -> Result<Vec<u8>> {
+    let lock = fs::read_to_string(workspace.join(LOCK_FILE)).unwrap_or_default();
+    let programs = match program.filter(|program| !program.is_empty()) {
+        Some(program) => vec![program],
+        None if lock.contains("registry.opentofu.org") => vec!["tofu", "terraform"],
+        None => vec!["terraform", "tofu"],
+    };
+    let mut refusal = None;
+    for &program in &programs {
+        // A relative path would otherwise be looked up from the workspace.
+        let path = if program.contains(['/', '\\']) { std::path::absolute(program)? } else { program.into() };
+        let mut command = Command::new(path);
+        command.args(["show", "-json", "-no-color"]).arg(std::path::absolute(plan)?);
+        // Without the variable, Terraform would ask its maker's server for news of a later release.
+        match command.current_dir(workspace).env("CHECKPOINT_DISABLE", "1").stdin(Stdio::null()).output() {
+            Ok(output) if output.status.success() => return Ok(output.stdout),
+            Ok(output) => refusal = refusal.or(Some((program, output.stderr))),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) => return Err(error).with_context(|| format!("could not run {program}")),
+        }
+    }
+    let plan = plan.display();
+    let next_step =
+        format!("run `terraform show -json {plan} > plan.json` where the plan was made, and give plan.json");
+    match refusal {
+        Some((program, stderr)) => {
+            let said = String::from_utf8_lossy(&stderr);
+            let said: Vec<_> = said.lines().filter(|line| !line.trim().is_empty()).take(12).collect();
+            bail!(
+                "{plan} is a binary plan, and `{program} show -json` could not read it in {}:\n  {}\n\
+                 It takes the release that made the plan, in a folder where `{program} init` has run. Or {next_step}.",
+                workspace.display(),
+                said.join("\n  ")
+            )
+        }
+        None => bail!(
+            "{plan} is a binary plan, and reading it takes {}, which was not found. Name the program with --terraform, \
+             or {next_step}.",
+            programs.join(" or ")
+        ),
+    }
+}

@@ -1,0 +1,77 @@
+//! A ready text for the provider's issue tracker.
+//!
+//! The text is meant to be published, so it quotes none of a finding's prose, which holds names. It is made of the
+//! rules' general wording, and of values that have been through [`Aliases`].
+
+mod aliases;
+
+use std::fmt::Write as _;
+
+use plansift_core::report::{Finding, Report, Resource};
+
+use crate::markdown::syntax::{code, fenced, link, prose};
+use crate::story::diff_mark;
+use aliases::Aliases;
+
+/// An issue text in Markdown for one resource: the versions, the minimal diff and the lines of the server's record,
+/// with names, addresses and secrets replaced.
+pub fn provider_issue(report: &Report, resource: &Resource) -> String {
+    let own = || report.findings.iter().filter(|finding| resource.owns(finding));
+    let mut findings: Vec<_> = own().filter(|finding| finding.stands_out()).collect();
+    if findings.is_empty() {
+        findings = own().collect();
+    }
+    // Every path comes first, so that a user's key is known wherever else it appears.
+    let mut aliases = Aliases::default();
+    let paths: Vec<_> = findings.iter().map(|finding| aliases.path(&finding.path)).collect();
+
+    let rule = findings.first().and_then(|finding| report.rule(&finding.rule));
+    let title = rule.map_or("Unexpected difference", |rule| &rule.title);
+    let plan = report.plans.iter().find(|plan| plan.number == resource.plan.unwrap_or(1));
+    let mut out = format!(
+        "# {}: {}\n\n## Versions\n\n- Provider: {}\n- Terraform or OpenTofu: {}\n- Server: (please fill in)\n\n\
+         The plan's action on {} is: {}.\n\n",
+        code(&resource.type_name),
+        prose(title),
+        prose(&resource.provider),
+        prose(plan.and_then(|plan| plan.terraform_version.as_deref()).unwrap_or("(please fill in)")),
+        code(&format!("{}.example", resource.type_name)),
+        resource.action.label(),
+    );
+    for (finding, path) in findings.iter().zip(&paths) {
+        difference(&mut out, report, finding, path, &mut aliases);
+    }
+    if let Some(calls) = resource.calls.as_ref().filter(|calls| !calls.is_empty()) {
+        let _ = write!(out, "## Calls that apply is predicted to make\n\n{}\n\n", fenced("text", &calls.join("\n")));
+    }
+    if resource.outcome.recurs == Some(true) {
+        out += "The next plan is predicted to show a change again.\n\n";
+    }
+    out + concat!("Written by plansift ", env!("CARGO_PKG_VERSION"), ". Names, addresses and secrets are replaced.\n")
+}
+
+fn difference(out: &mut String, report: &Report, finding: &Finding, path: &str, aliases: &mut Aliases) {
+    let subject = if path.is_empty() { "The whole resource".to_owned() } else { code(path) };
+    let _ = write!(out, "## {subject}, {}: {}\n\n", finding.source.label(), finding.effect.label());
+    let rule = report.rule(&finding.rule);
+    if let Some(rule) = rule {
+        let _ = write!(out, "{}\n\n", prose(&format!("{} {} {}", rule.seen, rule.why, rule.apply)));
+    }
+    let mut diff = String::new();
+    for (column, value) in finding.values.iter().flat_map(|values| values.columns()) {
+        let _ = writeln!(diff, "  {:<15}{}", column.label(), aliases.text(value));
+    }
+    for line in &finding.diff {
+        let _ = writeln!(diff, "{} {}", diff_mark(line).0, aliases.text(&line.text));
+    }
+    if !diff.is_empty() {
+        let _ = write!(out, "{}\n\n", fenced("diff", &diff));
+    }
+    if !finding.evidence.is_empty() {
+        let lines: Vec<_> = finding.evidence.iter().map(|line| aliases.record(line)).collect();
+        let _ = write!(out, "The server's record:\n\n{}\n\n", fenced("xml", &lines.join("\n")));
+    }
+    for url in rule.iter().flat_map(|rule| &rule.issues) {
+        let _ = write!(out, "Related: {}\n\n", link(url));
+    }
+}

@@ -1,0 +1,39 @@
+//! Presents a [`Report`]: report in, text out. Nothing here decides a verdict.
+//!
+//! The terminal, Markdown and HTML views all write out one `story`, so they cannot drift apart. Whatever comes from a
+//! plan or a record is escaped for the format at hand.
+
+mod html;
+mod issue;
+#[cfg(feature = "cli")]
+mod junit;
+mod markdown;
+mod prose;
+mod rules;
+#[cfg(feature = "cli")]
+mod sarif;
+mod story;
+#[cfg(feature = "cli")]
+mod text;
+
+use plansift_core::report::Report;
+
+pub use html::html;
+pub use issue::provider_issue;
+#[cfg(feature = "cli")]
+pub use junit::junit;
+pub use markdown::{MarkdownOptions, markdown};
+#[cfg(feature = "cli")]
+pub use prose::printable;
+pub use rules::rules_markdown;
+#[cfg(feature = "cli")]
+pub use rules::{rule_list_text, rule_text};
+#[cfg(feature = "cli")]
+pub use sarif::{Location, sarif};
+#[cfg(feature = "cli")]
+pub use text::{TextOptions, text};
+
+/// The report as indented JSON, which the page and the CLI can open again.
+pub fn json(report: &Report) -> String {
+    serde_json::to_string_pretty(report).expect("a report has only string keys") + "\n"
+}
