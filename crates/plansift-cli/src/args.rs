@@ -1,6 +1,7 @@
 //! The command line, and its help.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 use plansift_render::MarkdownOptions;
@@ -19,6 +20,18 @@ Exit status:
   1  could not run
   2  the --fail-on gate tripped";
 
+const COLLECT_HELP: &str = "\
+Examples:
+  plansift collect plan.json -o evidence && plansift explain plan.json evidence
+  plansift collect plan.json --print
+
+Environment:
+  OPENNEBULA_ENDPOINT, OPENNEBULA_USERNAME, OPENNEBULA_PASSWORD   as for the provider, or
+  ONE_XMLRPC, ONE_AUTH                                            as for onevm
+  OPENNEBULA_INSECURE=true                                        skip the check of the certificate
+
+Only info calls are sent, and none asks for decryption.";
+
 /// Explains a Terraform or OpenTofu plan: which changes are genuine, and what apply will really do
 #[derive(Parser)]
 #[command(name = "plansift", version, after_help = EXAMPLES)]
@@ -35,6 +48,9 @@ pub enum Command {
     /// Explain a plan, checked against the server's records
     #[command(after_help = EXAMPLES)]
     Explain(Explain),
+    /// Fetch the records that a plan needs from OpenNebula
+    #[command(after_help = COLLECT_HELP)]
+    Collect(Collect),
     /// List the rules, or explain one
     #[command(after_help = "Examples:\n  plansift rules\n  plansift rules opennebula/shadowed-block")]
     Rules {
@@ -62,6 +78,11 @@ pub struct Explain {
     /// Exit with status 2 on these findings (a comma list)
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     pub fail_on: Vec<Condition>,
+    /// Fetch the records that the plan needs from OpenNebula, as `plansift collect` does, and write none to disk
+    #[arg(long)]
+    pub collect: bool,
+    #[command(flatten)]
+    pub connection: Connection,
     /// In text, list the harmless differences too
     #[arg(short, long)]
     pub all: bool,
@@ -71,6 +92,27 @@ pub struct Explain {
     /// Do not pick up plansift.toml from the current folder or from a folder among the inputs
     #[arg(long)]
     pub no_accept: bool,
+}
+
+#[derive(Args)]
+pub struct Collect {
+    #[command(flatten)]
+    pub sources: Sources,
+    /// The folder for the records
+    #[arg(short, long, value_name = "DIR", default_value = "evidence", value_hint = ValueHint::DirPath)]
+    pub output: PathBuf,
+    /// Print the onevm, virsh or curl commands that get the records, and connect to nothing
+    #[arg(long)]
+    pub print: bool,
+    #[command(flatten)]
+    pub connection: Connection,
+}
+
+#[derive(Args)]
+pub struct Connection {
+    /// How long to wait for each call to OpenNebula, which is tried three times
+    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
+    pub timeout: Duration,
 }
 
 /// Where the plan and the records come from.
@@ -114,4 +156,9 @@ impl Explain {
 fn max_chars(text: &str) -> Result<usize, String> {
     let least = MarkdownOptions::SMALLEST;
     text.parse().ok().filter(|&number| number >= least).ok_or(format!("give a whole number, {least} or more"))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.trim_end_matches('s').parse().ok().filter(|seconds| (0.01..=3600.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds, above 0 and up to 3600")
 }

@@ -14,10 +14,13 @@ use crate::args::{Explain, Format};
 use crate::gate::Gate;
 use crate::inputs::Inputs;
 use crate::locate::Declarations;
-use crate::{Status, output};
+use crate::{Status, collect, output};
 
 pub fn run(args: &Explain, color: ColorChoice) -> Result<Status> {
-    let inputs = Inputs::read(&args.sources, args.output(), !args.no_accept)?;
+    let mut inputs = Inputs::read(&args.sources, args.output(), !args.no_accept)?;
+    if args.collect {
+        collect::add_to(&mut inputs, args.connection.timeout)?;
+    }
     let now = humantime::format_rfc3339(SystemTime::now()).to_string();
     let options = Options::default().today(&now[.."YYYY-MM-DD".len()]);
     // The process is about to end, and freeing an estate's report string by string takes time.

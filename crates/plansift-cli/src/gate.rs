@@ -70,6 +70,8 @@ impl<'a> Gate<'a> {
         if reasons.len() > LISTED {
             let _ = write!(message, "\n  - and {} more", reasons.len() - LISTED);
         }
+        let gaps = report.warnings.iter().filter(|warning| warning.code == "not-collected" && !warning.partial);
+        gaps.for_each(|gap| message.extend(["\n", &gap.message]));
         let summary = &report.summary;
         let _ = write!(
             message,

@@ -1,6 +1,7 @@
 //! The `plansift` command: arguments, files, the gate, and the project's only network code.
 
 mod args;
+mod collect;
 mod explain;
 mod gate;
 mod inputs;
@@ -42,6 +43,7 @@ fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<Status> {
     match cli.command {
         Command::Explain(args) => return explain::run(&args, cli.color),
+        Command::Collect(args) => collect::run(&args)?,
         Command::Rules { id } => rules::run(id.as_deref(), cli.color)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -62,6 +62,7 @@ pub fn text_options(file: Option<&Path>, color: ColorChoice) -> TextOptions {
 /// The kinds of message on standard error.
 pub enum Level {
     Note,
+    Warning,
     Error,
 }
 
@@ -69,6 +70,7 @@ pub enum Level {
 pub fn say(level: Level, message: &str) {
     let prefix = match level {
         Level::Note => "",
+        Level::Warning => "warning: ",
         Level::Error => "error: ",
     };
     let _ = writeln!(io::stderr(), "{prefix}{}", printable(message));

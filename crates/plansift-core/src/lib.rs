@@ -17,6 +17,7 @@
 #[macro_use]
 mod value;
 
+mod accept;
 mod analysis;
 mod diff;
 mod error;

@@ -86,7 +86,7 @@ fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
         sentences.push(format!("Applying this {}, as the configuration asks.", harms(&asked)));
     }
     if partial {
-        sentences.push("The plan is incomplete, so it may change more than is shown.".to_owned());
+        sentences.push("The inputs are incomplete, so apply may do more than is shown.".to_owned());
     }
     if open > 0 {
         sentences.push(format!("{} cannot be settled from these inputs.", quote::count(open, "change")));

@@ -5,6 +5,7 @@ mod headline;
 mod needs;
 mod next_steps;
 mod settle;
+mod uncollected;
 
 use bumpalo::Bump;
 use rustc_hash::FxHashSet;
@@ -18,7 +19,7 @@ use crate::providers::{self, Model, Provider};
 use crate::report::{Report, Warning};
 use crate::secrets::Secrets;
 use crate::sheet::{Context, Sheet, WantedRecord, quote};
-use crate::{Error, Input};
+use crate::{Error, Input, accept};
 
 /// How many resources are explained between two calls of the progress callback.
 const PROGRESS_EVERY: usize = 256;
@@ -47,7 +48,10 @@ impl<'a> Options<'a> {
 pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Error> {
     let arena = Bump::new();
     let mut documents = input::read(inputs, &arena)?;
-    if let Some(saved) = documents.saved.take_if(|_| documents.plans.is_empty()) {
+    let settings = documents.settings.iter().map(|&(at, text)| (documents.inputs[at].name.clone(), text));
+    let settings: Vec<_> = settings.collect();
+    if let Some(mut saved) = documents.saved.take_if(|_| documents.plans.is_empty()) {
+        accept::apply(&mut saved, &settings, options.today)?;
         return Ok(saved);
     }
     let evidence = gather_evidence(&mut documents);
@@ -76,6 +80,7 @@ pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Err
     }
 
     let mut report = assemble::report(explained, &documents);
+    accept::apply(&mut report, &settings, options.today)?;
     secrets.scrub_report(&mut report);
     Ok(report)
 }
@@ -97,6 +102,7 @@ pub(crate) fn wanted_records(inputs: &[Input]) -> Result<Vec<WantedRecord>, Erro
 /// Asks the providers which documents are their servers' records, and notes on each input what it held.
 fn gather_evidence<'a>(documents: &mut Documents<'a>) -> Evidence<'a> {
     let mut evidence = Evidence::new(std::mem::take(&mut documents.versions), std::mem::take(&mut documents.schemas));
+    let gaps: Vec<_> = documents.trees.extract_if(.., |(_, tree)| tree.name() == uncollected::ROOT).collect();
     for trees in documents.trees.chunk_by(|a, b| a.0 == b.0) {
         let mut counts: Vec<(&str, usize)> = Vec::new();
         for record in
@@ -114,6 +120,10 @@ fn gather_evidence<'a>(documents: &mut Documents<'a>) -> Evidence<'a> {
             let message = format!("{} holds no record that plansift knows, so it proves nothing.", input.name);
             documents.warnings.push(Warning { code: "unused-input".to_owned(), message, partial: false });
         }
+    }
+    for (input, list) in gaps {
+        documents.inputs[input].holds.push("the list of records that were not collected".to_owned());
+        documents.warnings.extend(uncollected::warnings(list, &evidence));
     }
     evidence
 }

@@ -1,0 +1,108 @@
+//! `plansift collect` and `explain --collect`: fetches the records that a plan needs from OpenNebula.
+
+mod gaps;
+mod opennebula;
+mod rpc;
+mod server;
+mod store;
+
+use std::collections::HashSet;
+use std::fmt::Write as _;
+use std::io::Write as _;
+use std::time::Duration;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use plansift_core::WantedRecord;
+
+use crate::args::Collect;
+use crate::inputs::{Document, Inputs};
+use crate::output::{self, Level};
+use gaps::{Gap, Reason};
+use opennebula::Fetcher;
+use server::Server;
+use store::Store;
+
+pub fn run(args: &Collect) -> Result<()> {
+    let mut inputs = Inputs::read(&args.sources, None, false)?;
+    let store = Store::new(&args.output);
+    // What an earlier run left is out of date, so it must not stand in for a fresh record.
+    inputs.documents.retain(|document| !store.holds(&document.name));
+    let wanted = plansift_core::wanted_records(&inputs.borrow())?;
+    if args.print {
+        return output::write(None, |out| out.write_all(script(&wanted, args)?.as_bytes()));
+    }
+
+    store.create()?;
+    // Until the last record is in, the folder says so, in case a pipeline carries on after a failure.
+    store.write(&gaps::unfinished())?;
+    let given = inputs.documents.len();
+    let gaps = fetch(&mut inputs, wanted, args.connection.timeout)?;
+    let records = &inputs.documents[given..];
+    records.iter().try_for_each(|record| store.write(record))?;
+    gaps.iter().try_for_each(|gap| store.remove(&gap.record.file))?;
+    match gaps::document(&gaps) {
+        Some(document) => store.write(&document)?,
+        None => store.remove(gaps::FILE)?,
+    }
+
+    gaps.iter().for_each(|gap| output::say(Level::Warning, &gap.message()));
+    let plural = if records.len() == 1 { "" } else { "s" };
+    let done = format!("Collected {} record{plural} in {}.", records.len(), args.output.display());
+    output::say(
+        Level::Note,
+        &if records.is_empty() { done } else { done + " They can hold secrets: do not publish them." },
+    );
+    Ok(())
+}
+
+/// Adds the records that the plans need to `inputs`, with a note of those that could not be had.
+pub fn add_to(inputs: &mut Inputs, timeout: Duration) -> Result<()> {
+    let wanted = plansift_core::wanted_records(&inputs.borrow())?;
+    let gaps = fetch(inputs, wanted, timeout)?;
+    inputs.documents.extend(gaps::document(&gaps));
+    Ok(())
+}
+
+/// Fetches in rounds, since a record can name a further one.
+fn fetch(inputs: &mut Inputs, mut wanted: Vec<WantedRecord>, timeout: Duration) -> Result<Vec<Gap>> {
+    let style = ProgressStyle::with_template("Collecting {wide_bar} {pos}/{len}")?;
+    let progress = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
+    let (mut fetcher, mut gaps, mut tried) = (None, Vec::new(), HashSet::new());
+    loop {
+        wanted.retain(|record| tried.insert(record.clone()));
+        let (ours, others): (Vec<_>, Vec<_>) = wanted.into_iter().partition(opennebula::can_fetch);
+        gaps.extend(others.into_iter().map(|record| Gap { record, reason: Reason::Unsupported }));
+        if ours.is_empty() {
+            return Ok(gaps);
+        }
+        // A plan that needs nothing from OpenNebula needs no credentials either.
+        let fetcher = match &mut fetcher {
+            Some(fetcher) => fetcher,
+            none => none.insert(Fetcher::new(Server::from_environment()?, timeout)?),
+        };
+        progress.inc_length(ours.len() as u64);
+        fetcher.fetch(ours, &mut |record, result| {
+            match result {
+                Ok(xml) => inputs.documents.push(Document { name: record.file, bytes: xml.into_bytes() }),
+                Err(reason) => gaps.push(Gap { record, reason }),
+            }
+            progress.inc(1);
+        })?;
+        wanted = plansift_core::wanted_records(&inputs.borrow())?;
+    }
+}
+
+/// The commands that do the same by hand.
+fn script(wanted: &[WantedRecord], args: &Collect) -> std::io::Result<String> {
+    if wanted.is_empty() {
+        return Ok("# This plan needs no further records.\n".to_owned());
+    }
+    let quote = |text: &str| shlex::try_quote(text).map(String::from).map_err(std::io::Error::other);
+    let mut script = format!("(\n  umask 077\n  mkdir -p -- {}\n", quote(&args.output.to_string_lossy())?);
+    for record in wanted {
+        let _ =
+            writeln!(script, "  {} > {}", record.command, quote(&args.output.join(&record.file).to_string_lossy())?);
+    }
+    Ok(script + ")\n")
+}

@@ -1,0 +1,81 @@
+//! Which server to ask, and as whom. Only the environment says: a plan from a pull request must not be able to send
+//! the password elsewhere.
+
+use std::{env, fs};
+
+use anyhow::{Context, Result, anyhow, bail};
+use quick_xml::escape::escape;
+use ureq::http::Uri;
+
+/// It has no `Debug`, so that no message can print it by accident.
+pub struct Server {
+    pub endpoint: Uri,
+    /// `user:password`, the first argument of every call.
+    pub session: String,
+    /// Whether to skip checking the server's certificate.
+    pub insecure: bool,
+}
+
+impl Server {
+    pub fn from_environment() -> Result<Self> {
+        let providers =
+            || Some(Ok(format!("{}:{}", variable("OPENNEBULA_USERNAME")?, variable("OPENNEBULA_PASSWORD")?)));
+        let tools = || variable("ONE_AUTH").map(|value| read_auth(&value));
+        // Where both sets of variables are present, an endpoint goes with the credentials of its own set.
+        let (name, endpoint, session) = match (variable("OPENNEBULA_ENDPOINT"), variable("ONE_XMLRPC")) {
+            (Some(endpoint), _) => ("OPENNEBULA_ENDPOINT", endpoint, providers().or_else(tools)),
+            (None, Some(endpoint)) => ("ONE_XMLRPC", endpoint, tools().or_else(providers)),
+            (None, None) => bail!(
+                "no OpenNebula server is named. Set OPENNEBULA_ENDPOINT or ONE_XMLRPC to its XML-RPC address, or use \
+                 `plansift collect --print` for commands to run on the front-end"
+            ),
+        };
+        let is_web = |uri: &Uri| matches!(uri.scheme_str(), Some("http" | "https"));
+        let endpoint = endpoint.trim().parse().ok().filter(is_web);
+        let insecure = match variable("OPENNEBULA_INSECURE").unwrap_or_default().to_lowercase().as_str() {
+            "1" | "t" | "true" => true,
+            "" | "0" | "f" | "false" => false,
+            _ => bail!("OPENNEBULA_INSECURE must be true or false"),
+        };
+        Ok(Self {
+            endpoint: endpoint.with_context(|| format!("{name} is not an address such as https://HOST:2633/RPC2"))?,
+            session: session.context(
+                "no credentials are set. Set OPENNEBULA_USERNAME and OPENNEBULA_PASSWORD, or set ONE_AUTH to a file \
+                 that holds USER:PASSWORD",
+            )??,
+            insecure,
+        })
+    }
+
+    /// The host and port, for messages. The rest of an address can hold credentials.
+    pub fn name(&self) -> String {
+        let host = self.endpoint.host().unwrap_or_default();
+        self.endpoint.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}"))
+    }
+
+    /// A short quotation of the server's words, without the password, in case it repeats the request.
+    pub fn quote(&self, message: &str) -> String {
+        let password = self.session.split_once(':').map_or("", |(_, password)| password);
+        message.replace(&*escape(password), "***").replace(password, "***").chars().take(300).collect()
+    }
+}
+
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// `ONE_AUTH` names a file. People also set it to what the file would hold, so its value is never quoted.
+fn read_auth(value: &str) -> Result<String> {
+    let is_session = |text: &str| {
+        text.split_once(':')
+            .is_some_and(|(user, password)| !user.is_empty() && !user.contains('/') && !password.is_empty())
+    };
+    let is_windows_path = matches!(value.get(1..3), Some(":\\" | ":/"));
+    let text = match fs::read_to_string(value) {
+        Ok(text) => text,
+        Err(_) if is_session(value) && !is_windows_path => value.to_owned(),
+        Err(error) => bail!("could not read the file that ONE_AUTH names: {error}"),
+    };
+    let session = text.trim_start_matches('\u{feff}').trim();
+    is_session(session).then(|| session.to_owned()).ok_or_else(|| anyhow!("ONE_AUTH's file must hold USER:PASSWORD"))
+}
