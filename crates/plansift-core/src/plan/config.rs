@@ -9,14 +9,16 @@ use crate::value::Value;
 #[derive(Default)]
 pub(crate) struct Configuration<'a> {
     providers: Value<'a>,
+    root: Value<'a>,
     /// By the address without instance keys.
     resources: FxHashMap<String, Value<'a>>,
 }
 
 impl<'a> Configuration<'a> {
     pub(super) fn new(configuration: Value<'a>) -> Self {
-        let mut this = Self { providers: configuration.get("provider_config"), resources: FxHashMap::default() };
-        this.index("", configuration.get("root_module"));
+        let (providers, root) = (configuration.get("provider_config"), configuration.get("root_module"));
+        let mut this = Self { providers, root, resources: FxHashMap::default() };
+        this.index("", root);
         this
     }
 
@@ -32,6 +34,11 @@ impl<'a> Configuration<'a> {
     /// The resource's entry, with its `expressions` and `depends_on`; null when there is none.
     pub fn entry(&self, resource: &Resource) -> Value<'a> {
         self.resources.get(&without_keys(resource.address)).copied().unwrap_or_default()
+    }
+
+    /// The root module, with its `module_calls`.
+    pub fn root(&self) -> Value<'a> {
+        self.root
     }
 
     /// Every version constraint on the provider whose name ends in `provider`.

@@ -3,7 +3,7 @@
 mod config;
 pub(crate) mod json;
 
-pub(crate) use config::Configuration;
+pub(crate) use config::{Configuration, without_keys};
 
 use crate::report::{Action, Warning};
 use crate::value::{Path, Value};
