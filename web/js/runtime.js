@@ -1,0 +1,93 @@
+/** @import { Assets, MountOptions } from "./types.js" */
+import { Analyst } from "./analyst.js";
+import { copy, droppedFiles, save } from "./files.js";
+
+/**
+ * Unpacks the WASM that a bundle carries. It is gzipped before it is made text, because base64 compresses badly.
+ *
+ * @param {string} base64
+ */
+export function unpack(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+/**
+ * Shows a failure that the app cannot show itself, above whatever is left of it.
+ *
+ * @param {Element} root
+ * @param {string} message
+ */
+export function showFailure(root, message) {
+  const alert = document.createElement("p");
+  alert.className = "ps-failure";
+  alert.setAttribute("role", "alert");
+  alert.textContent = message;
+  root.prepend(alert);
+}
+
+/** One build of the app, which any number of elements can mount. */
+export class Runtime {
+  #assets;
+  #sheet = new CSSStyleSheet();
+  /** @type {Promise<WebAssembly.Module> | undefined} */
+  #module;
+
+  /** @param {Assets} assets */
+  constructor(assets) {
+    this.#assets = assets;
+    this.#sheet.replaceSync(assets.css);
+  }
+
+  /**
+   * Gives a document or a shadow root the app's styles. A strict Content-Security-Policy allows this, but no `<style>`.
+   *
+   * @param {DocumentOrShadowRoot} scope
+   */
+  style(scope) {
+    scope.adoptedStyleSheets = [...scope.adoptedStyleSheets, this.#sheet];
+  }
+
+  /**
+   * Starts the app in an element, and gives the function that ends it.
+   *
+   * @param {Element} root
+   * @param {MountOptions} options
+   * @returns {Promise<() => void>}
+   */
+  async mount(root, { saved, dropZone, onReport }) {
+    root.classList.add("ps");
+    try {
+      const module = await (this.#module ??= this.#assets.wasm().then((bytes) => WebAssembly.compile(bytes)));
+      // Each copy has its own instance, so that a crash of one leaves the others working.
+      const bindings = this.#assets.glue();
+      await bindings({ module_or_path: module });
+      const analyst = new Analyst(this.#assets.glue, module);
+      const host = {
+        analyst,
+        dropZone: dropZone ?? root,
+        copy,
+        droppedFiles,
+        save,
+        /** @param {string} request What to ask the worker for the whole report, should anybody want it. */
+        reported(request) {
+          // It fails only when newer inputs have replaced the report.
+          if (onReport) analyst.ask(request).then((json) => onReport(JSON.parse(json)), () => undefined);
+        },
+        crashed: () =>
+          showFailure(root, "plansift crashed. What you pasted is still in the boxes: copy it, then reload the page."),
+      };
+      const app = bindings.mount(root.appendChild(document.createElement("div")), host, saved);
+      return () => {
+        analyst.close();
+        app.destroy();
+      };
+    } catch (error) {
+      const advice = "It needs WebAssembly: if the page has a Content-Security-Policy, add 'wasm-unsafe-eval' to its script-src.";
+      showFailure(root, `plansift could not start. ${advice} (${error})`);
+      return () => undefined;
+    }
+  }
+}

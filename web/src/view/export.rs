@@ -1,0 +1,122 @@
+//! Taking a report away.
+
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::HtmlDialogElement;
+use yew::prelude::*;
+
+use super::widgets::{Code, alert, button, paragraph, use_flash};
+use crate::analysis::use_host;
+use crate::host::Host;
+use crate::protocol::{Request, Want};
+
+/// Text to read before it is copied, or the reason that there is none.
+type Shown = Option<Result<String, String>>;
+
+#[component]
+pub fn Exports() -> Html {
+    let host = use_host();
+    let shown = use_state(|| None);
+    let (label, flash) = use_flash("Copy as Markdown");
+    let copy = {
+        let (host, shown) = (host.clone(), shown.clone());
+        move |_| {
+            let (host, shown, flash) = (host.clone(), shown.clone(), flash.clone());
+            spawn_local(async move {
+                let Some(text) = fetch(&host, Want::Markdown, 0, &shown).await else { return };
+                // Some browsers allow copying only straight after a click, which the dialog's own button gives.
+                if host.copy(&text).await { flash.emit("Copied") } else { shown.set(text.as_string().map(Ok)) }
+            });
+        }
+    };
+    let download = |label, want, name| {
+        let (host, shown) = (host.clone(), shown.clone());
+        button("ps-button", label, move || {
+            let (host, shown) = (host.clone(), shown.clone());
+            spawn_local(async move {
+                if let Some(text) = fetch(&host, want, 0, &shown).await {
+                    host.save(name, &text);
+                }
+            });
+        })
+    };
+    html! {
+        <div class="ps-exports">
+            <button type="button" class="ps-button" aria-live="polite" onclick={copy}>{label}</button>
+            {download("Download HTML", Want::Html, "plansift-report.html")}
+            {download("Download JSON", Want::Json, "plansift-report.json")}
+            <span>{"Secrets are masked in all three."}</span>
+            if shown.is_some() {
+                <Dialog title="The report" note="" {shown} />
+            }
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct IssueProps {
+    /// The resource's place in the report.
+    pub index: usize,
+}
+
+/// Shows the text of an issue about one resource. Nothing is sent: the reader checks it, and posts it.
+#[component]
+pub fn IssueButton(&IssueProps { index }: &IssueProps) -> Html {
+    let host = use_host();
+    let shown = use_state(|| None);
+    let open = {
+        let shown = shown.clone();
+        move || {
+            let (host, shown) = (host.clone(), shown.clone());
+            spawn_local(async move {
+                if let Some(text) = fetch(&host, Want::Issue, index, &shown).await {
+                    shown.set(text.as_string().map(Ok));
+                }
+            });
+        }
+    };
+    let note =
+        "Names, addresses and secrets are replaced. Read it through, then paste it into the provider's issue tracker.";
+    html! {
+        <>
+            {button("ps-link", "Report this to the provider", open)}
+            if shown.is_some() {
+                <Dialog title="An issue for the provider" {note} {shown} />
+            }
+        </>
+    }
+}
+
+/// Gets text from the worker, or shows why there is none.
+async fn fetch(host: &Host, want: Want, index: usize, shown: &UseStateHandle<Shown>) -> Option<JsValue> {
+    host.ask(&Request::new(want, index)).await.text().map_err(|refusal| shown.set(refusal.map(Err))).ok()
+}
+
+#[derive(Properties, PartialEq)]
+struct DialogProps {
+    title: &'static str,
+    note: &'static str,
+    shown: UseStateHandle<Shown>,
+}
+
+#[component]
+fn Dialog(DialogProps { title, note, shown }: &DialogProps) -> Html {
+    let node = use_node_ref();
+    use_effect_with(node.clone(), |node| drop(node.cast::<HtmlDialogElement>().map(|dialog| dialog.show_modal())));
+    let close = {
+        let node = node.clone();
+        move || node.cast().iter().for_each(HtmlDialogElement::close)
+    };
+    let content = match &**shown {
+        Some(Ok(text)) => html! { <>{paragraph("", note)}<Code text={text.clone()} whole=true /></> },
+        Some(Err(message)) => alert(message),
+        None => Html::default(),
+    };
+    let shown = shown.setter();
+    html! {
+        <dialog ref={node} class="ps-dialog" aria-label={*title} onclose={move |_| shown.set(None)}>
+            <div class="ps-heading"><h2>{*title}</h2>{button("ps-button", "Close", close)}</div>
+            {content}
+        </dialog>
+    }
+}

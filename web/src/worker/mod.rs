@@ -1,0 +1,67 @@
+//! The half of the app that runs in the worker: it holds the report, and answers the page's requests.
+
+mod catalogue;
+mod grouping;
+#[cfg(test)]
+mod tests;
+
+use js_sys::Function;
+use plansift_core::{Input, Options};
+use plansift_render::MarkdownOptions;
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use crate::protocol::{Request, Want};
+use catalogue::Catalogue;
+
+/// One run of the analysis. Errors are thrown as plain strings, which is how the worker tells them from crashes.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Engine {
+    inputs: Vec<(String, Vec<u8>)>,
+    catalogue: Option<Catalogue>,
+}
+
+#[wasm_bindgen]
+impl Engine {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes one input.
+    pub fn add(&mut self, name: String, bytes: Vec<u8>) {
+        self.inputs.push((name, bytes));
+    }
+
+    /// Explains the inputs, forgets them, and gives the `Overview`.
+    pub fn explain(&mut self, today: &str, on_progress: &Function) -> Result<String, String> {
+        let owned = std::mem::take(&mut self.inputs);
+        let inputs: Vec<_> = owned.iter().map(|(name, bytes)| Input::new(name, bytes)).collect();
+        let progress = |done: usize, total: usize| drop(on_progress.call2(&JsValue::NULL, &done.into(), &total.into()));
+        let report = plansift_core::explain_with(&inputs, &Options::default().today(today).progress(&progress));
+        let catalogue = self.catalogue.insert(Catalogue::new(report.map_err(|error| error.to_string())?));
+        to_json(&catalogue.overview())
+    }
+
+    /// Answers a `Request`.
+    pub fn ask(&mut self, request: &str) -> Result<String, String> {
+        const GONE: &str = "The report is no longer there. Add the inputs again.";
+        let Request { want, query, index } = serde_json::from_str(request).map_err(|error| error.to_string())?;
+        let catalogue = self.catalogue.as_mut().ok_or(GONE)?;
+        let report = catalogue.report();
+        match want {
+            Want::Page => to_json(&catalogue.page(&query, index)),
+            Want::Card => to_json(&catalogue.card(&query, index).ok_or(GONE)?),
+            Want::Issue => Ok(plansift_render::provider_issue(report, report.resources.get(index).ok_or(GONE)?)),
+            Want::Markdown => Ok(plansift_render::markdown(report, &MarkdownOptions::default())),
+            Want::Html => Ok(plansift_render::html(report)),
+            Want::Json => Ok(plansift_render::json(report)),
+        }
+    }
+}
+
+fn to_json(value: &impl Serialize) -> Result<String, String> {
+    // Pretty, like `plansift_render::json`, so that the module holds the report's serialiser only once.
+    serde_json::to_string_pretty(value).map_err(|error| error.to_string())
+}
