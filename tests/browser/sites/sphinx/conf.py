@@ -1,0 +1,3 @@
+project = "Runbooks"
+html_static_path = ["_static"]
+html_js_files = ["plansift-embed.js"]
