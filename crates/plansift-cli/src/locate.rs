@@ -28,11 +28,13 @@ impl Declarations {
     pub fn read(files: &[PathBuf]) -> Result<Self> {
         let mut this = Self::default();
         let here = Path::new(".").canonicalize()?;
+        // Code scanning takes paths from the repository's root, wherever in it the plan was made.
+        let top = here.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&here);
         for file in files {
             let read = || Ok::<_, std::io::Error>((fs::read(file)?, file.canonicalize()?));
             let (bytes, file) = read().with_context(|| format!("could not read {}", file.display()))?;
             let folder = file.parent().unwrap_or(&here);
-            let path = file.strip_prefix(&here).unwrap_or(&file).to_string_lossy().replace('\\', "/");
+            let path = file.strip_prefix(top).unwrap_or(&file).to_string_lossy().replace('\\', "/");
             let blocks = this.folders.entry(folder.to_owned()).or_default();
             for (name, line, source) in scan(&String::from_utf8_lossy(&bytes)) {
                 let source = source.and_then(|source| folder.join(source).canonicalize().ok());

@@ -35,5 +35,5 @@ pub use text::{TextOptions, text};
 
 /// The report as indented JSON, which the page and the CLI can open again.
 pub fn json(report: &Report) -> String {
-    serde_json::to_string_pretty(report).expect("a report has only string keys") + "\n"
+    prose::printable_json(serde_json::to_string_pretty(report).expect("a report has only string keys") + "\n")
 }

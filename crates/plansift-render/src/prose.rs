@@ -5,10 +5,6 @@ use std::borrow::Cow;
 /// Spells out the characters that could move a cursor, recolour a terminal or reorder text, and that XML forbids.
 /// Line feeds and tabs stay.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_hidden = |c: char| {
-        (c.is_control() && c != '\n' && c != '\t')
-            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
     if !text.contains(is_hidden) {
         return Cow::Borrowed(text);
     }
@@ -17,6 +13,19 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         if is_hidden(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
     }
     Cow::Owned(shown)
+}
+
+/// Escapes the same characters in JSON, which loses nothing. serde_json escapes only those below the space.
+pub(crate) fn printable_json(json: String) -> String {
+    if !json.contains(is_hidden) {
+        return json;
+    }
+    json.chars().map(|c| if is_hidden(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }).collect()
+}
+
+fn is_hidden(c: char) -> bool {
+    (c.is_control() && c != '\n' && c != '\t')
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// As [`printable`], for a place where a new line would read as the view's own.

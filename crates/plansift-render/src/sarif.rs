@@ -6,7 +6,7 @@ use plansift_core::report::{Finding, Report, Resource, Rule};
 use serde_json::{Value, json};
 
 use crate::markdown::syntax;
-use crate::prose::one_line;
+use crate::prose::{is_link, one_line, printable_json};
 use crate::story::{self, Tone};
 
 /// A line of a file.
@@ -55,7 +55,7 @@ pub fn sarif(report: &Report, locate: &dyn Fn(&Resource) -> Option<Location>) ->
     });
     // Moved in, where the macro would copy them.
     log["runs"][0]["results"] = Value::Array(results);
-    format!("{log:#}\n")
+    printable_json(format!("{log:#}\n"))
 }
 
 fn rule(rule: &Rule) -> Value {
@@ -65,7 +65,7 @@ fn rule(rule: &Rule) -> Value {
         "fullDescription": {"text": format!("{} {}", rule.seen, rule.why)},
         "help": {"text": format!("{} {}", rule.apply, rule.fix)},
     });
-    if let Some(url) = rule.issues.iter().find(|url| crate::prose::is_link(url)) {
+    if let Some(url) = rule.issues.iter().find(|url| is_link(url)) {
         entry["helpUri"] = json!(url);
     }
     entry
