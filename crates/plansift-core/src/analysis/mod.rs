@@ -7,7 +7,6 @@ mod next_steps;
 mod settle;
 mod uncollected;
 
-use bumpalo::Bump;
 use rustc_hash::FxHashSet;
 
 use self::settle::Explained;
@@ -46,8 +45,8 @@ impl<'a> Options<'a> {
 }
 
 pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Error> {
-    let arena = Bump::new();
-    let mut documents = input::read(inputs, &arena)?;
+    let mut arenas = input::Arenas::default();
+    let mut documents = input::read(inputs, &mut arenas)?;
     let settings = documents.settings.iter().map(|&(at, text)| (documents.inputs[at].name.clone(), text));
     let settings: Vec<_> = settings.collect();
     if let Some(mut saved) = documents.saved.take_if(|_| documents.plans.is_empty()) {
@@ -86,8 +85,8 @@ pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Err
 }
 
 pub(crate) fn wanted_records(inputs: &[Input]) -> Result<Vec<WantedRecord>, Error> {
-    let arena = Bump::new();
-    let mut documents = input::read(inputs, &arena)?;
+    let mut arenas = input::Arenas::default();
+    let mut documents = input::read(inputs, &mut arenas)?;
     let (evidence, secrets) = (gather_evidence(&mut documents), Secrets::default());
     let (mut wanted, mut seen) = (Vec::new(), FxHashSet::default());
     for plan in &documents.plans {

@@ -59,8 +59,13 @@ impl<'a> Evidence<'a> {
 
     /// The schema's `block` for a resource type; null when no schema was given.
     pub fn schema(&self, type_name: &str) -> Value<'a> {
-        let providers = self.schemas.iter().flat_map(|schemas| schemas.entries());
-        let mut blocks = providers.map(|(_, provider)| provider.get("resource_schemas").get(type_name).get("block"));
-        blocks.find(|block| !block.is_null()).unwrap_or_default()
+        schema_of(&self.schemas, type_name)
     }
+}
+
+/// As [`Evidence::schema`], from the `provider_schemas` of each schema given.
+pub(crate) fn schema_of<'a>(schemas: &[Value<'a>], type_name: &str) -> Value<'a> {
+    let providers = schemas.iter().flat_map(|schemas| schemas.entries());
+    let mut blocks = providers.map(|(_, provider)| provider.get("resource_schemas").get(type_name).get("block"));
+    blocks.find(|block| !block.is_null()).unwrap_or_default()
 }

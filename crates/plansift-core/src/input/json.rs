@@ -1,37 +1,252 @@
-//! JSON text to values.
+//! JSON text to values, built straight in the arena and borrowed from the text wherever it has no escape.
+
+use std::fmt;
 
 use bumpalo::Bump;
+use serde::de::{self, Deserialize, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
 
+use super::{Fault, MAX_DEPTH};
 use crate::value::{Map, Node, Value};
+
+/// serde_json hands over a number that fits no integer as a map with this one key.
+const NUMBER_KEY: &str = "$serde_json::private::Number";
+
+/// How much of a value to build. A list passes its shape on to its elements.
+pub(crate) enum Shape {
+    Whole,
+    /// Only checked, and kept as its JSON in a [`Value::Text`], to be built later if anything needs it.
+    Raw,
+    /// An object in which these keys have shapes of their own.
+    Keys(&'static [(&'static str, &'static Shape)]),
+}
 
 /// Parses one whole JSON document. Numbers keep their digits.
 pub(crate) fn parse<'a>(text: &'a str, arena: &'a Bump) -> Option<Value<'a>> {
-    serde_json::from_str(text).ok().map(|json| convert(&json, arena))
-}
-
-fn convert<'a>(json: &serde_json::Value, arena: &'a Bump) -> Value<'a> {
-    match json {
-        serde_json::Value::Null => Value::Null,
-        serde_json::Value::Bool(flag) => Value::Bool(*flag),
-        serde_json::Value::Number(number) => Value::Number(arena.alloc_str(number.as_str())),
-        serde_json::Value::String(text) => Value::Text(arena.alloc_str(text)),
-        serde_json::Value::Array(items) => {
-            Value::List(arena.alloc_slice_fill_iter(items.iter().map(|i| convert(i, arena))))
-        }
-        serde_json::Value::Object(map) => Value::Map(Map::new(
-            arena.alloc_slice_fill_iter(map.iter().map(|(key, value)| (&*arena.alloc_str(key), convert(value, arena)))),
-        )),
-    }
+    let (value, length) = Parser::new(arena).first(text, &Shape::Whole).ok()?;
+    text[length..].trim().is_empty().then_some(value)
 }
 
 /// A JSON record as a tree, with each array turned into repeated children.
 pub(super) fn to_tree<'a>(name: &'a str, value: Value<'a>, arena: &'a Bump) -> Node<'a> {
-    let mut children = Vec::new();
-    for (key, child) in value.entries() {
-        match child {
-            Value::List(items) => children.extend(items.iter().map(|item| to_tree(key, *item, arena))),
-            _ => children.push(to_tree(key, *child, arena)),
+    fn add<'a>(name: &'a str, value: Value<'a>, arena: &'a Bump, children: &mut Vec<Node<'a>>) {
+        match value {
+            Value::List(items) => items.iter().for_each(|item| add(name, *item, arena, children)),
+            _ => children.push(to_tree(name, value, arena)),
         }
     }
+    let mut children = Vec::with_capacity(value.entries().len());
+    value.entries().iter().for_each(|(key, child)| add(key, *child, arena, &mut children));
     Node::new(name, value.str(), arena.alloc_slice_copy(&children))
+}
+
+/// Builds values. One parser serves many documents, so that its stacks are allocated once.
+pub(crate) struct Parser<'a> {
+    arena: &'a Bump,
+    entries: Vec<(&'a str, Value<'a>)>,
+    items: Vec<Value<'a>>,
+    too_deep: bool,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(arena: &'a Bump) -> Self {
+        Self { arena, entries: Vec::new(), items: Vec::new(), too_deep: false }
+    }
+
+    /// The document at the start of `text`, and its length.
+    pub fn first(&mut self, text: &'a str, shape: &'static Shape) -> Result<(Value<'a>, usize), Fault> {
+        self.run(text, shape, 0, Value::Null)
+    }
+
+    /// Builds a value that was left [`Shape::Raw`], `depth` levels down in its document. Whatever it has in common with
+    /// `like` shares that value's memory.
+    pub fn finish(&mut self, raw: Value<'a>, depth: usize, like: Value<'a>) -> Result<Value<'a>, Fault> {
+        match raw {
+            Value::Text(text) => Ok(self.run(text, &Shape::Whole, depth, like)?.0),
+            _ => Ok(Value::Null),
+        }
+    }
+
+    fn run(
+        &mut self,
+        text: &'a str,
+        shape: &'static Shape,
+        depth: usize,
+        like: Value<'a>,
+    ) -> Result<(Value<'a>, usize), Fault> {
+        let mut json = serde_json::Deserializer::from_str(text);
+        // The seed counts the levels itself, from the top of the whole document.
+        json.disable_recursion_limit();
+        match (Seed { parser: self, shape, depth, like }).deserialize(&mut json) {
+            Ok(value) => Ok((value, json.into_iter::<de::IgnoredAny>().byte_offset())),
+            Err(_) if std::mem::take(&mut self.too_deep) => Err(Fault::TooDeep),
+            Err(error) if error.is_eof() => Err(Fault::CutShort { bytes: text.len() }),
+            Err(error) => Err(Fault::Broken { line: error.line(), column: error.column() }),
+        }
+    }
+}
+
+struct Seed<'p, 'a> {
+    parser: &'p mut Parser<'a>,
+    shape: &'static Shape,
+    depth: usize,
+    like: Value<'a>,
+}
+
+impl<'a> Seed<'_, 'a> {
+    fn within<'s>(&'s mut self, shape: &'static Shape, like: Value<'a>) -> Seed<'s, 'a> {
+        Seed { parser: self.parser, shape, depth: self.depth + 1, like }
+    }
+
+    fn check_depth<E: de::Error>(&mut self) -> Result<(), E> {
+        self.parser.too_deep = self.depth >= MAX_DEPTH;
+        if self.parser.too_deep { Err(E::custom("too deep")) } else { Ok(()) }
+    }
+
+    fn number(self, digits: &str) -> Value<'a> {
+        match self.like {
+            Value::Number(known) if known == digits => self.like,
+            _ => Value::Number(self.parser.arena.alloc_str(digits)),
+        }
+    }
+}
+
+/// Equal without a descent: equal collections already share their memory.
+fn is_same(a: Value, b: Value) -> bool {
+    match (a, b) {
+        (Value::List(a), Value::List(b)) => std::ptr::eq(a, b),
+        (Value::Map(a), Value::Map(b)) => std::ptr::eq(a.entries(), b.entries()),
+        (Value::Text(a), Value::Text(b)) | (Value::Number(a), Value::Number(b)) => a == b,
+        (Value::Bool(a), Value::Bool(b)) => a == b,
+        (Value::Null, Value::Null) => true,
+        _ => false,
+    }
+}
+
+impl<'a> DeserializeSeed<'a> for Seed<'_, 'a> {
+    type Value = Value<'a>;
+
+    fn deserialize<D: de::Deserializer<'a>>(self, json: D) -> Result<Value<'a>, D::Error> {
+        match self.shape {
+            Shape::Raw => <&RawValue>::deserialize(json).map(|raw| Value::Text(raw.get())),
+            _ => json.deserialize_any(self),
+        }
+    }
+}
+
+impl<'a> Visitor<'a> for Seed<'_, 'a> {
+    type Value = Value<'a>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value<'a>, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<Value<'a>, E> {
+        Ok(Value::Bool(flag))
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<Value<'a>, E> {
+        Ok(self.number(itoa::Buffer::new().format(number)))
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Value<'a>, E> {
+        Ok(self.number(itoa::Buffer::new().format(number)))
+    }
+
+    /// Only the digits under [`NUMBER_KEY`] arrive as an owned string.
+    fn visit_string<E>(self, digits: String) -> Result<Value<'a>, E> {
+        Ok(self.number(&digits))
+    }
+
+    fn visit_borrowed_str<E>(self, text: &'a str) -> Result<Value<'a>, E> {
+        Ok(Value::Text(text))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value<'a>, E> {
+        Ok(match self.like {
+            Value::Text(known) if known == text => self.like,
+            _ => Value::Text(self.parser.arena.alloc_str(text)),
+        })
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(mut self, mut list: A) -> Result<Value<'a>, A::Error> {
+        self.check_depth()?;
+        let first = self.parser.items.len();
+        let (known, mut same) = if let Value::List(known) = self.like { (known, true) } else { (&[][..], false) };
+        loop {
+            let like = known.get(self.parser.items.len() - first).copied().unwrap_or_default();
+            let Some(item) = list.next_element_seed(self.within(self.shape, like))? else { break };
+            same = same && is_same(item, like);
+            self.parser.items.push(item);
+        }
+        let items = &self.parser.items[first..];
+        let built = if same && items.len() == known.len() { known } else { self.parser.arena.alloc_slice_copy(items) };
+        self.parser.items.truncate(first);
+        Ok(Value::List(built))
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Value<'a>, A::Error> {
+        let first = self.parser.entries.len();
+        let (known, mut same) =
+            if let Value::Map(known) = self.like { (known.entries(), true) } else { (&[][..], false) };
+        while let Some(key) = map.next_key_seed(Key(self.parser.arena))? {
+            let position = self.parser.entries.len() - first;
+            if position == 0 && key == NUMBER_KEY && self.depth <= MAX_DEPTH {
+                match map.next_value_seed(self.within(&Shape::Whole, self.like))? {
+                    number @ Value::Number(_) => return Ok(number),
+                    other => self.parser.entries.push((key, other)),
+                }
+                same = false;
+                continue;
+            }
+            self.check_depth()?;
+            let shape = match self.shape {
+                Shape::Keys(keys) => {
+                    keys.iter().find(|(name, _)| *name == key).map_or(&Shape::Whole, |(_, shape)| *shape)
+                }
+                _ => &Shape::Whole,
+            };
+            let like = known.get(position).filter(|(name, _)| *name == key).map(|(_, like)| *like);
+            let value = map.next_value_seed(self.within(shape, like.unwrap_or_default()))?;
+            same = same && like.is_some_and(|like| is_same(value, like));
+            self.parser.entries.push((key, value));
+        }
+        let entries = &self.parser.entries[first..];
+        let built = match same && entries.len() == known.len() {
+            true => self.like,
+            false => Value::Map(Map::new(self.parser.arena.alloc_slice_copy(entries))),
+        };
+        self.parser.entries.truncate(first);
+        Ok(built)
+    }
+}
+
+struct Key<'a>(&'a Bump);
+
+impl<'a> DeserializeSeed<'a> for Key<'a> {
+    type Value = &'a str;
+
+    fn deserialize<D: de::Deserializer<'a>>(self, json: D) -> Result<&'a str, D::Error> {
+        json.deserialize_str(self)
+    }
+}
+
+impl<'a> Visitor<'a> for Key<'a> {
+    type Value = &'a str;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a key")
+    }
+
+    fn visit_borrowed_str<E>(self, key: &'a str) -> Result<&'a str, E> {
+        Ok(key)
+    }
+
+    fn visit_str<E>(self, key: &str) -> Result<&'a str, E> {
+        Ok(self.0.alloc_str(key))
+    }
 }

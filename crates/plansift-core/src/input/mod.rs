@@ -1,14 +1,34 @@
 //! Decodes, unwraps, splits and recognises whatever was pasted.
 
+mod decode;
 pub(crate) mod json;
+pub(crate) mod lines;
+mod lock;
+mod problem;
+mod recognise;
+mod rpc;
+mod split;
+mod unwrap;
+mod workers;
 mod xml;
+mod yaml;
 
-use bumpalo::Bump;
+pub(crate) use problem::{Fault, Problem};
+pub(crate) use workers::{Arenas, Workers};
 
+use self::problem::GET_PLAN;
 use crate::Error;
-use crate::plan::{self, Plan};
+use crate::evidence::schema_of;
+use crate::plan::Plan;
 use crate::report::{InputInfo, Report, Warning};
+use crate::secrets::Masker;
+use crate::sheet::quote;
 use crate::value::{Node, Value};
+
+/// The size of the largest input that is read.
+const MAX_BYTES: usize = 512 << 20;
+/// How many levels a document may nest. It bounds every recursion over values and trees.
+pub(crate) const MAX_DEPTH: usize = 128;
 
 /// One file or paste.
 #[derive(Clone, Copy)]
@@ -42,33 +62,127 @@ pub(crate) struct Documents<'a> {
     pub warnings: Vec<Warning>,
 }
 
+/// What one input holds.
+#[derive(Default)]
+struct Found<'a> {
+    plans: Vec<Plan<'a>>,
+    /// Entries of `resource_changes` that came without their plan.
+    loose_changes: Vec<Value<'a>>,
+    trees: Vec<Node<'a>>,
+    versions: Vec<(&'a str, &'a str)>,
+    schemas: Vec<Value<'a>>,
+    settings: Option<&'a str>,
+    saved: Vec<Report>,
+    /// Each with the name of the input or Terragrunt unit that has it.
+    problems: Vec<(&'a str, Problem)>,
+}
+
+impl Found<'_> {
+    fn is_useful(&self) -> bool {
+        !self.trees.is_empty() || !self.holds().is_empty()
+    }
+
+    /// All but the records, which the providers name.
+    fn holds(&self) -> Vec<String> {
+        let texts = self.plans.iter().filter(|plan| plan.from_text).count();
+        let counted = [
+            (self.plans.len() - texts, "plan JSON", "plans as JSON"),
+            (texts, "plan text", "plans as text"),
+            (self.versions.len(), "1 provider version", "provider versions"),
+            (self.schemas.len(), "provider schemas", "sets of provider schemas"),
+            (usize::from(self.settings.is_some()), "accepted findings", ""),
+            (self.saved.len(), "a saved report", "saved reports"),
+        ];
+        let present = counted.into_iter().filter(|(count, ..)| *count > 0);
+        present.map(|(count, one, many)| if count == 1 { one.to_owned() } else { format!("{count} {many}") }).collect()
+    }
+}
+
 /// Reads every input. It fails unless one of them holds a plan or a saved report.
-pub(crate) fn read<'a>(inputs: &[Input<'a>], arena: &'a Bump) -> Result<Documents<'a>, Error> {
-    let mut found = Documents::default();
-    for (position, input) in inputs.iter().enumerate() {
-        let text = std::str::from_utf8(input.bytes).unwrap_or_default().trim_start();
-        let mut holds = Vec::new();
-        if text.starts_with('<') {
-            found.trees.extend(xml::parse(text, arena).into_iter().map(|tree| (position, tree)));
-        } else if let Some(root) = json::parse(text, arena) {
-            if root.has("planned_values") || root.has("resource_changes") {
-                found.plans.push(Plan { name: input.name.to_owned(), ..plan::json::read(root, arena) });
-                holds.push("plan JSON".to_owned());
-            } else {
-                found.trees.push((position, json::to_tree("", root, arena)));
-            }
-        } else {
-            for block in text.split("provider \"").skip(1) {
-                let mut quoted = block.split('"');
-                if let (Some(name), Some(version)) = (quoted.next().and_then(|n| n.rsplit('/').next()), quoted.nth(1)) {
-                    found.versions.push((name, version));
-                }
-            }
+pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a mut Arenas) -> Result<Documents<'a>, Error> {
+    let (arena, workers) = arenas.split();
+    let bytes = inputs.iter().map(|input| input.bytes.len()).fold(0, usize::saturating_add);
+    let each = workers.map(inputs, bytes, arena, |input, arena| split::read(input, arena, &workers));
+
+    let (mut documents, mut problems, mut saved) = (Documents::default(), Vec::new(), Vec::new());
+    for (position, (input, found)) in inputs.iter().zip(each).enumerate() {
+        documents.inputs.push(InputInfo { name: input.name.to_owned(), holds: found.holds() });
+        documents.plans.extend(found.plans);
+        documents.trees.extend(found.trees.into_iter().map(|tree| (position, tree)));
+        documents.versions.extend(found.versions);
+        documents.schemas.extend(found.schemas);
+        documents.settings.extend(found.settings.map(|text| (position, text)));
+        saved.extend(found.saved.into_iter().map(|report| (input.name, report)));
+        problems.extend(found.problems);
+    }
+    let loses_plan = problems.iter().any(|(_, problem)| problem.loses_plan());
+    if documents.plans.is_empty() && saved.len() == 1 && !loses_plan {
+        documents.saved = saved.pop().map(|(_, report)| report);
+        return Ok(documents);
+    }
+    problems.extend(saved.iter().map(|(name, _)| (*name, Problem::SpareReport)));
+    if documents.plans.is_empty() {
+        return Err(no_plan(&documents, &problems));
+    }
+    documents.warnings.extend(problems.iter().map(|(name, problem)| problem.warning(name)));
+    drop_disputed_versions(&mut documents);
+    crate::plan::drop_printed_copies(&mut documents.plans);
+    mask_by_schema(&mut documents, &Masker::new(arena));
+    Ok(documents)
+}
+
+/// The likeliest reason why there is no plan.
+fn no_plan(documents: &Documents, problems: &[(&str, Problem)]) -> Error {
+    let best = problems.iter().min_by_key(|(_, problem)| (!problem.loses_plan(), problem.is_vague()));
+    // OpenNebula's JSON and YAML have one key in capitals, and a vRA deployment has components.
+    let is_record = |tree: Node| {
+        let is_root = |child: Node| child.is_section() && !child.name().contains(char::is_lowercase);
+        !tree.name().is_empty() || tree.children().any(|child| is_root(child) || child.name() == "components")
+    };
+    let record = documents.trees.iter().find(|(_, tree)| is_record(*tree));
+    let other = documents.inputs.iter().find(|input| !input.holds.is_empty());
+    match (best, record, other, documents.inputs.first()) {
+        (Some((name, problem)), ..) if !problem.is_vague() => problem.error(name),
+        (_, Some((position, _)), ..) => {
+            let name = &documents.inputs[*position].name;
+            Error::new(
+                "records-only",
+                format!("{name} holds a server's record, but there is no plan to check against it. {GET_PLAN}"),
+            )
         }
-        found.inputs.push(InputInfo { name: input.name.to_owned(), holds });
+        (_, _, Some(InputInfo { name, holds }), _) => Error::new(
+            "no-plan",
+            format!("{name} holds {}, but there is no plan to explain. {GET_PLAN}", quote::list(holds)),
+        ),
+        (Some((name, problem)), ..) => problem.error(name),
+        (.., Some(input)) => Problem::Unknown.error(&input.name),
+        _ => Error::new("no-plan", format!("There is no input. {GET_PLAN}")),
     }
-    if found.plans.is_empty() {
-        return Err(Error::new("no-plan", "No input is a plan. Run `terraform show -json tfplan > plan.json`."));
+}
+
+/// Lock files that disagree on a provider say nothing of which version made the plan.
+fn drop_disputed_versions(documents: &mut Documents) {
+    let mut versions = std::mem::take(&mut documents.versions);
+    versions.sort_unstable();
+    versions.dedup();
+    for claims in versions.chunk_by(|a, b| a.0 == b.0) {
+        match claims {
+            [(provider, one), (_, another), ..] => {
+                let message = format!(
+                    "The inputs give both {one} and {another} as the version of the {provider} provider, so neither is used. Give only the lock file of the plan's own folder."
+                );
+                documents.warnings.push(Warning { code: "conflicting-versions".to_owned(), message, partial: false });
+            }
+            _ => documents.versions.extend(claims),
+        }
     }
-    Ok(found)
+}
+
+fn mask_by_schema<'a>(documents: &mut Documents<'a>, masker: &Masker<'a>) {
+    for resource in documents.plans.iter_mut().flat_map(|plan| &mut plan.resources) {
+        let block = schema_of(&documents.schemas, resource.type_name);
+        if !block.is_null() {
+            resource.sides_mut().for_each(|side| *side = masker.by_schema(*side, block).unwrap_or(*side));
+        }
+    }
 }

@@ -1,41 +1,203 @@
-//! XML text to trees.
+//! XML text to trees, with names and text borrowed from the input. No DTD is read, and no entity of one is expanded.
+
+use std::borrow::Cow;
 
 use bumpalo::Bump;
-use quick_xml::events::{BytesStart, Event};
+use quick_xml::errors::Error as XmlError;
+use quick_xml::escape::{resolve_xml_entity, unescape};
+use quick_xml::events::{BytesRef, BytesStart, Event};
 
+use super::{Fault, MAX_DEPTH};
 use crate::value::Node;
 
-/// Every document in `text`.
-pub(super) fn parse<'a>(text: &'a str, arena: &'a Bump) -> Vec<Node<'a>> {
-    let mut reader = quick_xml::Reader::from_str(text);
-    reader.config_mut().expand_empty_elements = true;
-    let (mut open, mut nodes) = (Vec::<(&str, usize)>::new(), Vec::new());
-    let mut content = String::new();
+/// One document.
+pub(super) struct Document<'a> {
+    pub root: Node<'a>,
+    /// How many bytes it takes up.
+    pub length: usize,
+    /// How many records of a pool could not be read, and are left out of `root`.
+    pub lost: usize,
+}
+
+/// The document at the start of `text`.
+pub(super) fn first<'a>(text: &'a str, arena: &'a Bump) -> Result<Document<'a>, Fault> {
+    let mut tree = Tree { text, arena, open: Vec::new(), nodes: Vec::new(), parts: Vec::new(), in_leaf: false };
+    let (mut from, mut lost) = (0, 0);
     loop {
-        match reader.read_event() {
-            Ok(Event::Start(tag)) => {
-                open.push((arena.alloc_str(tag.name().as_ref()), nodes.len()));
-                attributes(&tag, &mut nodes, arena);
-                content.clear();
+        let stop = match tree.read(from) {
+            Ok(length) => return Ok(Document { root: tree.nodes[0], length, lost }),
+            Err(stop) => stop,
+        };
+        if !tree.open.first().is_some_and(|(root, _)| root.ends_with("_POOL")) || matches!(stop, Stop::TooDeep) {
+            return Err(stop.fault(text));
+        }
+        // One unreadable record of a pool costs only itself: drop it, and go on after its end tag.
+        lost += 1;
+        let record = tree.open.get(1).copied();
+        tree.open.truncate(1);
+        tree.nodes.truncate(record.map_or(tree.nodes.len(), |(_, first)| first));
+        let at = if let Stop::At(at) = stop { at } else { text.len() };
+        let end_tag = record.map(|(name, _)| format!("</{name}>"));
+        match end_tag.and_then(|tag| Some(at + text.get(at..)?.find(&tag)? + tag.len())) {
+            Some(next) => from = next,
+            None => {
+                tree.in_leaf = false;
+                tree.close();
+                // Whatever follows the last whole record may be another document, so it is left to the caller.
+                let end_tag = tree.nodes[0].children().last().map(|record| format!("</{}>", record.name()));
+                let length = end_tag.and_then(|tag| Some(text.get(..at)?.rfind(&tag)? + tag.len()));
+                return length
+                    .map(|length| Document { root: tree.nodes[0], length, lost })
+                    .ok_or_else(|| stop.fault(text));
             }
-            Ok(Event::Text(part)) if !part.trim().is_empty() => content.push_str(&part),
-            Ok(Event::CData(part)) => content.push_str(&part),
-            Ok(Event::End(_)) => {
-                let Some((name, first)) = open.pop() else { return nodes };
-                let node = Node::new(name, arena.alloc_str(&content), arena.alloc_slice_copy(&nodes[first..]));
-                nodes.truncate(first);
-                nodes.push(node);
-                content.clear();
-            }
-            Ok(Event::Eof) | Err(_) => return nodes,
-            Ok(_) => {}
         }
     }
 }
 
-fn attributes<'a>(tag: &BytesStart, nodes: &mut Vec<Node<'a>>, arena: &'a Bump) {
-    for attribute in tag.attributes().flatten() {
-        let name: &str = attribute.key.as_ref();
-        nodes.push(Node::new(arena.alloc_str(&format!("@{name}")), arena.alloc_str(&attribute.value), &[]));
+enum Stop {
+    /// The markup that starts at this offset is wrong.
+    At(usize),
+    End,
+    TooDeep,
+}
+
+impl Stop {
+    fn fault(&self, text: &str) -> Fault {
+        match *self {
+            Self::At(at) => {
+                let read = &text.as_bytes()[..at];
+                let line_start = memchr::memrchr(b'\n', read).map_or(0, |newline| newline + 1);
+                Fault::Broken { line: memchr::memchr_iter(b'\n', read).count() + 1, column: at - line_start + 1 }
+            }
+            Self::End => Fault::CutShort { bytes: text.len() },
+            Self::TooDeep => Fault::TooDeep,
+        }
     }
+}
+
+/// A piece of an element's text.
+#[derive(Clone, Copy)]
+enum Part<'a> {
+    Plain(&'a str),
+    Data(&'a str),
+}
+
+struct Tree<'a> {
+    text: &'a str,
+    arena: &'a Bump,
+    /// Each open element's name as written, and where its children start in `nodes`.
+    open: Vec<(&'a str, usize)>,
+    nodes: Vec<Node<'a>>,
+    parts: Vec<Part<'a>>,
+    /// The innermost open element has no child element yet, so its text counts.
+    in_leaf: bool,
+}
+
+impl<'a> Tree<'a> {
+    /// Reads from an offset to the end of the root, and gives the offset of that.
+    fn read(&mut self, from: usize) -> Result<usize, Stop> {
+        let mut reader = quick_xml::Reader::from_str(&self.text[from..]);
+        // The names are checked against `open`, which outlives the reader.
+        reader.config_mut().check_end_names = false;
+        reader.config_mut().allow_unmatched_ends = true;
+        loop {
+            let at = from + reader.buffer_position() as usize;
+            let closed = match reader.read_event() {
+                Ok(Event::Start(tag)) => self.start(&tag, at).map(|()| false)?,
+                Ok(Event::Empty(tag)) => self.start(&tag, at).map(|()| true)?,
+                Ok(Event::End(tag)) if self.open.last().is_some_and(|(name, _)| *name == tag.name().into_inner()) => {
+                    true
+                }
+                Ok(Event::Text(text)) if self.in_leaf => self.add(Part::Plain(self.keep(text.into_inner()))),
+                Ok(Event::CData(text)) => self.add(Part::Data(self.keep(text.into_inner()))),
+                Ok(Event::GeneralRef(entity)) => self.add(Part::Plain(self.resolve(&entity).ok_or(Stop::At(at))?)),
+                Ok(Event::Text(text)) if self.open.is_empty() && !text.trim().is_empty() => return Err(Stop::At(at)),
+                Ok(Event::Eof) | Err(XmlError::Syntax(_)) => return Err(Stop::End),
+                Ok(Event::End(_)) | Err(_) => return Err(Stop::At(at)),
+                Ok(_) => false,
+            };
+            if closed {
+                self.close();
+                if self.open.is_empty() {
+                    return Ok(from + reader.buffer_position() as usize);
+                }
+            }
+        }
+    }
+
+    fn start(&mut self, tag: &BytesStart, at: usize) -> Result<(), Stop> {
+        if self.open.len() >= MAX_DEPTH {
+            return Err(Stop::TooDeep);
+        }
+        // The event lends its name only for as long as it lives, so the name is taken from the input instead.
+        let name = self.text.get(at + 1..at + 1 + tag.name().into_inner().len()).ok_or(Stop::At(at))?;
+        self.open.push((name, self.nodes.len()));
+        self.parts.clear();
+        self.in_leaf = true;
+        if tag.attributes_raw().is_empty() {
+            return Ok(());
+        }
+        // The check for repeated attributes takes quadratic time.
+        for attribute in tag.attributes().with_checks(false) {
+            let attribute = attribute.map_err(|_| Stop::At(at))?;
+            let key = attribute.key.into_inner();
+            if !key.starts_with("xmlns") && !key.starts_with("xsi:") {
+                let value = unescape(&attribute.value).map_err(|_| Stop::At(at))?;
+                let name = self.arena.alloc_str(&["@", local(key)].concat());
+                self.nodes.push(Node::new(name, self.arena.alloc_str(&value), &[]));
+            }
+        }
+        Ok(())
+    }
+
+    /// Always false: text closes no element.
+    fn add(&mut self, part: Part<'a>) -> bool {
+        self.parts.push(part);
+        false
+    }
+
+    fn close(&mut self) {
+        let Some((name, first)) = self.open.pop() else { return };
+        let text = if std::mem::take(&mut self.in_leaf) { self.content() } else { "" };
+        let children =
+            if first == self.nodes.len() { &[][..] } else { self.arena.alloc_slice_copy(&self.nodes[first..]) };
+        self.nodes.truncate(first);
+        self.nodes.push(Node::new(local(name), text, children));
+    }
+
+    /// An element's text. CDATA is exact; the line breaks that a formatter puts around it, or around plain text, are not.
+    fn content(&self) -> &'a str {
+        match self.parts[..] {
+            [] => "",
+            [Part::Plain(text)] if text.starts_with('\n') => text.trim(),
+            [Part::Plain(text) | Part::Data(text)] => text,
+            _ => {
+                let has_data = self.parts.iter().any(|part| matches!(part, Part::Data(_)));
+                let kept = self.parts.iter().map(|part| match *part {
+                    Part::Plain(text) if has_data && text.trim().is_empty() => "",
+                    Part::Plain(text) | Part::Data(text) => text,
+                });
+                self.arena.alloc_str(&kept.collect::<String>())
+            }
+        }
+    }
+
+    fn keep(&self, text: Cow<'a, str>) -> &'a str {
+        match text {
+            Cow::Borrowed(text) => text,
+            Cow::Owned(text) => self.arena.alloc_str(&text),
+        }
+    }
+
+    fn resolve(&self, entity: &BytesRef) -> Option<&'a str> {
+        match entity.resolve_char_ref().ok()? {
+            Some(character) => Some(self.arena.alloc_str(character.encode_utf8(&mut [0; 4]))),
+            None => resolve_xml_entity(entity),
+        }
+    }
+}
+
+/// A name without its namespace prefix.
+fn local(name: &str) -> &str {
+    name.bytes().position(|byte| byte == b':').map_or(name, |colon| &name[colon + 1..])
 }

@@ -52,18 +52,5 @@ impl<'a> Configuration<'a> {
 
 /// An address without its instance keys, which are quoted strings that may hold anything.
 pub(crate) fn without_keys(address: &str) -> String {
-    let (mut bare, mut in_key, mut quoted, mut escaped) = (String::new(), false, false, false);
-    for c in address.chars() {
-        match c {
-            _ if escaped => escaped = false,
-            '\\' if quoted => escaped = true,
-            '"' if in_key => quoted = !quoted,
-            _ if quoted => {}
-            '[' => in_key = true,
-            ']' => in_key = false,
-            _ if !in_key => bare.push(c),
-            _ => {}
-        }
-    }
-    bare
+    super::address::outside_keys(address).map(|(_, c)| c).collect()
 }

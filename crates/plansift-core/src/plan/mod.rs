@@ -1,9 +1,13 @@
 //! The typed plan, whether it was read from JSON or from text.
 
+mod address;
 mod config;
 pub(crate) mod json;
+mod marks;
+pub(crate) mod text;
 
 pub(crate) use config::{Configuration, without_keys};
+pub(crate) use text::drop_printed_copies;
 
 use crate::report::{Action, Warning};
 use crate::value::{Path, Value};
@@ -23,6 +27,10 @@ pub(crate) struct Plan<'a> {
     /// Side effects outside `resources`: the address of each action that apply invokes.
     pub invocations: Vec<&'a str>,
     pub configuration: Configuration<'a>,
+    /// The plan's `variables`: a `value` under each name. Nothing in it is marked as secret.
+    pub variables: Value<'a>,
+    /// Values from the rest of the plan, which matter only for the secrets that they hold.
+    pub unlisted: Vec<Value<'a>>,
     /// That the plan is errored, targeted or cut short, that a check failed, and the like.
     pub warnings: Vec<Warning>,
 }
@@ -115,6 +123,16 @@ impl<'a> Resource<'a> {
         self.drift.map_or(self.before, |drift| drift.stored)
     }
 
+    /// Every version of its values.
+    pub fn sides(&self) -> impl Iterator<Item = Value<'a>> {
+        [self.before, self.after].into_iter().chain(self.drift.into_iter().flat_map(|drift| [drift.stored, drift.read]))
+    }
+
+    pub fn sides_mut(&mut self) -> impl Iterator<Item = &mut Value<'a>> {
+        let drifted = self.drift.iter_mut().flat_map(|drift| [&mut drift.stored, &mut drift.read]);
+        [&mut self.before, &mut self.after].into_iter().chain(drifted)
+    }
+
     /// The id of the existing object, even if the refresh found it gone.
     pub fn id(&self) -> Option<&'a str> {
         self.before.get("id").text().or_else(|| self.stored().get("id").text())
@@ -124,4 +142,24 @@ impl<'a> Resource<'a> {
     pub fn is_forced_by(&self, attribute: &str) -> bool {
         self.replace_paths.iter().any(|path| path.first().and_then(|step| step.key()) == Some(attribute))
     }
+}
+
+/// A warning after which the plan may hold more changes than the report.
+fn partial(code: &str, message: String) -> Warning {
+    Warning { code: code.to_owned(), message, partial: true }
+}
+
+fn note(code: &str, message: String) -> Warning {
+    Warning { code: code.to_owned(), message, partial: false }
+}
+
+fn errored(plan: &str) -> Warning {
+    partial("errored", format!("{plan} stopped at an error, so it may lack changes. Fix the error, and plan again."))
+}
+
+fn targeted(plan: &str) -> Warning {
+    partial(
+        "targeted",
+        format!("{plan} covers only some resources, as with `-target`. Plan everything to see all changes."),
+    )
 }

@@ -1,5 +1,11 @@
 //! Finds secrets and their copies.
 
+mod mask;
+mod names;
+
+pub(crate) use mask::Masker;
+pub(crate) use names::is_secret_name;
+
 use std::borrow::Cow;
 
 use crate::evidence::Evidence;
@@ -50,10 +56,4 @@ impl Secrets {
             finding.title = self.scrub(&finding.title).into_owned();
         }
     }
-}
-
-/// Whether an attribute or element with this name is taken to hold a secret.
-pub(crate) fn is_secret_name(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    ["password", "passwd", "secret"].iter().any(|word| name.contains(word))
 }

@@ -80,6 +80,11 @@ impl<'a> Map<'a> {
 }
 
 impl<'a> Value<'a> {
+    /// A secret that the plan does not print.
+    pub const WITHHELD: Self = Self::Secret(&Self::Hidden);
+    /// The new value of a withheld secret that changes. It differs from [`Value::WITHHELD`] in nothing but equality.
+    pub const WITHHELD_CHANGED: Self = Self::Secret(&Self::WITHHELD);
+
     /// The value without its secret mark.
     pub fn bare(self) -> Self {
         match self {
@@ -210,7 +215,10 @@ impl<'a> Value<'a> {
 impl PartialEq for Value<'_> {
     fn eq(&self, other: &Self) -> bool {
         match (self.bare(), other.bare()) {
-            (Self::Null, Self::Null) | (Self::Hidden, Self::Hidden) => true,
+            (Self::Null, Self::Null) => true,
+            (Self::Hidden, Self::Hidden) => {
+                matches!(self, Self::Secret(Self::Secret(_))) == matches!(other, Self::Secret(Self::Secret(_)))
+            }
             (Self::Bool(a), Self::Bool(b)) => a == b,
             (Self::Number(a), Self::Number(b)) | (Self::Text(a), Self::Text(b)) => a == b,
             (Self::List(a), Self::List(b)) => a == b,

@@ -1,0 +1,47 @@
+//! A position in a text that several readers take turns to advance.
+
+/// The lines that are left of a text.
+#[derive(Clone, Copy)]
+pub(crate) struct Lines<'a> {
+    rest: &'a str,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { rest: text }
+    }
+
+    pub fn rest(&self) -> &'a str {
+        self.rest
+    }
+
+    pub fn peek(&self) -> Option<&'a str> {
+        { *self }.take_line()
+    }
+
+    pub fn take_line(&mut self) -> Option<&'a str> {
+        if self.rest.is_empty() {
+            return None;
+        }
+        let (line, rest) = self.rest.split_once('\n').unwrap_or((self.rest, ""));
+        self.rest = rest;
+        Some(line)
+    }
+
+    /// The next line, if it passes the test.
+    pub fn take_if(&mut self, test: impl FnOnce(&str) -> bool) -> Option<&'a str> {
+        let mut ahead = *self;
+        let line = ahead.take_line().filter(|line| test(line))?;
+        *self = ahead;
+        Some(line)
+    }
+
+    pub fn skip_bytes(&mut self, count: usize) {
+        self.rest = self.rest.get(count..).unwrap_or_default();
+    }
+}
+
+/// How many spaces and tabs a line starts with.
+pub(crate) fn indent(line: &str) -> usize {
+    line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+}

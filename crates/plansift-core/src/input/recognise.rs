@@ -1,0 +1,111 @@
+//! Tells what a document is from its content.
+
+use super::split::Reader;
+use super::{Fault, Problem, json};
+use crate::plan;
+use crate::report::FORMAT_VERSION;
+use crate::value::Value;
+
+impl<'a> Reader<'_, 'a> {
+    /// Files a JSON document under what it is. `text` is its source.
+    pub(super) fn recognise(&mut self, root: Value<'a>, text: &'a str) -> Result<(), Fault> {
+        let has = |keys: &[&str]| keys.iter().all(|key| root.has(key));
+        if let Value::List(documents) = root {
+            // `jq` gives lists of plans, or of changes.
+            let share = &text[..text.floor_char_boundary(text.len() / documents.len().max(1))];
+            return documents.iter().try_for_each(|document| self.recognise(*document, share));
+        } else if is_plan(root) {
+            self.found.plans.push(plan::json::read(self.name, root, text.len(), self.arena, self.workers)?);
+            self.found.schemas.extend(Some(root.get("provider_schemas")).filter(|schemas| !schemas.is_null()));
+        } else if has(&["address", "change"]) {
+            self.found.loose_changes.push(root);
+        } else if has(&["format_version", "summary", "findings"]) {
+            match serde_json::from_str(text) {
+                Ok(report) if root.get("format_version").str() == FORMAT_VERSION => self.found.saved.push(report),
+                _ => self.report(Problem::NewerReport),
+            }
+        } else if has(&["provider_schemas"]) {
+            self.found.schemas.push(root.get("provider_schemas"));
+        } else if has(&["provider_selections"]) {
+            let selections = root.get("provider_selections").entries().iter();
+            let short = |source: &'a str| source.rsplit('/').next().unwrap_or(source);
+            self.found.versions.extend(selections.map(|(source, version)| (short(source), version.str())));
+        } else if let Some(problem) = mistaken_for_plan(root) {
+            self.report(problem);
+        } else if !root.entries().is_empty() {
+            self.found.trees.push(json::to_tree("", root, self.arena));
+        }
+        Ok(())
+    }
+
+    /// Makes one partial plan of the entries that were cut out of `resource_changes`.
+    pub(super) fn join_loose_changes(&mut self) {
+        let changes = std::mem::take(&mut self.found.loose_changes);
+        if !changes.is_empty() {
+            match plan::json::read_loose(self.name, &changes, self.arena, self.workers) {
+                Ok(plan) => self.found.plans.push(plan),
+                Err(fault) => self.report(Problem::Unreadable { format: "JSON", fault, is_plan: true, masked: false }),
+            }
+        }
+    }
+}
+
+/// Terraform omits whatever is empty, so no one key is always there.
+fn is_plan(root: Value) -> bool {
+    let keys = ["planned_values", "resource_changes", "resource_drift", "output_changes", "plan_format_version"];
+    keys.iter().any(|key| root.has(key)) || root.has("format_version") && root.has("errored")
+}
+
+fn mistaken_for_plan(root: Value) -> Option<Problem> {
+    let has = |keys: &[&str]| keys.iter().all(|key| root.has(key));
+    let is_output = |(_, output): &(&str, Value)| output.has("sensitive") && output.has("value");
+    Some(match root.entries() {
+        _ if has(&["@level", "@message"]) => Problem::Stream,
+        _ if has(&["encrypted_data"]) => Problem::Encrypted,
+        _ if has(&["remote_plan_format"]) => Problem::Bookmark,
+        _ if has(&["version", "serial"]) || has(&["version", "lineage"]) => Problem::RawState,
+        _ if has(&["valid", "diagnostics"]) => Problem::Validation,
+        _ if has(&["format_version", "values"]) => Problem::State,
+        [("format_version", _)] | [("format_version", _), ("terraform_version", _)] => Problem::State,
+        outputs @ [_, ..] if outputs.iter().all(is_output) => Problem::Outputs,
+        _ => return None,
+    })
+}
+
+/// Whether JSON that cannot be parsed may have been a plan.
+pub(super) fn may_be_plan(text: &str) -> bool {
+    let signs =
+        ["\"planned_values\"", "\"resource_changes\"", "\"resource_drift\"", "\"actions\"", "\"format_version\""];
+    text.len() < 24 || signs.iter().any(|sign| text.contains(sign))
+}
+
+/// Whether the text is a `plansift.toml`: comments aside, a format version, a table of accepted findings, or both.
+pub(super) fn is_settings(text: &str) -> bool {
+    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+    let mut lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#')).peekable();
+    let has_version =
+        lines.next_if(|line| line.split_once('=').is_some_and(|(key, _)| key.trim() == "version")).is_some();
+    lines.next().map_or(has_version, |line| {
+        line.trim_start_matches(['[', ' ']).starts_with("accept") && line.contains('[')
+            || has_version && line.starts_with("[[")
+    })
+}
+
+pub(super) fn is_web_page(text: &str) -> bool {
+    ["<!doctype html", "<html"]
+        .iter()
+        .any(|start| text.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start)))
+}
+
+/// What a line that no reader wants gives away about its input.
+pub(super) fn stray_line(line: &str) -> Option<Problem> {
+    let line = line.trim();
+    let is_capitals = || line.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b' ');
+    let is_show = line.ends_with(" INFORMATION") && line.contains(|c: char| c.is_ascii_digit()) && is_capitals();
+    let is_list = line.starts_with("ID ") && line.contains(" NAME ") && is_capitals();
+    if is_show || is_list {
+        Some(Problem::Table)
+    } else {
+        line.contains("\"resource_changes\":").then_some(Problem::Headless)
+    }
+}

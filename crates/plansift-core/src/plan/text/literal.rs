@@ -1,0 +1,184 @@
+//! The smallest parts of plan text: the sign of a line, names, strings and heredocs.
+
+use std::fmt::Write as _;
+
+use bumpalo::Bump;
+
+use crate::input::lines::{Lines, indent};
+use crate::value::Value;
+
+/// The symbol at the start of a line.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(super) enum Sign {
+    Same,
+    Added,
+    Removed,
+    Changed,
+    Replaced { creates_first: bool },
+    Read,
+    Forgotten,
+}
+
+/// A line's sign, and the rest of it. Bots move the sign to the margin, and write `!` for `~`.
+pub(super) fn signed(line: &str) -> (Sign, &str) {
+    let line = line.trim();
+    let (symbol, rest) = line.split_at(line.find(|c| !"+-~!/<=.±".contains(c)).unwrap_or(line.len()));
+    let sign = match symbol {
+        _ if !rest.starts_with(char::is_whitespace) => return (Sign::Same, line),
+        "+" => Sign::Added,
+        "-" => Sign::Removed,
+        "~" | "!" | "!~" => Sign::Changed,
+        "-/+" | "./+" | "±" => Sign::Replaced { creates_first: false },
+        "+/-" | "+/." => Sign::Replaced { creates_first: true },
+        "<=" => Sign::Read,
+        "." => Sign::Forgotten,
+        _ => return (Sign::Same, line),
+    };
+    (sign, rest.trim_start())
+}
+
+/// The bare name at the start of a text, and what follows it.
+pub(super) fn name(text: &str) -> Option<(&str, &str)> {
+    let end = text.find(|c: char| !c.is_alphanumeric() && !"_-.:/".contains(c)).unwrap_or(text.len());
+    (end > 0).then(|| (&text[..end], text[end..].trim_start()))
+}
+
+/// The inside of the quoted string at the start of a text, still escaped, and what follows it.
+pub(super) fn quoted(text: &str) -> Option<(&str, &str)> {
+    let inside = text.strip_prefix('"')?;
+    let mut at = 0;
+    loop {
+        at += memchr::memchr2(b'"', b'\\', inside.as_bytes().get(at..)?)?;
+        if inside.as_bytes()[at] == b'"' {
+            return Some((&inside[..at], inside[at + 1..].trim_start()));
+        }
+        at += 2;
+    }
+}
+
+/// Undoes the escapes of a Go string.
+pub(super) fn unescape<'a>(escaped: &'a str, arena: &'a Bump) -> &'a str {
+    if !escaped.contains('\\') {
+        return escaped;
+    }
+    let (mut text, mut chars) = (String::with_capacity(escaped.len()), escaped.chars());
+    while let Some(c) = chars.next() {
+        let escape = if c == '\\' { chars.next() } else { None };
+        let mut code = |digits| {
+            let number = chars.by_ref().take(digits).try_fold(0, |sum: u32, c| Some(sum << 4 | c.to_digit(16)?));
+            number.and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER)
+        };
+        text.push(match escape {
+            None => c,
+            Some('n') => '\n',
+            Some('r') => '\r',
+            Some('t') => '\t',
+            Some('a') => '\x07',
+            Some('b') => '\x08',
+            Some('f') => '\x0c',
+            Some('v') => '\x0b',
+            Some('x') => code(2),
+            Some('u') => code(4),
+            Some('U') => code(8),
+            Some(itself) => itself,
+        });
+    }
+    arena.alloc_str(&text)
+}
+
+/// The value at the start of a text, if it ends on the same line, and what follows it.
+pub(super) fn scalar<'a>(text: &'a str, arena: &'a Bump) -> Option<(Value<'a>, &'a str)> {
+    const WORDS: [(&str, Value); 11] = [
+        ("null", Value::Null),
+        ("true", Value::Bool(true)),
+        ("false", Value::Bool(false)),
+        ("[]", Value::List(&[])),
+        ("(known after apply)", Value::Unknown),
+        ("(sensitive value)", Value::WITHHELD),
+        ("(sensitive)", Value::WITHHELD),
+        ("(ephemeral value)", Value::WITHHELD),
+        ("(write-only attribute)", Value::Null),
+        ("(sensitive, write-only attribute)", Value::Null),
+        // A CI log's mask.
+        ("***", Value::WITHHELD),
+    ];
+    if let Some((inside, rest)) = quoted(text) {
+        return Some((Value::Text(unescape(inside, arena)), rest));
+    }
+    let word = WORDS.iter().find_map(|(word, value)| Some((*value, text.strip_prefix(word)?)));
+    let number = || {
+        let (digits, rest) =
+            text.split_at(text.find(|c: char| !c.is_ascii_digit() && !"+-.eE".contains(c)).unwrap_or(text.len()));
+        digits
+            .trim_start_matches('-')
+            .starts_with(|c: char| c.is_ascii_digit())
+            .then_some((Value::Number(digits), rest))
+    };
+    let (value, rest) = word.or_else(number)?;
+    (!rest.starts_with(char::is_alphanumeric)).then(|| (value, rest.trim_start()))
+}
+
+/// The two texts of a heredoc, and what follows its `EOT`. `column` is where the attribute's name starts.
+/// It is nothing if the input ends first.
+pub(super) fn heredoc<'a>(lines: &mut Lines<'a>, column: usize) -> Option<([String; 2], &'a str)> {
+    // The text stands four columns in from the `EOT` that ends it, which tells that one from an `EOT` of its own.
+    let end = |line: &'a str| {
+        let rest = line.trim().strip_prefix("EOT")?.trim_start();
+        let is_closer = rest.is_empty() || rest.starts_with([',', '#']) || rest.starts_with("->");
+        (is_closer && (column <= 2 || indent(line) < column + 4)).then_some((indent(line), rest))
+    };
+    let mut inside = Vec::new();
+    let (margin, rest) = loop {
+        let line = lines.take_line()?;
+        match end(line) {
+            Some(found) => break found,
+            None => inside.push(line),
+        }
+    };
+    let mut texts = [String::new(), String::new()];
+    for line in inside {
+        let own = indent(line);
+        let (sides, from) = match line.as_bytes()[own..] {
+            // Only its column tells a sign from the dash of a YAML list.
+            [symbol @ (b'+' | b'-')] | [symbol @ (b'+' | b'-'), b' ', ..] if own < margin + 4 => {
+                (if symbol == b'-' { 0..1 } else { 1..2 }, own + 1 + indent(&line[own + 1..]))
+            }
+            _ => (0..2, own),
+        };
+        texts[sides].iter_mut().for_each(|text| text.extend([&line[from.min(margin + 4)..], "\n"]));
+    }
+    Some((texts, rest))
+}
+
+/// Writes the inside of a `jsonencode(...)` as the JSON that it stands for, without the parts that the text hides.
+pub(super) fn write_json(value: Value, json: &mut String) {
+    let mut separator = "";
+    match value.bare() {
+        Value::Null => json.push_str("null"),
+        Value::Bool(_) | Value::Number(_) => json.push_str(value.str()),
+        Value::Text(text) => json.push_str(&serde_json::to_string(text).unwrap_or_default()),
+        Value::List(items) => {
+            json.push('[');
+            for item in items.iter().filter(|item| !item.is_hidden()) {
+                json.push_str(std::mem::replace(&mut separator, ","));
+                write_json(*item, json);
+            }
+            json.push(']');
+        }
+        Value::Map(map) => {
+            json.push('{');
+            // Inside JSON, a key that one side lacks is hidden there, since null is a value of its own.
+            for (key, part) in map.entries().iter().filter(|(_, part)| !matches!(part, Value::Hidden)) {
+                let _ = write!(
+                    json,
+                    "{}{}:",
+                    std::mem::replace(&mut separator, ","),
+                    serde_json::to_string(key).unwrap_or_default()
+                );
+                write_json(*part, json);
+            }
+            json.push('}');
+        }
+        _ => json.push_str("\"…\""),
+    }
+}

@@ -1,0 +1,185 @@
+//! Which names are taken to hold a secret, and which values cannot be one.
+
+/// A name that holds one of these, ignoring case and separators, is secret.
+const STEMS: [&str; 21] = [
+    "password",
+    "passwd",
+    "passphrase",
+    "passcode",
+    "secret",
+    "credential",
+    "privatekey",
+    "privkey",
+    "apikey",
+    "accesskey",
+    "accountkey",
+    "authkey",
+    "sharedkey",
+    "masterkey",
+    "licensekey",
+    "licencekey",
+    "connectionstring",
+    "kubeconfig",
+    "startscript",
+    "authtoken",
+    "accesstoken",
+];
+/// These count only as whole words, since `bypass` and `tokenizer` hold nothing.
+const WORDS: [&str; 9] = ["pass", "pwd", "pw", "token", "psk", "bearer", "jwt", "dsn", "creds"];
+/// These make a secret of the `key` that follows them.
+const KEYS: [&str; 13] = [
+    "ceph",
+    "client",
+    "signing",
+    "encryption",
+    "primary",
+    "secondary",
+    "admin",
+    "app",
+    "tls",
+    "ssl",
+    "session",
+    "deploy",
+    "luks",
+];
+/// A name that ends in one of these describes a secret, or says where it is kept, and is not the secret itself.
+const DESCRIPTIONS: [&str; 44] = [
+    "id",
+    "ids",
+    "arn",
+    "arns",
+    "name",
+    "names",
+    "type",
+    "length",
+    "ttl",
+    "version",
+    "enabled",
+    "enable",
+    "required",
+    "policy",
+    "path",
+    "file",
+    "ref",
+    "count",
+    "days",
+    "age",
+    "expiry",
+    "expiration",
+    "time",
+    "timeout",
+    "lifetime",
+    "validity",
+    "mode",
+    "format",
+    "algorithm",
+    "endpoint",
+    "port",
+    "host",
+    "hostname",
+    "ip",
+    "interfaces",
+    "user",
+    "username",
+    "size",
+    "prevention",
+    "authentication",
+    "units",
+    "permissions",
+    "description",
+    "namespace",
+];
+/// OpenNebula's own keys that hold a secret under a name that does not say so.
+const OPENNEBULA: [&str; 7] =
+    ["USER_DATA", "USERDATA", "ISCSI_USAGE", "PROVISION_BODY", "EC2_ACCESS", "AZ_CERT", "AZ_ID"];
+
+/// Whether an attribute or element with this name is taken to hold a secret.
+pub(crate) fn is_secret_name(name: &str) -> bool {
+    let is = |word: &str, list: &[&str]| list.iter().any(|known| word.eq_ignore_ascii_case(known));
+    if name.len() > 128 {
+        return false;
+    }
+    let letters: String = name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
+    let is_listed = OPENNEBULA.contains(&name) || letters == "secretid" || letters == "authorization";
+    let mut previous = "";
+    let mut is_secret_word = |word| {
+        let is_key = str::eq_ignore_ascii_case(word, "key") && is(previous, &KEYS);
+        previous = word;
+        is_key || is(word, &WORDS)
+    };
+    let looks_secret = name.starts_with("ONEAPP_")
+        || STEMS.iter().any(|stem| letters.contains(stem))
+        || words(name).any(&mut is_secret_word);
+    is_listed || looks_secret && !is_description(name)
+}
+
+/// Whether the name is that of a fact about something, such as `secret_name` or `token_ttl`.
+pub(super) fn is_description(name: &str) -> bool {
+    words(name).last().is_some_and(|last| DESCRIPTIONS.iter().any(|known| last.eq_ignore_ascii_case(known)))
+}
+
+/// Whether a value only turns something on or off, as in `TOKEN = "YES"`.
+pub(crate) fn is_switch(text: &str) -> bool {
+    let switches = [
+        "", "yes", "no", "true", "false", "on", "off", "none", "null", "enabled", "disabled", "required", "optional",
+        "0", "1", "-1",
+    ];
+    switches.iter().any(|switch| text.eq_ignore_ascii_case(switch))
+}
+
+/// The words of `snake_case`, `kebab-case`, `dotted.names` and `camelCase`, without digits.
+fn words(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|c: char| !c.is_ascii_alphabetic()).flat_map(|mut run| {
+        std::iter::from_fn(move || {
+            let hump =
+                run.as_bytes().windows(2).position(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+            let (word, rest) = run.split_at(hump.map_or(run.len(), |at| at + 1));
+            run = rest;
+            (!word.is_empty()).then_some(word)
+        })
+    })
+}
+
+/// Remembers [`is_secret_name`], since a plan repeats a few hundred names a million times.
+#[derive(Default)]
+pub(super) struct Names<'a>(rustc_hash::FxHashMap<&'a str, bool>);
+
+impl<'a> Names<'a> {
+    pub fn is_secret(&mut self, name: &'a str) -> bool {
+        *self.0.entry(name).or_insert_with(|| is_secret_name(name))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_secret_name;
+
+    #[test]
+    fn a_secret_is_told_from_its_harmless_neighbours() {
+        for name in [
+            "PASSWD",
+            "Custom.AdminPassword",
+            "db_pass",
+            "apiToken",
+            "CEPH_KEY",
+            "START_SCRIPT_BASE64",
+            "USER_DATA",
+            "ONEAPP_K8S_HASH",
+        ] {
+            assert!(is_secret_name(name), "{name}");
+        }
+        for name in [
+            "bypass",
+            "passthrough",
+            "SSH_PUBLIC_KEY",
+            "key",
+            "secret_name",
+            "token_ttl",
+            "password_length",
+            "user_data",
+            "ONEAPP_VNF_DNS_ENABLED",
+        ] {
+            assert!(!is_secret_name(name), "{name}");
+        }
+    }
+}
