@@ -40,6 +40,9 @@ kinds! {
     MARKETPLACEAPP "marketplace appliance" "onemarketapp",
 }
 
+/// OneFlow keeps a service's template as a document too, but has another command for it.
+pub(super) const SERVICE_TEMPLATE: Kind = Kind { tool: "oneflow-template", ..DOCUMENT };
+
 impl Kind {
     /// What a person calls it, such as "security group".
     pub fn noun(&self) -> &'static str {
@@ -53,17 +56,20 @@ impl Kind {
 
     /// Asks a collector for one object's record; nothing unless the id is one that the server could have given.
     pub fn wanted(&self, id: &str) -> Option<WantedRecord> {
-        id.parse::<u32>().ok().map(|id| WantedRecord {
+        let extension = if self.root == DOCUMENT.root { "json" } else { "xml" };
+        // An ACL rule's record holds only packed bits, which the provider never reads.
+        id.parse::<u32>().ok().filter(|_| self.root != ACL.root).map(|id| WantedRecord {
             provider: "opennebula",
             kind: self.root,
             id: id.to_string(),
             command: self.command(&id.to_string()),
-            file: format!("{}-{id}.xml", self.tool.trim_start_matches("one")),
+            file: format!("{}-{id}.{extension}", self.tool.trim_start_matches("one")),
         })
     }
 
     fn command(&self, id: &str) -> String {
-        format!("{} show -x {}", self.tool, quote::shell(id))
+        let format = if self.root == DOCUMENT.root { "--json" } else { "-x" };
+        format!("{} show {format} {}", self.tool, quote::shell(id))
     }
 }
 
