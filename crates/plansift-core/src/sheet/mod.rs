@@ -9,7 +9,7 @@ pub(crate) use context::{Context, Parties};
 pub(crate) use draft::Draft;
 pub(crate) use rule::Rule;
 
-use crate::report::{ApplyStep, Device, Effect, Fix, Outcome, Source, Step, Warning};
+use crate::report::{ApplyStep, Device, Effect, Fix, Loss, Outcome, Source, Step, Warning};
 
 /// Everything that is found out about one resource. Its provider's model writes first; the general rules then account
 /// for each difference that is left.
@@ -30,6 +30,8 @@ pub(crate) struct Sheet {
     pub steps: Vec<ApplyStep>,
     pub devices: Vec<Device>,
     pub notes: Vec<String>,
+    /// What destroying the object costs, and a sentence that says so, for the general findings on a delete or replace.
+    pub cost: Option<(Loss, String)>,
     /// Commands that save the data that apply would lose.
     pub backups: Vec<Fix>,
     /// Missing inputs, each with what it would settle.
