@@ -25,6 +25,13 @@ pub(crate) struct Difference<'a> {
     pub block: Value<'a>,
 }
 
+impl<'a> Difference<'a> {
+    /// Two values taken whole, for a model that has paired them itself.
+    pub fn at(path: Path, before: Value<'a>, after: Value<'a>) -> Self {
+        Self { path, before, after, reordered: false, schema: Schema::default(), block: Value::Null }
+    }
+}
+
 /// Every difference between two objects, down to the values. A block that comes or goes whole is one difference, and
 /// so is a list of plain values, and a secret.
 pub(crate) fn differences<'a>(before: Value<'a>, after: Value<'a>) -> Vec<Difference<'a>> {

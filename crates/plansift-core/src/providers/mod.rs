@@ -17,7 +17,9 @@ macro_rules! providers {
 }
 
 providers! {
+    libvirt,
     opennebula,
+    vra7,
 }
 
 /// What plansift knows of one Terraform provider and its server.

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::case::{Case, with_diff};
+use super::shared::is_blank;
 use super::{General, rules};
-use crate::diff::{self, Difference, equal_but_for_zeros};
+use crate::diff::{self, Difference};
 use crate::plan::Resource;
 use crate::report::{Source, Step};
 use crate::sheet::{Context, Draft, Sheet};
@@ -35,13 +36,6 @@ pub(super) fn account<'a>(
         sheet.drafts.extend(real.iter().map(rules::judge));
         sheet.drafts.extend(rules::blank::together(&blank, !real.is_empty()));
     }
-}
-
-/// Whether the two sides are only different ways of saying "unset".
-pub(super) fn is_blank(difference: &Difference) -> bool {
-    let whole_block = matches!(difference.path.last(), Some(Step::Index(_)));
-    let comes_or_goes = whole_block && (difference.before.is_null() || difference.after.is_null());
-    !comes_or_goes && equal_but_for_zeros(difference.before, difference.after)
 }
 
 /// The attributes that differ, each with the differences that no finding on the sheet accounts for.

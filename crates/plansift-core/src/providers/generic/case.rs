@@ -1,9 +1,10 @@
 //! One difference, with all that a general rule may ask about it.
 
+use super::shared::{subject, title};
 use super::{General, kinds};
 use crate::diff::{Difference, equal_but_for_zeros, text};
 use crate::plan::Resource;
-use crate::report::{Action, Cause, Effect, Fix, Source, Step};
+use crate::report::{Cause, Effect, Fix, Source, Step};
 use crate::sheet::{Context, Draft, Parties, Rule};
 use crate::value::Value;
 
@@ -72,11 +73,7 @@ impl<'a> Case<'_, 'a> {
 
     /// The path in backticks, with the name of its block where that has one.
     pub fn subject(&self) -> String {
-        let path = self.cx().show_text(&Step::join(&self.difference.path));
-        match self.difference.block {
-            block if block.is_null() || block == self.difference.after => format!("`{path}`"),
-            block => format!("`{path}` (`{}`)", self.cx().show(block)),
-        }
+        subject(self.cx(), self.difference)
     }
 
     /// A finding with its title, its values and, for a long value, its diff.
@@ -87,7 +84,11 @@ impl<'a> Case<'_, 'a> {
             (Source::Plan, None) => Parties::planned(before, after),
             _ => Parties::refreshed(before, after),
         };
-        let draft = Draft::new(rule, self.source, self.difference.path.clone()).title(self.title());
+        let draft = Draft::new(rule, self.source, self.difference.path.clone()).title(title(
+            self.cx(),
+            self.source,
+            self.difference,
+        ));
         with_diff(draft.values(self.cx(), parties), self.cx(), before, after)
     }
 
@@ -191,23 +192,6 @@ impl<'a> Case<'_, 'a> {
             _ => false,
         };
         !schema.is_computed() && (blocks(before) || blocks(after))
-    }
-
-    fn title(&self) -> String {
-        let Difference { before, after, reordered, .. } = *self.difference;
-        let verb = match (self.source, self.resource.action) {
-            (Source::Plan, _) if reordered => "changes order",
-            (Source::Plan, _) if after.is_unknown() => "is not known until apply",
-            (Source::Plan, _) if before.is_null() => "is added",
-            (Source::Plan, Action::Replace) if after.is_null() => "is left out",
-            (Source::Plan, _) if after.is_null() => "is removed",
-            (Source::Plan, _) => "changes",
-            _ if reordered => "reads back in another order",
-            _ if before.is_null() => "has appeared on the server",
-            _ if after.is_null() => "has gone from the server",
-            _ => "has changed on the server",
-        };
-        format!("{} {verb}", self.subject())
     }
 }
 

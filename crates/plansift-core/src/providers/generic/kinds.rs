@@ -67,7 +67,7 @@ pub(super) fn is_machine(type_name: &str) -> bool {
 }
 
 /// What deleting an object of this type costs. Data, unless the name says otherwise.
-pub(super) fn loss(type_name: &str) -> Loss {
+fn loss(type_name: &str) -> Loss {
     match type_name.rsplit('_').next().unwrap_or_default() {
         _ if super::rules::builtin::is_builtin(type_name) || type_name.ends_with("security_group") => Loss::Settings,
         word if LINKS.contains(&word) => Loss::Connectivity,
@@ -76,12 +76,13 @@ pub(super) fn loss(type_name: &str) -> Loss {
     }
 }
 
-/// A sentence on what goes with the object.
-pub(super) fn cost(type_name: &str) -> &'static str {
-    match loss(type_name) {
-        Loss::Settings => "Its settings go with it.",
-        Loss::Connectivity => "Whatever connects through it loses that link.",
-        Loss::Data => "Any data that it holds goes with it.",
+/// What is lost with the object, and a sentence that says so. A model's word comes first.
+pub(super) fn cost<'s>(resource: &Resource, sheet: &'s Sheet) -> (Loss, &'s str) {
+    match (&sheet.cost, loss(resource.type_name)) {
+        (Some((loss, words)), _) => (*loss, words),
+        (None, loss @ Loss::Settings) => (loss, "Its settings go with it."),
+        (None, loss @ Loss::Connectivity) => (loss, "Whatever connects through it loses that link."),
+        (None, loss @ Loss::Data) => (loss, "Any data that it holds goes with it."),
     }
 }
 

@@ -6,12 +6,14 @@ mod kinds;
 mod outcome;
 mod references;
 mod rules;
+mod shared;
 
 use std::sync::OnceLock;
 
 pub(crate) use self::rules::all as rules;
-#[allow(unused_imports)]
-pub(crate) use self::rules::edit::{CHANGE, DRIFT, planned_cause};
+pub(crate) use self::rules::edit::{CHANGE, SERVER_VALUE};
+pub(crate) use self::rules::replacement::replaces;
+pub(crate) use self::shared::{edits, planned_edit, refreshed_edit};
 
 use self::references::Pending;
 use self::rules::rename::Renames;

@@ -2,9 +2,8 @@
 
 use super::PLAIN;
 use crate::diff::equal_but_for_zeros;
-use crate::plan::Resource;
 use crate::providers::generic::case::Case;
-use crate::report::{Action, Cause, Effect, Fix, Source, Step};
+use crate::report::{Action, Cause, Effect, Fix, Source};
 use crate::sheet::{Draft, Rule};
 
 pub(crate) static CHANGE: Rule = Rule {
@@ -26,7 +25,7 @@ pub(crate) static DRIFT: Rule = Rule {
     ..PLAIN
 };
 
-pub(super) static SERVER_VALUE: Rule = Rule {
+pub(crate) static SERVER_VALUE: Rule = Rule {
     id: "general/server-value",
     title: "A value that the server keeps up has moved on",
     seen: "The refresh read a new time stamp, revision or other value that no configuration can set.",
@@ -51,12 +50,6 @@ const STAMPS: &[&str] = &[
     "label_fingerprint",
     "latest_restorable_time",
 ];
-
-/// The cause of a planned change with nothing against it: drift where the refresh changed the value at `path`.
-pub(crate) fn planned_cause(resource: &Resource, path: &[Step]) -> Cause {
-    let kept = equal_but_for_zeros(resource.stored().walk(path), resource.before.walk(path));
-    if kept { Cause::Requested } else { Cause::Drift }
-}
 
 pub(super) fn plain(case: &Case) -> Draft {
     if case.source == Source::Plan { planned(case) } else { refreshed(case) }

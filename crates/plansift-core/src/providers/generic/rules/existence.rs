@@ -79,11 +79,12 @@ pub(in super::super) fn delete<'a>(general: &General<'a>, resource: &'a Resource
         }
         return;
     }
+    let (loss, cost) = kinds::cost(resource, sheet);
     let draft = Draft::new(if resource.deposed.is_some() { &DEPOSED } else { &DELETE }, Source::Plan, path![])
         .cause(Cause::Requested, sheet.modelled)
-        .destroys(kinds::loss(resource.type_name))
+        .destroys(loss)
         .title(format!("{} is destroyed", name(sheet)))
-        .consequence(format!("Apply deletes the object. {}", kinds::cost(resource.type_name)));
+        .consequence(format!("Apply deletes the object. {cost}"));
     sheet.add(match twin {
         Some(new) => rename::deleted(draft, resource, new),
         None if resource.deposed.is_some() => draft

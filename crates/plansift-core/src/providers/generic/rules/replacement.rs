@@ -2,8 +2,9 @@
 
 use super::{PLAIN, blank, existence, judge};
 use crate::plan::Resource;
-use crate::providers::generic::attributes::{self, is_blank};
+use crate::providers::generic::attributes;
 use crate::providers::generic::case::{Case, Written};
+use crate::providers::generic::shared::is_blank;
 use crate::providers::generic::{General, kinds};
 use crate::report::{Cause, Effect, Fix, Source, Step};
 use crate::sheet::{Draft, Rule, Sheet, quote};
@@ -35,8 +36,11 @@ pub(in super::super) fn account<'a>(general: &General<'a>, resource: &'a Resourc
         if under.is_empty() && !covered {
             let title = format!("`{}` forces a replacement", general.cx.show_text(&Step::join(path)));
             let draft = Draft::new(&RULE, Source::Plan, path.clone()).likely(Cause::Requested).title(title);
-            drafts
-                .push(forced(draft.why("The plan names this attribute, but does not show how it changes."), resource));
+            drafts.push(replaces(
+                draft.why("The plan names this attribute, but does not show how it changes."),
+                resource,
+                sheet,
+            ));
         }
         for at in if edits.is_empty() && !covered { culprits(&cases, under) } else { edits } {
             forcing[at] = true;
@@ -47,9 +51,13 @@ pub(in super::super) fn account<'a>(general: &General<'a>, resource: &'a Resourc
 
     for (case, forces) in cases.iter().zip(forcing) {
         if forces {
-            drafts.push(forces_it(case, "forces a replacement"));
+            drafts.push(forces_it(case, sheet, "forces a replacement"));
         } else if is_edit(case) && !is_default(case) {
-            drafts.extend(if unnamed { Some(forces_it(case, "may force the replacement")) } else { comes_along(case) });
+            drafts.extend(if unnamed {
+                Some(forces_it(case, sheet, "may force the replacement"))
+            } else {
+                comes_along(case)
+            });
         }
     }
     if !sheet.covers(Source::Plan, &[]) && (why_whole(resource).is_some() || !explained && !drafts.iter().any(destroys))
@@ -96,7 +104,7 @@ fn is_default(case: &Case) -> bool {
     case.difference.before.is_null() && matches!(case.written(), Written::Unset)
 }
 
-fn forces_it(case: &Case, words: &str) -> Draft {
+fn forces_it(case: &Case, sheet: &Sheet, words: &str) -> Draft {
     let mut draft = if is_blank(case.difference) { blank::alone(case) } else { judge(case) };
     let cause = draft.finding.cause;
     if case.resource.importing && case.difference.before.is_zero() && cause == Cause::Requested {
@@ -106,7 +114,7 @@ fn forces_it(case: &Case, words: &str) -> Draft {
         draft = case.ignore(draft);
     }
     draft.finding.title = format!("{}, which {words}", draft.finding.title);
-    forced(draft.echo(false), case.resource)
+    replaces(draft.echo(false), case.resource, sheet)
 }
 
 fn comes_along(case: &Case) -> Option<Draft> {
@@ -114,7 +122,8 @@ fn comes_along(case: &Case) -> Option<Draft> {
     Some(draft.effect(Effect::Create).consequence("The new object is made this way. This alone would not replace it."))
 }
 
-fn forced(draft: Draft, resource: &Resource) -> Draft {
+/// Gives a finding the effect and the consequence of the replacement that it forces.
+pub(crate) fn replaces(draft: Draft, resource: &Resource, sheet: &Sheet) -> Draft {
     if resource.forgets_old {
         return draft.effect(Effect::Create).consequence("Apply makes a new object. The old one lives on, unmanaged.");
     }
@@ -123,7 +132,8 @@ fn forced(draft: Draft, resource: &Resource) -> Draft {
     } else {
         "Apply destroys the object, then makes a new one."
     };
-    draft.destroys(kinds::loss(resource.type_name)).consequence(format!("{order} {}", kinds::cost(resource.type_name)))
+    let (loss, cost) = kinds::cost(resource, sheet);
+    draft.destroys(loss).consequence(format!("{order} {cost}"))
 }
 
 /// The reason for a replacement that no attribute forces.
@@ -142,7 +152,7 @@ fn whole(resource: &Resource, sheet: &Sheet) -> Draft {
         .cause(Cause::Requested, why_whole(resource).is_some() && !tainted)
         .title(format!("{} is {}replaced", existence::name(sheet), if tainted { "tainted, and is " } else { "" }))
         .why(why_whole(resource).unwrap_or("The plan does not say what forces this. The object may be tainted."));
-    let draft = forced(draft, resource);
+    let draft = replaces(draft, resource, sheet);
     if !tainted {
         return draft;
     }
