@@ -120,6 +120,7 @@ fn gather_evidence<'a>(documents: &mut Documents<'a>) -> Evidence<'a> {
             documents.warnings.push(Warning { code: "unused-input".to_owned(), message, partial: false });
         }
     }
+    documents.warnings.extend(evidence.drop_disputed());
     for (input, list) in gaps {
         documents.inputs[input].holds.push("the list of records that were not collected".to_owned());
         documents.warnings.extend(uncollected::warnings(list, &evidence));

@@ -1,7 +1,10 @@
 //! The server's records, indexed by kind and id, with the other inputs that say how a provider behaves.
 
-use rustc_hash::FxHashMap;
+mod same;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::report::Warning;
 use crate::value::{Node, Value};
 
 /// One object as the server holds it.
@@ -22,6 +25,8 @@ pub(crate) struct Record<'a> {
 pub(crate) struct Evidence<'a> {
     records: Vec<Record<'a>>,
     index: FxHashMap<(&'a str, &'a str), usize>,
+    /// The positions of the records that another record of the same object contradicts.
+    disputed: FxHashSet<usize>,
     versions: Vec<(&'a str, &'a str)>,
     schemas: Vec<Value<'a>>,
 }
@@ -34,13 +39,41 @@ impl<'a> Evidence<'a> {
     /// Adds a record. A whole record wins over a short one.
     pub fn add(&mut self, record: Record<'a>) {
         match self.index.get(&(record.kind, record.id)) {
-            Some(_) if record.short => {}
-            Some(&at) => self.records[at] = record,
+            Some(&at) if self.records[at].short && !record.short => {
+                self.records[at] = record;
+                self.disputed.remove(&at);
+            }
+            Some(&at) if self.records[at].short == record.short && !same::agree(self.records[at].node, record.node) => {
+                self.disputed.insert(at);
+            }
+            Some(_) => {}
             None => {
                 self.index.insert((record.kind, record.id), self.records.len());
                 self.records.push(record);
             }
         }
+    }
+
+    /// Forgets each object whose records disagree, since there is no telling which is from the time of the plan.
+    pub fn drop_disputed(&mut self) -> Vec<Warning> {
+        let mut warnings = Vec::new();
+        if self.disputed.is_empty() {
+            return warnings;
+        }
+        let disputed = std::mem::take(&mut self.disputed);
+        self.index.clear();
+        for (at, record) in std::mem::take(&mut self.records).into_iter().enumerate() {
+            if disputed.contains(&at) {
+                let message = format!(
+                    "The inputs hold records of {} {} that differ, so none of them is used. Give only the one from the time of the plan.",
+                    record.label, record.id
+                );
+                warnings.push(Warning { code: "conflicting-records".to_owned(), message, partial: false });
+            } else {
+                self.add(record);
+            }
+        }
+        warnings
     }
 
     pub fn get(&self, kind: &str, id: &str) -> Option<Record<'a>> {

@@ -41,6 +41,11 @@ impl<'a> Configuration<'a> {
         self.root
     }
 
+    /// The plan's `provider_config`.
+    pub fn providers(&self) -> Value<'a> {
+        self.providers
+    }
+
     /// Every version constraint on the provider whose name ends in `provider`.
     pub fn constraints(&self, provider: &str) -> impl Iterator<Item = &'a str> {
         self.providers.entries().iter().filter_map(move |(_, config)| {

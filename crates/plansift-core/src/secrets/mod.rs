@@ -1,59 +1,108 @@
 //! Finds secrets and their copies.
+//!
+//! There are three lines of defence. The plan readers wrap each secret where it lies, so that even a short one is never
+//! shown at its own path. [`Secrets::scrub`] masks copies in every value on its way into a report. Last,
+//! [`Secrets::scrub_report`] goes over every string of the finished report.
 
+mod embedded;
+mod forms;
+mod gather;
 mod mask;
+mod matcher;
 mod names;
+mod report;
 
 pub(crate) use mask::Masker;
-pub(crate) use names::is_secret_name;
+pub(crate) use names::{is_secret_name, is_switch};
 
 use std::borrow::Cow;
+use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
+use self::forms::{Forms, is_base64};
+use self::matcher::Matcher;
 use crate::evidence::Evidence;
 use crate::plan::Plan;
-use crate::report::Report;
-use crate::value::Value;
 
 /// What stands in a report for a secret.
 pub(crate) const MASK: &str = "(sensitive)";
 
+/// A word this long is unlikely to be in a report's own sentences by chance.
+const LONG_WORD: usize = 8;
+
 /// Every secret of a run.
 #[derive(Default)]
 pub(crate) struct Secrets {
-    known: Vec<String>,
+    distinctive: Matcher,
+    plain: Matcher,
+    encoded: Matcher,
+    /// In capitals, the names that the inputs themselves say hold a password.
+    names: FxHashSet<String>,
+}
+
+/// Who wrote a text.
+#[derive(Clone, Copy, PartialEq)]
+enum Author {
+    User,
+    /// A short secret counts only in quotes there, where it cannot be one of plansift's own words.
+    Plansift,
 }
 
 impl Secrets {
-    pub fn find(plans: &[Plan], _evidence: &Evidence) -> Self {
-        let mut secrets = Self::default();
-        for resource in plans.iter().flat_map(|plan| &plan.resources) {
-            for value in [resource.stored(), resource.before, resource.after] {
-                secrets.gather(value, false);
+    pub fn find<'a>(plans: &[Plan<'a>], evidence: &Evidence<'a>) -> Self {
+        let gathered = gather::gather(plans, evidence);
+        let mut forms = Forms::default();
+        gathered.values.iter().for_each(|secret| forms.add(secret));
+        let [distinctive, plain, encoded] = [forms.distinctive, forms.plain, forms.encoded].map(Matcher::new);
+        Self { distinctive, plain, encoded, names: gathered.names }
+    }
+
+    /// Whether an attribute or element with this name holds a secret in this run.
+    pub fn hides(&self, name: &str) -> bool {
+        is_secret_name(name) || !self.names.is_empty() && self.names.contains(&name.to_uppercase())
+    }
+
+    /// A value from the inputs, with every secret in it masked.
+    pub fn scrub<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        self.scrub_by(Author::User, text)
+    }
+
+    fn is_empty(&self) -> bool {
+        self.distinctive.is_empty() && self.plain.is_empty()
+    }
+
+    fn scrub_by<'t>(&self, author: Author, text: &'t str) -> Cow<'t, str> {
+        let stands_alone = |span: &Range<usize>| {
+            let neighbours = [text[..span.start].chars().next_back(), text[span.end..].chars().next()];
+            neighbours.iter().all(|neighbour| match author {
+                Author::Plansift if span.len() < LONG_WORD => matches!(neighbour, Some('"' | '\'' | '`')),
+                _ => !neighbour.is_some_and(char::is_alphanumeric),
+            })
+        };
+        let mut spans: Vec<_> = self.distinctive.find(text).chain(self.plain.find(text).filter(stands_alone)).collect();
+        // The characters beside an encoded secret hold some of its bits, so all of that base64 goes.
+        let mut covered = 0;
+        for span in self.encoded.find(text) {
+            if span.end > covered {
+                let (before, after) = text.as_bytes().split_at(span.start.max(covered));
+                let start =
+                    before.len() - before.iter().rev().take_while(|byte| is_base64(**byte) && **byte != b'=').count();
+                covered = before.len() + after.iter().take_while(|byte| is_base64(**byte)).count();
+                spans.push(start..covered);
             }
         }
-        secrets
-    }
-
-    fn gather(&mut self, value: Value, secret: bool) {
-        match value {
-            Value::Secret(inner) => self.gather(*inner, true),
-            Value::List(items) => items.iter().for_each(|item| self.gather(*item, secret)),
-            Value::Map(map) => map.entries().iter().for_each(|(k, v)| self.gather(*v, secret || is_secret_name(k))),
-            Value::Text(text) if secret && text.len() >= 4 => self.known.push(text.to_owned()),
-            _ => {}
+        if spans.is_empty() {
+            return Cow::Borrowed(text);
         }
-    }
-
-    /// The text with every secret in it masked.
-    pub fn scrub<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        self.known.iter().fold(Cow::Borrowed(text), |text, secret| {
-            if text.contains(secret) { Cow::Owned(text.replace(secret, MASK)) } else { text }
-        })
-    }
-
-    /// Masks the secrets in every string of a finished report, in case a rule quoted one without asking.
-    pub fn scrub_report(&self, report: &mut Report) {
-        for finding in &mut report.findings {
-            finding.title = self.scrub(&finding.title).into_owned();
+        spans.sort_unstable_by_key(|span| span.start);
+        let (mut masked, mut done) = (String::new(), 0);
+        for span in spans {
+            if span.start > done || masked.is_empty() {
+                masked.extend([&text[done..span.start], MASK]);
+            }
+            done = done.max(span.end);
         }
+        Cow::Owned(masked + &text[done..])
     }
 }

@@ -5,7 +5,7 @@ use std::fmt::Write as _;
 use crate::evidence::Evidence;
 use crate::plan::Plan;
 use crate::report::{Column, Step, Values};
-use crate::secrets::{MASK, Secrets, is_secret_name};
+use crate::secrets::{MASK, Secrets, is_switch};
 use crate::value::{Node, Value};
 
 /// How many bytes of one value a report shows.
@@ -91,7 +91,9 @@ impl Context<'_> {
     pub fn literal(&self, value: Value) -> Option<String> {
         match value {
             Value::Text(text) if self.secrets.scrub(text) == text => Some(super::quote::hcl(text)),
-            Value::Number(_) | Value::Bool(_) => Some(value.str().to_owned()),
+            Value::Number(_) | Value::Bool(_) if self.secrets.scrub(value.str()) == value.str() => {
+                Some(value.str().to_owned())
+            }
             _ => None,
         }
     }
@@ -110,7 +112,7 @@ impl Context<'_> {
         let _ = write!(line, ">{}", self.text_of(node));
         let wanted = |child: &Node| !child.name().starts_with('@') && (only.is_empty() || only.contains(&child.name()));
         for child in node.children().filter(wanted) {
-            if line.len() > 2 * SHOWN || is_secret_name(name) {
+            if line.len() > 2 * SHOWN || self.secrets.hides(name) {
                 line.push('…');
                 break;
             }
@@ -120,7 +122,7 @@ impl Context<'_> {
     }
 
     pub(super) fn is_secret_path(&self, path: &[Step]) -> bool {
-        path.iter().filter_map(Step::key).any(is_secret_name)
+        path.iter().filter_map(Step::key).any(|key| self.secrets.hides(key))
     }
 
     /// The server's copy of a secret carries no mark, and may hold another secret, so one secret masks every party.
@@ -128,7 +130,8 @@ impl Context<'_> {
         let show = |value: Option<Value>, from_plan: bool| {
             value.filter(|value| !matches!(value, Value::Hidden)).map(|value| {
                 let masks_itself = from_plan && value.holds_secret() && value.text().is_none();
-                let tells_nothing = value.is_empty() || value.is_unknown();
+                let tells_nothing =
+                    value.is_empty() || value.is_unknown() || !parties.holds_secret() && is_harmless(value);
                 if secret && !masks_itself && !tells_nothing { MASK.to_owned() } else { self.show(value) }
             })
         };
@@ -144,7 +147,7 @@ impl Context<'_> {
     fn text_of(&self, node: Node) -> String {
         match node.text() {
             "" => String::new(),
-            _ if is_secret_name(node.name()) => MASK.to_owned(),
+            text if !is_switch(text) && self.secrets.hides(node.name()) => MASK.to_owned(),
             text => self.show_text(text),
         }
     }
@@ -181,10 +184,16 @@ impl Context<'_> {
             if let Some(key) = key {
                 let _ = write!(out, "{} = ", cut(&self.secrets.scrub(key)));
             }
-            if key.is_some_and(is_secret_name) { out.push_str(MASK) } else { self.write(value, out) }
+            let is_named = key.is_some_and(|key| self.secrets.hides(key)) && !is_harmless(value);
+            if is_named { out.push_str(MASK) } else { self.write(value, out) }
         }
         out.push(brackets[1]);
     }
+}
+
+/// Whether a value is safe to show even under a secret-looking name, as `TOKEN = "YES"` is.
+fn is_harmless(value: Value) -> bool {
+    value.is_unknown() || value.text().is_some_and(is_switch)
 }
 
 /// A little more than is ever shown, so that a huge value is not copied whole.

@@ -286,6 +286,8 @@ impl<'a> Parser<'a> {
         }
         self.note(trailer);
         match sign {
+            // In a list, it may take the place of another withheld value, and must not be taken for that one.
+            Sign::Added if matches!(after, Value::Secret(Value::Hidden)) => [absent, Value::WITHHELD_CHANGED],
             Sign::Added => [absent, after],
             Sign::Removed if after.is_unknown() => [before, after],
             Sign::Removed => [before, absent],

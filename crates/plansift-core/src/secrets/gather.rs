@@ -1,0 +1,242 @@
+//! Collects every secret value in the plans and the records.
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use bumpalo::Bump;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::names::{Names, is_description, is_secret_name, is_switch};
+use super::{Masker, embedded, forms};
+use crate::evidence::Evidence;
+use crate::input::json;
+use crate::plan::{Plan, Resource};
+use crate::value::{Node, Value};
+
+/// No shorter string holds both a name and a secret.
+const SHORTEST_CARRIER: usize = 7;
+/// How many layers of JSON and base64 are opened.
+const MOST_LAYERS: usize = 3;
+
+#[derive(Default)]
+pub(super) struct Gathered {
+    pub values: FxHashSet<String>,
+    /// In capitals, the names that an OpenNebula template asks a password for.
+    pub names: FxHashSet<String>,
+    /// How many secrets were met, repeats included.
+    met: usize,
+    layers: usize,
+}
+
+pub(super) fn gather<'a>(plans: &[Plan<'a>], evidence: &Evidence<'a>) -> Gathered {
+    let (mut found, mut names) = (Gathered::default(), Names::default());
+    // The server's copy of a marked attribute may differ from the plan's, and plan text has no value to look for.
+    let mut marked: FxHashMap<&str, FxHashSet<String>> = FxHashMap::default();
+    for plan in plans {
+        for resource in &plan.resources {
+            let met = found.met;
+            distinct_sides(resource).for_each(|side| found.value(side, false));
+            if found.met > met {
+                let mut keys = FxHashSet::default();
+                distinct_sides(resource).for_each(|side| marked_keys("", side, false, &mut keys));
+                if plan.from_text {
+                    resource.sides().for_each(|side| found.named_values(side, &|key| keys.contains(key)));
+                }
+                marked
+                    .entry(resource.id().unwrap_or_default())
+                    .or_default()
+                    .extend(keys.iter().map(|key| key.to_uppercase()));
+            }
+        }
+        let outputs = plan.outputs.iter().flat_map(|output| [output.before, output.after]);
+        outputs.chain(plan.unlisted.iter().copied()).for_each(|value| found.value(value, false));
+        found.configuration(plan, &mut names);
+    }
+    for record in evidence.records() {
+        found.node(record.node, false, &mut |name| names.is_secret(name));
+        if let Some(keys) = marked.get(record.id) {
+            found.node(record.node, false, &mut |name| keys.contains(&name.to_uppercase()));
+        }
+    }
+    let asked = std::mem::take(&mut found.names);
+    if !asked.is_empty() {
+        let is_asked = |name: &str| asked.contains(&name.to_uppercase());
+        evidence.records().iter().for_each(|record| found.node(record.node, false, &mut |name| is_asked(name)));
+        let resources = plans.iter().flat_map(|plan| &plan.resources);
+        resources.flat_map(distinct_sides).for_each(|side| found.named_values(side, &is_asked));
+    }
+    Gathered { names: asked, ..found }
+}
+
+/// A resource's values, without those that share their memory with `before`.
+fn distinct_sides<'a>(resource: &Resource<'a>) -> impl Iterator<Item = Value<'a>> {
+    let before = resource.before;
+    let is_other = move |side: &Value| side.entries().is_empty() || !std::ptr::eq(side.entries(), before.entries());
+    std::iter::once(before).chain(resource.sides().skip(1).filter(is_other))
+}
+
+/// The innermost keys that hold a secret.
+fn marked_keys<'a>(key: &'a str, value: Value<'a>, secret: bool, keys: &mut FxHashSet<&'a str>) {
+    match value {
+        Value::Secret(inner) => marked_keys(key, *inner, true, keys),
+        Value::List(items) => items.iter().for_each(|item| marked_keys(key, *item, secret, keys)),
+        Value::Map(map) => map.entries().iter().for_each(|(key, part)| marked_keys(key, *part, secret, keys)),
+        _ => keys.extend((secret && !value.is_zero() && !value.is_unknown()).then_some(key)),
+    }
+}
+
+impl Gathered {
+    fn value(&mut self, value: Value, secret: bool) {
+        match value {
+            Value::Secret(inner) => {
+                self.met += 1;
+                self.value(*inner, true);
+            }
+            Value::List(items) => items.iter().for_each(|item| self.value(*item, secret)),
+            Value::Map(map) => {
+                for (key, part) in map.entries() {
+                    if *key == "user_inputs" {
+                        part.entries().iter().for_each(|(name, question)| self.user_input(name, question.str()));
+                    }
+                    self.value(*part, secret);
+                }
+            }
+            Value::Text(text) | Value::Number(text) => self.text(text, secret),
+            _ => {}
+        }
+    }
+
+    /// Takes whatever lies under the chosen keys for a secret.
+    fn named_values(&mut self, value: Value, is_chosen: &dyn Fn(&str) -> bool) {
+        value.items().iter().for_each(|item| self.named_values(*item, is_chosen));
+        for (key, part) in value.entries().iter().filter(|(key, _)| *key != "user_inputs") {
+            if is_chosen(key) { self.value(*part, true) } else { self.named_values(*part, is_chosen) }
+        }
+    }
+
+    fn node<'a>(&mut self, node: Node<'a>, secret: bool, is_secret: &mut impl FnMut(&'a str) -> bool) {
+        self.text(node.text(), secret);
+        // Nothing under three characters is looked for elsewhere, whatever its name.
+        for child in node.children().filter(|child| child.is_section() || child.text().len() > 2) {
+            match child.name() {
+                "USER_INPUTS" => child.children().for_each(|input| self.user_input(input.name(), input.text())),
+                "value" if ["key", "name"].iter().any(|label| is_secret_name(node.str(label))) => {
+                    self.node(child, true, is_secret)
+                }
+                name => self.node(child, is_secret(name) || secret && !is_description(name), is_secret),
+            }
+        }
+    }
+
+    /// An OpenNebula user input, which is `M|type|description|options|default`.
+    fn user_input(&mut self, name: &str, question: &str) {
+        let mut fields = question.splitn(5, '|');
+        if fields.nth(1) == Some("password") {
+            self.names.insert(name.to_uppercase());
+            self.text(fields.nth(2).unwrap_or_default(), true);
+        }
+    }
+
+    /// The variables and the constants that the plan repeats with no mark at all.
+    fn configuration<'a>(&mut self, plan: &Plan<'a>, names: &mut Names<'a>) {
+        let arena = Bump::new();
+        let mut masker = Masker::new(&arena);
+        let declared = plan.configuration.root().get("variables");
+        for (name, variable) in plan.variables.entries() {
+            self.value(masker.under(name, variable.get("value")), declared.get(name).get("sensitive").is_true());
+        }
+        let mut pending = vec![("", plan.configuration.providers()), ("", plan.configuration.root())];
+        while let Some((name, part)) = pending.pop() {
+            pending.extend(part.items().iter().map(|item| (name, *item)));
+            for &(key, inner) in part.entries() {
+                match (key, inner) {
+                    ("constant_value" | "default", _) if !inner.has("constant_value") && !inner.has("references") => {
+                        self.value(masker.under(name, inner), part.get("sensitive").is_true());
+                    }
+                    ("references", Value::List(references)) if names.is_secret(name) => {
+                        self.value(sole_variable(references, plan.variables), true);
+                    }
+                    ("references", Value::List(_)) => {}
+                    ("source", Value::Text(source)) => self.text(source, false),
+                    ("module", _) => {
+                        let sensitive = inner
+                            .get("variables")
+                            .entries()
+                            .iter()
+                            .filter(|(_, variable)| variable.get("sensitive").is_true());
+                        sensitive.for_each(|(name, _)| {
+                            self.value(part.get("expressions").get(name).get("constant_value"), true)
+                        });
+                        pending.push((key, inner));
+                    }
+                    (_, Value::Map(_) | Value::List(_)) => pending.push((key, inner)),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn text(&mut self, text: &str, secret: bool) {
+        if secret && !is_switch(text) {
+            self.met += 1;
+            if self.values.contains(text) {
+                return;
+            }
+            self.values.insert(text.to_owned());
+        }
+        if text.len() >= SHORTEST_CARRIER && self.layers < MOST_LAYERS {
+            self.within(text, secret);
+        }
+    }
+
+    /// Looks inside a string: its JSON, its base64, or its own words.
+    fn within(&mut self, text: &str, secret: bool) {
+        // Most strings are names, addresses and paths, in which nothing can be assigned.
+        if text.len() < 16 && !secret && !text.bytes().any(|byte| matches!(byte, b'=' | b':' | b'>' | b' ')) {
+            return;
+        }
+        self.layers += 1;
+        let arena = Bump::new();
+        if let Some(document) = Some(text.trim_start())
+            .filter(|text| text.starts_with(['{', '[']))
+            .and_then(|text| json::parse(text, &arena))
+        {
+            self.value(Masker::new(&arena).by_name(document), false);
+        } else if let Some(plain) = decoded(text) {
+            let met = self.met;
+            self.text(&plain, secret);
+            if self.met > met {
+                self.values.insert(text.to_owned());
+            }
+        } else {
+            embedded::scan(text, &mut |found| {
+                if !is_switch(found.value) && found.value.contains(char::is_alphanumeric) {
+                    self.met += 1;
+                    self.values.insert(found.value.to_owned());
+                    self.values.extend((!forms::is_distinctive(found.value)).then(|| found.phrase.to_owned()));
+                }
+            });
+        }
+        self.layers -= 1;
+    }
+}
+
+/// The value of the one root variable that an expression refers to, such as `var.login.password`.
+fn sole_variable<'a>(references: &[Value<'a>], variables: Value<'a>) -> Value<'a> {
+    let first = references.first().map(|reference| reference.str()).unwrap_or_default();
+    match first.strip_prefix("var.").map(|rest| rest.split('.')) {
+        Some(mut steps) if references.iter().all(|reference| first.starts_with(reference.str())) => {
+            let variable = variables.get(steps.next().unwrap_or_default()).get("value");
+            steps.fold(variable, Value::get)
+        }
+        _ => Value::Null,
+    }
+}
+
+/// The text that a base64 string holds, if it holds text.
+fn decoded(text: &str) -> Option<String> {
+    let is_base64 = text.bytes().all(|byte| forms::is_base64(byte) || byte == b'\n');
+    let bytes =
+        STANDARD_NO_PAD.decode(is_base64.then(|| text.trim_end_matches(['=', '\n']).replace('\n', ""))?).ok()?;
+    String::from_utf8(bytes).ok().filter(|plain| plain.chars().all(|c| !c.is_control() || c.is_ascii_whitespace()))
+}

@@ -1,0 +1,165 @@
+//! The last pass over a finished report.
+//!
+//! Each struct is taken apart in full, so that a new field does not compile until someone has decided how to mask it.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use super::{Author, MASK, Secrets};
+use crate::report::{
+    ApplyStep, Device, DiffLine, Finding, Fix, InputInfo, Need, PlanInfo, Report, Resource, Step, Summary, Values,
+    Warning,
+};
+
+impl Secrets {
+    /// Masks the secrets in every string of a finished report, in case a rule quoted one without asking.
+    pub fn scrub_report(&self, report: &mut Report) {
+        let mut pass = Pass { secrets: self, addresses: FxHashMap::default() };
+        // The rules' ids and reference entries are constants.
+        let Report {
+            format_version: _,
+            rules: _,
+            summary,
+            warnings,
+            needs,
+            needs_command,
+            next_steps,
+            findings,
+            resources,
+            plans,
+            inputs,
+        } = report;
+        next_steps
+            .iter_mut()
+            .chain(findings.iter_mut().flat_map(|finding| &mut finding.fixes))
+            .for_each(|fix| pass.fix(fix));
+        if self.is_empty() {
+            return;
+        }
+        let Summary { headline, verdict: _, changes: _, harmless: _, surprises: _, unmodelled: _, accepted: _ } =
+            summary;
+        pass.prose([headline]);
+        for Warning { code, message, partial: _ } in warnings {
+            // The message of a check is the user's own.
+            pass.scrub(if code == "failed-check" { Author::User } else { Author::Plansift }, message);
+        }
+        resources.iter_mut().for_each(|resource| pass.resource(resource));
+        findings.iter_mut().for_each(|finding| pass.finding(finding));
+        for Need { what, why, command, addresses } in needs {
+            pass.prose([what, why, command]);
+            addresses.iter_mut().for_each(|address| pass.address(address));
+        }
+        needs_command.take_if(|script| pass.scrub(Author::Plansift, script));
+        for PlanInfo { name, terraform_version, number: _, from_text: _ } in plans {
+            pass.prose([name].into_iter().chain(terraform_version));
+        }
+        for InputInfo { name, holds } in inputs {
+            pass.prose([name].into_iter().chain(holds));
+        }
+    }
+}
+
+struct Pass<'s> {
+    secrets: &'s Secrets,
+    /// What each address that holds a secret has become.
+    addresses: FxHashMap<String, String>,
+}
+
+impl Pass<'_> {
+    /// Whether the text held a secret.
+    fn scrub(&self, author: Author, text: &mut String) -> bool {
+        let Cow::Owned(masked) = self.secrets.scrub_by(author, text) else { return false };
+        *text = masked;
+        true
+    }
+
+    fn prose<'t>(&self, texts: impl IntoIterator<Item = &'t mut String>) {
+        for text in texts {
+            self.scrub(Author::Plansift, text);
+        }
+    }
+
+    /// Masked addresses are numbered, so that two resources never come to share one.
+    fn address(&mut self, address: &mut String) {
+        if let Cow::Owned(masked) = self.secrets.scrub_by(Author::Plansift, address) {
+            let number = self.addresses.len() + 1;
+            let numbered = || masked.replacen(MASK, &format!("(sensitive {number})"), 1);
+            *address = self.addresses.entry(std::mem::take(address)).or_insert_with(numbered).clone();
+        }
+    }
+
+    /// Code with a mask in it would be pasted as it stands, and overwrite the secret with the mask.
+    fn fix(&self, fix: &mut Fix) {
+        let Fix { summary, code, language, caution } = fix;
+        self.prose([summary].into_iter().chain(caution.as_mut()));
+        if code.take_if(|code| self.scrub(Author::Plansift, code) || code.contains(MASK)).is_some() {
+            let reason = "There is nothing to copy here, since it would hold a secret.";
+            *caution = Some(caution.take().map_or(reason.to_owned(), |caution| format!("{caution} {reason}")));
+            *language = None;
+        }
+    }
+
+    fn resource(&mut self, resource: &mut Resource) {
+        let Resource {
+            address,
+            deposed,
+            type_name,
+            module,
+            object,
+            provider,
+            calls,
+            steps,
+            devices,
+            notes,
+            plan: _,
+            action: _,
+            modelled: _,
+            outcome: _,
+        } = resource;
+        self.address(address);
+        self.prose([type_name, provider].into_iter().chain(deposed).chain(module).chain(object).chain(notes));
+        self.prose(calls.iter_mut().flatten());
+        self.prose(steps.iter_mut().map(|ApplyStep { text, effect: _ }| text));
+        for Device { name, now, afterwards, kind: _, fate: _ } in devices {
+            self.prose([name].into_iter().chain(now).chain(afterwards));
+        }
+    }
+
+    fn finding(&mut self, finding: &mut Finding) {
+        let Finding {
+            address,
+            deposed,
+            path,
+            title,
+            why,
+            consequence,
+            values,
+            diff,
+            evidence,
+            avoid,
+            settled_by,
+            accepted,
+            // Done with the next steps.
+            fixes: _,
+            rule: _,
+            plan: _,
+            source: _,
+            cause: _,
+            confidence: _,
+            effect: _,
+            loses: _,
+            harmless: _,
+            surprise: _,
+            echo: _,
+        } = finding;
+        self.address(address);
+        self.prose(path.iter_mut().filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None }));
+        self.prose([title, why, consequence].into_iter().chain(deposed).chain(settled_by).chain(accepted));
+        self.prose(evidence.iter_mut().chain(avoid));
+        if let Some(Values { configuration, state, server, template, odd: _ }) = values {
+            self.prose([configuration, state, server, template].into_iter().flatten());
+        }
+        self.prose(diff.iter_mut().map(|DiffLine { text, change: _ }| text));
+    }
+}
