@@ -81,16 +81,18 @@ test("a paste into the wrong box still works", async () => {
 });
 
 test("a dropped folder is read, each input says what it is, and removing one changes the answer", async () => {
-  const { page } = await browser.open(s.SINGLE_FILE);
-  await s.drop(page, [s.caseFolder(DETACHED)]);
-  await s.headline(page);
-  const chips = page.getByRole("list", { name: "Inputs" }).getByRole("listitem");
-  assert.equal(await chips.count(), s.caseFiles(DETACHED).length);
-  assert.match(await chips.filter({ hasText: "plan.json" }).innerText(), /plan JSON · 4\.1 KiB/);
-  await s.press(page, /Remove .*template-823/);
-  await page.locator(".ps-needs").getByText(/onetemplate show/).waitFor();
-  await s.press(page, "Clear all");
-  await page.getByRole("status").waitFor({ state: "detached" });
+  for (const url of [site, s.SINGLE_FILE]) {
+    const { page } = await browser.open(url);
+    await s.drop(page, [s.caseFolder(DETACHED)]);
+    await s.headline(page);
+    const chips = page.getByRole("list", { name: "Inputs" }).getByRole("listitem");
+    assert.equal(await chips.count(), s.caseFiles(DETACHED).length);
+    assert.match(await chips.filter({ hasText: "plan.json" }).innerText(), /plan JSON · 4\.1 KiB/);
+    await s.press(page, /Remove .*template-823/);
+    await page.locator(".ps-needs").getByText(/onetemplate show/).waitFor();
+    await s.press(page, "Clear all");
+    await page.getByRole("status").waitFor({ state: "detached" });
+  }
 });
 
 test("a large paste becomes a chip with its size, and is explained", async () => {
@@ -127,7 +129,7 @@ test("markup in a plan or a file name stays text", async () => {
 
 test("an analysis can be cancelled, and run again", async () => {
   const { page } = await browser.open(site);
-  const worker = page.workers()[0] ?? (await page.waitForEvent("worker"));
+  const worker = await s.analyst(page);
   await worker.evaluate(() => void (Blob.prototype.arrayBuffer = () => new Promise(() => undefined)));
   await s.choose(page, plan);
   await page.getByRole("progressbar").waitFor();
@@ -138,7 +140,7 @@ test("an analysis can be cancelled, and run again", async () => {
 
 test("a crash of the analysis shows a message and keeps the inputs, and the next run works", async () => {
   const { page } = await browser.open(site);
-  const worker = page.workers()[0] ?? (await page.waitForEvent("worker"));
+  const worker = await s.analyst(page);
   await worker.evaluate(() => {
     TextDecoder.prototype.decode = () => {
       throw new WebAssembly.RuntimeError("unreachable");

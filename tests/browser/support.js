@@ -1,6 +1,7 @@
 // What the browser tests, the screenshot and the benchmark share. They all run on what `cargo xtask dist` built.
 /** @import { BrowserContextOptions, Page } from "playwright-core" */
 /** @import { Report } from "../../crates/plansift-wasm/package/index.js" */
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
@@ -116,6 +117,13 @@ export const press = (scope, name) => scope.getByRole("button", { name }).first(
 
 /** @param {Scope} scope @param {Parameters<Page["setInputFiles"]>[1]} files */
 export const choose = (scope, files) => scope.locator("input[type=file]").setInputFiles(files);
+
+/** The worker that analyses, which starts after the one that unpacks has ended. @param {Page} page */
+export async function analyst(page) {
+  await box(page, "Plan").waitFor();
+  await eventually(async () => assert.equal(await page.workers()[0].evaluate("String(onmessage).includes('job')"), true));
+  return page.workers()[0];
+}
 
 /** The headline, once the analysis of the present inputs has ended. @param {Scope} scope */
 export const headline = (scope) => scope.locator("[aria-busy=false] [role=status]").innerText();

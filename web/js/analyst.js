@@ -1,8 +1,19 @@
 /** @import { Bindings, Job, NamedBlob, Reply } from "./types.js" */
 import { workerMain } from "./worker.js";
 
-const NO_WORKER =
-  "This page would not let plansift start its worker. If the page has a Content-Security-Policy, add `worker-src blob:` to it.";
+const NO_WORKER = "The browser would not start plansift's worker, so there is no answer. Reload the page, and try again.";
+
+/**
+ * The address of a script that calls `main` with `glue`. Both go into it as their source text, because a worker file
+ * does not load from `file://` or in a sandboxed frame.
+ *
+ * @template T
+ * @param {(glue: () => T) => void} main
+ * @param {() => T} glue
+ */
+export function workerUrl(main, glue) {
+  return URL.createObjectURL(new Blob([`(${main})(${glue})`], { type: "text/javascript" }));
+}
 
 /** @param {string} cause */
 const crashMessage = (cause) =>
@@ -29,7 +40,7 @@ export class Analyst {
   /** @param {() => Bindings} glue @param {WebAssembly.Module} module */
   constructor(glue, module) {
     this.#module = module;
-    this.#url = URL.createObjectURL(new Blob([`(${workerMain})(${glue})`], { type: "text/javascript" }));
+    this.#url = workerUrl(workerMain, glue);
     // Started now, so that it is ready by the time that something is pasted.
     this.#worker = this.#spawn();
   }

@@ -4,31 +4,53 @@
  * Whether a file or folder inside a dropped folder is worth reading. A working directory also holds providers, state
  * and sources, which are large or of no use. Whatever is dropped by itself is always read.
  *
- * @param {FileSystemEntry} entry
+ * @param {string} name
+ * @param {boolean} folder
  */
-function isWanted({ name, isDirectory }) {
-  if (isDirectory) return !name.startsWith(".") && name !== "node_modules";
+function isWanted(name, folder) {
+  if (folder) return !name.startsWith(".") && name !== "node_modules";
   if (name === ".terraform.lock.hcl" || name === "plansift.toml") return true;
   return /^[^.].*\.(json|xml|txt|log)$/i.test(name) && !/\.tf(vars)?\.json$/.test(name);
 }
 
-/** @param {FileSystemEntry} entry @returns {Promise<NamedBlob[]>} */
-async function filesUnder(entry) {
-  if (entry.isFile) {
-    /** @type {File} */
-    const blob = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
-    return [{ name: entry.fullPath.slice(1), blob }];
-  }
-  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
-  /** @type {FileSystemEntry[]} */
+/**
+ * Browsers have two ways to read a folder. Only Chromium has handles, and only its handles work from `file://`.
+ *
+ * @typedef {FileSystemHandle | FileSystemEntry} Item
+ */
+
+/** @param {Item} item */
+const isFolder = (item) => ("kind" in item ? item.kind === "directory" : item.isDirectory);
+
+/** @param {Item} folder */
+async function childrenOf(folder) {
+  /** @type {Item[]} */
   const children = [];
+  if ("kind" in folder) {
+    for await (const child of /** @type {FileSystemDirectoryHandle} */ (folder).values()) children.push(child);
+    return children;
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (folder).createReader();
   // A reader gives its entries a batch at a time, and then an empty batch.
   for (let before = -1; children.length > before; ) {
     before = children.length;
     children.push(...(await new Promise((resolve, reject) => reader.readEntries(resolve, reject))));
   }
-  const wanted = children.filter(isWanted).sort((a, b) => (a.name < b.name ? -1 : 1));
-  return (await Promise.all(wanted.map(filesUnder))).flat();
+  return children;
+}
+
+/** @param {Item} file @returns {Promise<File>} */
+function contentOf(file) {
+  if ("kind" in file) return /** @type {FileSystemFileHandle} */ (file).getFile();
+  return new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (file).file(resolve, reject));
+}
+
+/** @param {Item} item @param {string} path @returns {Promise<NamedBlob[]>} */
+async function filesUnder(item, path) {
+  if (!isFolder(item)) return [{ name: path, blob: await contentOf(item) }];
+  const wanted = (await childrenOf(item)).filter((child) => isWanted(child.name, isFolder(child)));
+  wanted.sort((a, b) => (a.name < b.name ? -1 : 1));
+  return (await Promise.all(wanted.map((child) => filesUnder(child, `${path}/${child.name}`)))).flat();
 }
 
 /**
@@ -38,13 +60,14 @@ async function filesUnder(entry) {
  * @returns {Promise<NamedBlob[]>}
  */
 export async function droppedFiles(transfer) {
-  const reads = [...transfer.items].map((item) => {
-    const entry = item.webkitGetAsEntry();
-    if (entry?.isDirectory) return filesUnder(entry);
-    const blob = item.getAsFile();
-    return blob ? [{ name: blob.name, blob }] : [];
-  });
-  return (await Promise.all(reads)).flat();
+  /** @param {DataTransferItem & { getAsFileSystemHandle?: () => Promise<FileSystemHandle | null> }} item */
+  const read = async (item) => {
+    const [entry, blob] = [item.webkitGetAsEntry(), item.getAsFile()];
+    if (!entry?.isDirectory) return blob ? [{ name: blob.name, blob }] : [];
+    const handle = location.protocol === "file:" ? await item.getAsFileSystemHandle?.() : undefined;
+    return filesUnder(handle ?? entry, entry.name);
+  };
+  return (await Promise.all([...transfer.items].map(read))).flat();
 }
 
 /**

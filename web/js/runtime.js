@@ -3,18 +3,6 @@ import { Analyst } from "./analyst.js";
 import { copy, droppedFiles, save } from "./files.js";
 
 /**
- * Unpacks the WASM that a bundle carries. It is gzipped before it is made text, because base64 compresses badly.
- *
- * @param {string} base64
- */
-export function unpack(base64) {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-}
-
-/**
  * Shows a failure that the app cannot show itself, above whatever is left of it.
  *
  * @param {Element} root
@@ -85,8 +73,8 @@ export class Runtime {
         app.destroy();
       };
     } catch (error) {
-      const advice = "It needs WebAssembly: if the page has a Content-Security-Policy, add 'wasm-unsafe-eval' to its script-src.";
-      showFailure(root, `plansift could not start. ${advice} (${error})`);
+      const advice = "If the page has a Content-Security-Policy, it must allow these: script-src 'wasm-unsafe-eval'; worker-src blob:";
+      showFailure(root, `plansift could not start (${error}). ${advice}`);
       return () => undefined;
     }
   }

@@ -19,11 +19,17 @@ export interface Bindings {
   mount(root: Element, host: object, saved: Blob | undefined): { destroy(): void };
 }
 
+/** What wasm-bindgen makes of the `plansift-unpack` crate. */
+export interface Unpacker {
+  (options: { module_or_path: BufferSource }): Promise<unknown>;
+  unpack(packed: Uint8Array): Uint8Array | undefined;
+}
+
 /** The parts of a build, however they were delivered. */
 export interface Assets {
   /** Makes a fresh copy of the bindings. It refers to nothing outside itself, so its source also runs in a worker. */
   glue: () => Bindings;
-  wasm: () => Promise<ArrayBuffer>;
+  wasm: () => Promise<BufferSource>;
   css: string;
 }
 

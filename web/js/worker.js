@@ -1,8 +1,7 @@
 /** @import { Bindings, Engine, Job, Reply } from "./types.js" */
 
 /**
- * The whole of the worker. It is started from its own source text, because a worker file does not load from `file://`
- * or in a sandboxed frame, so it must refer to nothing outside itself.
+ * The whole of the worker. It is started from its own source text, so it must refer to nothing outside itself.
  *
  * @param {() => Bindings} glue
  */

@@ -6,10 +6,10 @@ use std::io::Write as _;
 
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use flate2::{Compression, write::GzEncoder};
+use lzma_rust2::{LzmaOptions, LzmaWriter};
 
 use crate::tools::read;
-use crate::wasm::Built;
+use crate::wasm::{self, Built, Glue, Profile};
 
 /// The app, ready to be started in more than one way.
 pub struct Bundle {
@@ -18,15 +18,19 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    pub fn new(app: &Built) -> Result<Self> {
+    pub fn build(profile: Profile) -> Result<Self> {
+        let app = wasm::build("plansift-web", profile, Glue::Classic)?;
+        let unpacker = wasm::build("plansift-unpack", profile, Glue::Classic)?;
         let sheets = read("web/styles/app.css")?;
         let sheets = sheets.lines().filter_map(|line| line.strip_prefix("@import \"")?.strip_suffix("\";"));
         let css = sheets.map(|name| read(format!("web/styles/{name}"))).collect::<Result<String>>()?;
         let assets = format!(
-            "{{\nglue: () => {{\n{}\nreturn wasm_bindgen;\n}},\ncss: {},\nwasm: () => unpack(\"{}\"),\n}}",
-            app.glue,
+            "{{\nglue: {},\ncss: {},\nwasm: () => unpack({}, \"{}\", \"{}\"),\n}}",
+            glue_function(&app),
             serde_json::to_string(&css)?,
-            BASE64_STANDARD.encode(gzip(&app.wasm)?),
+            glue_function(&unpacker),
+            BASE64_STANDARD.encode(&unpacker.wasm),
+            BASE64_STANDARD.encode(pack(&app.wasm, profile)?),
         );
         Ok(Self { assets })
     }
@@ -34,17 +38,28 @@ impl Bundle {
     /// A script that calls `function`, from the module `entry` of `web/js`, with the assets.
     pub fn script(&self, entry: &str, function: &str) -> Result<String> {
         let mut modules = String::new();
-        inline(entry, &mut Vec::new(), &mut modules)?;
+        let mut seen = Vec::new();
+        inline("unpack.js", &mut seen, &mut modules)?;
+        inline(entry, &mut seen, &mut modules)?;
         let (version, assets) = (env!("CARGO_PKG_VERSION"), &self.assets);
         let banner = format!("/*! plansift {version}, {} */", env!("CARGO_PKG_LICENSE"));
         Ok(ascii(&format!("{banner}\n(() => {{\n\"use strict\";\n{modules}{function}({assets});\n}})();\n")))
     }
 }
 
-pub fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-    encoder.write_all(bytes)?;
-    Ok(encoder.finish()?)
+/// A JavaScript function that makes a fresh copy of a crate's bindings.
+fn glue_function(built: &Built) -> String {
+    format!("() => {{\n{}\nreturn wasm_bindgen;\n}}", built.glue)
+}
+
+/// Compresses for `web/unpack`.
+fn pack(wasm: &[u8], profile: Profile) -> Result<Vec<u8>> {
+    let mut options = LzmaOptions::with_preset(if profile == Profile::Release { 6 } else { 0 });
+    // Nothing in WASM is aligned, so a byte's position says nothing about it.
+    options.pb = 0;
+    let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(wasm.len() as u64))?;
+    writer.write_all(wasm)?;
+    Ok(writer.finish()?)
 }
 
 /// Appends a module after those that it imports. They end up in one scope, so each import is one line with no renaming,

@@ -1,13 +1,15 @@
 //! Fills `dist/`.
 
 use std::fs;
+use std::io::Write as _;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
+use flate2::{Compression, write::GzEncoder};
 use sha2::{Digest, Sha256};
 
-use crate::bundle::{Bundle, gzip};
+use crate::bundle::Bundle;
 use crate::tools::{self, read, write};
 use crate::wasm::{self, Glue, Profile};
 
@@ -27,7 +29,7 @@ pub fn all(profile: Profile) -> Result<()> {
 
 /// Builds the static site, the single file and the embed.
 pub fn site(profile: Profile) -> Result<()> {
-    let bundle = Bundle::new(&wasm::build("plansift-web", profile, Glue::Classic)?)?;
+    let bundle = Bundle::build(profile)?;
     write("dist/plansift-embed.js", bundle.script("element.js", "defineElement")?)?;
 
     let (script, css) = (bundle.script("page.js", "startPage")?, read("web/styles/page.css")?);
@@ -45,7 +47,9 @@ pub fn site(profile: Profile) -> Result<()> {
 pub fn check_size() -> Result<()> {
     let measure = |path: &str| -> Result<usize> {
         let bytes = fs::read(path).with_context(|| format!("could not read {path}; run `cargo xtask dist`"))?;
-        let kib = gzip(&bytes)?.len().div_ceil(1024);
+        let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
+        gzip.write_all(&bytes)?;
+        let kib = gzip.finish()?.len().div_ceil(1024);
         println!("{path:<24} {kib:>5} KiB gzipped");
         Ok(kib)
     };
