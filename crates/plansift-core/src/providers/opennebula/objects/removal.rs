@@ -3,6 +3,7 @@
 use super::fixes;
 use super::links::some;
 use super::object::Object;
+use super::parts::Part;
 use super::rules::{plain, spelling};
 use super::update::Change;
 use crate::report::{Action, Cause, Effect, Loss, Outcome, Source};
@@ -33,9 +34,17 @@ pub(super) fn explain<'o>(object: &Object<'o, '_>, changes: &[Change<'o>], sheet
         Loss::Settings => "Whatever names it by its id must follow",
     };
     let mut recurs = is_refused;
-    for change in changes.iter().filter(|change| resource.is_forced_by(change.part.field.name)) {
+    for change in changes.iter().filter(|change| !is_forgotten(&change.part)) {
         let case = change.case(object, object.cloud.releases.newest(), false);
         let mut verdict = change.cause(&case);
+        if !resource.is_forced_by(case.name()) {
+            if verdict.cause.is_artefact() {
+                verdict.consequence = format!("The new {} gets the same value.", model.noun);
+                case.report(verdict, sheet);
+            }
+            continue;
+        }
+        verdict.title = Some(format!("{}, which replaces the {}", case.title(), model.noun));
         let consequence = format!("Apply deletes the {} and makes a new one. {loss}.", model.noun);
         verdict.does(&plain::REPLACED, Effect::Destructive, consequence);
         verdict.loses = model.loses;
@@ -49,7 +58,7 @@ pub(super) fn explain<'o>(object: &Object<'o, '_>, changes: &[Change<'o>], sheet
         case.report(verdict, sheet);
     }
     match refusal {
-        Some(refusal) if is_refused && sheet.drafts.iter().all(|draft| draft.finding.source != Source::Plan) => {
+        Some(refusal) if is_refused && sheet.drafts.iter().all(|draft| draft.finding.effect != Effect::Fails) => {
             let draft = Draft::new(&plain::IN_USE, Source::Plan, path![]).likely(Cause::Requested);
             let draft = draft.effect(Effect::Fails).title(format!("The {} cannot be deleted", model.noun));
             sheet.add(draft.why(refusal).consequence("Apply stops with an error, and the object stays."));
@@ -80,6 +89,11 @@ pub(super) fn explain<'o>(object: &Object<'o, '_>, changes: &[Change<'o>], sheet
             sheet.steps.reverse();
         }
     }
+}
+
+/// A replacement turns computed values unknown. The general rules know when an unknown value is its reason.
+fn is_forgotten(part: &Part) -> bool {
+    part.after.is_unknown() || !part.edited.is_empty() && part.edited.iter().all(|key| part.after.get(key).is_unknown())
 }
 
 /// Why the server would refuse to delete the object now, and whether that is sure to hold when apply gets to it.

@@ -4,7 +4,7 @@ use super::fixes;
 use super::object::Object;
 use super::parts::{At, Part, fingerprint, split};
 use super::rules::{lock, plain, spelling};
-use super::table::{Read, Write};
+use super::table::{Read, Shape, Write};
 use super::verdict::{Case, Verdict};
 use crate::diff::{equal_but_for_zeros, keys};
 use crate::providers::opennebula::common;
@@ -74,7 +74,11 @@ impl<'o> Change<'o> {
             return Verdict::new(&plain::ALREADY_THERE, Cause::Provider, proven, why);
         }
         // Where the table cannot look a value up, a record that fits still shows that the refresh is up to date.
-        let is_held = is_held.or(case.object.record.filter(|_| !is_blind).map(|_| false));
+        let is_current = case.object.record.is_some() && !is_blind;
+        // What neither a refresh nor a record shows can differ from the state only by an edit.
+        let is_edit = is_blind && field.shape == Shape::Opaque && !before.is_zero();
+        let is_held = is_held.or((is_current || is_edit).then_some(false));
+        let is_held = is_held.filter(|_| !self.part.narrow(after).is_unknown());
         match common::judge(self.drifted, is_held) {
             (Cause::Drift, proven) => {
                 let why = "It was changed on the server, outside Terraform, and the plan goes back to the configuration.";
@@ -95,7 +99,9 @@ pub(super) fn explain<'o>(object: &Object<'o, '_>, changes: &[Change<'o>], sheet
     for older in releases.each().rev().skip(1) {
         let other = predict(object, changes, older);
         varies.iter_mut().zip(&newest).zip(&other).for_each(|((varies, a), b)| *varies |= *a != b.effect);
-        if harm(&effects(&other)) > harm(&effects(&verdicts)) {
+        // Plan text rarely rules a release out, and blaming one from before 1.0 for every edit would be crying wolf.
+        let is_far_fetched = object.cloud.cx.plan.from_text && older.0 < releases.newest().0;
+        if !is_far_fetched && harm(&effects(&other)) > harm(&effects(&verdicts)) {
             (version, verdicts) = (older, other);
         }
     }
@@ -188,7 +194,7 @@ fn written(case: &Case, verdict: &mut Verdict) {
             let consequence = "Apply makes the change in place, because another change sends the template along.";
             return verdict.does(verdict.rule, Effect::Update, consequence);
         }
-        Write::Carried => format!("the provider sends `{name}` only along with certain other changes"),
+        Write::Carried => format!("the provider sends `{name}` only along with another change, such as a tag edit"),
         Write::Discarded => format!("the server never takes up the new `{name}`"),
         Write::Never => format!("the provider never sends a changed `{name}`"),
     };

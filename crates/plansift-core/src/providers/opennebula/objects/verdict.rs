@@ -180,7 +180,7 @@ impl<'o> Case<'_, 'o, '_> {
         }
     }
 
-    fn title(&self) -> String {
+    pub fn title(&self) -> String {
         let is_part = matches!(self.part.at, At::Key(_) | At::Block(_));
         let verb = match (self.source, self.part.before.is_null(), self.part.after.is_null()) {
             (Source::Server, ..) => "differs on the server",

@@ -10,7 +10,7 @@ pub static GROUP_FIELDS: Rule = Rule {
           or `sunstone` change too.",
     apply: "Reports success, and leaves the group as it was.",
     fix: "Use `opennebula_group_admins` and each user's `groups`. For the block, change a tag in the same apply.",
-    versions: "All; the `opennebula` block since 1.1.0",
+    versions: "All releases; the `opennebula` block since 1.1.0",
     issues: &[],
 };
 

@@ -22,7 +22,7 @@ pub static DETAILS: Rule = Rule {
           leaves out keeps the value of whichever rule stood in its place before.",
     apply: "Ignores the description and the repeated rule, in every run. It writes the value that was left over.",
     fix: "Edit the group with `onesecgroup update`, and list each rule once.",
-    versions: "All",
+    versions: "All releases",
     issues: &[],
 };
 
@@ -34,10 +34,14 @@ pub fn rule(case: &Case, verdict: &mut Verdict) {
         return;
     }
     let (object, part) = (case.object, case.part);
-    let is_copy = |block: &&Value| same(**block, part.after);
-    let copies = |rules: Value| rules.items().iter().filter(is_copy).count();
-    let is_repeated = matches!(part.at, At::Block(_)) && !part.after.is_null() && copies(object.after("rule")) > 1;
-    if is_repeated && part.before.is_null() && copies(object.before("rule")) > 0 {
+    let left_over = left_over(case);
+    let copied = |rules: Value| {
+        let meant = |key: &str| if left_over.contains(&key) { Value::Null } else { part.after.get(key) };
+        let is_copy = |rule: Value| part.after.entries().iter().all(|(key, _)| same(rule.get(key), meant(key)));
+        rules.items().iter().enumerate().any(|(at, rule)| At::Block(at) != part.at && is_copy(*rule))
+    };
+    let is_repeated = matches!(part.at, At::Block(_)) && !part.after.is_null() && copied(object.after("rule"));
+    if is_repeated && part.before.is_null() && copied(object.before("rule")) && (left_over.is_empty() || !case.sent) {
         verdict.noise(case, &DETAILS, Cause::Computed, true, "The group already has this rule. The configuration lists it twice, and the server keeps one.");
         verdict.fixes.push(Fix::advice("Remove the second copy of the rule."));
         return;
@@ -51,10 +55,10 @@ pub fn rule(case: &Case, verdict: &mut Verdict) {
         verdict.recurs = true;
         verdict.fixes.extend(fixes::by_hand(case));
     }
-    let left_over = left_over(case);
     if left_over.is_empty() {
         return;
     }
+    let left_over: Vec<_> = left_over.iter().map(|key| format!("`{key}` {}", case.show(part.after.get(key)))).collect();
     let warning = format!("keeps {} from the rule that stood in its place, although the configuration gives none", quote::list(&left_over));
     if verdict.effect == Effect::Update {
         verdict.does(&DETAILS, Effect::Ignored, format!("Apply writes a rule that you did not ask for: it {warning}."));
@@ -63,13 +67,13 @@ pub fn rule(case: &Case, verdict: &mut Verdict) {
     verdict.avoid.push(format!("Do not send this with a tag edit: the rule {warning}."));
 }
 
-/// The values of the planned rule that the configuration does not give. Dynamic blocks do not show there.
-fn left_over(case: &Case) -> Vec<String> {
+/// The arguments of the planned rule that the configuration does not give. Dynamic blocks do not show there.
+fn left_over(case: &Case) -> Vec<&'static str> {
     let (At::Block(index), object) = (case.part.at, case.object) else { return Vec::new() };
     let written = object.cloud.cx.plan.configuration.entry(object.resource).get("expressions").get("rule");
     if case.part.after.is_null() || written.items().len() != object.after("rule").items().len() {
         return Vec::new();
     }
-    let is_left_over = |key: &&&str| !written.at(index).has(key) && !case.part.after.get(key).str().is_empty();
-    STICKY.iter().filter(is_left_over).map(|key| format!("`{key}` {}", case.show(case.part.after.get(key)))).collect()
+    let is_left_over = |key: &&str| !written.at(index).has(key) && !case.part.after.get(key).str().is_empty();
+    STICKY.into_iter().filter(is_left_over).collect()
 }

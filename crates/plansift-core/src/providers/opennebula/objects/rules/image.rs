@@ -9,7 +9,7 @@ pub static NEVER_WRITTEN: Rule = Rule {
     why: "The provider sends these only when it creates the image.",
     apply: "Reports success, and leaves the image as it was. For `target`, the next plan is clean all the same.",
     fix: "Set it with `oneimage update`. Replacing the image loses its data.",
-    versions: "All",
+    versions: "All releases",
     issues: &[],
 };
 

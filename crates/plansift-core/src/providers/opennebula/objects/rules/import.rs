@@ -10,7 +10,7 @@ pub static UNREAD: Rule = Rule {
     why: "The provider never reads these attributes, so the import leaves them empty.",
     apply: "Deletes the object that was just imported, with its data, and makes a new one.",
     fix: "Tell Terraform to ignore the attributes.",
-    versions: "All",
+    versions: "All releases",
     issues: &[],
 };
 

@@ -13,7 +13,7 @@ pub static INLINE: Rule = Rule {
     apply: "Removes the range and adds it again, or fails if it has leases. A forgotten range is added a second time. \
             A new `mac` is ignored.",
     fix: "Manage the range with `opennebula_virtual_network_address_range`.",
-    versions: "All",
+    versions: "All releases",
     issues: &[],
 };
 

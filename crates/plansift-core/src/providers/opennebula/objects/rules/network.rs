@@ -9,7 +9,7 @@ pub static NEVER_WRITTEN: Rule = Rule {
     why: "The provider sends these only when it creates the network.",
     apply: "Reports success, and leaves the network as it was. Every plan shows the change again.",
     fix: "Set it with `onevnet update`.",
-    versions: "All",
+    versions: "All releases",
     issues: &[],
 };
 

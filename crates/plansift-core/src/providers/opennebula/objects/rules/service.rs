@@ -10,7 +10,7 @@ pub static DEFAULTS: Rule = Rule {
     why: "OneFlow adds its defaults to the JSON, and the provider compares the result with what was written.",
     apply: "Writes the same template again. Up to 1.4.0 it replaces the template instead.",
     fix: "Add those keys to the configuration.",
-    versions: "All; narrowed in 0.4.1 and 1.4.0",
+    versions: "All releases; narrowed in 0.4.1 and 1.4.0",
     issues: &[(REPO, 195), (REPO, 468)],
 };
 

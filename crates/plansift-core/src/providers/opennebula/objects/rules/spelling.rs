@@ -12,7 +12,7 @@ pub static SPELLING: Rule = Rule {
     apply: "Nothing that matters, on every run. But where the attribute forces a replacement, as a datastore's or \
             host's `type` does, apply deletes the object, or fails if it is in use.",
     fix: "Write the value as the state has it.",
-    versions: "All",
+    versions: "All releases",
     issues: &[],
 };
 

@@ -10,7 +10,7 @@ pub static NEVER_WRITTEN: Rule = Rule {
     apply: "Reports success, and leaves the template as it was. For `context`, and for `graphics` without a port, the \
             next plan is clean all the same.",
     fix: "Make the same edit with `onetemplate update`. Replacing the template rebuilds the VMs that refer to it.",
-    versions: "All",
+    versions: "All releases",
     issues: &[],
 };
 
@@ -22,7 +22,7 @@ pub static CARRIED: Rule = Rule {
           tags, features, `raw`, user inputs or sections change too.",
     apply: "Reports success, and leaves the template as it was. Every plan shows the change again.",
     fix: "Change a tag in the same apply.",
-    versions: "All; before 1.4.1, `disk` and `nic` are never sent",
+    versions: "All releases; before 1.4.1, `disk` and `nic` are never sent",
     issues: &[(REPO, 491)],
 };
 

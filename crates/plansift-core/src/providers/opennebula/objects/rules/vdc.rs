@@ -11,7 +11,7 @@ pub static GROUPS: Rule = Rule {
     apply: "Adds nothing to an empty set, and never empties one. With several groups it can fail, or drop a group \
             that should stay.",
     fix: "Make the change with `onevdc addgroup` and `onevdc delgroup`, so that the plan has nothing to change.",
-    versions: "All",
+    versions: "All releases",
     issues: &[],
 };
 

@@ -33,7 +33,7 @@ pub static UPDATE: Rule = Rule {
     why: "The server drops roles from an update, and refuses any update while the group has members.",
     apply: "Reports success and leaves the roles as they were, or fails if the group has members.",
     fix: "Edit the role on the server (6.8 and later), or make a new group.",
-    versions: "All",
+    versions: "All releases",
     issues: &[],
 };
 
