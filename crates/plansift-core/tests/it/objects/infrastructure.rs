@@ -89,3 +89,13 @@ fn a_vdc_takes_only_some_changes_to_its_groups() {
     // The CRC-32 of "100;" is 603290271, and that of "101;" is 988695518.
     assert_eq!((effect(&[100], &[100, 101]), effect(&[101], &[100, 101])), (Effect::Update, Effect::Destructive));
 }
+
+#[test]
+fn a_clone_inherits_the_description_of_its_original() {
+    let clone = scene("image", json!({"clone_from_image": "3", "description": "base"}));
+    let cause = |text| {
+        let original = json!({"id": "3", "description": text});
+        clone.planned(json!({"description": null})).beside("image", original).plan("description").0
+    };
+    assert_eq!((cause("base"), cause("other")), (Template, Requested));
+}

@@ -95,7 +95,7 @@ fn a_range_is_moved_by_removing_it() {
 fn a_lease_is_noise_and_a_hold_by_hand_is_drift() {
     let leased = range(&["10.0.0.4"]).was(json!({"held_ips": []}));
     assert_eq!(leased.refresh("held_ips"), (Computed, Likely, Effect::None));
-    let vm = leased.beside("virtual_machine", json!({"id": "3", "ip": "10.0.0.4", "nic": [{"computed_ip": "10.0.0.4", "gateway": "", "network_mode_auto": false}]}));
+    let vm = leased.beside("virtual_machine", json!({"id": "3", "nic": [{"computed_ip": "10.0.0.4"}]}));
     let linked = vm.finding(Source::Refresh, "held_ips");
     assert!(linked.harmless && linked.title.contains("`opennebula_virtual_machine.other` took 10.0.0.4"));
 
@@ -113,7 +113,9 @@ fn a_router_update_erases_the_rest() {
     let tagged = router.planned(json!({"tags": {"a": "c"}}));
     let erased = tagged.finding(Source::Plan, "tags.a");
     assert_eq!((erased.effect, erased.surprise, tagged.outcome()), (Effect::Destructive, true, "recurs".into()));
-    assert!(code(&erased).contains(r#"'TEMPLATE_ID="4"' 'DESCRIPTION="edge"' 'A="c"'"#));
+    assert!(code(&erased).contains(r#"printf '%s\n' 'A="c"' >"#));
+    let added = router.planned(json!({"tags": {"a": "b", "new": "c"}})).finding(Source::Plan, "tags.new");
+    assert!(code(&added).contains(r#"'TEMPLATE_ID="4"' 'DESCRIPTION="edge"' 'A="b"' 'NEW="c"'"#));
     assert_eq!(router.planned(json!({"name": "new"})).plan("name").2, Effect::Update);
     assert_eq!(router.planned(json!({"tags_all": {"owner": "x"}})).plan("tags_all").2, Effect::Ignored);
 

@@ -78,3 +78,14 @@ fn an_input_in_lower_case_is_noise_unless_its_value_changes() {
     let edited = template.planned(json!({"user_inputs": {"size": "O|text"}}));
     assert_eq!(edited.plan("user_inputs.size"), (Requested, Likely, Effect::Update));
 }
+
+#[test]
+fn an_old_release_reads_group_zero_into_a_nic_without_groups() {
+    let nic = |groups: Value| json!({"nic": [{"network_id": 1, "security_groups": groups}]});
+    let template = scene("template", nic(json!([0]))).planned(nic(Value::Null)).version(Some("0.3.0"));
+    let with = |groups| {
+        template.record("VMTEMPLATE", &format!("<TEMPLATE><NIC><NETWORK_ID>1</NETWORK_ID>{groups}</NIC></TEMPLATE>"))
+    };
+    assert_eq!(with("").plan("nic"), (Provider, Proven, Effect::None));
+    assert_eq!(with("<SECURITY_GROUPS>0</SECURITY_GROUPS>").plan("nic"), (Requested, Proven, Effect::Ignored));
+}

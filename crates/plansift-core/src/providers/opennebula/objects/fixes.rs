@@ -1,7 +1,7 @@
 //! Advice that several rules share.
 
 use super::object::Object;
-use super::parts::ids;
+use super::parts::{At, ids};
 use super::table::{Shape, Write};
 use super::verdict::Case;
 use crate::providers::opennebula::releases::Version;
@@ -12,15 +12,24 @@ use crate::value::Value;
 /// The tag whose edit makes the provider send a template.
 const REVISION: &str = "revision";
 
+const SET_IT: &str = "Set it on the server, then plan again.";
+
 /// Making the change with the server's own tool, where that can be done through the object's template.
 pub(super) fn by_hand(case: &Case) -> Option<Fix> {
     let (object, field) = (case.object, case.part.field);
-    let is_network_key = object.model.name == "virtual_network" && ["VN_MAD", "BRIDGE", "PHYDEV", "VLAN_ID"].contains(&field.path);
+    let is_network_key =
+        object.model.name == "virtual_network" && ["VN_MAD", "BRIDGE", "PHYDEV", "VLAN_ID"].contains(&field.path);
+    if let ("TEMPLATE", At::Key(tag)) = (field.path, case.part.at) {
+        return assignment(case, tag, case.part.after).map(|line| Fix::shell(SET_IT, append(object, &[line])));
+    }
     let key = field.path.strip_prefix("TEMPLATE/").or(is_network_key.then_some(field.path))?;
     let line = assignment(case, key, case.part.after).filter(|_| field.shape == Shape::Single);
     let fix = match line {
-        Some(line) => Fix::shell("Set it on the server, then plan again.", append(object, &[line])),
-        None => Fix::shell(format!("Make the same change to `{key}` in the editor that this opens."), object.command("update")),
+        Some(line) => Fix::shell(SET_IT, append(object, &[line])),
+        None => Fix::shell(
+            format!("Make the same change to `{key}` in the editor that this opens."),
+            object.command("update"),
+        ),
     };
     Some(match object.model.name {
         "virtual_network" => fix.caution("Recent servers pass the change on to the NICs of running VMs at once."),
@@ -48,7 +57,11 @@ pub(super) fn assignment(case: &Case, key: &str, value: Value) -> Option<String>
 /// Commands that merge lines into the object's template and leave the rest of it alone.
 pub(super) fn append(object: &Object, lines: &[String]) -> String {
     let words: Vec<_> = lines.iter().map(|line| quote::shell(line)).collect();
-    format!("file=$(mktemp)\nprintf '%s\\n' {} > \"$file\"\n{} \"$file\" --append", words.join(" "), object.command("update"))
+    format!(
+        "file=$(mktemp)\nprintf '%s\\n' {} > \"$file\"\n{} \"$file\" --append",
+        words.join(" "),
+        object.command("update")
+    )
 }
 
 /// A tag edit, which makes the provider send the template with everything that it has put there.
@@ -61,7 +74,10 @@ pub(super) fn send_along(case: &Case) -> Fix {
         others.map(|(key, value)| Some(format!("  {} = {}\n", quote::hcl(key), cx.literal(*value)?))).collect();
     // Pasting a map that lacks some of the present tags would delete them.
     let is_whole = matches!(tags, Value::Null) || matches!(tags, Value::Map(map) if !map.is_partial());
-    let is_free = tags.entries().iter().all(|(key, v)| !key.eq_ignore_ascii_case(REVISION) || *key == REVISION && v.int().is_some());
+    let is_free = tags
+        .entries()
+        .iter()
+        .all(|(key, v)| !key.eq_ignore_ascii_case(REVISION) || *key == REVISION && v.int().is_some());
     match lines.filter(|_| is_whole && is_free) {
         Some(lines) => Fix::hcl(summary, format!("tags = {{\n{lines}  \"{REVISION}\" = \"{next}\"\n}}")),
         None => Fix::advice(summary),
@@ -69,7 +85,8 @@ pub(super) fn send_along(case: &Case) -> Fix {
 }
 
 pub(super) fn upgrade(case: &Case, release: Version) -> Fix {
-    let also = if case.part.field.write(release) == Write::Carried { ", and change a tag in the same apply" } else { "" };
+    let also =
+        if case.part.field.write(release) == Write::Carried { ", and change a tag in the same apply" } else { "" };
     let fix = Fix::advice(format!("Upgrade the provider to {release} or later{also}."));
     fix.caution("Read the first plan after the upgrade with care: it can differ on other resources too.")
 }
@@ -77,7 +94,9 @@ pub(super) fn upgrade(case: &Case, release: Version) -> Fix {
 /// The warning against forcing a replacement, for the objects on which that does harm.
 pub(super) fn replacing(case: &Case) -> Option<String> {
     let cost = match (case.object.model.kind.root, case.object.model.loses) {
-        ("VMTEMPLATE", _) => "it gets a new id, and every VM that takes its `template_id` from it is destroyed and rebuilt",
+        ("VMTEMPLATE", _) => {
+            "it gets a new id, and every VM that takes its `template_id` from it is destroyed and rebuilt"
+        }
         ("IMAGE", _) => "its data is lost",
         (_, Loss::Connectivity) => "it gets a new id, and whatever is attached to it loses its connection",
         _ => return None,

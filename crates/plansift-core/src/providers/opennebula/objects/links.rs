@@ -41,7 +41,8 @@ impl<'a> Links<'a> {
         }
         for resource in managed() {
             let type_name = resource.type_name.trim_start_matches("opennebula_");
-            links.deletes_hidden_vms |= (type_name == "service" || type_name.starts_with("virtual_router")) && is_deleted(resource);
+            links.deletes_hidden_vms |=
+                (type_name == "service" || type_name.starts_with("virtual_router")) && is_deleted(resource);
             for link in LEASES.iter().chain(&OTHERS).filter(|link| link.0 == type_name) {
                 for id in values(resource.before, link.1) {
                     links.by_id.entry((*link, id)).or_default().push(resource);

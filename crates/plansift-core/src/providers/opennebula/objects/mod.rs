@@ -2,7 +2,7 @@
 //!
 //! [`types`] holds a table for each resource type: where each attribute lives in the server's record, whether a refresh
 //! reads it, and what an update does with it, release by release. The cause, the effect and the outcome of a change
-//! follow from its row. A row may name a check in [`rules`], which recognises a known situation and amends that verdict.
+//! follow from its row. A row may name a check in [`rules`], which knows a situation and amends that verdict.
 
 mod fixes;
 mod links;
@@ -50,6 +50,8 @@ impl<'a> Objects<'a> {
         let mut object = Object { cloud, links: &self.links, resource, model, id, record: None, arena: &arena };
         object.find_record(sheet);
         sheet.object = resource.id().map(|_| object.title());
+
+        sheet.cost = Some((model.loses, format!("{}.", removal::cost(model))));
 
         let outside = refresh::drift(&object, sheet);
         match resource.action {

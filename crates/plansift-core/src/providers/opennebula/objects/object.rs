@@ -56,7 +56,7 @@ impl<'o, 'a: 'o> Object<'o, 'a> {
             self.id,
             self.resource.address
         );
-        sheet.warn("unfit-record", message);
+        sheet.warn("stale-record", message);
     }
 
     fn contradicts(&self, field: &Field) -> bool {

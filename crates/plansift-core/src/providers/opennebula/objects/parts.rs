@@ -53,25 +53,41 @@ impl<'o> Part<'o> {
         if let [only] = self.edited[..] { value.get(only) } else { value }
     }
 
-    /// The same part of another party's value for the attribute; `None` where the block cannot be told.
-    pub fn within(&self, other: Value<'o>) -> Option<Value<'o>> {
-        let (identity, mut blocks) = (|block| self.field.identity(block).map(Value::str), other.items().iter().copied());
-        let own = if self.before.is_null() { self.after } else { self.before };
-        match self.at {
-            At::Whole | At::Order => Some(other),
-            At::Key(key) => Some(other.get(key)),
-            At::Block(_) if identity(own).is_some() => {
-                Some(blocks.find(|block| identity(*block) == identity(own)).unwrap_or_default())
-            }
-            At::Block(_) if self.edited.is_empty() => Some(blocks.find(|block| same(*block, own)).unwrap_or_default()),
-            At::Block(_) if other.items().len() <= 1 => Some(other.at(0)),
-            At::Block(_) => blocks.clone().find(|b| same(*b, own)).or_else(|| blocks.find(|b| same(*b, self.after))),
-        }
-    }
-
     /// Whether two parties agree on everything that this change is about.
     pub fn agree(&self, a: Value, b: Value) -> bool {
         if self.edited.is_empty() { same(a, b) } else { self.edited.iter().all(|key| same(a.get(key), b.get(key))) }
+    }
+}
+
+/// Another party's value for an attribute, indexed so that the counterpart of each change is found at once.
+pub(super) struct Side<'o> {
+    value: Value<'o>,
+    by_identity: FxHashMap<&'o str, Value<'o>>,
+    by_content: FxHashMap<String, Value<'o>>,
+}
+
+impl<'o> Side<'o> {
+    pub fn new(field: &Field, value: Value<'o>) -> Self {
+        let blocks = || value.items().iter().copied().filter(|item| !item.entries().is_empty());
+        Self {
+            value,
+            by_identity: blocks().filter_map(|block| Some((field.identity(block)?.str(), block))).collect(),
+            by_content: blocks().map(|block| (fingerprint(block), block)).collect(),
+        }
+    }
+
+    /// The counterpart of a change: null where there is none, and `None` where the block cannot be told.
+    pub fn find(&self, part: &Part<'o>) -> Option<Value<'o>> {
+        let own = if part.before.is_null() { part.after } else { part.before };
+        let copy = |block| self.by_content.get(&fingerprint(block)).copied();
+        match (part.at, part.field.identity(own)) {
+            (At::Whole | At::Order, _) => Some(self.value),
+            (At::Key(key), _) => Some(self.value.get(key)),
+            (At::Block(_), Some(identity)) => Some(self.by_identity.get(identity.str()).copied().unwrap_or_default()),
+            _ if part.edited.is_empty() => Some(copy(own).unwrap_or_default()),
+            _ if self.value.items().len() <= 1 => Some(self.value.at(0)),
+            _ => copy(own).or_else(|| copy(part.after)),
+        }
     }
 }
 
@@ -116,10 +132,15 @@ fn blocks<'o>(field: &'static Field, before: &[Value<'o>], after: &[Value<'o>]) 
     let by_position = field.name == "role" && before.len() == after.len();
     let (mut parts, mut paired) = (Vec::new(), FxHashSet::default());
     for index in new {
-        let twin = if by_position { old.binary_search(&index).ok().map(|_| index) } else { by_name.remove(&name(after, index)) };
+        let twin = if by_position {
+            old.binary_search(&index).ok().map(|_| index)
+        } else {
+            by_name.remove(&name(after, index))
+        };
         let was = twin.map_or(Value::Null, |twin| before[twin]);
         paired.extend(twin);
-        let differs = |key: &&str| !is_computed(key, after[index].get(key)) && !same(was.get(key), after[index].get(key));
+        let differs =
+            |key: &&str| !is_computed(key, after[index].get(key)) && !same(was.get(key), after[index].get(key));
         let edited: Vec<_> = keys(was, after[index]).filter(|key| twin.is_some() && differs(key)).collect();
         if twin.is_none() || !edited.is_empty() {
             parts.push(Part { field, at: At::Block(index), before: was, after: after[index], edited });
@@ -136,7 +157,10 @@ fn is_computed(key: &str, value: Value) -> bool {
 
 /// Whether two values are the same to the provider: unset is unset however it is spelt, and lists of values are sets.
 pub(super) fn same(a: Value, b: Value) -> bool {
-    fingerprint(a) == fingerprint(b)
+    match (a, b) {
+        (Value::Text(a), Value::Text(b)) => a == b,
+        _ => fingerprint(a) == fingerprint(b),
+    }
 }
 
 /// A text that is equal for values that are [`same`]. It holds secrets, and is never shown.
@@ -172,7 +196,8 @@ pub(super) fn holds(whole: Value, wanted: Value) -> bool {
         Value::Map(map) => map.entries().iter().all(|(key, value)| holds(whole.get(key), *value)),
         Value::List(items) if items.iter().all(|item| item.text().is_some()) => {
             let members: FxHashSet<_> = ids(whole).collect();
-            ids(wanted).all(|id| members.contains(id))
+            // Old releases read a missing list as the id 0.
+            ids(wanted).all(|id| members.contains(id) || id == "0" && whole.is_null())
         }
         Value::List(items) => items.iter().enumerate().all(|(index, item)| holds(whole.at(index), *item)),
         Value::Text(text) if text.contains(['\\', '\t', '"']) => true,

@@ -2,7 +2,7 @@
 
 use super::fixes;
 use super::object::Object;
-use super::parts::{Part, holds, same, split, unchanged};
+use super::parts::{Part, Side, holds, same, split, unchanged};
 use super::rules::{plain, spelling};
 use super::table::{Field, Read, Shape, Write};
 use super::verdict::{Case, Verdict};
@@ -17,7 +17,8 @@ pub(super) fn drift<'o, 'a: 'o>(object: &Object<'o, 'a>, sheet: &mut Sheet) -> V
     for field in object.model.fields() {
         for part in split(field, drift.stored.get(field.name), drift.read.get(field.name)) {
             let case = Case { object, part: &part, source: Source::Refresh, version, server: None, sent: false };
-            let is_first_read = field.shape == Shape::Single && field.read(version) != Read::IfPresent && part.before.is_null();
+            let is_first_read =
+                field.shape == Shape::Single && field.read(version) != Read::IfPresent && part.before.is_null();
             let mut verdict = if is_first_read || field.write(version) == Write::Local {
                 let why = "The state had no value for it, as happens after an upgrade of the provider.";
                 Verdict::new(&plain::DERIVED, Cause::Provider, false, why)
@@ -41,12 +42,13 @@ pub(super) fn drift<'o, 'a: 'o>(object: &Object<'o, 'a>, sheet: &mut Sheet) -> V
 pub(super) fn unseen(object: &Object, sheet: &mut Sheet) {
     let version = object.cloud.releases.oldest();
     for field in object.model.fields().filter(|field| is_blind_spot(object, field)) {
-        let Some(server) = object.server(field) else { continue };
+        let Some(server) = object.server(field).map(|server| Side::new(field, server)) else { continue };
+        let state = Side::new(field, object.before(field.name));
         for part in unchanged(field, object.after(field.name)) {
-            if part.within(object.before(field.name)).is_none_or(|state| !same(state, part.after)) {
+            if state.find(&part).is_none_or(|state| !same(state, part.after)) {
                 continue;
             }
-            let Some(server) = part.within(server).filter(|server| !holds(*server, part.after)) else { continue };
+            let Some(server) = server.find(&part).filter(|server| !holds(*server, part.after)) else { continue };
             // The server may hold a secret in encrypted form.
             if part.path().iter().filter_map(|step| step.key()).any(is_secret_name) {
                 continue;
@@ -56,11 +58,15 @@ pub(super) fn unseen(object: &Object, sheet: &mut Sheet) {
                 let why = "It was changed on the server, outside Terraform, and the refresh does not read it.";
                 Verdict::new(&plain::UNSEEN, Cause::Drift, true, why)
             } else {
-                let why = "An earlier apply recorded this value without writing it, or it was changed on the server since. \
-                           The refresh does not read it.";
+                let why = "An earlier apply recorded this value without writing it, or it was changed on the server \
+                           since. The refresh does not read it.";
                 Verdict::new(&plain::UNSEEN, Cause::Requested, true, why)
             };
-            verdict.does(verdict.rule, Effect::Remains, "Apply leaves the server as it is, and plans keep looking clean.");
+            verdict.does(
+                verdict.rule,
+                Effect::Remains,
+                "Apply leaves the server as it is, and plans keep looking clean.",
+            );
             verdict.fixes.extend(fixes::by_hand(&case));
             case.report(case.checked(verdict), sheet);
         }

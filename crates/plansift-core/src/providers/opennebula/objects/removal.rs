@@ -5,6 +5,7 @@ use super::links::some;
 use super::object::Object;
 use super::parts::Part;
 use super::rules::{plain, spelling};
+use super::table::Type;
 use super::update::Change;
 use crate::report::{Action, Cause, Effect, Loss, Outcome, Source};
 use crate::sheet::{Draft, Sheet};
@@ -28,11 +29,7 @@ pub(super) fn explain<'o>(object: &Object<'o, '_>, changes: &[Change<'o>], sheet
     }
     let (refusal, is_certain) = refusal(object);
     let is_refused = refusal.is_some() && is_certain;
-    let loss = match model.loses {
-        Loss::Data => "Its data is lost",
-        Loss::Connectivity => "Whatever uses it loses its connection",
-        Loss::Settings => "Whatever names it by its id must follow",
-    };
+    let loss = cost(model);
     let mut recurs = is_refused;
     for change in changes.iter().filter(|change| !is_forgotten(&change.part)) {
         let case = change.case(object, object.cloud.releases.newest(), false);
@@ -88,6 +85,15 @@ pub(super) fn explain<'o>(object: &Object<'o, '_>, changes: &[Change<'o>], sheet
         if resource.creates_first {
             sheet.steps.reverse();
         }
+    }
+}
+
+/// What is lost with an object of this type.
+pub(super) fn cost(model: &Type) -> &'static str {
+    match model.loses {
+        Loss::Data => "Its data is lost",
+        Loss::Connectivity => "Whatever uses it loses its connection",
+        Loss::Settings => "Its settings go with it, and its id stops working",
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::fixes;
 use super::object::Object;
-use super::parts::{At, Part, fingerprint, split};
+use super::parts::{At, Part, Side, fingerprint, split};
 use super::rules::{lock, plain, spelling};
 use super::table::{Read, Shape, Write};
 use super::verdict::{Case, Verdict};
@@ -29,11 +29,14 @@ pub(super) fn changes<'o>(object: &Object<'o, '_>, outside: &[Part<'o>]) -> Vec<
         if parts.is_empty() {
             continue;
         }
-        let server = object.server(field);
-        let outside: rustc_hash::FxHashSet<_> =
-            outside.iter().filter(|part| part.field.name == field.name).flat_map(|p| marks(p, p.after, p.before)).collect();
+        let server = object.server(field).map(|server| Side::new(field, server));
+        let outside: rustc_hash::FxHashSet<_> = outside
+            .iter()
+            .filter(|part| part.field.name == field.name)
+            .flat_map(|p| marks(p, p.after, p.before))
+            .collect();
         changes.extend(parts.into_iter().map(|part| Change {
-            server: server.and_then(|server| part.within(server)),
+            server: server.as_ref().and_then(|server| server.find(&part)),
             drifted: marks(&part, part.before, part.after).iter().any(|mark| outside.contains(mark)),
             part,
         }));
@@ -81,7 +84,8 @@ impl<'o> Change<'o> {
         let is_held = is_held.filter(|_| !self.part.narrow(after).is_unknown());
         match common::judge(self.drifted, is_held) {
             (Cause::Drift, proven) => {
-                let why = "It was changed on the server, outside Terraform, and the plan goes back to the configuration.";
+                let why =
+                    "It was changed on the server, outside Terraform, and the plan goes back to the configuration.";
                 Verdict::new(&plain::OUTSIDE, Cause::Drift, proven, why)
             }
             (cause, proven) => Verdict::new(&plain::CHANGE, cause, proven, "The configuration asks for it."),
@@ -108,7 +112,8 @@ pub(super) fn explain<'o>(object: &Object<'o, '_>, changes: &[Change<'o>], sheet
 
     let (before, after) = (object.resource.before, object.resource.after);
     let is_listed = |key: &str| object.model.fields().any(|field| field.name == key);
-    let is_known = keys(before, after).all(|key| is_listed(key) || equal_but_for_zeros(before.get(key), after.get(key)))
+    let is_known = keys(before, after)
+        .all(|key| is_listed(key) || equal_but_for_zeros(before.get(key), after.get(key)))
         && verdicts.iter().all(|verdict| verdict.effect != Effect::Unknown);
     let any = |test: fn(&Verdict) -> bool| verdicts.iter().any(test).then_some(true).or(is_known.then_some(false));
     sheet.outcome = Outcome {
@@ -188,8 +193,12 @@ fn written(case: &Case, verdict: &mut Verdict) {
             verdict.recurs = true;
             return verdict.fixes.extend(fixes::by_hand(case));
         }
-        _ if verdict.cause.is_artefact() => return verdict.consequence = "Apply only brings the state up to date.".to_owned(),
-        Write::Call(_) | Write::Template => return verdict.does(verdict.rule, Effect::Update, "Apply makes the change in place."),
+        _ if verdict.cause.is_artefact() => {
+            return verdict.consequence = "Apply only brings the state up to date.".to_owned();
+        }
+        Write::Call(_) | Write::Template => {
+            return verdict.does(verdict.rule, Effect::Update, "Apply makes the change in place.");
+        }
         Write::Carried if case.sent => {
             let consequence = "Apply makes the change in place, because another change sends the template along.";
             return verdict.does(verdict.rule, Effect::Update, consequence);
@@ -200,7 +209,11 @@ fn written(case: &Case, verdict: &mut Verdict) {
     };
     verdict.recurs = case.returns();
     let mended = field.mended_in(case.version);
-    let rule = if mended.is_some() && std::ptr::eq(field.rule, &plain::NOT_WRITTEN) { object.model.outdated } else { field.rule };
+    let rule = if mended.is_some() && std::ptr::eq(field.rule, &plain::NOT_WRITTEN) {
+        object.model.outdated
+    } else {
+        field.rule
+    };
     verdict.does(rule, Effect::Ignored, ignored(case, &reason, verdict.recurs));
     verdict.fixes.extend(mended.map(|release| fixes::upgrade(case, release)));
     verdict.fixes.extend((write == Write::Carried).then(|| fixes::send_along(case)));
@@ -238,14 +251,17 @@ fn steps(changes: &[Change], verdicts: &[Verdict], sheet: &mut Sheet) -> Vec<Str
     }
     for (call, effect, names) in &steps {
         let names = quote::list(names);
-        sheet.step(*effect, match (*call, effect) {
-            ("", Effect::Fails) => format!("Stops without writing {names}."),
-            ("", _) => format!("Sends nothing for {names}."),
-            (_, Effect::Fails) => format!("Calls `{call}` for {names}, and stops with an error."),
-            (_, Effect::Ignored) => format!("Calls `{call}` for {names}, which does not do what the plan shows."),
-            (_, Effect::None) => format!("Calls `{call}` for {names}, which changes nothing."),
-            _ => format!("Calls `{call}` for {names}."),
-        });
+        sheet.step(
+            *effect,
+            match (*call, effect) {
+                ("", Effect::Fails) => format!("Stops without writing {names}."),
+                ("", _) => format!("Sends nothing for {names}."),
+                (_, Effect::Fails) => format!("Calls `{call}` for {names}, and stops with an error."),
+                (_, Effect::Ignored) => format!("Calls `{call}` for {names}, which does not do what the plan shows."),
+                (_, Effect::None) => format!("Calls `{call}` for {names}, which changes nothing."),
+                _ => format!("Calls `{call}` for {names}."),
+            },
+        );
     }
     steps.into_iter().filter(|step| !step.0.is_empty()).map(|step| step.0.to_owned()).collect()
 }

@@ -29,7 +29,7 @@ pub fn members(case: &Case, verdict: &mut Verdict) {
         // The refresh keeps those of the listed users that are members, unless none is.
         let missing = beyond(part.after, case.server.unwrap_or(part.before)).len();
         verdict.recurs = missing > 0 && missing < part.after.items().len();
-        verdict.consequence = super::super::update::ignored(case, "the provider never sends a changed `users`", verdict.recurs);
+        verdict.consequence = ignored(case, "the provider never sends a changed `users`", verdict.recurs);
     }
     verdict.fixes = vec![Fix::advice(if is_admins {
         "Take `admins` out of the group, and list the users in an `opennebula_group_admins` resource."
@@ -44,7 +44,8 @@ pub fn groups(case: &Case, verdict: &mut Verdict) {
     let (added, removed) = (beyond(part.after, part.before), beyond(part.before, part.after));
     let primary = object.after("primary_group").str();
     let claims = object.links.naming(links::GROUP_USERS, object.id);
-    let is_claimed = |ids: &[&str]| !ids.is_empty() && ids.iter().all(|id| claims.iter().any(|group| group.id() == Some(id)));
+    let is_claimed =
+        |ids: &[&str]| !ids.is_empty() && ids.iter().all(|id| claims.iter().any(|group| group.id() == Some(id)));
     let why = || format!("{} lists this user in `users`, and the user's `groups` follows.", addresses(&claims));
     match case.source {
         Source::Refresh if removed.is_empty() && is_claimed(&added) => {
@@ -53,7 +54,13 @@ pub fn groups(case: &Case, verdict: &mut Verdict) {
         Source::Plan if case.replaces() => {}
         Source::Plan if added.is_empty() && is_claimed(&removed) => super::membership::flips(case, verdict, why()),
         Source::Plan if removed.is_empty() && added == [primary] => {
-            verdict.noise(case, &super::spelling::SPELLING, Cause::Provider, true, "This is the user's primary group, which the provider leaves out of `groups`.");
+            verdict.noise(
+                case,
+                &super::spelling::SPELLING,
+                Cause::Provider,
+                true,
+                "This is the user's primary group, which the provider leaves out of `groups`.",
+            );
             verdict.recurs = !part.before.is_empty();
             verdict.fixes.push(Fix::hcl("List only the other groups.", fixes::id_list("groups", part.before)));
         }

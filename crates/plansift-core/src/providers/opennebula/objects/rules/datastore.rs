@@ -25,11 +25,13 @@ pub fn deleted(case: &Case, verdict: &mut Verdict) {
     if part.after.is_zero() && is_held {
         verdict.does(&plain::CHANGE, Effect::Update, "Apply deletes the option, as asked.");
     } else if is_held {
-        let consequence = "Apply deletes the option instead of changing it, and the next plan looks clean all the same.";
+        let consequence =
+            "Apply deletes the option instead of changing it, and the next plan looks clean all the same.";
         verdict.erases(&KEY_DELETED, Loss::Settings, &format!("deletes `{}` of", case.name()), consequence);
         // A refresh reads the list, so that a change by hand leaves nothing to apply. It does not read the flags.
         let is_read = case.name() == "bridge_list";
-        let summary = if is_read { "Set it on the server, then plan again." } else { "Straight after the apply, set it again." };
+        let summary =
+            if is_read { "Set it on the server, then plan again." } else { "Straight after the apply, set it again." };
         verdict.fixes.extend(fixes::by_hand(case).map(|fix| Fix { summary: summary.to_owned(), ..fix }));
     }
 }

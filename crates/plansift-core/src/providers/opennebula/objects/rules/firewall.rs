@@ -42,7 +42,13 @@ pub fn rule(case: &Case, verdict: &mut Verdict) {
     };
     let is_repeated = matches!(part.at, At::Block(_)) && !part.after.is_null() && copied(object.after("rule"));
     if is_repeated && part.before.is_null() && copied(object.before("rule")) && (left_over.is_empty() || !case.sent) {
-        verdict.noise(case, &DETAILS, Cause::Computed, true, "The group already has this rule. The configuration lists it twice, and the server keeps one.");
+        verdict.noise(
+            case,
+            &DETAILS,
+            Cause::Computed,
+            true,
+            "The group already has this rule. The configuration lists it twice, and the server keeps one.",
+        );
         verdict.fixes.push(Fix::advice("Remove the second copy of the rule."));
         return;
     }
@@ -51,7 +57,11 @@ pub fn rule(case: &Case, verdict: &mut Verdict) {
         verdict.calls.push(object.call("commit"));
     }
     if case.version < Version(0, 4, 0) && !part.before.is_null() {
-        verdict.does(&super::outdated::OTHERS, Effect::Ignored, "This release adds new rules but never removes one, so the old rule stays in force.");
+        verdict.does(
+            &super::outdated::OTHERS,
+            Effect::Ignored,
+            "This release adds new rules but never removes one, so the old rule stays in force.",
+        );
         verdict.recurs = true;
         verdict.fixes.extend(fixes::by_hand(case));
     }
@@ -59,7 +69,10 @@ pub fn rule(case: &Case, verdict: &mut Verdict) {
         return;
     }
     let left_over: Vec<_> = left_over.iter().map(|key| format!("`{key}` {}", case.show(part.after.get(key)))).collect();
-    let warning = format!("keeps {} from the rule that stood in its place, although the configuration gives none", quote::list(&left_over));
+    let warning = format!(
+        "keeps {} from the rule that stood in its place, although the configuration gives none",
+        quote::list(&left_over)
+    );
     if verdict.effect == Effect::Update {
         verdict.does(&DETAILS, Effect::Ignored, format!("Apply writes a rule that you did not ask for: it {warning}."));
     }

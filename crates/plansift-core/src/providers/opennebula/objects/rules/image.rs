@@ -19,9 +19,30 @@ pub fn format(case: &Case, verdict: &mut Verdict) {
     if actual == Some(case.part.after.str()) {
         verdict.dropped = case.source == Source::Server;
     } else if !verdict.fixes.is_empty() {
-        let advice = "Keep the value that matches the data. For another format, convert the file and declare a new image.";
+        let advice =
+            "Keep the value that matches the data. For another format, convert the file and declare a new image.";
         verdict.fixes = vec![Fix::advice(advice)];
-        verdict.avoid.push("Do not just set it on the server: that relabels the data without converting it.".to_owned());
+        verdict
+            .avoid
+            .push("Do not just set it on the server: that relabels the data without converting it.".to_owned());
+    }
+}
+
+/// A clone starts with the description of its original, which its own configuration need not give.
+pub fn description(case: &Case, verdict: &mut Verdict) {
+    let object = case.object;
+    let original = object.before("clone_from_image").str();
+    if verdict.cause != Cause::Requested || !case.part.after.is_empty() || original.is_empty() {
+        return;
+    }
+    let recorded = object.cloud.record(&records::IMAGE, original).map(|image| image.node.str("TEMPLATE/DESCRIPTION"));
+    let planned = || object.cloud.resource("opennebula_image", original)?.before.get("description").text();
+    match recorded.or_else(planned) {
+        Some(description) if description == case.part.before.str() => {
+            verdict.because(&plain::DERIVED, Cause::Template, false, "The image took it over from its original.");
+        }
+        Some(_) => {}
+        None => (verdict.proven, verdict.wants) = (false, Some(records::IMAGE.missing(original))),
     }
 }
 

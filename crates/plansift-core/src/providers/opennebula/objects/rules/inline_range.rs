@@ -27,11 +27,21 @@ pub fn check(case: &Case, verdict: &mut Verdict) {
         At::Block(_) if !case.is_planned() => {}
         At::Block(_) if part.before.is_null() => added(case, verdict),
         At::Block(_) if part.edited == ["mac"] => {
-            verdict.does(&INLINE, Effect::Ignored, "Apply reports success, but the provider never sends a changed `mac`.");
+            verdict.does(
+                &INLINE,
+                Effect::Ignored,
+                "Apply reports success, but the provider never sends a changed `mac`.",
+            );
             verdict.calls.clear();
             verdict.recurs = !part.after.get("mac").is_zero();
             if !verdict.recurs || same(part.after.get("mac"), part.before.get("computed_mac")) {
-                verdict.noise(case, &INLINE, Cause::Provider, true, "The range already starts at an address that fits.");
+                verdict.noise(
+                    case,
+                    &INLINE,
+                    Cause::Provider,
+                    true,
+                    "The range already starts at an address that fits.",
+                );
                 verdict.recurs = false;
             }
         }
@@ -50,19 +60,35 @@ fn added(case: &Case, verdict: &mut Verdict) {
         let why = "The range was changed or removed on the server, so the refresh dropped it from the state.";
         verdict.because(&INLINE, Cause::Drift, true, why);
     }
-    let existing = object.nodes("AR_POOL/AR").into_iter().find(|range| [range.str("IP"), range.str("IP6")].contains(&first));
+    let existing =
+        object.nodes("AR_POOL/AR").into_iter().find(|range| [range.str("IP"), range.str("IP6")].contains(&first));
     if let Some(range) = existing {
         if !was_known && range.str("SIZE") == wanted.get("size").str() {
-            verdict.because(&INLINE, Cause::Provider, false, "The network has this range, but the state does not know it.");
+            verdict.because(
+                &INLINE,
+                Cause::Provider,
+                false,
+                "The network has this range, but the state does not know it.",
+            );
         } else if !was_known {
-            verdict.because(&INLINE, Cause::Drift, false, "The network has this range in another size, and the state does not know it.");
+            verdict.because(
+                &INLINE,
+                Cause::Drift,
+                false,
+                "The network has this range in another size, and the state does not know it.",
+            );
         }
-        verdict.does(&INLINE, Effect::Duplicates, "Apply adds a second range over the same addresses, which can then be leased twice.");
+        verdict.does(
+            &INLINE,
+            Effect::Duplicates,
+            "Apply adds a second range over the same addresses, which can then be leased twice.",
+        );
         verdict.harm = Some("adds an overlapping address range to".to_owned());
         verdict.evidence = quoted(case, Some(range));
         verdict.fixes.push(move_out(case, range.str("AR_ID")));
     } else if was_known && object.record.is_none() {
-        let consequence = "If the range was removed, apply adds it back. If it was only changed, apply adds a second one.";
+        let consequence =
+            "If the range was removed, apply adds it back. If it was only changed, apply adds a second one.";
         verdict.does(&INLINE, Effect::Unknown, consequence);
         verdict.proven = false;
     }
@@ -74,7 +100,12 @@ fn removed(case: &Case, verdict: &mut Verdict) {
     let range = object.nodes("AR_POOL/AR").into_iter().find(|range| range.str("AR_ID") == part.before.get("id").str());
     let is_unread = part.edited == ["prefix_length"] && part.before.get("prefix_length").is_zero();
     if is_unread && range.is_none_or(|range| range.str("PREFIX_LENGTH") == part.after.get("prefix_length").str()) {
-        verdict.because(&INLINE, Cause::Provider, range.is_some(), "The provider never reads `prefix_length`, so it always looks new.");
+        verdict.because(
+            &INLINE,
+            Cause::Provider,
+            range.is_some(),
+            "The provider never reads `prefix_length`, so it always looks new.",
+        );
     }
     let is_edit = !part.after.is_null();
     verdict.calls = ["rm_ar", "add_ar"][..=usize::from(is_edit)].iter().map(|verb| object.call(verb)).collect();
@@ -101,7 +132,9 @@ fn quoted(case: &Case, range: Option<Node>) -> Vec<String> {
 fn move_out(case: &Case, range: &str) -> Fix {
     let mut fix = Fix::ignore_changes(&["ar"], "every later edit to the `ar` blocks");
     if let (Ok(network), Ok(range)) = (case.object.id.parse::<u32>(), range.parse::<u32>()) {
-        fix.summary += &format!(" To edit the range, import it as `{network}:{range}` into an `opennebula_virtual_network_address_range`.");
+        fix.summary += &format!(
+            " To edit the range, import it as `{network}:{range}` into an `opennebula_virtual_network_address_range`."
+        );
     }
     fix
 }

@@ -41,16 +41,27 @@ pub fn level(case: &Case, verdict: &mut Verdict) {
     let lock = |level: &str| format!("lock = {}", quote::hcl(level));
     match (case.source, before, after) {
         (Source::Server, _, "UNLOCK") => verdict.dropped = true,
-        (Source::Server, ..) => verdict.fixes = vec![Fix::shell("Lock it again.", case.object.command("lock") + flag(after))],
+        (Source::Server, ..) => {
+            verdict.fixes = vec![Fix::shell("Lock it again.", case.object.command("lock") + flag(after))]
+        }
         (Source::Refresh, "ALL", "USE") | (Source::Plan, "USE", "ALL") => {
-            verdict.noise(case, &LEVEL, Cause::Computed, true, "The server stores `ALL` as `USE`, which locks as much.");
+            verdict.noise(
+                case,
+                &LEVEL,
+                Cause::Computed,
+                true,
+                "The server stores `ALL` as `USE`, which locks as much.",
+            );
             verdict.fixes.push(Fix::hcl("Write the level as the server does.", lock("USE")));
         }
         (Source::Refresh, ..) => {}
         (_, _, "") if !case.part.after.is_unknown() => {
             verdict.does(&LEVEL, Effect::Ignored, "Apply reports success, but the provider leaves the lock in place.");
             (verdict.recurs, verdict.calls) = (case.returns(), Vec::new());
-            verdict.fixes = vec![Fix::hcl("To unlock it, say so.", lock("UNLOCK")), Fix::hcl("To keep the lock, declare it.", lock(before))];
+            verdict.fixes = vec![
+                Fix::hcl("To unlock it, say so.", lock("UNLOCK")),
+                Fix::hcl("To keep the lock, declare it.", lock(before)),
+            ];
         }
         (_, _, "UNLOCK") => verdict.calls = vec![case.object.call("unlock")],
         _ => verdict.recurs = after == "ALL",

@@ -26,8 +26,11 @@ pub fn check(case: &Case, verdict: &mut Verdict) {
     let (object, part) = (case.object, case.part);
     let is_cluster = object.model.name == "cluster";
     let side = SIDES.iter().find(|(list, member, _)| *list == case.name() || *member == object.resource.type_name);
-    let Some((list, member, attributes)) = side.filter(|_| case.source != Source::Server && !case.replaces()) else { return };
-    let (other_type, attributes) = if is_cluster { (*member, *attributes) } else { ("opennebula_cluster", std::slice::from_ref(list)) };
+    let Some((list, member, attributes)) = side.filter(|_| case.source != Source::Server && !case.replaces()) else {
+        return;
+    };
+    let (other_type, attributes) =
+        if is_cluster { (*member, *attributes) } else { ("opennebula_cluster", std::slice::from_ref(list)) };
     let names_it = |values: Value| attributes.iter().any(|name| links::values(values, name).contains(&object.id));
     let claims = |other: &&Resource| {
         let written = object.cloud.cx.plan.configuration.entry(other).get("expressions");
@@ -43,21 +46,42 @@ pub fn check(case: &Case, verdict: &mut Verdict) {
         if let Some((joined, left)) = others(&added, &claims).zip(others(&removed, &has_left)) {
             let movers = addresses(&[joined, left].concat());
             if !movers.is_empty() {
-                verdict.noise(case, &OTHER_SIDE, Cause::Computed, true, format!("The membership is set by {movers}, and this list follows."));
+                verdict.noise(
+                    case,
+                    &OTHER_SIDE,
+                    Cause::Computed,
+                    true,
+                    format!("The membership is set by {movers}, and this list follows."),
+                );
             }
         }
     } else if let Some(owners) = others(&removed, &claims).filter(|owners| added.is_empty() && !owners.is_empty()) {
-        flips(case, verdict, format!("The membership is set by {}, and the provider takes it for a stray one here.", addresses(&owners)));
+        flips(
+            case,
+            verdict,
+            format!("The membership is set by {}, and the provider takes it for a stray one here.", addresses(&owners)),
+        );
     } else if part.after.is_empty() && super::network::is_reservation(case) {
         let rule = &super::network::RESERVATION;
-        verdict.because(rule, Cause::Template, true, "A reservation inherits its parent's clusters, and may not name them.");
-        verdict.erases(rule, Loss::Settings, "removes the clusters of", "Apply takes the reservation out of its clusters.");
+        verdict.because(
+            rule,
+            Cause::Template,
+            true,
+            "A reservation inherits its parent's clusters, and may not name them.",
+        );
+        verdict.erases(
+            rule,
+            Loss::Settings,
+            "removes the clusters of",
+            "Apply takes the reservation out of its clusters.",
+        );
         verdict.fixes.push(Fix::ignore_changes(&["cluster_ids"], "a move to another cluster on the server"));
     }
     if case.is_planned() && !verdict.calls.is_empty() {
         let noun = if list.starts_with("virtual") { "vnet" } else { list.trim_end_matches('s') };
         let verbs = [(!removed.is_empty() || part.before.is_empty() && !is_cluster, "del"), (!added.is_empty(), "add")];
-        verdict.calls = verbs.iter().filter(|(is_due, _)| *is_due).map(|(_, verb)| format!("one.cluster.{verb}{noun}")).collect();
+        verdict.calls =
+            verbs.iter().filter(|(is_due, _)| *is_due).map(|(_, verb)| format!("one.cluster.{verb}{noun}")).collect();
     }
 }
 
@@ -71,7 +95,11 @@ pub fn flips(case: &Case, verdict: &mut Verdict, why: String) {
 
 pub fn host(case: &Case, verdict: &mut Verdict) {
     if case.is_planned() && !case.replaces() && case.part.after.str() == "-1" {
-        verdict.does(&plain::CHANGE, Effect::Fails, "The provider tries to add the host to cluster -1, and apply fails.");
+        verdict.does(
+            &plain::CHANGE,
+            Effect::Fails,
+            "The provider tries to add the host to cluster -1, and apply fails.",
+        );
         verdict.fixes.push(Fix::hcl("To move the host to the default cluster, name that.", "cluster_id = 0"));
     }
 }

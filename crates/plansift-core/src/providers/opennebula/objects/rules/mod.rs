@@ -46,6 +46,7 @@ mod prelude {
     pub(super) use super::super::fixes;
     pub(super) use super::super::links::{self, addresses, some};
     pub(super) use super::super::parts::{At, beyond, fingerprint, ids, same};
+    pub(super) use super::super::update::ignored;
     pub(super) use super::super::verdict::{Case, Verdict};
     pub(super) use super::plain;
     pub(super) use crate::providers::opennebula::releases::Version;

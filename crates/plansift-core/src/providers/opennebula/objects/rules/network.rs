@@ -60,7 +60,7 @@ pub fn of_parent(case: &Case, verdict: &mut Verdict) {
     }
     verdict.dropped = case.source == Source::Server;
     if case.is_planned() {
-        let why = "A reservation inherits this from its parent network, and the plan compares it with the provider's default.";
+        let why = "A reservation inherits this from its parent, and the plan compares it with the provider's default.";
         verdict.noise(case, &RESERVATION, Cause::Template, true, why);
         verdict.fixes.push(Fix::ignore_changes(&[case.name()], "nothing, since a reservation cannot set it"));
     }

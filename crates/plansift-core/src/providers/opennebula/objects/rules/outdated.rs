@@ -36,12 +36,26 @@ pub static OTHERS: Rule = Rule {
     apply: "Ignores the change, or makes it again on every run.",
     fix: "Upgrade the provider.",
     versions: "Fixed between 0.4.0 and 1.4.1",
-    issues: &[(REPO, 275), (REPO, 304), (REPO, 343), (REPO, 352), (REPO, 382), (REPO, 385), (REPO, 399), (REPO, 543), (REPO, 552)],
+    issues: &[
+        (REPO, 275),
+        (REPO, 304),
+        (REPO, 343),
+        (REPO, 352),
+        (REPO, 382),
+        (REPO, 385),
+        (REPO, 399),
+        (REPO, 543),
+        (REPO, 552),
+    ],
 };
 
 pub fn tag_removal(case: &Case, verdict: &mut Verdict) {
     if case.is_planned() && !case.replaces() && case.part.after.is_null() && case.version < Version(0, 5, 0) {
-        verdict.does(&OTHERS, Effect::Ignored, "Apply reports success, but this release never deletes a tag from the server.");
+        verdict.does(
+            &OTHERS,
+            Effect::Ignored,
+            "Apply reports success, but this release never deletes a tag from the server.",
+        );
         verdict.fixes.push(fixes::upgrade(case, Version(0, 5, 0)));
     }
 }

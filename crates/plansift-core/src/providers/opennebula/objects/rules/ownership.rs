@@ -29,7 +29,9 @@ pub fn group(case: &Case, verdict: &mut Verdict) {
     };
     verdict.does(&GROUP_REMOVED, effect, consequence);
     let present = case.object.cloud.cx.literal(case.part.before);
-    verdict.fixes.extend(present.map(|name| Fix::hcl("Keep the group in the configuration.", format!("group = {name}"))));
+    verdict
+        .fixes
+        .extend(present.map(|name| Fix::hcl("Keep the group in the configuration.", format!("group = {name}"))));
 }
 
 /// The attributes are read-only, but they change only when somebody hands the object over.

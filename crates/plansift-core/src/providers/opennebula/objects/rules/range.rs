@@ -29,7 +29,8 @@ pub static LEASES: Rule = Rule {
     issues: &[],
 };
 
-const SECOND_RANGE: &str = "Take this edit back, declare the new addresses as a second range, and remove this one when it is empty.";
+const SECOND_RANGE: &str =
+    "Take this edit back, declare the new addresses as a second range, and remove this one when it is empty.";
 
 pub fn readded(case: &Case, verdict: &mut Verdict) {
     if !case.is_planned() || case.replaces() {
@@ -42,7 +43,9 @@ pub fn readded(case: &Case, verdict: &mut Verdict) {
     verdict.calls = vec![object.call("free_ar")];
     if leases > 0 {
         let leases = quote::count(leases, "lease");
-        let consequence = format!("The provider must remove the range for this, and it has {leases}: apply retries until it times out.");
+        let consequence = format!(
+            "The provider must remove the range for this, and it has {leases}: apply retries until it times out."
+        );
         verdict.does(&EDIT, Effect::Fails, consequence);
         verdict.evidence = case.quote(object.nodes("USED_LEASES"));
     } else {
@@ -59,7 +62,10 @@ pub fn kept(case: &Case, verdict: &mut Verdict) {
     let object = case.object;
     let is_readded = ["ar_type", "ip4", "ip6"].iter().any(|name| !same(object.before(name), object.after(name)));
     if case.is_planned() && !case.replaces() && !is_readded && !case.part.before.is_zero() {
-        let consequence = format!("Apply reports success, but the server keeps the old `{}`. Every plan will show the change again.", case.name());
+        let consequence = format!(
+            "Apply reports success, but the server keeps the old `{}`. Every plan will show the change again.",
+            case.name()
+        );
         verdict.does(&EDIT, Effect::Ignored, consequence);
         verdict.recurs = true;
         verdict.fixes.push(Fix::advice(SECOND_RANGE));
@@ -69,12 +75,18 @@ pub fn kept(case: &Case, verdict: &mut Verdict) {
 pub fn size(case: &Case, verdict: &mut Verdict) {
     let number = |address: &str| address.parse::<Ipv4Addr>().ok().map(|address| i64::from(u32::from(address)));
     let (object, size) = (case.object, case.part.after.int());
-    let Some(end) = number(object.before("ip4").str()).zip(size).map(|(first, size)| first.saturating_add(size)) else { return };
+    let Some(end) = number(object.before("ip4").str()).zip(size).map(|(first, size)| first.saturating_add(size)) else {
+        return;
+    };
     let released = beyond(object.before("hold_ips"), object.after("hold_ips"));
     let is_outside = |lease: &&str| !released.contains(lease) && number(lease).is_some_and(|lease| lease >= end);
     let outside: Vec<_> = ids(object.before("held_ips")).filter(is_outside).map(str::to_owned).collect();
     if case.is_planned() && !case.replaces() && !outside.is_empty() {
-        verdict.does(&EDIT, Effect::Fails, format!("Apply fails, because the smaller range would leave out the lease of {}.", some(outside)));
+        verdict.does(
+            &EDIT,
+            Effect::Fails,
+            format!("Apply fails, because the smaller range would leave out the lease of {}.", some(outside)),
+        );
     }
 }
 
@@ -88,7 +100,11 @@ pub fn holds(case: &Case, verdict: &mut Verdict) {
     let free = beyond(case.part.after, case.object.before("held_ips"));
     let taken: Vec<_> = added.iter().filter(|ip| !free.contains(ip)).map(|ip| case.show(Value::Text(ip))).collect();
     if !taken.is_empty() {
-        verdict.does(&plain::IN_USE, Effect::Fails, format!("Apply fails, because {} is already leased or held.", some(taken)));
+        verdict.does(
+            &plain::IN_USE,
+            Effect::Fails,
+            format!("Apply fails, because {} is already leased or held.", some(taken)),
+        );
     }
 }
 
@@ -97,7 +113,8 @@ pub fn leases(case: &Case, verdict: &mut Verdict) {
         return;
     }
     let (object, part) = (case.object, case.part);
-    let recorded: rustc_hash::FxHashMap<_, _> = object.nodes("LEASES/LEASE").into_iter().map(|lease| (lease.str("IP"), lease)).collect();
+    let recorded: rustc_hash::FxHashMap<_, _> =
+        object.nodes("LEASES/LEASE").into_iter().map(|lease| (lease.str("IP"), lease)).collect();
     let (mut told, mut proven, mut held, mut evidence) = (Vec::new(), true, Vec::new(), Vec::new());
     for ip in beyond(part.after, part.before) {
         let (lease, shown) = (recorded.get(ip).copied(), case.show(Value::Text(ip)));
@@ -113,12 +130,25 @@ pub fn leases(case: &Case, verdict: &mut Verdict) {
             }
         }
     }
-    told.extend(beyond(part.before, part.after).into_iter().map(|ip| format!("{} was freed", case.show(Value::Text(ip)))));
+    told.extend(
+        beyond(part.before, part.after).into_iter().map(|ip| format!("{} was freed", case.show(Value::Text(ip)))),
+    );
     if held.is_empty() {
-        verdict.noise(case, &LEASES, Cause::Computed, proven, "`held_ips` lists every lease of the range. Nobody edited the range.");
+        verdict.noise(
+            case,
+            &LEASES,
+            Cause::Computed,
+            proven,
+            "`held_ips` lists every lease of the range. Nobody edited the range.",
+        );
         verdict.title = Some(format!("The leases changed: {}", some(told)));
     } else {
-        verdict.because(&plain::OUTSIDE, Cause::Drift, true, format!("Somebody put {} on hold outside Terraform.", some(held)));
+        verdict.because(
+            &plain::OUTSIDE,
+            Cause::Drift,
+            true,
+            format!("Somebody put {} on hold outside Terraform.", some(held)),
+        );
     }
     verdict.evidence = case.quote(evidence);
 }

@@ -31,12 +31,23 @@ pub fn defaults(case: &Case, verdict: &mut Verdict) {
     let (server, written) = if case.is_planned() { (before, after) } else { (after, before) };
     let mut added = Vec::new();
     if only_adds_defaults(server, written, &mut added) {
-        verdict.noise(case, &DEFAULTS, Cause::Computed, true, "The JSON says the same, but for the defaults that OneFlow fills in.");
+        verdict.noise(
+            case,
+            &DEFAULTS,
+            Cause::Computed,
+            true,
+            "The JSON says the same, but for the defaults that OneFlow fills in.",
+        );
         added.retain(|(key, _)| *key != "registration_time");
-        let mut added: Vec<_> = added.iter().map(|(key, value)| format!("`{}` ({})", case.show(Value::Text(key)), case.show(*value))).collect();
+        let mut added: Vec<_> = added
+            .iter()
+            .map(|(key, value)| format!("`{}` ({})", case.show(Value::Text(key)), case.show(*value)))
+            .collect();
         added.sort();
         added.dedup();
-        verdict.fixes.extend((!added.is_empty()).then(|| Fix::advice(format!("Add these keys to the JSON: {}.", quote::list(&added)))));
+        verdict.fixes.extend(
+            (!added.is_empty()).then(|| Fix::advice(format!("Add these keys to the JSON: {}.", quote::list(&added)))),
+        );
     }
 }
 
@@ -53,12 +64,16 @@ fn only_adds_defaults<'v>(server: Value<'v>, written: Value, added: &mut Vec<(&'
                     match *key {
                         "registration_time" => true,
                         "deployment" => value.str() == "none",
-                        "description" | "cardinality" | "ready_status_gate" | "automatic_deletion" | "on_hold" => value.is_zero(),
+                        "description" | "cardinality" | "ready_status_gate" | "automatic_deletion" | "on_hold" => {
+                            value.is_zero()
+                        }
                         _ => value.is_empty(),
                     }
                 })
         }
-        (Value::List(a), Value::List(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| only_adds_defaults(*a, *b, added)),
+        (Value::List(a), Value::List(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| only_adds_defaults(*a, *b, added))
+        }
         _ => server == written,
     }
 }
@@ -71,23 +86,41 @@ pub fn extra_template(case: &Case, verdict: &mut Verdict) {
     }
     let (before, after) = (parse(case.part.before), parse(case.part.after));
     let sizes = object.before("roles").items().iter().zip(after.get("roles").items());
-    let sizes = sizes.filter_map(|(role, wanted)| Some((role, role.get("cardinality").int()?, wanted.get("cardinality").int()?)));
+    let sizes = sizes
+        .filter_map(|(role, wanted)| Some((role, role.get("cardinality").int()?, wanted.get("cardinality").int()?)));
     let scaled: Vec<_> = sizes.filter(|(_, now, wanted)| now != wanted).collect();
     let rest = |extra: Value| {
-        let of = |value: Value, but: &str| value.entries().iter().filter(|(key, _)| *key != but).map(|(k, v)| format!("{k}={}", fingerprint(*v))).collect::<Vec<_>>();
+        let of = |value: Value, but: &str| {
+            value
+                .entries()
+                .iter()
+                .filter(|(key, _)| *key != but)
+                .map(|(k, v)| format!("{k}={}", fingerprint(*v)))
+                .collect::<Vec<_>>()
+        };
         let roles = extra.get("roles").items().iter().flat_map(|role| of(*role, "cardinality"));
         of(extra, "roles").into_iter().chain(roles.filter(|entry| !entry.starts_with("name="))).collect::<Vec<_>>()
     };
-    let told = some(scaled.iter().map(|(role, now, wanted)| format!("role {} from {now} to {wanted} VMs", case.show(role.get("name")))).collect());
+    let told = some(
+        scaled
+            .iter()
+            .map(|(role, now, wanted)| format!("role {} from {now} to {wanted} VMs", case.show(role.get("name"))))
+            .collect(),
+    );
     let scaling = if scaled.is_empty() { "scales no role".to_owned() } else { format!("scales {told}") };
     verdict.calls = scaled.iter().map(|_| "oneflow scale".to_owned()).collect();
     if scaled.iter().any(|(_, now, wanted)| wanted < now) {
-        verdict.does(&EXTRA_TEMPLATE, Effect::Destructive, format!("Apply {scaling}, which deletes VMs. It changes nothing else."));
+        verdict.does(
+            &EXTRA_TEMPLATE,
+            Effect::Destructive,
+            format!("Apply {scaling}, which deletes VMs. It changes nothing else."),
+        );
         (verdict.loses, verdict.deletes, verdict.harm) = (Loss::Data, true, Some("deletes VMs of".to_owned()));
     } else if rest(before) == rest(after) {
         verdict.does(&EXTRA_TEMPLATE, Effect::Update, format!("Apply {scaling}. Scaling needs server 6.8 or later."));
     } else {
-        let consequence = format!("Apply {scaling} and ignores the rest of the edit. The next plan looks clean all the same.");
+        let consequence =
+            format!("Apply {scaling} and ignores the rest of the edit. The next plan looks clean all the same.");
         verdict.does(&EXTRA_TEMPLATE, Effect::Ignored, consequence);
         verdict.avoid.push("Do not replace the service to force this through, unless its VMs may be lost.".to_owned());
     }
@@ -109,6 +142,7 @@ pub fn group_name(case: &Case, verdict: &mut Verdict) {
 /// A service's state, VMs and networks follow its scaling and its VMs' health.
 pub fn running(case: &Case, verdict: &mut Verdict) {
     if case.source == Source::Refresh {
-        verdict.why = "It follows the service's scaling and the health of its VMs. No configuration sets it.".to_owned();
+        verdict.why =
+            "It follows the service's scaling and the health of its VMs. No configuration sets it.".to_owned();
     }
 }

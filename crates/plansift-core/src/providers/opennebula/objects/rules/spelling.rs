@@ -21,17 +21,36 @@ pub fn case(case: &Case, verdict: &mut Verdict) {
     if case.source == Source::Server || !before.eq_ignore_ascii_case(&after) {
         return;
     }
-    verdict.noise(case, &SPELLING, Cause::Provider, true, "Only the case differs: the provider reads the value in its own spelling.");
+    verdict.noise(
+        case,
+        &SPELLING,
+        Cause::Provider,
+        true,
+        "Only the case differs: the provider reads the value in its own spelling.",
+    );
     let literal = case.object.cloud.cx.literal(case.part.narrow(case.part.before)).filter(|_| case.is_planned());
     let name = case.part.edited.first().copied().unwrap_or(case.name());
-    verdict.fixes.extend(literal.map(|value| Fix::hcl("Write it as the provider reads it.", format!("{name} = {value}"))));
+    verdict
+        .fixes
+        .extend(literal.map(|value| Fix::hcl("Write it as the provider reads it.", format!("{name} = {value}"))));
 }
 
 /// Applies to every list of ids that the provider reads back.
 pub fn order(case: &Case, verdict: &mut Verdict) {
     let part = case.part;
-    if part.at == At::Order && ids(part.before).next().is_some() && matches!(part.field.read(case.version), Read::Always | Read::Loosely) {
-        verdict.noise(case, &SPELLING, Cause::Computed, true, "The ids are the same. The server keeps them in its own order.");
-        verdict.fixes.extend(case.is_planned().then(|| Fix::hcl("List them in that order.", fixes::id_list(case.name(), part.before))));
+    if part.at == At::Order
+        && ids(part.before).next().is_some()
+        && matches!(part.field.read(case.version), Read::Always | Read::Loosely)
+    {
+        verdict.noise(
+            case,
+            &SPELLING,
+            Cause::Computed,
+            true,
+            "The ids are the same. The server keeps them in its own order.",
+        );
+        verdict.fixes.extend(
+            case.is_planned().then(|| Fix::hcl("List them in that order.", fixes::id_list(case.name(), part.before))),
+        );
     }
 }

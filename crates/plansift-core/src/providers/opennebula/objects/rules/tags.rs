@@ -30,7 +30,13 @@ pub fn all(case: &Case, verdict: &mut Verdict) {
         *verdict = Verdict::new(&MIRROR, Cause::Computed, true, "It repeats the change to `tags`.");
         verdict.echo = true;
     } else if is_catching_up {
-        verdict.noise(case, &MIRROR, Cause::Computed, true, "`tags_all` takes in the provider's default tags one refresh late.");
+        verdict.noise(
+            case,
+            &MIRROR,
+            Cause::Computed,
+            true,
+            "`tags_all` takes in the provider's default tags one refresh late.",
+        );
     }
 }
 

@@ -61,11 +61,31 @@ pub fn aliases(case: &Case, verdict: &mut Verdict) {
         } else if case.object.after("nic").is_empty() {
             verdict.does(&ALIASES, Effect::Ignored, "Apply reports success, but the provider never writes an alias.");
         } else {
-            verdict.does(&ALIASES, Effect::Duplicates, "Apply adds no alias, and writes each of the template's NICs twice.");
+            verdict.does(
+                &ALIASES,
+                Effect::Duplicates,
+                "Apply adds no alias, and writes each of the template's NICs twice.",
+            );
         }
     }
     verdict.fixes = fixes::by_hand(case).into_iter().collect();
-    verdict.avoid.push("Do not change a tag to force this through: the aliases are then lost and the NICs doubled.".to_owned());
+    verdict
+        .avoid
+        .push("Do not change a tag to force this through: the aliases are then lost and the NICs doubled.".to_owned());
+}
+
+/// Provider 0.3.0 reads a NIC without security groups as having group 0.
+pub fn nic(case: &Case, verdict: &mut Verdict) {
+    let groups = |nic: Value<'_>| ids(nic.get("security_groups")).collect::<Vec<_>>().join(",");
+    let is_phantom = case.part.edited == ["security_groups"] && groups(case.part.before) == "0";
+    if case.is_planned() && is_phantom && groups(case.part.after).is_empty() && case.version < Version(0, 4, 0) {
+        let is_named = case.object.nodes("TEMPLATE/NIC/SECURITY_GROUPS").iter().any(|list| list.text() == "0");
+        if !is_named {
+            let why = "This release reads a NIC without security groups as having group 0.";
+            verdict.noise(case, &super::outdated::TEMPLATES, Cause::Provider, case.object.record.is_some(), why);
+            verdict.fixes.push(fixes::upgrade(case, Version(0, 4, 0)));
+        }
+    }
 }
 
 /// The block is read back only while the template has a port, and then without its password.
@@ -75,15 +95,29 @@ pub fn graphics(case: &Case, verdict: &mut Verdict) {
     }
     verdict.recurs = !case.server.unwrap_or(case.part.before).get("port").is_zero();
     let is_held = case.server.map(|server| case.part.agree(server, case.part.after));
-    let is_unread_password = case.part.edited == ["passwd"] && case.part.before.get("passwd").is_empty() && verdict.recurs;
+    let is_unread_password =
+        case.part.edited == ["passwd"] && case.part.before.get("passwd").is_empty() && verdict.recurs;
     if is_unread_password && is_held != Some(false) {
-        verdict.noise(case, &plain::ALREADY_THERE, Cause::Provider, is_held.is_some(), "The provider never reads the password back.");
-        verdict.fixes.push(Fix::ignore_changes(&["graphics[0].passwd"], "a new password, which apply would not write anyway"));
+        verdict.noise(
+            case,
+            &plain::ALREADY_THERE,
+            Cause::Provider,
+            is_held.is_some(),
+            "The provider never reads the password back.",
+        );
+        verdict
+            .fixes
+            .push(Fix::ignore_changes(&["graphics[0].passwd"], "a new password, which apply would not write anyway"));
     } else if !verdict.recurs && is_held == Some(true) {
-        verdict.because(&plain::ALREADY_THERE, Cause::Provider, true, "The server already has this, but the provider reads `graphics` only with a port.");
+        verdict.because(
+            &plain::ALREADY_THERE,
+            Cause::Provider,
+            true,
+            "The server already has this, but the provider reads `graphics` only with a port.",
+        );
         verdict.does(&plain::ALREADY_THERE, Effect::None, "Apply only brings the state up to date.");
     } else if verdict.effect == Effect::Ignored {
-        verdict.consequence = super::super::update::ignored(case, "the provider never sends a changed `graphics`", verdict.recurs);
+        verdict.consequence = ignored(case, "the provider never sends a changed `graphics`", verdict.recurs);
     }
 }
 
@@ -91,12 +125,20 @@ pub fn input_case(case: &Case, verdict: &mut Verdict) {
     let (At::Key(key), Source::Plan) = (case.part.at, case.source) else { return };
     let upper = key.to_ascii_uppercase();
     let (state, wanted) = (case.object.before("user_inputs"), case.object.after("user_inputs"));
-    let Some((written, value)) = wanted.entries().iter().find(|(name, _)| *name != upper && name.eq_ignore_ascii_case(key)) else {
+    let Some((written, value)) =
+        wanted.entries().iter().find(|(name, _)| *name != upper && name.eq_ignore_ascii_case(key))
+    else {
         return;
     };
     let is_same = same(state.get(&upper), *value);
     if is_same {
-        verdict.noise(case, &INPUT_CASE, Cause::Computed, true, "It is the same input: the server keeps its name in upper case.");
+        verdict.noise(
+            case,
+            &INPUT_CASE,
+            Cause::Computed,
+            true,
+            "It is the same input: the server keeps its name in upper case.",
+        );
     }
     (verdict.recurs, verdict.echo) = (true, key != *written);
     let (written, upper) = (case.show(Value::Text(written)), case.show(Value::Text(&upper)));

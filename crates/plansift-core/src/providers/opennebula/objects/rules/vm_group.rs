@@ -51,7 +51,8 @@ fn members(case: &Case, verdict: &mut Verdict) {
     let moves = [(beyond(after, before), "joined"), (beyond(before, after), "left")];
     let told = |(vms, verb): &(Vec<&str>, &str)| format!("{} {verb}", names(case.object, vms));
     let moves: Vec<_> = moves.iter().filter(|(vms, _)| !vms.is_empty()).map(told).collect();
-    let why = "The server lists the VMs that have this role, and the provider copies that list. Nobody edited the group.";
+    let why =
+        "The server lists the VMs that have this role, and the provider copies that list. Nobody edited the group.";
     verdict.noise(case, &MEMBERS, Cause::Computed, true, why);
     verdict.title = Some(format!("{} {}", quote::list(&moves), case.subject()));
 }
@@ -80,7 +81,8 @@ fn is_misread(case: &Case) -> bool {
 }
 
 fn misread(case: &Case, verdict: &mut Verdict) {
-    let why = "Before 1.4.1 the provider reads only the last of a role's anti-affinity hosts, so the others look missing.";
+    let why =
+        "Before 1.4.1 the provider reads only the last of a role's anti-affinity hosts, so the others look missing.";
     verdict.noise(case, &MISREAD, Cause::Provider, case.server.is_some(), why);
     verdict.fixes = misread_fixes(case);
 }
@@ -114,7 +116,8 @@ pub fn occupied(case: &Case, verdict: &mut Verdict) {
         return;
     }
     let is_misread = std::ptr::eq(verdict.rule, &MISREAD);
-    let consequence = format!("Apply fails: the server refuses to update a group that has members, here {}.", names(object, &vms));
+    let consequence =
+        format!("Apply fails: the server refuses to update a group that has members, here {}.", names(object, &vms));
     verdict.does(if is_misread { &MISREAD } else { &UPDATE }, Effect::Fails, consequence);
     verdict.evidence = case.quote(object.nodes("ROLES/ROLE"));
     verdict.fixes = if is_misread {
@@ -122,5 +125,7 @@ pub fn occupied(case: &Case, verdict: &mut Verdict) {
     } else {
         vec![Fix::advice("Take the change back, and declare a second group with the new settings for the VMs to come.")]
     };
-    verdict.avoid.push("Do not replace the group: its VMs cannot move to the new one without being rebuilt.".to_owned());
+    verdict
+        .avoid
+        .push("Do not replace the group: its VMs cannot move to the new one without being rebuilt.".to_owned());
 }
