@@ -91,6 +91,12 @@ pub(super) fn is_settings(text: &str) -> bool {
     })
 }
 
+/// Whether the text starts with one of the HTML tags that bots and forums put around a plan.
+pub(super) fn is_markup(text: &str) -> bool {
+    let tag = text[1..].split(|c: char| !c.is_ascii_lowercase()).next().unwrap_or_default();
+    ["details", "summary", "pre", "code", "blockquote", "div", "p", "br", "hr", "h", "b", "sub", "a"].contains(&tag)
+}
+
 pub(super) fn is_web_page(text: &str) -> bool {
     ["<!doctype html", "<html"]
         .iter()

@@ -54,7 +54,7 @@ impl Syntax {
     fn at(text: &str) -> Option<Self> {
         let mut marks = text.bytes().filter(|byte| !byte.is_ascii_whitespace());
         match text.as_bytes() {
-            [b'<', b'?' | b'!' | b'A'..=b'Z' | b'a'..=b'z', ..] => Some(Self::Xml),
+            [b'<', b'?' | b'!' | b'A'..=b'Z' | b'a'..=b'z', ..] => (!recognise::is_markup(text)).then_some(Self::Xml),
             [b'{' | b'[', ..] => match [marks.next(), marks.next(), marks.next()] {
                 [Some(b'{'), Some(b'"') | None, _]
                 | [Some(b'['), Some(b'{'), _]
@@ -108,7 +108,8 @@ impl<'a> Reader<'_, 'a> {
     /// Offers each line to each reader. A reader takes all the lines of its document, so that a document quoted inside
     /// another, such as XML in a plan's heredoc, is never taken for a record.
     fn search(&mut self, text: &'a str) {
-        let mut lines = Lines::new(text);
+        // A line break after a cut would turn a document that is cut short into a broken one.
+        let mut lines = Lines::new(text.trim_end());
         let mut printed = plan::text::Reader::new(self.name, self.arena);
         while !lines.rest().is_empty() {
             let margin = indent(lines.rest());

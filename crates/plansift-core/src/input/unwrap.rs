@@ -10,7 +10,7 @@ const LEVELS: [&str; 7] = ["STDOUT", "STDERR", "INFO", "WARN", "ERROR", "DEBUG",
 
 /// The bare text of each Terragrunt unit, since their lines interleave. Lines of no unit go under the name `""`.
 pub(super) fn units<'a>(text: &'a str, arena: &'a Bump) -> Vec<(&'a str, &'a str)> {
-    let newline = if text.contains('\n') { '\n' } else { '\r' };
+    let newline = if !text.contains('\n') && text.contains('\r') { '\r' } else { '\n' };
     // A copy from a log viewer often keeps the colour codes but loses, or spells out, their escape character.
     let spelt_out = !text.contains('\x1b') && text.contains("[0m") && text.contains("[1m");
     let is_bare = |line: &str| {

@@ -2,5 +2,6 @@
 
 mod support;
 
+mod input;
 mod objects;
 mod summary;
