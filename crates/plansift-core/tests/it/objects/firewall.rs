@@ -81,3 +81,12 @@ fn a_description_is_never_sent() {
     assert_eq!(described.plan("description").2, Effect::Ignored);
     assert_eq!(described.outcome(), "recurs");
 }
+
+#[test]
+fn a_repeated_rule_is_found_although_it_takes_over_a_range() {
+    let all = |range| json!({"protocol": "ALL", "rule_type": "OUTBOUND", "range": range});
+    let twice = group(&[all(""), tcp("22")]).planned(json!({"rule": [all(""), all("22"), tcp("22")]}));
+    let (bare, ranged) = (json!({"protocol": {}}), json!({"protocol": {}, "range": {}}));
+    assert_eq!(twice.written(json!({"rule": [bare, bare, ranged]})).plan("rule"), (Computed, Proven, Effect::None));
+    assert_eq!(twice.written(json!({"rule": [bare, ranged, ranged]})).plan("rule").0, Requested);
+}

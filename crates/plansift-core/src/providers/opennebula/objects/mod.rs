@@ -16,6 +16,8 @@ mod types;
 mod update;
 mod verdict;
 
+use std::cell::OnceCell;
+
 use bumpalo::Bump;
 
 use self::links::Links;
@@ -47,7 +49,8 @@ impl<'a> Objects<'a> {
             return;
         }
         let (arena, id) = (Bump::new(), record_id(model, resource).unwrap_or_default());
-        let mut object = Object { cloud, links: &self.links, resource, model, id, record: None, arena: &arena };
+        let (links, rules) = (&self.links, OnceCell::new());
+        let mut object = Object { cloud, links, resource, model, id, record: None, arena: &arena, rules };
         object.find_record(sheet);
         sheet.object = resource.id().map(|_| object.title());
 

@@ -1,9 +1,12 @@
 //! One resource together with its record, and the record's values in the shape of the resource's attributes.
 
+use std::cell::OnceCell;
+
 use bumpalo::Bump;
+use rustc_hash::FxHashMap;
 
 use super::links::Links;
-use super::parts::holds;
+use super::parts::{fingerprint, holds};
 use super::table::{Field, Read, Shape, Type};
 use crate::plan::Resource;
 use crate::providers::opennebula::{Cloud, common};
@@ -33,6 +36,8 @@ pub(super) struct Object<'o, 'a> {
     /// Its record, or its part of one, if the run has one that fits the plan.
     pub record: Option<Node<'o>>,
     pub arena: &'o Bump,
+    /// The counts behind [`Object::copies_of_rule`], by fingerprint.
+    pub rules: OnceCell<FxHashMap<String, (usize, usize)>>,
 }
 
 impl<'o, 'a: 'o> Object<'o, 'a> {
@@ -78,6 +83,17 @@ impl<'o, 'a: 'o> Object<'o, 'a> {
 
     pub fn after(&self, attribute: &str) -> Value<'o> {
         self.resource.after.get(attribute)
+    }
+
+    /// How often a firewall rule occurs in the state, and how often in the plan.
+    pub fn copies_of_rule(&self, rule: Value) -> (usize, usize) {
+        let counts = self.rules.get_or_init(|| {
+            let mut counts: FxHashMap<_, (usize, usize)> = FxHashMap::default();
+            self.before("rule").items().iter().for_each(|rule| counts.entry(fingerprint(*rule)).or_default().0 += 1);
+            self.after("rule").items().iter().for_each(|rule| counts.entry(fingerprint(*rule)).or_default().1 += 1);
+            counts
+        });
+        counts.get(&fingerprint(rule)).copied().unwrap_or_default()
     }
 
     /// The object in the server's terms, such as "security group 7 (web)".

@@ -1,6 +1,7 @@
 //! Security groups.
 
 use super::prelude::*;
+use crate::value::Map;
 
 pub static NOT_SENT: Rule = Rule {
     id: "opennebula/firewall-rules-not-sent",
@@ -35,13 +36,11 @@ pub fn rule(case: &Case, verdict: &mut Verdict) {
     }
     let (object, part) = (case.object, case.part);
     let left_over = left_over(case);
-    let copied = |rules: Value| {
-        let meant = |key: &str| if left_over.contains(&key) { Value::Null } else { part.after.get(key) };
-        let is_copy = |rule: Value| part.after.entries().iter().all(|(key, _)| same(rule.get(key), meant(key)));
-        rules.items().iter().enumerate().any(|(at, rule)| At::Block(at) != part.at && is_copy(*rule))
-    };
-    let is_repeated = matches!(part.at, At::Block(_)) && !part.after.is_null() && copied(object.after("rule"));
-    if is_repeated && part.before.is_null() && copied(object.before("rule")) && (left_over.is_empty() || !case.sent) {
+    let meant: Vec<_> = part.after.entries().iter().filter(|(key, _)| !left_over.contains(key)).copied().collect();
+    let (held, listed) = object.copies_of_rule(Value::Map(Map::new(object.arena.alloc_slice_copy(&meant))));
+    // With nothing left over, the rule is one of its own copies.
+    let is_repeated = !meant.is_empty() && listed > usize::from(left_over.is_empty());
+    if is_repeated && part.before.is_null() && held > 0 && (left_over.is_empty() || !case.sent) {
         verdict.noise(
             case,
             &DETAILS,
