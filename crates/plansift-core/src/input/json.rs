@@ -11,6 +11,8 @@ use crate::value::{Map, Node, Value};
 
 /// serde_json hands over a number that fits no integer as a map with this one key.
 const NUMBER_KEY: &str = "$serde_json::private::Number";
+/// Asked for a struct of this name, serde_json hands over a value's source as a map with one entry.
+const RAW_NAME: &str = "$serde_json::private::RawValue";
 
 /// How much of a value to build. A list passes its shape on to its elements.
 pub(crate) enum Shape {
@@ -128,7 +130,7 @@ impl<'a> DeserializeSeed<'a> for Seed<'_, 'a> {
 
     fn deserialize<D: de::Deserializer<'a>>(self, json: D) -> Result<Value<'a>, D::Error> {
         match self.shape {
-            Shape::Raw => <&RawValue>::deserialize(json).map(|raw| Value::Text(raw.get())),
+            Shape::Raw => json.deserialize_newtype_struct(RAW_NAME, Source).map(Value::Text),
             _ => json.deserialize_any(self),
         }
     }
@@ -222,6 +224,27 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
         };
         self.parser.entries.truncate(first);
         Ok(built)
+    }
+}
+
+/// The source of a value. A [`RawValue`] would scan it a second time, which doubles the cost of the first pass.
+struct Source;
+
+impl<'a> Visitor<'a> for Source {
+    type Value = &'a str;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a value")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<&'a str, A::Error> {
+        map.next_key::<de::IgnoredAny>()?;
+        map.next_value()
+    }
+
+    /// The slower way, should a release of serde_json stop answering to [`RAW_NAME`].
+    fn visit_newtype_struct<D: de::Deserializer<'a>>(self, json: D) -> Result<&'a str, D::Error> {
+        <&RawValue>::deserialize(json).map(RawValue::get)
     }
 }
 

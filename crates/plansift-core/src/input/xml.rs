@@ -65,6 +65,7 @@ impl Stop {
     fn fault(&self, text: &str) -> Fault {
         match *self {
             Self::At(at) => {
+                let at = text.len() - text.as_bytes()[at..].trim_ascii_start().len();
                 let read = &text.as_bytes()[..at];
                 let line_start = memchr::memrchr(b'\n', read).map_or(0, |newline| newline + 1);
                 Fault::Broken { line: memchr::memchr_iter(b'\n', read).count() + 1, column: at - line_start + 1 }
@@ -101,6 +102,8 @@ impl<'a> Tree<'a> {
         reader.config_mut().check_end_names = false;
         reader.config_mut().allow_unmatched_ends = true;
         loop {
+            // A quarter of the events would otherwise be the indentation between elements.
+            reader.config_mut().trim_text_start = !self.in_leaf;
             let at = from + reader.buffer_position() as usize;
             let closed = match reader.read_event() {
                 Ok(Event::Start(tag)) => self.start(&tag, at).map(|()| false)?,
@@ -130,7 +133,9 @@ impl<'a> Tree<'a> {
             return Err(Stop::TooDeep);
         }
         // The event lends its name only for as long as it lives, so the name is taken from the input instead.
-        let name = self.text.get(at + 1..at + 1 + tag.name().into_inner().len()).ok_or(Stop::At(at))?;
+        let lent = tag.name().into_inner();
+        let offset = lent.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+        let name = self.text.get(offset..offset.wrapping_add(lent.len())).ok_or(Stop::At(at))?;
         self.open.push((name, self.nodes.len()));
         self.parts.clear();
         self.in_leaf = true;

@@ -14,6 +14,7 @@ use crate::value::{Node, Value};
 
 /// No shorter string holds both a name and a secret.
 const SHORTEST_CARRIER: usize = 7;
+const LONGEST_REMEMBERED: usize = 256;
 /// How many layers of JSON and base64 are opened.
 const MOST_LAYERS: usize = 3;
 
@@ -22,6 +23,8 @@ pub(super) struct Gathered {
     pub values: FxHashSet<String>,
     /// In capitals, the names that an OpenNebula template asks a password for.
     pub names: FxHashSet<String>,
+    /// Short strings that were searched in vain. An estate repeats them for every machine.
+    innocent: FxHashSet<String>,
     /// How many secrets were met, repeats included.
     met: usize,
     layers: usize,
@@ -191,10 +194,15 @@ impl Gathered {
 
     /// Looks inside a string: its JSON, its base64, or its own words.
     fn within(&mut self, text: &str, secret: bool) {
-        // Most strings are names, addresses and paths, in which nothing can be assigned.
-        if text.len() < 16 && !secret && !text.bytes().any(|byte| matches!(byte, b'=' | b':' | b'>' | b' ')) {
+        // Most strings are names, addresses and paths, in which nothing can be assigned or encoded.
+        let can_assign =
+            text.bytes().fold(false, |can, byte| can | matches!(byte, b'=' | b'>' | b'@' | b'"' | b' ' | b'\n'));
+        if !can_assign && (text.len() < 12 || !text.bytes().all(forms::is_base64))
+            || !secret && self.innocent.contains(text)
+        {
             return;
         }
+        let met = self.met;
         self.layers += 1;
         let arena = Bump::new();
         if let Some(document) = Some(text.trim_start())
@@ -203,7 +211,6 @@ impl Gathered {
         {
             self.value(Masker::new(&arena).by_name(document), false);
         } else if let Some(plain) = decoded(text) {
-            let met = self.met;
             self.text(&plain, secret);
             if self.met > met {
                 self.values.insert(text.to_owned());
@@ -218,6 +225,9 @@ impl Gathered {
             });
         }
         self.layers -= 1;
+        if self.met == met && self.layers == 0 && text.len() <= LONGEST_REMEMBERED {
+            self.innocent.insert(text.to_owned());
+        }
     }
 }
 

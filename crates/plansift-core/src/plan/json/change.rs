@@ -1,6 +1,7 @@
 //! One entry of `resource_changes`, with its drift, as a resource.
 
 use bumpalo::Bump;
+use memchr::memmem::Finder;
 
 use crate::input::Fault;
 use crate::input::json::Parser;
@@ -24,13 +25,14 @@ pub(super) struct Builder<'a> {
     pub arena: &'a Bump,
     parser: Parser<'a>,
     masker: Masker<'a>,
+    mark: Finder<'static>,
     /// HCP Terraform has replaced every sensitive value.
     redacted: bool,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(arena: &'a Bump, redacted: bool) -> Self {
-        Self { arena, parser: Parser::new(arena), masker: Masker::new(arena), redacted }
+        Self { arena, parser: Parser::new(arena), masker: Masker::new(arena), mark: Finder::new("true"), redacted }
     }
 
     pub fn resource(&mut self, entries: Entries<'a>) -> Result<Resource<'a>, Fault> {
@@ -121,7 +123,11 @@ impl<'a> Builder<'a> {
 
     /// Most trees of marks are skeletons that mark nothing, and those are never built.
     fn marks(&mut self, raw: Value<'a>) -> Result<Value<'a>, Fault> {
-        if raw.str().contains("true") { self.parser.finish(raw, DEPTH, Value::Null) } else { Ok(Value::Null) }
+        if self.mark.find(raw.str().as_bytes()).is_some() {
+            self.parser.finish(raw, DEPTH, Value::Null)
+        } else {
+            Ok(Value::Null)
+        }
     }
 }
 
