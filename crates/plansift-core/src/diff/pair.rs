@@ -23,7 +23,7 @@ pub(super) struct Pairing {
 }
 
 impl Pairing {
-    /// Pairs by content, then by a naming field, then by likeness.
+    /// Pairs by content, then by a naming field, then by likeness, then by place.
     pub fn of(old: &[Value], new: &[Value]) -> Self {
         let mut this = Self { origins: vec![None; new.len()], continued: vec![false; old.len()] };
         if let ([_], [_]) = (old, new) {
@@ -40,6 +40,7 @@ impl Pairing {
             this.by_content(old, new, &unknown);
         }
         this.by_likeness(old, new);
+        this.by_place(old, new);
         this
     }
 
@@ -101,6 +102,17 @@ impl Pairing {
             if let Some(from) = new[to].get(field).text().and_then(|name| named.remove(name)).flatten() {
                 self.join(from, to);
             }
+        }
+    }
+
+    /// One nameless block that gives way to another in the same place is an edit, however little they share.
+    fn by_place(&mut self, old: &[Value], new: &[Value]) {
+        let froms: Vec<_> = self.free_old().collect();
+        if let (&[from], &[to]) = (&froms[..], &self.free_new()[..])
+            && from == to
+            && name_of(old[from]).or(name_of(new[to])).is_none()
+        {
+            self.join(from, to);
         }
     }
 

@@ -8,7 +8,7 @@ use similar::{Algorithm, DiffTag};
 use super::differences;
 use crate::input::json;
 use crate::report::{DiffLine, LineChange, Step};
-use crate::secrets::{MASK, is_secret_name};
+use crate::secrets::MASK;
 use crate::sheet::{Context, quote};
 use crate::value::Value;
 
@@ -82,51 +82,28 @@ fn texts(cx: &Context, old: &str, new: &str) -> Vec<DiffLine> {
     // A secret can span lines, so it is masked before the text is split.
     let (old, new) = (cx.secrets.scrub(old), cx.secrets.scrub(new));
     if !several(&old) && !several(&new) {
-        return around_first_change(&guarded(&old), &guarded(&new));
+        return around_first_change(&old, &new);
     }
-    aligned(&lines_of(&old), &lines_of(&new), |text| {
-        if text.is_empty() { String::new() } else { cx.show_text(&guarded(text)) }
-    })
-}
-
-/// The lines of a text, without the body of any private key.
-fn lines_of(text: &str) -> Vec<&str> {
-    let mut in_key = false;
-    let masked = text.split('\n').map(|line| {
-        let hidden = in_key;
-        if line.contains("PRIVATE KEY") && line.contains("-----") {
-            in_key = line.contains("BEGIN") && !line.contains("-END");
-            return MASK;
-        }
-        if hidden { MASK } else { line }
-    });
-    masked.collect()
-}
-
-/// A line up to its first secret-looking word. Nothing marks a password inside a script, least of all an encoded one.
-fn guarded(line: &str) -> String {
-    let mut start = 0;
-    for piece in line.split_inclusive(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '-')) {
-        start += piece.len();
-        let word = piece.trim_matches(|c: char| !c.is_ascii_alphanumeric());
-        if start < line.len() && word.len() < SHORT && is_secret_name(word) {
-            return format!("{}{MASK}", &line[..start]);
-        }
-    }
-    line.to_owned()
+    let [old, new] = [&old, &new].map(|text| text.split('\n').collect::<Vec<_>>());
+    aligned(&old, &new, |text| if text.is_empty() { String::new() } else { cx.show_text(text) })
 }
 
 fn document_keys(cx: &Context, old: Value, new: Value) -> Vec<DiffLine> {
     let mut lines = Vec::new();
     for difference in differences(old, new).into_iter().take(MOST_SHOWN + 1) {
-        let secret = difference.path.iter().filter_map(Step::key).chain(difference.block.text()).any(is_secret_name);
+        let secret = difference
+            .path
+            .iter()
+            .filter_map(Step::key)
+            .chain(difference.block.text())
+            .any(|name| cx.secrets.hides(name));
         let place = match &difference.path[..] {
             [] => String::new(),
             path => format!("{} = ", cx.show_text(&Step::join(path))),
         };
         for (change, value) in [(LineChange::Removed, difference.before), (LineChange::Added, difference.after)] {
             if !value.is_null() {
-                let shown = if secret { MASK.to_owned() } else { guarded(&cx.show(value)) };
+                let shown = if secret { MASK.to_owned() } else { cx.show(value) };
                 lines.push(line(change, format!("{place}{shown}")));
             }
         }

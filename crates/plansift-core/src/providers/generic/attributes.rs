@@ -54,8 +54,7 @@ pub(super) fn uncovered<'a>(
         let under = |old, new| diff::differences_under(path![name], schema.field(name), old, new);
         let whole = |found: &mut Vec<Difference<'a>>, before, after| {
             if found.len() > MOST_PER_ATTRIBUTE {
-                let (schema, block) = (schema.field(name), Value::Null);
-                *found = vec![Difference { path: path![name], before, after, reordered: false, schema, block }];
+                *found = vec![Difference { schema: schema.field(name), ..Difference::at(path![name], before, after) }];
             }
         };
         // The pairing of blocks is the costly part, and a model that speaks of one block answers for all.
@@ -120,7 +119,7 @@ pub(super) fn add_diffs(cx: &Context, resource: &Resource, sheet: &mut Sheet) {
             (Source::Refresh, Some(drift)) => (drift.stored, drift.read),
             _ => return draft,
         };
-        let secret = finding.path.iter().filter_map(Step::key).any(crate::secrets::is_secret_name);
+        let secret = finding.path.iter().filter_map(Step::key).any(|name| cx.secrets.hides(name));
         match (open_text(before, &finding.path), open_text(after, &finding.path)) {
             (Some(before), Some(after)) if finding.diff.is_empty() && !secret => with_diff(draft, cx, before, after),
             _ => draft,

@@ -195,7 +195,7 @@ impl<'a> Case<'_, 'a> {
     }
 }
 
-/// Adds the diff of a long value. Base64 gives way to it, since that is unreadable and can hide a secret from masking.
+/// Adds the diff of a long value. Values in base64 give way to it, since nobody can read them.
 pub(super) fn with_diff(mut draft: Draft, cx: &Context, before: Value, after: Value) -> Draft {
     if draft.secret {
         return draft;

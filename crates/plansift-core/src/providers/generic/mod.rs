@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 pub(crate) use self::rules::all as rules;
 pub(crate) use self::rules::edit::{CHANGE, SERVER_VALUE};
 pub(crate) use self::rules::replacement::replaces;
-pub(crate) use self::shared::{edits, planned_edit, refreshed_edit};
+pub(crate) use self::shared::{edits, is_replaced_untold, planned_edit, refreshed_edit};
 
 use self::references::Pending;
 use self::rules::rename::Renames;

@@ -4,7 +4,7 @@ use super::kinds;
 use super::rules::{builtin, sensitivity, volatile};
 use crate::plan::Resource;
 use crate::report::{Action, Effect, Outcome, Source};
-use crate::sheet::Sheet;
+use crate::sheet::{Draft, Sheet};
 
 pub(super) fn complete(resource: &Resource, sheet: &mut Sheet) {
     let planned = || sheet.drafts.iter().filter(|draft| draft.finding.source == Source::Plan);
@@ -42,6 +42,6 @@ pub(super) fn complete(resource: &Resource, sheet: &mut Sheet) {
 }
 
 /// Whether a finding is about a value, which the provider is called for, and not about a mark or an address.
-fn is_edit(draft: &crate::sheet::Draft) -> bool {
+fn is_edit(draft: &Draft) -> bool {
     !draft.finding.path.is_empty() && draft.rule.id != sensitivity::RULE.id
 }

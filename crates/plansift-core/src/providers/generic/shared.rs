@@ -50,6 +50,12 @@ pub(crate) fn refreshed_edit(cx: &Context, edit: &Difference) -> Draft {
         .values(cx, Parties::refreshed(edit.before, edit.after))
 }
 
+/// Whether a plan replaces a resource without saying why, as plans did before Terraform 0.15.3.
+pub(crate) fn is_replaced_untold(resource: &Resource) -> bool {
+    let reason = resource.reason.filter(|reason| *reason != "replace_because_cannot_update");
+    resource.replace_paths.is_empty() && reason.is_none()
+}
+
 /// Whether the two sides are only different ways of saying "unset".
 pub(super) fn is_blank(difference: &Difference) -> bool {
     let whole_block = matches!(difference.path.last(), Some(Step::Index(_)));

@@ -4,7 +4,7 @@ use super::generation::Generation;
 use super::{Host, REPO, RULE, SMOOTH, classic, records, rewrite};
 use crate::diff::Difference;
 use crate::plan::Resource;
-use crate::providers::generic::{SERVER_VALUE, edits, planned_edit, refreshed_edit, replaces};
+use crate::providers::generic::{CHANGE, SERVER_VALUE, edits, is_replaced_untold, planned_edit, refreshed_edit, replaces};
 use crate::report::{Action, Cause, Effect, Fix, Loss, Outcome, Source, Step};
 use crate::sheet::{Context, Draft, Parties, Rule, Sheet, quote};
 use crate::value::{Node, Value};
@@ -147,8 +147,15 @@ impl<'a> Domain<'_, 'a> {
     /// The edits that force a replacement. Values that are not known yet are left to the general rules.
     fn forcing(&self, sheet: &mut Sheet) {
         let resource = self.resource;
-        let forces = |edit: &Difference| resource.is_forced_by(attribute(edit)) && !edit.after.is_unknown();
-        for edit in self.edits().into_iter().filter(forces) {
+        let forcing = if self.host.generation == Generation::Classic { classic::FORCING } else { &["name", "type"] };
+        let forces = |name: &str| resource.is_forced_by(name) || is_replaced_untold(resource) && forcing.contains(&name);
+        for edit in self.edits().into_iter().filter(|edit| forces(attribute(edit)) && !edit.after.is_unknown()) {
+            // In these lists it is a block's coming or going that forces it. A generated WWN is simply made again.
+            if ["disk", "filesystem", "cpu"].contains(&attribute(&edit)) && !["", "scsi"].contains(&leaf(&edit)) {
+                let draft = self.edit(&CHANGE, &edit).effect(Effect::Update).consequence("The new domain is made this way.");
+                sheet.drafts.extend(Some(draft).filter(|_| leaf(&edit) != "wwn" || !edit.after.is_empty()));
+                continue;
+            }
             let mut draft = classic::misread(self, &edit, sheet).unwrap_or_else(|| self.plain_replacement(&edit));
             draft.finding.title.push_str(", which replaces the domain");
             sheet.add(replaces(draft, resource, sheet));
@@ -165,11 +172,11 @@ impl<'a> Domain<'_, 'a> {
         if draft.finding.cause == Cause::Drift {
             draft = draft.fix(self.keep(edit));
         }
-        let Some(uuid) = self.resource.before.get("name").text().filter(|name| self.cx.literal(Value::Text(name)).is_some()) else {
+        let Some(domain) = self.resource.before.get("name").text().filter(|name| self.cx.literal(Value::Text(name)).is_some()) else {
             return draft;
         };
         let summary = "To go ahead without cutting the power, shut the guest down first.";
-        draft.fix(Fix::shell(summary, format!("virsh shutdown --domain {}", quote::shell(uuid))))
+        draft.fix(Fix::shell(summary, format!("virsh shutdown --domain {}", quote::shell(domain))))
     }
 
     /// Advice to write what the server has into the configuration.

@@ -5,7 +5,7 @@ use super::generation::Generation;
 use super::{Host, REPO, RULE, SMOOTH, others, records};
 use crate::diff::Difference;
 use crate::plan::Resource;
-use crate::providers::generic::{edits, planned_edit, replaces};
+use crate::providers::generic::{edits, is_replaced_untold, planned_edit, replaces};
 use crate::report::{Action, Cause, Effect, Fix, Loss, Outcome, Source};
 use crate::sheet::{Context, Draft, Parties, Rule, Sheet, quote};
 use crate::value::{Node, Value};
@@ -122,7 +122,7 @@ impl Volume<'_, '_> {
             let note = "With `create_before_destroy` and the same name, the new volume is the old one, so none is left afterwards.";
             sheet.notes.push(note.to_owned());
         }
-        let forces = |edit: &Difference| resource.is_forced_by(attribute(edit)) && !edit.after.is_unknown();
+        let forces = |edit: &Difference| (resource.is_forced_by(attribute(edit)) || is_replaced_untold(resource)) && !edit.after.is_unknown();
         for edit in edits(resource.before, resource.after).into_iter().filter(forces) {
             let mut draft = self.cause(&REPLACED, &edit, sheet).harm("deletes the data of");
             draft.finding.title.push_str(", which replaces the volume");

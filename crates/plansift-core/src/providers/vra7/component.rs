@@ -33,6 +33,13 @@ impl<'a> Component<'a> {
         blocks.map(|(index, block)| Self { index, block: *block, marked: marked(*block) }).collect()
     }
 
+    /// Whether the plan does not say which components there are.
+    pub fn are_withheld(deployment: Value) -> bool {
+        let set = deployment.get(BLOCKS);
+        let opaque = |value: Value| value.is_unknown() || value.is_hidden();
+        set.is_unknown() || set.is_hidden() && set.holds_secret() || set.items().iter().any(|block| opaque(block.get("component_name")))
+    }
+
     /// Pairs the components of two sides by name, as the provider does.
     pub fn pairs(before: Value<'a>, after: Value<'a>) -> Vec<Pair<'a>> {
         let (old, new) = (Self::all(before), Self::all(after));
@@ -76,11 +83,11 @@ impl<'a> Component<'a> {
         format!("component `{}`", cx.show_text(self.name()))
     }
 
-    /// "plat01 and plat02", or "12 machines".
+    /// "plat01 and plat02", or "12 machines" where they are many or their names may be masked.
     pub fn machines(self, cx: &Context) -> String {
         match self.instances() {
             [] => "its machines".to_owned(),
-            many if many.len() > NAMED => quote::count(many.len(), "machine"),
+            many if many.len() > NAMED || self.marked => quote::count(many.len(), "machine"),
             few => quote::list(&few.iter().map(|machine| cx.show(machine.get("name"))).collect::<Vec<_>>()),
         }
     }

@@ -1,6 +1,8 @@
 //! Replays the provider's update: it checks the components, changes the lease, scales, reconfigures, and only then
 //! looks at the description.
 
+use rustc_hash::FxHashMap;
+
 use super::component::{Component, Pair};
 use super::{BLOCKS, RULE, reconfigure, refresh, scale, settings, unlisted};
 use crate::diff::equal_but_for_zeros;
@@ -33,7 +35,8 @@ pub(super) static KEPT: Rule = Rule {
 pub(super) struct Deployment<'d, 'a> {
     pub cx: &'d Context<'a>,
     pub resource: &'a Resource<'a>,
-    pub record: Option<Node<'a>>,
+    /// What its record lists, by component, if it has a record that fits and is updated.
+    pub parts: Option<FxHashMap<&'a str, Vec<Node<'a>>>>,
 }
 
 /// What an update does, as the rules find it out.
@@ -78,6 +81,11 @@ impl<'a> Deployment<'_, 'a> {
         }
     }
 
+    /// The record's machines of one component.
+    pub fn recorded(&self, component: &str) -> &[Node<'a>] {
+        self.parts.as_ref().and_then(|parts| parts.get(component)).map_or(&[], Vec::as_slice)
+    }
+
     /// The components as the last apply stored them; none if the refresh changed nothing.
     fn stored(&self) -> Vec<Component<'a>> {
         self.resource.drift.map(|drift| Component::all(drift.stored)).unwrap_or_default()
@@ -87,9 +95,7 @@ impl<'a> Deployment<'_, 'a> {
         let no = Some(false);
         let mut run = Run { outcome: Outcome { destroys: no, restarts: no, fails: no, recurs: no }, actions: Vec::new() };
         let (before, after) = (self.resource.before.get(BLOCKS), self.resource.after.get(BLOCKS));
-        let withheld = [before, after].iter().any(|set| {
-            set.is_unknown() || set.items().iter().any(|block| block.get("component_name").text().is_none() && !block.get("component_name").is_empty())
-        });
+        let withheld = [self.resource.before, self.resource.after].into_iter().any(Component::are_withheld);
         let blocks_change = withheld || !equal_but_for_zeros(before, after);
         let mut refused = false;
         if withheld {
@@ -118,7 +124,7 @@ impl<'a> Deployment<'_, 'a> {
 
     /// Explains each component, and says whether the provider will refuse one.
     fn components(&self, sheet: &mut Sheet, run: &mut Run) -> bool {
-        let stored: rustc_hash::FxHashMap<_, _> = self.stored().into_iter().map(|was| (was.name(), was)).collect();
+        let stored: FxHashMap<_, _> = self.stored().into_iter().map(|was| (was.name(), was)).collect();
         let (known, mut refused) = (sheet.drafts.len(), false);
         for pair in Component::pairs(self.resource.before, self.resource.after) {
             match pair {

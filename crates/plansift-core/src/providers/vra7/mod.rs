@@ -14,6 +14,7 @@ use self::records::Records;
 use super::{Model, Provider};
 use crate::evidence::Record;
 use crate::plan::Resource;
+use crate::report::Action;
 use crate::sheet::{Context, Rule, Sheet, WantedRecord};
 use crate::value::Node;
 
@@ -80,7 +81,8 @@ impl<'a> Model<'a> for Tenant<'a> {
         if is_modelled(resource) {
             sheet.modelled = true;
             let record = self.records.fitting(&self.cx, resource, sheet);
-            Deployment { cx: &self.cx, resource, record }.explain(sheet);
+            let parts = record.filter(|_| resource.action == Action::Update).map(records::by_component);
+            Deployment { cx: &self.cx, resource, parts }.explain(sheet);
         }
     }
 

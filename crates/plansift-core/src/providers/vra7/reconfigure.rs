@@ -6,7 +6,7 @@ use super::deployment::{Deployment, Request, Run};
 use super::records::{self, RENAMED};
 use crate::diff::fields;
 use crate::report::{Cause, Effect, Fix, Source};
-use crate::sheet::{Draft, Parties, Rule, Sheet};
+use crate::sheet::{Draft, Parties, Rule, Sheet, quote};
 use crate::value::Value;
 
 pub(super) static RECONFIGURE: Rule = Rule {
@@ -60,10 +60,8 @@ pub(super) fn explain(deployment: &Deployment, sides: [Component; 3], sheet: &mu
         return;
     }
     Run::doubt(&mut run.outcome.restarts);
-    for machine in old.instances() {
-        let words = format!("Runs Reconfigure on {}. vRA may restart it for that.", cx.show(machine.get("name")));
-        run.actions.push((Request::Reconfigure, words, Effect::Update));
-    }
+    let words = format!("Runs Reconfigure on {}. vRA may restart a machine for that.", old.machines(cx));
+    run.actions.push((Request::Reconfigure, words, Effect::Update));
     if new.cluster().int() > old.cluster().int() {
         Run::doubt(&mut run.outcome.recurs);
         let label = new.label(cx);
@@ -91,7 +89,7 @@ fn changed(deployment: &Deployment, [stored, old, new]: [Component; 3], key: &st
         match cx.literal(was).filter(|_| !draft.secret) {
             Some(value) => {
                 let summary = "To keep the machine as it is, write its value in `configuration`.";
-                draft.fix(Fix::hcl(summary, format!("{} = {value}", crate::sheet::quote::hcl(key))))
+                draft.fix(Fix::hcl(summary, format!("{} = {value}", quote::hcl(key))))
             }
             None => draft,
         }
@@ -100,7 +98,7 @@ fn changed(deployment: &Deployment, [stored, old, new]: [Component; 3], key: &st
     } else {
         draft.cause(Cause::Requested, !is.is_unknown()).why("The configuration asks for this.")
     };
-    if RENAMED.iter().take(4).any(|(own, _)| *own == key) {
+    if ["cpu", "memory", "storage", "description"].contains(&key) {
         return draft;
     }
     if on_machine.is_some() {
@@ -156,9 +154,7 @@ pub(super) fn uneven(deployment: &Deployment, sheet: &mut Sheet) {
 
 /// What the record holds under a key, for the first few machines of a component.
 fn lines(deployment: &Deployment, component: Component, key: &str) -> Vec<String> {
-    let machines = deployment.record.into_iter().flat_map(records::machines);
-    let own = machines.filter(|machine| machine.str("data/Component") == component.name());
-    let found = own.take(4).map(|machine| (machine.str("name"), records::property(machine, key)));
+    let found = deployment.recorded(component.name()).iter().take(4).copied().map(|machine| (machine.str("name"), records::property(machine, key)));
     let show = |text| deployment.cx.show_text(text);
     let lines = found.filter(|(_, value)| value.exists());
     lines.map(|(name, value)| format!("{}: \"{}\": {}", show(name), show(value.name()), show(value.text()))).collect()

@@ -80,8 +80,18 @@ impl<'a> Records<'a> {
     }
 }
 
+/// All that a deployment lists, by the blueprint's name for it. Only a machine has a name of its own.
+pub(super) fn by_component(record: Node<'_>) -> FxHashMap<&str, Vec<Node<'_>>> {
+    let mut parts: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for part in record.all("components") {
+        let component = Some(part.str("data/Component")).filter(|name| !name.is_empty());
+        parts.entry(component.unwrap_or(part.str("name"))).or_default().push(part);
+    }
+    parts
+}
+
 /// The components of a deployment that the provider takes for machines.
-pub(super) fn machines<'a>(record: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+fn machines<'a>(record: Node<'a>) -> impl Iterator<Item = Node<'a>> {
     record.all("components").filter(|c| c.str("type") == "Infrastructure.Virtual" && !c.str("data/Component").is_empty())
 }
 

@@ -1,6 +1,9 @@
 //! What a refresh changed: values that somebody set, among the many that vRA collects by itself.
 
+use rustc_hash::FxHashMap;
+
 use super::component::{Component, Pair};
+use super::records::RENAMED;
 use super::{BLOCKS, RULE};
 use crate::diff::{Difference, equal_but_for_zeros, fields};
 use crate::plan::Drift;
@@ -46,11 +49,10 @@ pub(super) fn explain<'a>(cx: &Context, drift: Drift<'a>, sheet: &mut Sheet) {
 
 fn components(cx: &Context, drift: Drift, sheet: &mut Sheet) {
     let (known, mut collected) = (sheet.drafts.len(), Vec::new());
-    let pairs = Component::pairs(drift.stored, drift.read);
-    if pairs.iter().any(|pair| matches!(pair, Pair::Both(old, _) | Pair::Old(old) | Pair::New(old) if old.name().is_empty())) {
+    if [drift.stored, drift.read].into_iter().any(Component::are_withheld) {
         return;
     }
-    for pair in pairs {
+    for pair in Component::pairs(drift.stored, drift.read) {
         match pair {
             Pair::Both(old, new) => component(cx, old, new, &mut collected, sheet),
             Pair::Old(old) => sheet.add(size(cx, old, old.cluster(), Value::Number("0"))),
@@ -84,7 +86,7 @@ fn component<'a>(cx: &Context, old: Component<'a>, new: Component<'a>, collected
         sheet.add(finding(new.path(&["configuration", key]), key, was, is, &new.label(cx)));
     }
     let id = |machine: &Value<'a>| machine.get("resource_id").str();
-    let earlier: rustc_hash::FxHashMap<_, _> = old.instances().iter().map(|machine| (id(machine), *machine)).collect();
+    let earlier: FxHashMap<_, _> = old.instances().iter().map(|machine| (id(machine), *machine)).collect();
     for (position, machine) in new.instances().iter().enumerate() {
         let (name, mut path) = (cx.show(machine.get("name")), new.path(&["instances"]));
         path.extend(path![position]);
@@ -100,7 +102,7 @@ fn component<'a>(cx: &Context, old: Component<'a>, new: Component<'a>, collected
                 collected.push(key);
             } else if !new.configuration().has(key) {
                 let mut draft = finding([&path[..], &path!["properties", key]].concat(), key, was, is, &name);
-                if !super::records::RENAMED.iter().any(|(own, _)| *own == key) {
+                if !RENAMED.iter().any(|(own, _)| *own == key) {
                     draft = draft.likely(Cause::Drift).why("A person or a workflow changed this custom property.");
                 }
                 sheet.add(draft);

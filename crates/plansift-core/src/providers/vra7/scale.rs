@@ -16,6 +16,9 @@ pub(super) static SCALE: Rule = Rule {
     ..RULE
 };
 
+/// No blueprint has more components than this, so the search for a block stops there.
+const MOST_BLOCKS: usize = 256;
+
 /// The component is given as stored, as read, and as planned.
 pub(super) fn explain(deployment: &Deployment, [stored, old, new]: [Component; 3], sheet: &mut Sheet, run: &mut Run) {
     let (cx, label) = (deployment.cx, new.label(deployment.cx));
@@ -74,6 +77,6 @@ pub(super) fn backup(machines: &str) -> Fix {
 /// Whether the configuration shows the component's block, with no `cluster` in it.
 fn is_left_out(deployment: &Deployment, component: Component) -> bool {
     let blocks = deployment.cx.plan.configuration.entry(deployment.resource).get("expressions").get(BLOCKS).items();
-    let own = blocks.iter().find(|block| block.get("component_name").get("constant_value").str() == component.name());
+    let own = blocks.iter().take(MOST_BLOCKS).find(|block| block.get("component_name").get("constant_value").str() == component.name());
     own.is_some_and(|block| !block.has("cluster"))
 }

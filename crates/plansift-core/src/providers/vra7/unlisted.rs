@@ -5,6 +5,7 @@ use super::deployment::{Deployment, Run};
 use super::{RULE, records};
 use crate::report::{Cause, Effect, Fix, Source};
 use crate::sheet::{Draft, Rule, Sheet, quote};
+use crate::value::Value;
 
 pub(super) static NOT_CONFIGURED: Rule = Rule {
     id: "vra7/component-not-in-configuration",
@@ -46,7 +47,7 @@ pub(super) fn not_configured(deployment: &Deployment, old: Component, sheet: &mu
             .title(format!("The block of {label} is removed, but its machines stay"))
             .why("The block has left the configuration, and the provider cannot take a component out of a deployment.")
     };
-    let name = cx.literal(crate::value::Value::Text(old.name()));
+    let name = cx.literal(Value::Text(old.name()));
     if let Some((name, cluster)) = name.zip(old.cluster().int()) {
         let block = quote::block(super::BLOCKS, &[("component_name", name), ("cluster", cluster.to_string())]);
         draft = draft.fix(Fix::hcl("Add a block that matches the component.", block));
@@ -54,8 +55,7 @@ pub(super) fn not_configured(deployment: &Deployment, old: Component, sheet: &mu
             draft = draft.avoid("Do not leave `cluster` out. It defaults to 1, and apply would destroy the other machines.");
         }
     }
-    let machines = deployment.record.into_iter().flat_map(records::machines);
-    let own = machines.filter(|machine| machine.str("data/Component") == old.name()).take(4);
+    let own = deployment.recorded(old.name()).iter().take(4);
     let line = |name| format!("{}: \"Component\": \"{}\"", cx.show_text(name), cx.show_text(old.name()));
     sheet.add(draft.evidence(own.map(|machine| line(machine.str("name")))));
 }
@@ -68,8 +68,7 @@ pub(super) fn not_deployed(deployment: &Deployment, new: Component, was_stored: 
         .title(format!("{} has no machines in the deployment", quote::capitalised(&label)))
         .effect(Effect::Ignored)
         .consequence("Nothing is sent, and no machine is made. The next plan shows this again.");
-    let is_it = |part: crate::value::Node| [part.str("name"), part.str("data/Component")].contains(&new.name());
-    let in_record = deployment.record.map(|record| record.all("components").any(is_it));
+    let in_record = deployment.parts.as_ref().map(|parts| parts.contains_key(new.name()));
     let refused = !was_stored && in_record == Some(false);
 
     let draft = if was_stored {

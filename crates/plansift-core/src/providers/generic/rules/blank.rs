@@ -3,7 +3,7 @@
 use super::{PLAIN, TERRAFORM, edit};
 use crate::diff::equal_where;
 use crate::providers::generic::case::Case;
-use crate::report::{Action, Cause, Effect, Source};
+use crate::report::{Cause, Effect, Source};
 use crate::sheet::{Draft, Rule, quote};
 
 pub(super) static RULE: Rule = Rule {
@@ -65,10 +65,8 @@ fn is_noise(case: &Case) -> bool {
     case.legacy_sdk || case.source != Source::Plan || case.is_nested() || is_only_empty(case)
 }
 
-/// A refresh that reads nothing where nothing was stored is harmless on any provider, unless the plan acts on it.
+/// A refresh that reads nothing where nothing was stored is harmless on any provider. If the plan then acts on the
+/// value, that is a finding of its own.
 fn is_proven(case: &Case) -> bool {
-    let (resource, attribute) = (case.resource, case.attribute());
-    let left_alone =
-        || resource.action != Action::Update || resource.before.get(attribute) == resource.after.get(attribute);
-    case.legacy_sdk || case.source == Source::Refresh && is_only_empty(case) && left_alone()
+    case.legacy_sdk || case.source == Source::Refresh && is_only_empty(case)
 }

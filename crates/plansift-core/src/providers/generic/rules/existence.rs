@@ -58,7 +58,7 @@ pub(in super::super) fn create<'a>(general: &General<'a>, resource: &'a Resource
             .consequence("Apply makes a new one. Nothing that the old one held comes back.")
             .fix(Fix::advice("If it was deleted on purpose, remove it from the configuration."))
             .fix(Fix::advice("If it still exists, check that the provider points at the right server and account."))
-    } else if let Some(old) = general.renames().partner(resource) {
+    } else if let Some(old) = rename::twin(general, resource) {
         rename::created(old, resource)
     } else {
         draft(&CREATE)
@@ -71,7 +71,7 @@ pub(in super::super) fn create<'a>(general: &General<'a>, resource: &'a Resource
 
 pub(in super::super) fn delete<'a>(general: &General<'a>, resource: &'a Resource<'a>, sheet: &mut Sheet) {
     let whole = |draft: &Draft| draft.finding.source == Source::Plan && draft.finding.path.is_empty();
-    let twin = general.renames().partner(resource);
+    let twin = rename::twin(general, resource);
     if let Some(own) = sheet.drafts.iter_mut().find(|draft| whole(draft)) {
         // A model knows what is lost, and only the whole plan shows that the loss can be avoided.
         if let Some(new) = twin {

@@ -3,7 +3,7 @@
 use super::{AWS, PLAIN};
 use crate::providers::generic::case::Case;
 use crate::report::{Cause, Effect, Fix, Source};
-use crate::sheet::{Draft, Missing, Rule};
+use crate::sheet::{Draft, Rule};
 
 pub(super) static RULE: Rule = Rule {
     id: "general/reordered",
@@ -34,14 +34,10 @@ pub(super) fn check(case: &Case) -> Option<Draft> {
         None => "The elements are the same. Terraform ignores the order of a set, so this is probably a list.",
     });
     if is_set.is_none() {
-        draft = draft.settled_by(schema().what);
+        draft = draft.settled_by("the provider's schema, from `terraform providers schema -json`");
     }
     Some(match case.source {
         Source::Plan => draft.consequence("Apply sends the new order.").fix(Fix::advice(RULE.fix)),
         _ => draft.effect(Effect::StateOnly).consequence("The refresh stores the server's order in state."),
     })
-}
-
-fn schema() -> Missing {
-    Missing::new("the provider's schema, from `terraform providers schema -json`", "terraform providers schema -json")
 }

@@ -5,7 +5,6 @@ use crate::diff::equal_where;
 use crate::plan::{Output, Resource};
 use crate::providers::generic::case::with_diff;
 use crate::report::{Action, Cause, Effect, Outcome, Source};
-use crate::secrets::is_secret_name;
 use crate::sheet::{Context, Draft, Parties, Rule, Sheet, quote};
 
 pub(super) static OUTPUT: Rule = Rule {
@@ -39,7 +38,7 @@ pub(in super::super) fn output<'a>(cx: &Context, output: &Output<'a>, address: &
         _ => (Cause::Computed, "changes", OUTPUT.why),
     };
     let mut draft = Draft::new(&OUTPUT, Source::Plan, path![]).likely(cause).effect(Effect::StateOnly);
-    draft.secret = is_secret_name(name);
+    draft.secret = cx.secrets.hides(name);
     let draft = draft.title(format!("The output {verb}")).why(why).consequence(OUTPUT.apply);
     let draft = with_diff(draft.values(cx, Parties::planned(before, after)), cx, before, after);
 

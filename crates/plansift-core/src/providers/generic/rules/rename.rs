@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::PLAIN;
 use crate::diff::equal_where;
 use crate::plan::{Plan, Resource};
+use crate::providers::generic::General;
 use crate::report::{Action, Cause, Effect, Fix, Source};
 use crate::sheet::{Draft, Rule, quote};
 use crate::value::Value;
@@ -29,13 +30,16 @@ pub(in super::super) struct Renames<'a>(FxHashMap<&'a str, &'a Resource<'a>>);
 /// The deleted resources of one type, by their values for one set of arguments.
 type Shelf<'a> = FxHashMap<Vec<&'a str>, Vec<&'a Resource<'a>>>;
 
+/// A shelf for each set of arguments that a new resource gives.
+type Shelves<'a> = Vec<(Vec<&'a str>, Shelf<'a>)>;
+
 impl<'a> Renames<'a> {
     pub fn new(plan: &'a Plan<'a>) -> Self {
         let doing = |action| {
             let plain = |r: &&Resource| !r.is_data && r.deposed.is_none() && r.deferred.is_none();
             plan.resources.iter().filter(move |resource| resource.action == action).filter(plain)
         };
-        let mut deleted: FxHashMap<&str, (Vec<&Resource>, Vec<(Vec<&str>, Shelf)>)> = FxHashMap::default();
+        let mut deleted: FxHashMap<&str, (Vec<&Resource>, Shelves)> = FxHashMap::default();
         for old in doing(Action::Delete) {
             deleted.entry(old.type_name).or_default().0.push(old);
         }
@@ -61,9 +65,22 @@ impl<'a> Renames<'a> {
         Self(partners)
     }
 
-    pub fn partner(&self, resource: &Resource) -> Option<&'a Resource<'a>> {
+    fn partner(&self, resource: &Resource) -> Option<&'a Resource<'a>> {
         self.0.get(resource.address).copied().filter(|_| resource.deposed.is_none())
     }
+}
+
+/// The other half of a rename. An object that is to point at something really new would be changed by a move too.
+pub(super) fn twin<'a>(general: &General<'a>, resource: &'a Resource<'a>) -> Option<&'a Resource<'a>> {
+    let renames = general.renames();
+    let partner = renames.partner(resource)?;
+    let new = if resource.action == Action::Create { resource } else { partner };
+    let expressions = general.cx.plan.configuration.entry(new).get("expressions").entries();
+    let waiting = expressions.iter().filter(|(name, _)| new.after.get(name).holds_unknown());
+    let mut sources = waiting.flat_map(|(_, written)| general.pending().follow(new, written.get("references")).sources);
+    let is_new =
+        |source| matches!(source, &Resource { action: Action::Create, .. }) && renames.partner(source).is_none();
+    (!sources.any(|(source, _)| is_new(source))).then_some(partner)
 }
 
 /// Whether all that is known of the new object holds for the old one, and there is something to go by.
@@ -101,7 +118,7 @@ fn advise(draft: Draft, old: &Resource, new: &Resource) -> Draft {
         draft = draft.fix(Fix::hcl("Add this to the root module, then plan again.", block).caution(caution));
     }
     let command = format!("terraform state mv {} {}", quote::shell(from), quote::shell(to));
-    draft.fix(Fix::shell("Or move it in state, then plan again.", command).caution(caution))
+    draft.fix(Fix::shell("Move it in state, then plan again.", command).caution(caution))
 }
 
 /// Whether an address can stand in HCL as it is, and be nothing more than an address.

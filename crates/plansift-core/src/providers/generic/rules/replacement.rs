@@ -4,7 +4,7 @@ use super::{PLAIN, blank, existence, judge};
 use crate::plan::Resource;
 use crate::providers::generic::attributes;
 use crate::providers::generic::case::{Case, Written};
-use crate::providers::generic::shared::is_blank;
+use crate::providers::generic::shared::{is_blank, is_replaced_untold};
 use crate::providers::generic::{General, kinds};
 use crate::report::{Cause, Effect, Fix, Source, Step};
 use crate::sheet::{Draft, Rule, Sheet, quote};
@@ -47,7 +47,7 @@ pub(in super::super) fn account<'a>(general: &General<'a>, resource: &'a Resourc
         }
     }
     // Before 0.15.3 a plan does not say what forces a replacement, so any edit may.
-    let unnamed = resource.replace_paths.is_empty() && !explained && why_whole(resource).is_none();
+    let unnamed = is_replaced_untold(resource) && !explained;
 
     for (case, forces) in cases.iter().zip(forcing) {
         if forces {

@@ -6,7 +6,7 @@ use crate::providers::libvirt::generation::Generation;
 use crate::providers::libvirt::{REPO, RULE};
 use crate::report::{Cause, Fix};
 use crate::sheet::{Draft, Parties, Rule, Sheet};
-use crate::value::Value;
+use crate::value::{Node, Value};
 
 pub(super) static NOT_IN_STATE: Rule = Rule {
     id: "libvirt/not-in-state",
@@ -105,7 +105,7 @@ fn not_in_state(domain: &Domain, edit: &Difference, sheet: &mut Sheet) -> Option
         _ => {
             let kind = ["graphics", "console", "tpm"].into_iter().find(|kind| *kind == name)?;
             let state_is_new = domain.resource.importing || domain.resource.before.get("fw_cfg_name").is_null();
-            let same = |device: &crate::value::Node| kind == "tpm" || device.str("@type") == edit.after.get("type").str();
+            let same = |device: &Node| kind == "tpm" || device.str("@type") == edit.after.get("type").str();
             let device = domain.devices(kind).find(same).filter(|_| state_is_new)?;
             Some(draft.likely(Cause::Provider).evidence(cx.quote(device, &["listen", "target", "backend"])))
         }

@@ -65,6 +65,12 @@ static CLOUD_INIT: Rule = Rule {
     ..RULE
 };
 
+/// The attributes that can force a replacement, for plans that do not say.
+pub(super) const FORCING: &[&str] = &[
+    "name", "description", "vcpu", "memory", "firmware", "type", "nvram", "coreos_ignition", "fw_cfg_name", "filesystem", "disk",
+    "graphics", "console", "cpu", "cmdline", "tpm", "xml",
+];
+
 /// The attributes that a refresh reads from the domain, so that an ignored edit shows again.
 const READ_BACK: &[&str] =
     &["machine", "arch", "emulator", "kernel", "initrd", "cpu", "filesystem", "disk", "network_interface"];

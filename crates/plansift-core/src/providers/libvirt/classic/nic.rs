@@ -7,7 +7,7 @@ use crate::providers::libvirt::domain::{Domain, leaf};
 use crate::providers::libvirt::{REPO, RULE};
 use crate::report::{Cause, Effect, Fix};
 use crate::sheet::{Draft, Rule, Sheet};
-use crate::value::Value;
+use crate::value::{Node, Value};
 
 pub(super) static BRIDGED_NETWORK: Rule = Rule {
     id: "libvirt/bridged-network",
@@ -61,7 +61,7 @@ fn bridged_network(domain: &Domain, edit: &Difference, old: Value, sheet: &mut S
         let draft = domain.ask(draft, "which network the NIC is on", sheet);
         return Some(dropped(domain, draft, true, sheet));
     }
-    let is_it = |nic: &crate::value::Node| match old.get("mac").text() {
+    let is_it = |nic: &Node| match old.get("mac").text() {
         Some(mac) => nic.str("mac/@address").eq_ignore_ascii_case(mac),
         None => nic.str("source/@bridge") == old.get("bridge").str(),
     };

@@ -27,7 +27,7 @@ static REDEFINED: Rule = Rule {
     why: "The provider makes every change by defining the domain again.",
     apply: "It asks the guest to shut down, and cuts the power after 30 seconds (5 in early releases). It starts the \
             domain again only if `running` is true. A NIC with no MAC address in the configuration gets a new one.",
-    fix: "Apply when the guest may go down, or make the change with `virsh` first so that the plan is empty.",
+    fix: "Apply when the guest may go down.",
     versions: VERSIONS,
     ..RULE
 };
