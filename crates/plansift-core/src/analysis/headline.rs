@@ -118,6 +118,12 @@ fn calm(shown: &[Shown], harmless: usize) -> String {
         (0, 0) => "No changes.".to_owned(),
         (0, 1) => "Nothing real changes: the one difference is harmless noise.".to_owned(),
         (0, _) => format!("Nothing real changes: all {harmless} differences are harmless noise."),
+        (changes, _) if unknown == 0 && planned().any(|(part, _)| part.resource.outcome.restarts.is_none()) => {
+            format!(
+                "No surprises: apply makes {}, though a restart cannot be ruled out.",
+                quote::count(changes, "change")
+            )
+        }
         (changes, _) if unknown == 0 => {
             format!("No surprises: apply makes {}, and destroys and restarts nothing.", quote::count(changes, "change"))
         }
@@ -167,6 +173,8 @@ fn join(a: &str, b: &str) -> String {
     };
     match (split(a), split(b)) {
         (Some(a), Some(b)) if a.0 == b.0 && a.2 == b.2 => format!("{} {} and {} {}", a.0, a.1, b.1, b.2),
+        // "detaches disk vda of" must stand next to the name.
+        (Some(_), None) => format!("{b} and {a}"),
         _ => format!("{a} and {b}"),
     }
 }

@@ -1,8 +1,9 @@
 //! What to do now: save what would be lost, and apply what holds no surprise.
 
 use super::settle::Explained;
+use crate::providers::generic;
 use crate::report::{Action, Cause, Fix};
-use crate::sheet::quote;
+use crate::sheet::{Draft, quote};
 
 /// Past this many resources, a `-target` command is too long to read or to run.
 const MOST_TARGETS: usize = 100;
@@ -18,7 +19,11 @@ pub(super) fn advise(explained: &[Explained]) -> Vec<Fix> {
 }
 
 fn is_risky(part: &Explained) -> bool {
-    part.drafts.iter().any(|draft| draft.finding.surprise || draft.finding.cause == Cause::Unexplained)
+    // Making a renamed object's twin first would rule out the move that saves the object.
+    let is_twin = |draft: &Draft| draft.rule.id == generic::RENAMED.id;
+    part.drafts
+        .iter()
+        .any(|draft| draft.finding.surprise || draft.finding.cause == Cause::Unexplained || is_twin(draft))
 }
 
 fn distinct_plans(explained: &[Explained]) -> std::collections::BTreeSet<Option<usize>> {

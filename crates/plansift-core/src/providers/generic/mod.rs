@@ -12,6 +12,7 @@ use std::sync::OnceLock;
 
 pub(crate) use self::rules::all as rules;
 pub(crate) use self::rules::edit::{CHANGE, SERVER_VALUE};
+pub(crate) use self::rules::rename::RULE as RENAMED;
 pub(crate) use self::rules::replacement::replaces;
 pub(crate) use self::shared::{edits, is_replaced_untold, planned_edit, refreshed_edit};
 

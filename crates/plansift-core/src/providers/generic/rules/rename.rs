@@ -10,7 +10,7 @@ use crate::report::{Action, Cause, Effect, Fix, Source};
 use crate::sheet::{Draft, Rule, quote};
 use crate::value::Value;
 
-pub(super) static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "general/renamed",
     title: "A rename destroys the object and makes its twin",
     seen: "One resource is deleted, and another of the same type is created with the same settings.",
