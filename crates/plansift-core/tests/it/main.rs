@@ -3,5 +3,8 @@
 mod support;
 
 mod input;
+mod general;
+mod libvirt;
 mod objects;
 mod summary;
+mod vra7;
