@@ -2,8 +2,8 @@
 
 mod support;
 
-mod input;
 mod general;
+mod input;
 mod libvirt;
 mod objects;
 mod summary;

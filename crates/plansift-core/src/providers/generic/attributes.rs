@@ -58,7 +58,8 @@ pub(super) fn uncovered<'a>(
             }
         };
         // The pairing of blocks is the costly part, and a model that speaks of one block answers for all.
-        if !old.items().is_empty() && sheet.covers(source, &path![name, 0]) {
+        let first_block = path![name, 0];
+        if !old.items().is_empty() && sheet.covers(source, &first_block) {
             continue;
         }
         let mut differences = under(old, new);

@@ -101,7 +101,8 @@ fn component<'a>(cx: &Context, old: Component<'a>, new: Component<'a>, collected
             if KEPT_UP.iter().any(|start| key.starts_with(start)) || ACTIONS.contains(&key) {
                 collected.push(key);
             } else if !new.configuration().has(key) {
-                let mut draft = finding([&path[..], &path!["properties", key]].concat(), key, was, is, &name);
+                let property = path.iter().cloned().chain(path!["properties", key]).collect();
+                let mut draft = finding(property, key, was, is, &name);
                 if !RENAMED.iter().any(|(own, _)| *own == key) {
                     draft = draft.likely(Cause::Drift).why("A person or a workflow changed this custom property.");
                 }

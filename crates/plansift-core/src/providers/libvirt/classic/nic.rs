@@ -4,7 +4,7 @@ use super::{IGNORED, dropped, harmless_but_back, ignored, sides, state_only};
 use crate::diff::Difference;
 use crate::providers::generic::CHANGE;
 use crate::providers::libvirt::domain::{Domain, leaf};
-use crate::providers::libvirt::{REPO, RULE};
+use crate::providers::libvirt::REPO;
 use crate::report::{Cause, Effect, Fix};
 use crate::sheet::{Draft, Rule, Sheet};
 use crate::value::{Node, Value};
@@ -18,7 +18,6 @@ pub(super) static BRIDGED_NETWORK: Rule = Rule {
     fix: "Name the bridge in place of the network.",
     versions: super::VERSIONS,
     issues: &[(REPO, 1128)],
-    ..RULE
 };
 
 /// Explains the edits to one block.
