@@ -1,6 +1,9 @@
 /** @import { Bindings, Job, NamedBlob, Reply } from "./types.js" */
 import { workerMain } from "./worker.js";
 
+/** Handing a file to a worker takes the main thread up to a millisecond, and a folder may hold thousands. */
+const FILES_PER_TASK = 32;
+
 const NO_WORKER = "The browser would not start plansift's worker, so there is no answer. Reload the page, and try again.";
 
 /**
@@ -33,6 +36,8 @@ export class Analyst {
   #worker;
   /** @type {Map<number, Waiting>} */
   #waiting = new Map();
+  /** @type {Worker | undefined} The worker, while it has only some of the inputs. */
+  #sending;
   #nextId = 0;
   #module;
   #url;
@@ -51,9 +56,16 @@ export class Analyst {
    * @param {NamedBlob[]} inputs
    * @param {Waiting["onProgress"]} onProgress
    */
-  explain(inputs, onProgress) {
-    if (this.#waiting.size > 0) this.stop();
-    return this.#send({ inputs, today: new Date().toISOString().slice(0, 10) }, onProgress);
+  async explain(inputs, onProgress) {
+    if (this.#sending || this.#waiting.size > 0) this.stop();
+    const worker = (this.#sending = this.#worker ??= this.#spawn());
+    for (let at = 0; at < inputs.length; at += FILES_PER_TASK) {
+      if (at > 0) await new Promise((resolve) => setTimeout(resolve));
+      if (this.#worker !== worker) return Promise.reject(undefined);
+      worker?.postMessage({ inputs: inputs.slice(at, at + FILES_PER_TASK) });
+    }
+    this.#sending = undefined;
+    return this.#send({ today: new Date().toISOString().slice(0, 10) }, onProgress);
   }
 
   /**
@@ -72,7 +84,7 @@ export class Analyst {
    */
   stop(message) {
     this.#worker?.terminate();
-    this.#worker = undefined;
+    this.#worker = this.#sending = undefined;
     for (const { reject } of this.#waiting.values()) reject(message);
     this.#waiting.clear();
   }

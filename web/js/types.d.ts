@@ -43,8 +43,11 @@ export interface MountOptions {
   onReport?: (report: unknown) => void;
 }
 
-/** A job for the worker. */
-export type Job = { inputs: NamedBlob[]; today: string } | { request: string };
+/** A job for the worker: to explain the inputs that it has been sent, or to answer a request about the report. */
+export type Job = { today: string } | { request: string };
+
+/** What the worker is sent: first its module, and then jobs, each analysis after its inputs. */
+export type Message = { module: WebAssembly.Module } | { inputs: NamedBlob[] } | { id: number; job: Job };
 
 /** What the worker sends back. */
 export type Reply =

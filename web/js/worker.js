@@ -1,4 +1,4 @@
-/** @import { Bindings, Engine, Job, Reply } from "./types.js" */
+/** @import { Bindings, Engine, Job, Message, Reply } from "./types.js" */
 
 /**
  * The whole of the worker. It is started from its own source text, so it must refer to nothing outside itself.
@@ -11,6 +11,8 @@ export function workerMain(glue) {
   let engine;
   /** @type {Promise<unknown>} */
   let queue = Promise.resolve();
+  /** @type {{ name: string, read: Promise<ArrayBuffer | undefined> }[]} */
+  const reads = [];
   /** @param {Reply} reply */
   const send = (reply) => postMessage(reply);
 
@@ -19,9 +21,9 @@ export function workerMain(glue) {
     if ("request" in job) return (engine ??= new bindings.Engine()).ask(job.request);
     engine?.free();
     engine = new bindings.Engine();
-    // The browser reads all the files while the first ones are being copied in. An unreadable one yields nothing.
-    const reads = job.inputs.map(({ name, blob }) => ({ name, read: blob.arrayBuffer().catch(() => undefined) }));
-    for (let next = reads.shift(); next; next = reads.shift()) {
+    // Each is let go as soon as it is copied in, so that memory never holds all the inputs twice.
+    const own = reads.splice(0).reverse();
+    for (let next = own.pop(); next; next = own.pop()) {
       const bytes = await next.read;
       if (!bytes) throw `Could not read \`${next.name}\`. If it has changed or moved since you added it, add it again.`;
       engine.add(next.name, new Uint8Array(bytes));
@@ -34,10 +36,14 @@ export function workerMain(glue) {
     });
   }
 
-  /** @param {MessageEvent<{ module: WebAssembly.Module } | { id: number, job: Job }>} event */
+  /** @param {MessageEvent<Message>} event */
   onmessage = ({ data }) => {
     if ("module" in data) {
       queue = bindings({ module_or_path: data.module });
+      return;
+    }
+    if ("inputs" in data) {
+      for (const { name, blob } of data.inputs) reads.push({ name, read: blob.arrayBuffer().catch(() => undefined) });
       return;
     }
     const { id, job } = data;
