@@ -17,7 +17,11 @@ pub(super) struct Explained {
 }
 
 impl Explained {
-    pub fn new(plan: &Plan, number: Option<usize>, resource: &Resource, sheet: Sheet) -> Self {
+    pub fn new(plan: &Plan, number: Option<usize>, resource: &Resource, mut sheet: Sheet) -> Self {
+        let mut drafts = std::mem::take(&mut sheet.drafts);
+        for (missing, why) in drafts.iter_mut().filter_map(|draft| draft.need.take()) {
+            sheet.need(missing, why);
+        }
         let published = report::Resource {
             address: resource.address.to_owned(),
             plan: number,
@@ -37,7 +41,6 @@ impl Explained {
             devices: sheet.devices,
             notes: sheet.notes,
         };
-        let mut drafts = sheet.drafts;
         for draft in &mut drafts {
             settle(draft, &published, plan.from_text);
         }

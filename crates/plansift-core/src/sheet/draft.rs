@@ -1,6 +1,6 @@
 //! A finding while a rule is writing it.
 
-use super::{Context, Parties, Rule, quote};
+use super::{Context, Missing, Parties, Rule, quote};
 use crate::report::{Cause, Confidence, DiffLine, Effect, Finding, Fix, Language, Loss, Source, Step};
 use crate::value::Path;
 
@@ -15,6 +15,8 @@ pub(crate) struct Draft {
     pub secret: bool,
     /// What apply does, as a clause for the headline.
     pub harm: Option<String>,
+    /// The input that would settle it, with what that would show.
+    pub need: Option<(Missing, &'static str)>,
 }
 
 impl Draft {
@@ -44,7 +46,7 @@ impl Draft {
             settled_by: None,
             accepted: None,
         };
-        Self { finding, rule, overshoots: false, secret: false, harm: None }
+        Self { finding, rule, overshoots: false, secret: false, harm: None, need: None }
     }
 
     /// The cause, and whether the inputs prove it.
@@ -142,6 +144,19 @@ impl Draft {
     /// Names the input that would settle the finding. It is dropped if the finding is proven.
     pub fn settled_by(mut self, input: impl Into<String>) -> Self {
         self.finding.settled_by = Some(input.into());
+        self
+    }
+
+    /// Names the input that would settle the finding, and asks the user for it. `why` completes "It would show ...".
+    pub fn wants(mut self, missing: Missing, why: &'static str) -> Self {
+        self.finding.settled_by = Some(missing.what.clone());
+        self.need = Some((missing, why));
+        self
+    }
+
+    /// Adds the fixes that a trial let through.
+    pub fn fixes(mut self, fixes: impl IntoIterator<Item = Fix>) -> Self {
+        self.finding.fixes.extend(fixes);
         self
     }
 

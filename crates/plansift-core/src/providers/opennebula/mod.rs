@@ -4,6 +4,7 @@ mod common;
 mod objects;
 mod records;
 mod releases;
+mod vm;
 
 use rustc_hash::FxHashMap;
 
@@ -28,7 +29,7 @@ impl Provider for OpenNebula {
     }
 
     fn rules(&self) -> Vec<&'static Rule> {
-        objects::rules()
+        vm::rules().chain(objects::rules()).collect()
     }
 
     fn records<'a>(&self, document: Node<'a>) -> Vec<Record<'a>> {
@@ -76,10 +77,10 @@ impl<'a> Model<'a> for Estate<'a> {
     fn explain(&self, resource: &'a Resource<'a>, sheet: &mut Sheet) {
         sheet.legacy_sdk = true;
         sheet.version = Some(self.cloud.releases.to_string());
-        self.objects.explain(&self.cloud, resource, sheet);
+        if vm::is_vm(resource) { vm::explain(&self.cloud, resource, sheet) } else { self.objects.explain(&self.cloud, resource, sheet) }
     }
 
     fn wanted(&self, resource: &'a Resource<'a>) -> Vec<WantedRecord> {
-        self.objects.wanted(&self.cloud, resource)
+        if vm::is_vm(resource) { vm::wanted(&self.cloud, resource) } else { self.objects.wanted(&self.cloud, resource) }
     }
 }

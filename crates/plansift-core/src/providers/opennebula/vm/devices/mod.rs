@@ -1,0 +1,184 @@
+//! Explains the differences in a VM's `disk`, `nic` and `nic_alias` blocks.
+
+mod effect;
+mod from_text;
+mod pairing;
+mod picture;
+mod refresh;
+mod repair;
+mod rules;
+mod unseen;
+mod words;
+
+pub(super) use effect::Prediction;
+pub(super) use rules::hollow::RULE as DISK_WITHOUT_IMAGE;
+pub(super) use words::refusal;
+
+use self::pairing::Change;
+use super::model::{Block, Device, Field, Kind, Lists, Machine, Power, Setting, UNKNOWN};
+use super::scene::Scene;
+use crate::sheet::{Draft, Rule};
+use crate::value::Value;
+
+/// More devices of one kind than any hypervisor takes. The model compares each with each, so it leaves such a list to
+/// the general rules.
+const MOST_BLOCKS: usize = 256;
+
+pub(super) fn rules() -> impl Iterator<Item = &'static Rule> {
+    rules::ALL.iter().map(|(rule, _)| *rule).chain([&refresh::RULE, &unseen::RULE])
+}
+
+/// Whether the VM's lists of devices are of a size that the model takes.
+pub(super) fn within_limit(scene: &Scene) -> bool {
+    let resource = scene.resource;
+    Kind::ALL.into_iter().all(|kind| {
+        let lists = [resource.stored(), resource.before, resource.after].map(|object| object.get(kind.attribute()));
+        let recorded = scene.machine_template().map_or(0, |template| template.all(kind.element()).count());
+        let listed = lists.into_iter().chain([resource.before.get(kind.snapshot())]).map(|list| list.items().len());
+        listed.chain([recorded]).all(|count| count <= MOST_BLOCKS)
+    })
+}
+
+/// One VM's devices, as each party has them.
+pub(super) struct Devices<'a> {
+    pub scene: Scene<'a>,
+    /// The state before the refresh.
+    pub stored: Lists<'a>,
+    /// The state after it.
+    pub before: Lists<'a>,
+    /// The configuration.
+    pub after: Lists<'a>,
+    /// What state noted at creation as the template's.
+    pub inherited: Lists<'a>,
+    /// From the record, or else inferred from the state.
+    pub machine: Machine<'a>,
+    /// The fields whose values must not be shown.
+    secret: Vec<Field>,
+}
+
+impl<'a> Devices<'a> {
+    pub fn gather(scene: &Scene<'a>) -> Self {
+        let resource = scene.resource;
+        let lists = |object| Lists::from_value(object, Kind::attribute, scene.arena);
+        let mut devices = Self {
+            scene: *scene,
+            stored: lists(resource.stored()),
+            before: lists(resource.before),
+            after: lists(resource.after),
+            inherited: Lists::from_value(resource.before, Kind::snapshot, scene.arena),
+            machine: scene.record.map(Machine::from_record).unwrap_or_default(),
+            secret: secret_fields([resource.stored(), resource.before, resource.after]),
+        };
+        if scene.cx.plan.from_text {
+            from_text::complete(&mut devices);
+        }
+        if scene.record.is_none() {
+            devices.infer_machine();
+        }
+        devices.number_old_entries();
+        devices
+    }
+
+    pub fn setting(&self) -> Setting<'_> {
+        Setting {
+            version: self.scene.version,
+            evidence: self.scene.cx.evidence,
+            arena: self.scene.arena,
+            inherited: &self.inherited,
+            keep_nic_order: self.scene.resource.after.get("keep_nic_order").is_true(),
+            is_router: self.scene.is_router(),
+        }
+    }
+
+    /// False where plan text hides blocks, or some of their fields. The model's reads and trials are then only a guess.
+    pub fn sees_every_block(&self) -> bool {
+        let edits = |kind| !self.before[kind].is_empty() && !self.after[kind].is_empty();
+        !self.scene.cx.plan.from_text || self.scene.resource.hidden_blocks == 0 && !Kind::ALL.into_iter().any(edits)
+    }
+
+    /// A finding for each device that the plan changes.
+    pub fn planned(&self, kind: Kind, prediction: &Prediction) -> Vec<Draft> {
+        let changes = pairing::changes(self, kind);
+        let explain = |change| rules::explain(&Case { devices: self, change, others: changes.len() - 1 }, prediction);
+        changes.iter().flat_map(explain).collect()
+    }
+
+    /// The disks that the refresh dropped although they may still be there, larger than their blocks ask.
+    pub fn perhaps_grown(&self) -> impl Iterator<Item = &Block<'a>> {
+        let gone = |entry: &&Block| self.before[Kind::Disk].iter().all(|now| now.id != entry.id);
+        self.stored[Kind::Disk].iter().filter(gone).filter(|entry| entry.set.is_set(Field::Size))
+    }
+
+    /// The entry that state had for a device before the refresh.
+    fn stored_entry(&self, device: &Device) -> Option<&Block<'a>> {
+        entry_of(&self.stored, device)
+    }
+
+    /// Whether state noted the device as the template's when the VM was made.
+    fn is_inherited(&self, device: &Device) -> bool {
+        entry_of(&self.inherited, device).is_some()
+    }
+
+    /// The server's devices that the refreshed state has no entry for.
+    fn unmanaged(&self, kind: Kind) -> impl Iterator<Item = &Device<'a>> {
+        self.machine.of(kind).filter(|device| entry_of(&self.before, device).is_none())
+    }
+
+    fn infer_machine(&mut self) {
+        let before = self.scene.resource.before;
+        self.machine.power = Power::of(before.get("state").int().unwrap_or(3), before.get("lcmstate").int().unwrap_or(3));
+        let grown: Vec<_> = self.perhaps_grown().filter(|_| self.scene.supposes_grown).copied().collect();
+        for kind in Kind::ALL {
+            let grown = grown.iter().filter(|_| kind == Kind::Disk).map(|entry| Block { seen: entry.seen.with(Field::Size, UNKNOWN), ..*entry });
+            let entries = self.before[kind].iter().chain(&self.inherited[kind]).copied().chain(grown);
+            let mut found: Vec<Device> = Vec::new();
+            for (position, entry) in (0..).zip(entries) {
+                let device = Device::inferred(kind, &entry, position);
+                if found.iter().all(|other| other.id != device.id) {
+                    found.push(device);
+                }
+            }
+            found.sort_by_key(|device| device.id);
+            self.machine.devices.extend(found);
+        }
+    }
+
+    /// The oldest providers keep no id for a disk, and list the disks in the record's order.
+    fn number_old_entries(&mut self) {
+        for kind in Kind::ALL {
+            for lists in [&mut self.stored, &mut self.before] {
+                for (entry, device) in lists[kind].iter_mut().zip(self.machine.of(kind)) {
+                    entry.id = entry.id.or(Some(device.id));
+                }
+            }
+        }
+    }
+}
+
+/// The entry of `lists` that stands for a device. An id is handed out again, so the source must fit too.
+fn entry_of<'l, 'a>(lists: &'l Lists<'a>, device: &Device) -> Option<&'l Block<'a>> {
+    lists[device.kind].iter().find(|entry| entry.id == Some(device.id) && entry.set.accepts(device.kind.source(), &device.has))
+}
+
+fn secret_fields(objects: [Value; 3]) -> Vec<Field> {
+    let mut secret = Vec::new();
+    for (kind, object) in Kind::ALL.into_iter().flat_map(|kind| objects.map(|object| (kind, object))) {
+        let list = object.get(kind.attribute());
+        if list.holds_secret() {
+            let marked = |value: &Value| matches!(value, Value::Secret(_));
+            let whole = marked(&list) || list.items().iter().any(marked);
+            let is_secret = |field: &&Field| whole || list.items().iter().any(|block| block.get(field.argument()).holds_secret());
+            secret.extend(kind.fields().iter().filter(is_secret));
+        }
+    }
+    secret
+}
+
+/// One change to one device, for the rules to recognise.
+#[derive(Clone, Copy)]
+struct Case<'c, 'a> {
+    devices: &'c Devices<'a>,
+    change: &'c Change<'a>,
+    /// How many other devices of its kind the plan changes.
+    others: usize,
+}

@@ -1,0 +1,102 @@
+//! Says which block of the configuration is which device. The plan pairs them by position, and that misleads.
+
+use super::Devices;
+use crate::providers::opennebula::vm::model::{Device, Field, Fields, Kind};
+
+/// What the plan does to one device.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Change<'a> {
+    pub kind: Kind,
+    /// In the configuration, or in state for a removal.
+    pub index: usize,
+    /// Its entry in state, unless the plan adds it.
+    pub old: Option<Fields<'a>>,
+    /// Its block, unless the plan removes it.
+    pub new: Option<Fields<'a>>,
+    /// The device behind the entry. For an added block: one that exists although state has no entry for it.
+    pub device: Option<Device<'a>>,
+}
+
+impl Change<'_> {
+    /// The fields in which the block differs from its entry.
+    pub fn edited(&self) -> Vec<Field> {
+        let (Some(old), Some(new)) = (self.old, self.new) else { return Vec::new() };
+        self.kind.fields().iter().copied().filter(|field| old[*field] != new[*field]).collect()
+    }
+}
+
+/// Every device that is added, removed or edited; or, if the blocks are only in another order, the first that moved.
+pub(super) fn changes<'a>(devices: &Devices<'a>, kind: Kind) -> Vec<Change<'a>> {
+    let (mut changes, mut moved) = (Vec::new(), None);
+    if devices.before.same(&devices.after, kind) {
+        return changes;
+    }
+    let (old, new) = (&devices.before[kind], &devices.after[kind]);
+    let behind = |entry: usize| devices.machine.behind(kind, &old[entry]).copied();
+    let entries = pair(devices, kind);
+    let mut adopted = Vec::new();
+    for (index, (block, entry)) in new.iter().zip(&entries).enumerate() {
+        let device = match entry {
+            Some(entry) => behind(*entry),
+            None => existing(devices, kind, &block.set, &adopted).inspect(|device| adopted.push(device.id)),
+        };
+        let change = Change { kind, index, old: entry.map(|entry| old[entry].set), new: Some(block.set), device };
+        if change.old != change.new {
+            changes.push(change);
+        } else if *entry != Some(index) {
+            moved.get_or_insert(change);
+        }
+    }
+    let removed = (0..old.len()).filter(|entry| !entries.contains(&Some(*entry)));
+    changes.extend(removed.map(|index| Change { kind, index, old: Some(old[index].set), new: None, device: behind(index) }));
+    if changes.is_empty() { moved.into_iter().collect() } else { changes }
+}
+
+/// For each block, the entry of state that is the same device. Surer signs of identity go first.
+fn pair(devices: &Devices, kind: Kind) -> Vec<Option<usize>> {
+    let (old, new) = (&devices.before[kind], &devices.after[kind]);
+    let device = |entry: usize| devices.machine.behind(kind, &old[entry]).copied().unwrap_or_else(|| Device::inferred(kind, &old[entry], -1));
+    let place = if kind == Kind::Disk { Field::Target } else { Field::Ip };
+    // A device that was attached outside, or a block whose device dropped out of state, is no half of a swap.
+    let may_swap = |entry: usize, block: usize| {
+        devices.stored_entry(&device(entry)).is_some() && existing(devices, kind, &new[block].set, &[]).is_none()
+    };
+    let signs: [&dyn Fn(usize, usize) -> bool; 7] = [
+        &|entry, block| entry == block && old[entry].set == new[block].set,
+        &|entry, block| old[entry].set == new[block].set,
+        &|entry, block| old[entry].set.with(Field::Size, "") == new[block].set.with(Field::Size, ""),
+        &|entry, block| {
+            let hollow = kind == Kind::Disk && new[block].set.is_hollow();
+            (hollow || device(entry).has_source_of(&new[block].set)) && device(entry).misfits(&new[block].set).is_empty()
+        },
+        &|entry, block| device(entry).has_source_of(&new[block].set),
+        &|entry, block| new[block].set.is_set(place) && new[block].set[place] == device(entry).has[place] && may_swap(entry, block),
+        &|entry, block| entry == block && may_swap(entry, block),
+    ];
+    let (mut entries, mut taken) = (vec![None; new.len()], vec![false; old.len()]);
+    for same in signs {
+        for (block, paired) in entries.iter_mut().enumerate().filter(|(_, paired)| paired.is_none()) {
+            *paired = (0..old.len()).find(|entry| !taken[*entry] && same(*entry, block)).inspect(|entry| taken[*entry] = true);
+        }
+    }
+    entries
+}
+
+/// The device that a block describes although state has no entry for it.
+fn existing<'a>(devices: &Devices<'a>, kind: Kind, block: &Fields, adopted: &[i64]) -> Option<Device<'a>> {
+    use Field::*;
+    let free = || devices.unmanaged(kind).filter(|device| !adopted.contains(&device.id));
+    if kind == Kind::Disk && block.is_hollow() {
+        let placed = || free().filter(|disk| disk.has.is_set(Image) && block.accepts(Target, &disk.has));
+        return placed().find(|disk| disk.misfits(block).is_empty()).or_else(|| placed().next()).copied();
+    }
+    // The server, or somebody on it, can change these on a device that stays the same device.
+    let changeable = [Size, Driver, VolatileFormat, Model, PhysicalDevice, Name, Groups];
+    let plausible = |device: &&Device| {
+        devices.stored_entry(device).is_some() || device.misfits(block).iter().all(|field| changeable.contains(field))
+    };
+    // Plan text hides the blocks that do not change, so a device that fits may well have an entry of its own.
+    let hidden = |device: &&Device| devices.scene.resource.hidden_blocks > 0 && kind != Kind::Disk && device.misfits(block).is_empty();
+    let candidates = free().filter(|device| device.has_source_of(block)).filter(plausible).filter(|device| !hidden(device));
+    candidates.min_by_key(|device| device.misfits(block).len()).copied()
+}
