@@ -1,26 +1,17 @@
-//! The registry of provider models. Adding a provider adds one folder and one line here.
+//! The registry of provider models. Adding a provider adds one folder, and its entry in [`ALL`].
 
 pub(crate) mod generic;
+mod libvirt;
+mod opennebula;
 mod version;
+mod vra7;
 
 use crate::evidence::Record;
 use crate::plan::Resource;
 use crate::sheet::{Context, Rule, Sheet, WantedRecord};
 use crate::value::Node;
 
-/// Declares each provider's module, and lists the `PROVIDER` that it exports.
-macro_rules! providers {
-    ($($name:ident,)*) => {
-        $(mod $name;)*
-        pub(crate) const ALL: &[&dyn Provider] = &[$(&$name::PROVIDER),*];
-    };
-}
-
-providers! {
-    libvirt,
-    opennebula,
-    vra7,
-}
+pub(crate) const ALL: &[&dyn Provider] = &[&libvirt::PROVIDER, &opennebula::PROVIDER, &vra7::PROVIDER];
 
 /// What plansift knows of one Terraform provider and its server.
 pub(crate) trait Provider: Sync {

@@ -53,7 +53,8 @@ struct Cloud<'a> {
 
 impl<'a> Cloud<'a> {
     fn new(cx: Context<'a>) -> Self {
-        let by_id = cx.plan.resources.iter().filter_map(|resource| Some(((resource.type_name, resource.id()?), resource)));
+        let by_id =
+            cx.plan.resources.iter().filter_map(|resource| Some(((resource.type_name, resource.id()?), resource)));
         Self { cx, releases: Releases::of(&cx), by_id: by_id.collect() }
     }
 
@@ -77,7 +78,11 @@ impl<'a> Model<'a> for Estate<'a> {
     fn explain(&self, resource: &'a Resource<'a>, sheet: &mut Sheet) {
         sheet.legacy_sdk = true;
         sheet.version = Some(self.cloud.releases.to_string());
-        if vm::is_vm(resource) { vm::explain(&self.cloud, resource, sheet) } else { self.objects.explain(&self.cloud, resource, sheet) }
+        if vm::is_vm(resource) {
+            vm::explain(&self.cloud, resource, sheet)
+        } else {
+            self.objects.explain(&self.cloud, resource, sheet)
+        }
     }
 
     fn wanted(&self, resource: &'a Resource<'a>) -> Vec<WantedRecord> {

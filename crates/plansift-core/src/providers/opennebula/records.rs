@@ -79,13 +79,16 @@ pub(super) fn within(document: Node) -> Vec<Record> {
         return document.children().filter(|child| !child.name().is_empty()).flat_map(within).collect();
     }
     let pooled = document.name().strip_suffix("_POOL");
-    let Some(kind) = KINDS.iter().find(|kind| kind.root == pooled.unwrap_or(document.name())) else { return Vec::new() };
+    let Some(kind) = KINDS.iter().find(|kind| kind.root == pooled.unwrap_or(document.name())) else {
+        return Vec::new();
+    };
     let nodes: Vec<_> = if pooled.is_some() { document.all(kind.root).collect() } else { vec![document] };
     let with_id = nodes.into_iter().filter(|node| node.int("ID").is_some());
     with_id
         .map(|node| {
             // A pool lists VMs without their permissions unless it is extended, and networks without their leases.
-            let short = pooled.is_some() && (kind.root == VM.root && !node.child("PERMISSIONS").exists() || kind.root == VNET.root);
+            let short = pooled.is_some()
+                && (kind.root == VM.root && !node.child("PERMISSIONS").exists() || kind.root == VNET.root);
             Record { kind: kind.root, label: kind.label, id: node.str("ID").trim(), node, short }
         })
         .collect()

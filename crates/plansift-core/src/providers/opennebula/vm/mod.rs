@@ -39,9 +39,14 @@ pub(super) fn rules() -> impl Iterator<Item = &'static Rule> {
 
 pub(super) fn explain(cloud: &Cloud, resource: &Resource, sheet: &mut Sheet) {
     sheet.modelled = true;
-    let name = [resource.before, resource.after, resource.stored()].map(|object| object.get("name")).into_iter().find(|name| name.text().is_some());
+    let name = [resource.before, resource.after, resource.stored()]
+        .map(|object| object.get("name"))
+        .into_iter()
+        .find(|name| name.text().is_some());
     let name = name.map(|name| format!(" ({})", cloud.cx.show(name))).unwrap_or_default();
-    sheet.object = Some(resource.id().map_or_else(|| format!("a new VM{name}"), |id| format!("VM {}{name}", cloud.cx.show_text(id))));
+    sheet.object = Some(
+        resource.id().map_or_else(|| format!("a new VM{name}"), |id| format!("VM {}{name}", cloud.cx.show_text(id))),
+    );
 
     let record = if resource.before.is_null() { None } else { record::fitting(cloud, resource, sheet) };
     let arena = Bump::new();
@@ -59,7 +64,10 @@ pub(super) fn explain(cloud: &Cloud, resource: &Resource, sheet: &mut Sheet) {
     if devices::within_limit(&scene) {
         readings::merge(readings::scenes(scene).iter().map(reading).collect(), sheet);
     } else {
-        sheet.notes.push("This VM lists more devices than plansift's model takes, so what apply does to it is not predicted.".to_owned());
+        sheet.notes.push(
+            "This VM lists more devices than plansift's model takes, so what apply does to it is not predicted."
+                .to_owned(),
+        );
     }
 }
 
@@ -84,10 +92,19 @@ pub(super) fn wanted(cloud: &Cloud, resource: &Resource) -> Vec<WantedRecord> {
     let id = resource.id().filter(|_| !resource.before.is_null());
     let recorded = id.and_then(|id| cloud.record(&VM, id)).map(|record| record.node.str("TEMPLATE/TEMPLATE_ID"));
     let objects = [resource.stored(), resource.before, resource.after];
-    let templates = objects.iter().map(|object| object.get("template_id").str()).chain(recorded).filter_map(|id| VMTEMPLATE.wanted(id));
+    let templates = objects
+        .iter()
+        .map(|object| object.get("template_id").str())
+        .chain(recorded)
+        .filter_map(|id| VMTEMPLATE.wanted(id));
     let sources = Kind::ALL.into_iter().flat_map(|kind| {
-        let blocks = objects.into_iter().flat_map(move |object| [kind.attribute(), kind.snapshot()].map(|list| object.get(list).items())).flatten();
-        blocks.filter_map(move |block| if kind == Kind::Disk { IMAGE } else { VNET }.wanted(block.get(kind.source().argument()).str()))
+        let blocks = objects
+            .into_iter()
+            .flat_map(move |object| [kind.attribute(), kind.snapshot()].map(|list| object.get(list).items()))
+            .flatten();
+        blocks.filter_map(move |block| {
+            if kind == Kind::Disk { IMAGE } else { VNET }.wanted(block.get(kind.source().argument()).str())
+        })
     });
     id.and_then(|id| VM.wanted(id)).into_iter().chain(templates).chain(sources).collect()
 }

@@ -67,13 +67,17 @@ fn device_misfit(cloud: &Cloud, kind: Kind, state: Value, template: Node) -> Opt
     }
     state.get(kind.attribute()).items().iter().find_map(|entry| {
         let id = entry.get(id_name).int()?;
-        let Some(device) = template.all(kind.element()).find(|device| key(*device, id_name).text().parse() == Ok(id)) else {
+        let Some(device) = template.all(kind.element()).find(|device| key(*device, id_name).text().parse() == Ok(id))
+        else {
             return Some(format!("it has no {} {id}", kind.noun()));
         };
         let source = kind.source();
         let compared = [(source.argument(), source.element()), ("computed_size", "SIZE"), ("computed_mac", "MAC")];
         let differs = |(attribute, element): (&str, &str)| {
-            entry.get(attribute).text().is_some_and(|known| !["", "-1"].contains(&known) && known != device.str(element))
+            entry
+                .get(attribute)
+                .text()
+                .is_some_and(|known| !["", "-1"].contains(&known) && known != device.str(element))
         };
         compared.into_iter().any(differs).then(|| format!("its {} {id} is not as the plan has it", kind.noun()))
     })

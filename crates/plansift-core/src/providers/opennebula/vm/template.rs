@@ -42,7 +42,9 @@ impl<'a> Template<'a> {
         let (source, name) = (device.kind.source(), if device.kind == Kind::Disk { "IMAGE" } else { "NETWORK" });
         let own_name = if device.kind == Kind::Disk { device.node.str(name) } else { device.has[Field::NetworkName] };
         self.body.all(device.kind.element()).find(|element| match (element.str(source.element()), element.str(name)) {
-            ("", "") if device.kind == Kind::Disk => element.str("TYPE").eq_ignore_ascii_case(device.has[Field::VolatileType]),
+            ("", "") if device.kind == Kind::Disk => {
+                element.str("TYPE").eq_ignore_ascii_case(device.has[Field::VolatileType])
+            }
             ("", "") => element.str("NETWORK_MODE").eq_ignore_ascii_case(device.has[Field::Auto]),
             ("", named) => named == own_name,
             (id, _) => id == device.has[source],

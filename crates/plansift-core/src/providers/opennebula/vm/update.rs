@@ -21,9 +21,19 @@ pub(super) fn explain(devices: &Devices, sheet: &mut Sheet) {
             let stage = if kind == Kind::Disk { Stage::Disks } else { Stage::Nics };
             edits.extend(devices.planned(kind, &prediction).into_iter().map(|draft| Edit::at(stage, draft)));
         }
-        let mut walk = Walk { devices, prediction: &prediction, edits, sheet, calls: Vec::new(), acts: Vec::new(), restarts: false, doubtful: false };
+        let mut walk = Walk {
+            devices,
+            prediction: &prediction,
+            edits,
+            sheet,
+            calls: Vec::new(),
+            acts: Vec::new(),
+            restarts: false,
+            doubtful: false,
+        };
         let stop = Stage::ALL.into_iter().find_map(|stage| walk.stage(stage).err().map(|reason| (stage, reason)));
-        writes_context = stop.is_none() && walk.edits.iter().any(|edit| edit.draft.attribute() == "context" && edit.stage.is_some());
+        writes_context =
+            stop.is_none() && walk.edits.iter().any(|edit| edit.draft.attribute() == "context" && edit.stage.is_some());
         walk.finish(stop, complete);
     }
     sheet.drafts.extend(settings::unseen(scene, writes_context));
@@ -60,7 +70,8 @@ impl<'a> Walk<'_, 'a> {
     /// Takes one step, if anything triggers it. The error says why apply stops there.
     fn stage(&mut self, stage: Stage) -> Result<(), String> {
         let triggers = || self.edits.iter().filter(|edit| edit.stage == Some(stage));
-        let mut attributes: Vec<_> = triggers().map(|edit| format!("`{}`", edit.draft.attribute().trim_end_matches("_all"))).collect();
+        let mut attributes: Vec<_> =
+            triggers().map(|edit| format!("`{}`", edit.draft.attribute().trim_end_matches("_all"))).collect();
         attributes.sort_unstable();
         attributes.dedup();
         if attributes.is_empty() {
@@ -72,8 +83,13 @@ impl<'a> Walk<'_, 'a> {
         let (scene, power, attributes) = (self.scene(), self.devices.machine.power, quote::list(&attributes));
         let locked = scene.record.map(common::lock).unwrap_or(scene.resource.before.get("lock").str());
         let unlocked = self.calls.first().is_some_and(|call| call == "one.vm.unlock");
-        let makes_calls = !matches!(stage, Stage::Disks | Stage::Nics) || !self.prediction.step(stage.kind()).0.is_empty();
-        if ["USE", "MANAGE", "ALL"].contains(&locked) && !unlocked && makes_calls && !matches!(stage, Stage::Unlock | Stage::Lock) {
+        let makes_calls =
+            !matches!(stage, Stage::Disks | Stage::Nics) || !self.prediction.step(stage.kind()).0.is_empty();
+        if ["USE", "MANAGE", "ALL"].contains(&locked)
+            && !unlocked
+            && makes_calls
+            && !matches!(stage, Stage::Unlock | Stage::Lock)
+        {
             return Err("the VM is locked. Set `lock = \"UNLOCK\"` in the same apply".to_owned());
         }
         self.doubtful |= stage >= Stage::Notes && scene.cx.plan.from_text && scene.record.is_none();
@@ -86,7 +102,10 @@ impl<'a> Walk<'_, 'a> {
             Stage::Notes => {
                 self.call("update", Effect::Update, format!("Write {attributes} to the VM's user template."));
                 if power != Power::Running && scene.version >= since::UPDATE_WAITS {
-                    return Err(format!("the VM is {}, and the provider waits for it to run until the timeout, 20 minutes by default. Start the VM first", power.words()));
+                    return Err(format!(
+                        "the VM is {}, and the provider waits for it to run until the timeout, 20 minutes by default. Start the VM first",
+                        power.words()
+                    ));
                 }
             }
             Stage::Disks | Stage::Nics => return self.change_devices(stage.kind()),
@@ -132,7 +151,10 @@ impl<'a> Walk<'_, 'a> {
     /// The provider sends back every section as it was before the disks and NICs changed, with its edits laid over.
     fn configure(&mut self, power: Power, attributes: &str) -> Result<(), String> {
         if power != Power::Running {
-            return Err(format!("the VM is {}, and the provider writes {attributes} only to a running one. Start the VM first", power.words()));
+            return Err(format!(
+                "the VM is {}, and the provider writes {attributes} only to a running one. Start the VM first",
+                power.words()
+            ));
         }
         let detaches = self.acts.iter().any(|act| matches!(act, Act::Detach(_)));
         let Some(template) = self.scene().machine_template() else {
@@ -153,10 +175,16 @@ impl<'a> Walk<'_, 'a> {
 
     fn stale_boot_order(&self, template: Node) -> Option<String> {
         let (before, after) = self.scene().sides("os");
-        let order = if before == after { template.str("OS/BOOT") } else { after.at(0).get("boot").text().unwrap_or_default() };
+        let order =
+            if before == after { template.str("OS/BOOT") } else { after.at(0).get("boot").text().unwrap_or_default() };
         let is_gone = |entry: &&str| {
-            let (kind, id) = entry.strip_prefix("disk").map(|id| (Kind::Disk, id)).or(entry.strip_prefix("nic").map(|id| (Kind::Nic, id))).unzip();
-            kind.zip(id.and_then(|id| id.parse().ok())).is_some_and(|(kind, id)| self.prediction.run.machine.find(kind, id).is_none())
+            let (kind, id) = entry
+                .strip_prefix("disk")
+                .map(|id| (Kind::Disk, id))
+                .or(entry.strip_prefix("nic").map(|id| (Kind::Nic, id)))
+                .unzip();
+            kind.zip(id.and_then(|id| id.parse().ok()))
+                .is_some_and(|(kind, id)| self.prediction.run.machine.find(kind, id).is_none())
         };
         let gone = order.split(',').map(str::trim).find(is_gone)?;
         Some(format!("the boot order names `{gone}`, which the VM does not have by then. Correct `os.boot`"))
@@ -169,7 +197,10 @@ impl<'a> Walk<'_, 'a> {
         let guarded = self.scene().guards_network_context() && (before.is_empty() || !after.is_empty());
         let detached = self.acts.iter().filter_map(|act| if let Act::Detach(nic) = act { Some(nic) } else { None });
         let mut described = detached.filter(|nic| guarded && nic.kind != Kind::Disk).filter(|nic| {
-            template.child("CONTEXT").children().any(|key| key.name().starts_with("ETH") && key.text() == nic.has[Field::Mac])
+            template
+                .child("CONTEXT")
+                .children()
+                .any(|key| key.name().starts_with("ETH") && key.text() == nic.has[Field::Mac])
         });
         let mut doubtful = false;
         let stale = described.any(|old| match self.prediction.run.machine.find(old.kind, old.id) {
@@ -186,7 +217,10 @@ impl<'a> Walk<'_, 'a> {
     /// The call replaces every section, so one that the provider does not send back is erased.
     fn erases(&mut self, section: Node) {
         let (name, line) = (section.name(), self.scene().cx.quote(section, &[]));
-        self.sheet.step(Effect::Destructive, format!("That call also erases the VM's `{name}` section, which is felt at the next boot."));
+        self.sheet.step(
+            Effect::Destructive,
+            format!("That call also erases the VM's `{name}` section, which is felt at the next boot."),
+        );
         if let Some(edit) = self.edits.iter_mut().find(|edit| edit.stage == Some(Stage::Configure)) {
             let draft = &mut edit.draft;
             draft.finding.consequence.push_str(&format!(" The same call erases the VM's `{name}` section, which no plan shows. Put it back with `onevm updateconf`."));
@@ -209,17 +243,25 @@ impl<'a> Walk<'_, 'a> {
         };
         if let Some(next) = next.filter(|_| devices.sees_every_block()) {
             let harm = self.prediction.next_harm(devices, &next);
-            self.sheet.notes.extend(harm.map(|harm| format!("This does not settle: the next plan shows a change again, and applying that one {harm}.")));
+            self.sheet.notes.extend(harm.map(|harm| {
+                format!("This does not settle: the next plan shows a change again, and applying that one {harm}.")
+            }));
         }
         if let Some((stage, reason)) = &stop {
             self.sheet.step(Effect::Fails, format!("Stop with an error: {reason}."));
             blame(&mut self.edits, *stage, reason);
-            if self.edits.iter().any(|edit| edit.stage >= Some(*stage) && ["context", "group"].contains(&edit.draft.attribute())) && *stage != Stage::Replan {
+            if self
+                .edits
+                .iter()
+                .any(|edit| edit.stage >= Some(*stage) && ["context", "group"].contains(&edit.draft.attribute()))
+                && *stage != Stage::Replan
+            {
                 let note = "State takes the planned values even when apply fails. `context` and `group` are never read back, so the next plan will not show that they are missing.";
                 self.sheet.notes.push(note.to_owned());
             }
         }
-        let detached = || self.acts.iter().filter_map(|act| if let Act::Detach(device) = act { Some(device) } else { None });
+        let detached =
+            || self.acts.iter().filter_map(|act| if let Act::Detach(device) = act { Some(device) } else { None });
         let blind = scene.cx.plan.from_text && scene.record.is_none();
         let sure_unless = |fact: bool, doubt: bool| (fact || complete).then_some(fact).filter(|_| !doubt);
         self.sheet.outcome = Outcome {
@@ -229,8 +271,11 @@ impl<'a> Walk<'_, 'a> {
             recurs: recurs.filter(|recurs| *recurs || complete),
         };
         // What plan text hides can also be why a step that seems to fail goes through.
-        if stop.as_ref().is_some_and(|(stage, _)| matches!(stage, Stage::Disks | Stage::Nics)) && !devices.sees_every_block() {
-            self.sheet.outcome = Outcome { destroys: self.sheet.outcome.destroys.filter(|destroys| *destroys), ..Outcome::default() };
+        if stop.as_ref().is_some_and(|(stage, _)| matches!(stage, Stage::Disks | Stage::Nics))
+            && !devices.sees_every_block()
+        {
+            self.sheet.outcome =
+                Outcome { destroys: self.sheet.outcome.destroys.filter(|destroys| *destroys), ..Outcome::default() };
         }
         self.sheet.backups.extend(devices.backup(detached()));
         self.sheet.devices = devices.picture(self.prediction, &self.acts);

@@ -62,7 +62,9 @@ pub(super) fn describe(case: &Case, prediction: &Prediction, draft: Draft) -> Dr
     let attached = prediction.run.attached().filter(|(_, sent)| Some(**sent) == change.new).count();
     let grown = |own: bool| {
         acts.iter().find_map(|act| match act {
-            Act::Grow(disk, size) if is_own(disk) == own && change.new.is_some_and(|new| new.size() == Some(*size)) => Some((disk, *size)),
+            Act::Grow(disk, size) if is_own(disk) == own && change.new.is_some_and(|new| new.size() == Some(*size)) => {
+                Some((disk, *size))
+            }
             _ => None,
         })
     };
@@ -71,7 +73,9 @@ pub(super) fn describe(case: &Case, prediction: &Prediction, draft: Draft) -> Dr
 
     if let Some(device) = prediction.run.detached().find(|device| change.old.is_some() && is_own(device)) {
         let then = match stops {
-            Some(stops) if is_culprit || change.new.is_some() && attached == 0 => format!(" Then {stops}, and apply fails."),
+            Some(stops) if is_culprit || change.new.is_some() && attached == 0 => {
+                format!(" Then {stops}, and apply fails.")
+            }
             _ if attached == 0 && change.new.is_some() => " Nothing is attached in its place.".to_owned(),
             _ if attached == 0 => String::new(),
             _ if device.kind == Kind::Disk => " A fresh disk is attached in its place.".to_owned(),
@@ -82,22 +86,54 @@ pub(super) fn describe(case: &Case, prediction: &Prediction, draft: Draft) -> Dr
     let noun = change.kind.noun();
     let (effect, consequence) = match (stops, grown(true)) {
         (Some(stops), _) if is_culprit => (Effect::Fails, format!("Apply fails: {stops}.")),
-        (_, Some((disk, size))) => (Effect::Update, format!("Apply grows {} to {} in place. The guest must then grow its file system.", devices.name(disk), quote::mebibytes(size))),
+        (_, Some((disk, size))) => (
+            Effect::Update,
+            format!(
+                "Apply grows {} to {} in place. The guest must then grow its file system.",
+                devices.name(disk),
+                quote::mebibytes(size)
+            ),
+        ),
         _ if attached > 0 && change.old.is_none() && change.device.is_some() => {
             let draft = draft.harm(format!("attaches a second copy of {} to", case.name()));
-            return draft.effect(Effect::Duplicates).consequence(format!("Apply attaches a second {noun} beside the one that is there."));
+            return draft
+                .effect(Effect::Duplicates)
+                .consequence(format!("Apply attaches a second {noun} beside the one that is there."));
         }
-        _ if attached > 1 => (Effect::Duplicates, format!("Apply attaches this {noun} twice, because the provider takes another block for it.")),
+        _ if attached > 1 => (
+            Effect::Duplicates,
+            format!("Apply attaches this {noun} twice, because the provider takes another block for it."),
+        ),
         _ if attached > 0 => (Effect::Update, format!("Apply attaches a new {noun} to the VM as it runs.")),
-        _ if draft.finding.cause.is_artefact() && !case.needs_a_call() => (Effect::None, "Apply makes no call for it.".to_owned()),
+        _ if draft.finding.cause.is_artefact() && !case.needs_a_call() => {
+            (Effect::None, "Apply makes no call for it.".to_owned())
+        }
         (Some(stops), _) => (Effect::Fails, format!("Apply fails before this is done: {stops}.")),
-        _ if devices.scene.version < since::HOT_PLUG => (Effect::Ignored, format!("This provider changes no {noun} of an existing VM; 0.3.0 is the first that does.")),
+        _ if devices.scene.version < since::HOT_PLUG => (
+            Effect::Ignored,
+            format!("This provider changes no {noun} of an existing VM; 0.3.0 is the first that does."),
+        ),
         _ => match grown(false) {
-            Some((disk, size)) => (Effect::Ignored, format!("Apply attaches nothing, and grows {} to {} instead.", devices.name(disk), quote::mebibytes(size))),
+            Some((disk, size)) => (
+                Effect::Ignored,
+                format!(
+                    "Apply attaches nothing, and grows {} to {} instead.",
+                    devices.name(disk),
+                    quote::mebibytes(size)
+                ),
+            ),
             None if change.old.is_none() && prediction.run.attached().any(|(device, _)| device.kind == change.kind) => {
-                (Effect::Ignored, format!("Apply reports success without attaching this {noun}: the provider takes another block for it."))
+                (
+                    Effect::Ignored,
+                    format!(
+                        "Apply reports success without attaching this {noun}: the provider takes another block for it."
+                    ),
+                )
             }
-            None => (Effect::Ignored, "Apply reports success and makes no call for it, so the next plan shows it again.".to_owned()),
+            None => (
+                Effect::Ignored,
+                "Apply reports success and makes no call for it, so the next plan shows it again.".to_owned(),
+            ),
         },
     };
     draft.effect(effect).consequence(consequence)
@@ -109,11 +145,14 @@ fn detaches(case: &Case, prediction: &Prediction, device: &Device, then: &str, d
         let entry = super::entry_of(&devices.before, other);
         entry.is_some_and(|entry| devices.after[other.kind].iter().any(|block| block.set == entry.set))
     };
-    let bystanders = prediction.run.detached().filter(|other| (other.kind == Kind::Disk) == (device.kind == Kind::Disk));
+    let bystanders =
+        prediction.run.detached().filter(|other| (other.kind == Kind::Disk) == (device.kind == Kind::Disk));
     let bystanders: Vec<_> = bystanders.filter(stays_as_it_is).map(|other| devices.name(other)).collect();
     let also = match &bystanders[..] {
         [] => String::new(),
-        names if devices.setting().keep_nic_order => format!(" Because of `keep_nic_order`, it also detaches and attaches {}.", quote::list(names)),
+        names if devices.setting().keep_nic_order => {
+            format!(" Because of `keep_nic_order`, it also detaches and attaches {}.", quote::list(names))
+        }
         names => format!(" It also detaches and attaches {}.", quote::list(names)),
     };
     let loss = match device.kind {

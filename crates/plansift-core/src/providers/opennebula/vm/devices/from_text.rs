@@ -9,7 +9,8 @@ pub(super) fn complete(devices: &mut Devices) {
     for kind in Kind::ALL {
         // Lists are compared by index, so the edited blocks come first, and only the tail is added or removed.
         let edited = devices.before[kind].len().min(devices.after[kind].len());
-        let whole: Vec<Block> = devices.before[kind][edited..].iter().chain(&devices.after[kind][edited..]).copied().collect();
+        let whole: Vec<Block> =
+            devices.before[kind][edited..].iter().chain(&devices.after[kind][edited..]).copied().collect();
         let mut taken: Vec<i64> = whole.iter().filter_map(|block| block.id).collect();
         for index in 0..edited {
             let shown = resource.before.get(kind.attribute()).at(index);
@@ -17,13 +18,21 @@ pub(super) fn complete(devices: &mut Devices) {
             let free = devices.machine.of(kind).filter(|device| !taken.contains(&device.id));
             let device = likeliest(free, &old, &new).copied();
             // A block that has shifted also shows whole, with the fields that are hidden here because both agree.
-            let twin = whole.iter().find(|block| [&old, &new].iter().any(|side| side.set.is_set(kind.source()) && side.set[kind.source()] == block.set[kind.source()]));
+            let twin = whole.iter().find(|block| {
+                [&old, &new]
+                    .iter()
+                    .any(|side| side.set.is_set(kind.source()) && side.set[kind.source()] == block.set[kind.source()])
+            });
             for &field in kind.fields().iter().filter(|field| shown.get(field.argument()).is_hidden()) {
                 let value = match (device, twin) {
                     (Some(device), _) if field == kind.source() => device.has[field],
-                    (Some(device), _) if field == Field::VolatileType && !device.has.is_set(Field::Image) => device.has[field],
+                    (Some(device), _) if field == Field::VolatileType && !device.has.is_set(Field::Image) => {
+                        device.has[field]
+                    }
                     // Something must tell two such blocks apart.
-                    (None, _) if field == kind.source() => devices.scene.arena.alloc_str(&format!("of block {}", index + 1)),
+                    (None, _) if field == kind.source() => {
+                        devices.scene.arena.alloc_str(&format!("of block {}", index + 1))
+                    }
                     (_, Some(twin)) => twin.set[field],
                     _ => continue,
                 };
@@ -43,7 +52,11 @@ pub(super) fn complete(devices: &mut Devices) {
 
 /// Of the devices that fit the old values, the one that has most of the new ones. A block that a thinner one shadows
 /// is never the first, so a tie on added fields goes to a later device.
-fn likeliest<'d, 'a>(devices: impl Iterator<Item = &'d Device<'a>>, old: &Block, new: &Block) -> Option<&'d Device<'a>> {
+fn likeliest<'d, 'a>(
+    devices: impl Iterator<Item = &'d Device<'a>>,
+    old: &Block,
+    new: &Block,
+) -> Option<&'d Device<'a>> {
     let fitting: Vec<_> = devices.filter(|device| device.misfits(&old.set).is_empty()).collect();
     let best = fitting.iter().map(|device| device.misfits(&new.set).len()).min()?;
     let mut tied = fitting.into_iter().filter(|device| device.misfits(&new.set).len() == best);

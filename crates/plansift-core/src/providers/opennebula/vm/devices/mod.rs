@@ -126,10 +126,14 @@ impl<'a> Devices<'a> {
 
     fn infer_machine(&mut self) {
         let before = self.scene.resource.before;
-        self.machine.power = Power::of(before.get("state").int().unwrap_or(3), before.get("lcmstate").int().unwrap_or(3));
+        self.machine.power =
+            Power::of(before.get("state").int().unwrap_or(3), before.get("lcmstate").int().unwrap_or(3));
         let grown: Vec<_> = self.perhaps_grown().filter(|_| self.scene.supposes_grown).copied().collect();
         for kind in Kind::ALL {
-            let grown = grown.iter().filter(|_| kind == Kind::Disk).map(|entry| Block { seen: entry.seen.with(Field::Size, UNKNOWN), ..*entry });
+            let grown = grown
+                .iter()
+                .filter(|_| kind == Kind::Disk)
+                .map(|entry| Block { seen: entry.seen.with(Field::Size, UNKNOWN), ..*entry });
             let entries = self.before[kind].iter().chain(&self.inherited[kind]).copied().chain(grown);
             let mut found: Vec<Device> = Vec::new();
             for (position, entry) in (0..).zip(entries) {
@@ -157,7 +161,9 @@ impl<'a> Devices<'a> {
 
 /// The entry of `lists` that stands for a device. An id is handed out again, so the source must fit too.
 fn entry_of<'l, 'a>(lists: &'l Lists<'a>, device: &Device) -> Option<&'l Block<'a>> {
-    lists[device.kind].iter().find(|entry| entry.id == Some(device.id) && entry.set.accepts(device.kind.source(), &device.has))
+    lists[device.kind]
+        .iter()
+        .find(|entry| entry.id == Some(device.id) && entry.set.accepts(device.kind.source(), &device.has))
 }
 
 fn secret_fields(objects: [Value; 3]) -> Vec<Field> {
@@ -167,7 +173,8 @@ fn secret_fields(objects: [Value; 3]) -> Vec<Field> {
         if list.holds_secret() {
             let marked = |value: &Value| matches!(value, Value::Secret(_));
             let whole = marked(&list) || list.items().iter().any(marked);
-            let is_secret = |field: &&Field| whole || list.items().iter().any(|block| block.get(field.argument()).holds_secret());
+            let is_secret =
+                |field: &&Field| whole || list.items().iter().any(|block| block.get(field.argument()).holds_secret());
             secret.extend(kind.fields().iter().filter(is_secret));
         }
     }

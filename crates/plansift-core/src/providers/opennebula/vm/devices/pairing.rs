@@ -48,14 +48,22 @@ pub(super) fn changes<'a>(devices: &Devices<'a>, kind: Kind) -> Vec<Change<'a>> 
         }
     }
     let removed = (0..old.len()).filter(|entry| !entries.contains(&Some(*entry)));
-    changes.extend(removed.map(|index| Change { kind, index, old: Some(old[index].set), new: None, device: behind(index) }));
+    changes.extend(removed.map(|index| Change {
+        kind,
+        index,
+        old: Some(old[index].set),
+        new: None,
+        device: behind(index),
+    }));
     if changes.is_empty() { moved.into_iter().collect() } else { changes }
 }
 
 /// For each block, the entry of state that is the same device. Surer signs of identity go first.
 fn pair(devices: &Devices, kind: Kind) -> Vec<Option<usize>> {
     let (old, new) = (&devices.before[kind], &devices.after[kind]);
-    let device = |entry: usize| devices.machine.behind(kind, &old[entry]).copied().unwrap_or_else(|| Device::inferred(kind, &old[entry], -1));
+    let device = |entry: usize| {
+        devices.machine.behind(kind, &old[entry]).copied().unwrap_or_else(|| Device::inferred(kind, &old[entry], -1))
+    };
     let place = if kind == Kind::Disk { Field::Target } else { Field::Ip };
     // A device that was attached outside, or a block whose device dropped out of state, is no half of a swap.
     let may_swap = |entry: usize, block: usize| {
@@ -67,16 +75,21 @@ fn pair(devices: &Devices, kind: Kind) -> Vec<Option<usize>> {
         &|entry, block| old[entry].set.with(Field::Size, "") == new[block].set.with(Field::Size, ""),
         &|entry, block| {
             let hollow = kind == Kind::Disk && new[block].set.is_hollow();
-            (hollow || device(entry).has_source_of(&new[block].set)) && device(entry).misfits(&new[block].set).is_empty()
+            (hollow || device(entry).has_source_of(&new[block].set))
+                && device(entry).misfits(&new[block].set).is_empty()
         },
         &|entry, block| device(entry).has_source_of(&new[block].set),
-        &|entry, block| new[block].set.is_set(place) && new[block].set[place] == device(entry).has[place] && may_swap(entry, block),
+        &|entry, block| {
+            new[block].set.is_set(place) && new[block].set[place] == device(entry).has[place] && may_swap(entry, block)
+        },
         &|entry, block| entry == block && may_swap(entry, block),
     ];
     let (mut entries, mut taken) = (vec![None; new.len()], vec![false; old.len()]);
     for same in signs {
         for (block, paired) in entries.iter_mut().enumerate().filter(|(_, paired)| paired.is_none()) {
-            *paired = (0..old.len()).find(|entry| !taken[*entry] && same(*entry, block)).inspect(|entry| taken[*entry] = true);
+            *paired = (0..old.len())
+                .find(|entry| !taken[*entry] && same(*entry, block))
+                .inspect(|entry| taken[*entry] = true);
         }
     }
     entries
@@ -96,7 +109,10 @@ fn existing<'a>(devices: &Devices<'a>, kind: Kind, block: &Fields, adopted: &[i6
         devices.stored_entry(device).is_some() || device.misfits(block).iter().all(|field| changeable.contains(field))
     };
     // Plan text hides the blocks that do not change, so a device that fits may well have an entry of its own.
-    let hidden = |device: &&Device| devices.scene.resource.hidden_blocks > 0 && kind != Kind::Disk && device.misfits(block).is_empty();
-    let candidates = free().filter(|device| device.has_source_of(block)).filter(plausible).filter(|device| !hidden(device));
+    let hidden = |device: &&Device| {
+        devices.scene.resource.hidden_blocks > 0 && kind != Kind::Disk && device.misfits(block).is_empty()
+    };
+    let candidates =
+        free().filter(|device| device.has_source_of(block)).filter(plausible).filter(|device| !hidden(device));
     candidates.min_by_key(|device| device.misfits(block).len()).copied()
 }

@@ -11,15 +11,25 @@ impl Devices<'_> {
         match act {
             Act::Detach(device) => {
                 let call = if device.kind == Kind::Disk { "detach" } else { "detachnic" };
-                (format!("one.vm.{call} {}", device.id), Effect::Destructive, format!("Detach {}. {}", self.label(device), self.cost(device)))
+                (
+                    format!("one.vm.{call} {}", device.id),
+                    Effect::Destructive,
+                    format!("Detach {}. {}", self.label(device), self.cost(device)),
+                )
             }
             Act::Attach(device, _) => {
                 let call = if device.kind == Kind::Disk { "one.vm.attach" } else { "one.vm.attachnic" };
-                (call.to_owned(), Effect::Update, format!("Attach a new {}.", self.block_label(device.kind, &device.has)))
+                (
+                    call.to_owned(),
+                    Effect::Update,
+                    format!("Attach a new {}.", self.block_label(device.kind, &device.has)),
+                )
             }
-            Act::Grow(disk, size) => {
-                (format!("one.vm.diskresize {}", disk.id), Effect::Update, format!("Grow {} to {}.", self.label(disk), quote::mebibytes(*size)))
-            }
+            Act::Grow(disk, size) => (
+                format!("one.vm.diskresize {}", disk.id),
+                Effect::Update,
+                format!("Grow {} to {}.", self.label(disk), quote::mebibytes(*size)),
+            ),
         }
     }
 
@@ -31,25 +41,44 @@ impl Devices<'_> {
         let detail = |device: &Device| Some(self.detail(device.kind, &device.has, device.node));
         let row = |device: &Device, now, afterwards, fate| {
             let name = self.name(device);
-            report::Device { kind: device.kind, name: name.trim_start_matches("disk ").to_owned(), now, afterwards, fate }
+            report::Device {
+                kind: device.kind,
+                name: name.trim_start_matches("disk ").to_owned(),
+                now,
+                afterwards,
+                fate,
+            }
         };
         let same = |a: &Device, b: &Device| (a.kind, a.id) == (b.kind, b.id);
-        let mut fresh: Vec<&Device> = acts.iter().filter_map(|act| if let Act::Attach(device, _) = act { Some(device) } else { None }).collect();
+        let mut fresh: Vec<&Device> =
+            acts.iter().filter_map(|act| if let Act::Attach(device, _) = act { Some(device) } else { None }).collect();
         let mut rows = Vec::new();
         for device in &self.machine.devices {
-            rows.push(match acts.iter().find(|act| matches!(act, Act::Detach(other) | Act::Grow(other, _) if same(device, other))) {
-                Some(Act::Detach(_)) => {
-                    let takes_its_place = |new: &&Device| {
-                        new.kind == device.kind && (device.has_source_of(&new.has) || device.kind == Kind::Disk && new.has[Field::Target] == device.has[Field::Target])
-                    };
-                    match fresh.iter().position(takes_its_place).map(|at| fresh.remove(at)) {
-                        Some(new) => row(device, detail(device), detail(new), Fate::Replaced),
-                        None => row(device, detail(device), None, Fate::Detached),
+            rows.push(
+                match acts
+                    .iter()
+                    .find(|act| matches!(act, Act::Detach(other) | Act::Grow(other, _) if same(device, other)))
+                {
+                    Some(Act::Detach(_)) => {
+                        let takes_its_place = |new: &&Device| {
+                            new.kind == device.kind
+                                && (device.has_source_of(&new.has)
+                                    || device.kind == Kind::Disk && new.has[Field::Target] == device.has[Field::Target])
+                        };
+                        match fresh.iter().position(takes_its_place).map(|at| fresh.remove(at)) {
+                            Some(new) => row(device, detail(device), detail(new), Fate::Replaced),
+                            None => row(device, detail(device), None, Fate::Detached),
+                        }
                     }
-                }
-                Some(_) => row(device, detail(device), prediction.run.machine.find(device.kind, device.id).and_then(detail), Fate::Grown),
-                None => row(device, detail(device), detail(device), Fate::Kept),
-            });
+                    Some(_) => row(
+                        device,
+                        detail(device),
+                        prediction.run.machine.find(device.kind, device.id).and_then(detail),
+                        Fate::Grown,
+                    ),
+                    None => row(device, detail(device), detail(device), Fate::Kept),
+                },
+            );
         }
         for new in fresh {
             let copies = self.unmanaged(new.kind).any(|old| old.has_source_of(&new.has));
@@ -61,18 +90,29 @@ impl Devices<'_> {
 
     /// Saves each of these disks that holds data as an image of its own.
     pub fn backup<'d>(&self, lost: impl Iterator<Item = &'d Device<'d>>) -> Option<Fix> {
-        let holds_data = |disk: &&Device| disk.kind == Kind::Disk && !disk.is_persistent() && disk.has[Field::VolatileType] != "swap";
-        let (saved, volatile): (Vec<_>, Vec<_>) = lost.filter(holds_data).partition(|disk| disk.has.is_set(Field::Image));
+        let holds_data = |disk: &&Device| {
+            disk.kind == Kind::Disk && !disk.is_persistent() && disk.has[Field::VolatileType] != "swap"
+        };
+        let (saved, volatile): (Vec<_>, Vec<_>) =
+            lost.filter(holds_data).partition(|disk| disk.has.is_set(Field::Image));
         let names = |disks: &[&Device]| quote::list(&disks.iter().map(|disk| self.name(disk)).collect::<Vec<_>>());
         let (vm, address) = (self.scene.shell_id(), self.scene.resource.address);
         if self.scene.cx.plan.from_text && self.scene.record.is_none() || vm.parse::<u32>().is_err() {
-            return (!saved.is_empty()).then(|| Fix::advice(format!("Before you apply, save the disks of `{address}` with `onevm disk-saveas`.")));
+            return (!saved.is_empty()).then(|| {
+                Fix::advice(format!("Before you apply, save the disks of `{address}` with `onevm disk-saveas`."))
+            });
         }
-        let by_hand = (!volatile.is_empty()).then(|| format!("The server cannot save a volatile disk: copy what you need from {} of `{address}` inside the guest.", names(&volatile)));
+        let by_hand = (!volatile.is_empty()).then(|| {
+            format!(
+                "The server cannot save a volatile disk: copy what you need from {} of `{address}` inside the guest.",
+                names(&volatile)
+            )
+        });
         if saved.is_empty() {
             return by_hand.map(Fix::advice);
         }
-        let commands: Vec<_> = saved.iter().map(|disk| format!("onevm disk-saveas {vm} {0} vm-{vm}-disk-{0}-backup", disk.id)).collect();
+        let commands: Vec<_> =
+            saved.iter().map(|disk| format!("onevm disk-saveas {vm} {0} vm-{vm}-disk-{0}-backup", disk.id)).collect();
         let wait = "Wait until `oneimage list` shows each copy as ready.".to_owned();
         let fix = Fix::shell(format!("Before you apply, save {} of `{address}`.", names(&saved)), commands.join("\n"));
         Some(fix.caution(by_hand.into_iter().chain([wait]).collect::<Vec<_>>().join(" ")))

@@ -23,13 +23,21 @@ impl Devices<'_> {
     /// A finding for each device that the refresh added to state, dropped from it or changed.
     pub fn refreshed(&self, kind: Kind) -> Vec<Draft> {
         let attribute = kind.attribute();
-        let Some(drift) = self.scene.resource.drift.filter(|_| !self.scene.cx.plan.from_text) else { return Vec::new() };
+        let Some(drift) = self.scene.resource.drift.filter(|_| !self.scene.cx.plan.from_text) else {
+            return Vec::new();
+        };
         if equal_but_for_zeros(drift.stored.get(attribute), drift.read.get(attribute)) {
             return Vec::new();
         }
         let start = |index: usize, device: &Device, what: &str| {
-            let draft = Draft::new(&RULE, Source::Refresh, path![attribute, index]).proven(Cause::Drift).effect(Effect::StateOnly);
-            draft.title(format!("{} {what}", quote::capitalised(&self.label(device)))).evidence(self.quote(kind, device.node, &[]))
+            let draft = Draft::new(&RULE, Source::Refresh, path![attribute, index])
+                .proven(Cause::Drift)
+                .effect(Effect::StateOnly);
+            draft.title(format!("{} {what}", quote::capitalised(&self.label(device)))).evidence(self.quote(
+                kind,
+                device.node,
+                &[],
+            ))
         };
         let device_of = |entry: &Block<'_>| self.machine.behind(kind, entry).copied();
         let mut drafts = Vec::new();
@@ -39,8 +47,11 @@ impl Devices<'_> {
                 continue;
             }
             drafts.push(match device_of(entry).filter(|device| device.node.exists()) {
-                Some(device) => start(index, &device, "dropped out of state").why("It was changed on the server, and no longer fits its entry."),
-                None if self.scene.record.is_some() => start(index, &old, "was detached").why("Somebody detached it outside Terraform."),
+                Some(device) => start(index, &device, "dropped out of state")
+                    .why("It was changed on the server, and no longer fits its entry."),
+                None if self.scene.record.is_some() => {
+                    start(index, &old, "was detached").why("Somebody detached it outside Terraform.")
+                }
                 None => start(index, &old, "is gone from state").why("It was detached or changed outside Terraform."),
             });
         }
@@ -48,23 +59,36 @@ impl Devices<'_> {
             let device = device_of(entry).unwrap_or_else(|| Device::inferred(kind, entry, -1));
             drafts.extend(match self.stored_entry(&device) {
                 None if self.is_untouched_inheritance(&device) => {
-                    let draft = start(index, &device, "is now in state").why("It came from the template, and the provider no longer knows that.");
+                    let draft = start(index, &device, "is now in state")
+                        .why("It came from the template, and the provider no longer knows that.");
                     Some(draft.proven(Cause::Template).effect(Effect::None))
                 }
-                None => Some(start(index, &device, "is new in state").why("It was attached or changed outside Terraform, and one of the blocks fits it.")),
+                None => Some(
+                    start(index, &device, "is new in state")
+                        .why("It was attached or changed outside Terraform, and one of the blocks fits it."),
+                ),
                 Some(old) => {
                     let differs = |field: &&Field| old.seen.is_set(**field) && old.seen[**field] != entry.seen[**field];
-                    let relisted = |field: &&Field| **field == Field::Groups && self.setting().listed_groups(old.seen[**field]) == entry.seen[**field];
+                    let relisted = |field: &&Field| {
+                        **field == Field::Groups
+                            && self.setting().listed_groups(old.seen[**field]) == entry.seen[**field]
+                    };
                     kind.fields().iter().filter(differs).find(|field| !relisted(field)).map(|field| {
                         let (was, is) = (self.show(*field, old.seen[*field]), self.show(*field, entry.seen[*field]));
-                        start(index, &device, "was changed").why(format!("Its `{}` went from {was} to {is} outside Terraform.", field.argument()))
+                        start(index, &device, "was changed")
+                            .why(format!("Its `{}` went from {was} to {is} outside Terraform.", field.argument()))
                     })
                 }
             });
         }
         if drafts.is_empty() {
-            let draft = Draft::new(&RULE, Source::Refresh, path![attribute]).proven(Cause::Provider).effect(Effect::None);
-            drafts.push(draft.title(format!("The `{attribute}` entries were read anew")).why("The devices are the same; only the way in which state lists them differs."));
+            let draft =
+                Draft::new(&RULE, Source::Refresh, path![attribute]).proven(Cause::Provider).effect(Effect::None);
+            drafts.push(
+                draft
+                    .title(format!("The `{attribute}` entries were read anew"))
+                    .why("The devices are the same; only the way in which state lists them differs."),
+            );
         }
         drafts
     }

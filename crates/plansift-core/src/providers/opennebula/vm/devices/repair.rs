@@ -4,7 +4,9 @@
 use std::fmt::Write as _;
 
 use super::{Case, Devices, pairing};
-use crate::providers::opennebula::vm::model::{Device, Field, Fields, Kind, Lists, Machine, Run, UNKNOWN, groups, read, settled};
+use crate::providers::opennebula::vm::model::{
+    Device, Field, Fields, Kind, Lists, Machine, Run, UNKNOWN, groups, read, settled,
+};
 use crate::report::Fix;
 use crate::sheet::quote;
 
@@ -26,7 +28,13 @@ impl<'a> Devices<'a> {
     }
 
     /// Tries a configuration after the state or the server has been changed by hand.
-    pub(super) fn try_after(&self, kind: Kind, state: &Lists<'a>, blocks: &[Fields<'a>], machine: &Machine<'a>) -> Trial {
+    pub(super) fn try_after(
+        &self,
+        kind: Kind,
+        state: &Lists<'a>,
+        blocks: &[Fields<'a>],
+        machine: &Machine<'a>,
+    ) -> Trial {
         match self.trial(kind, &read(&self.setting(), state, machine), blocks, machine) {
             Trial::Settles if !self.sees_every_block() => Trial::Recurs,
             trial => trial,
@@ -38,12 +46,18 @@ impl<'a> Devices<'a> {
         let mut run = Run::new(&setting, machine.clone());
         let failure = run.all(before, &config).err();
         let detached: Vec<_> = run.detached().map(|device| self.name(device)).collect();
-        let is_copy = |new: &Device| machine.of(kind).any(|old| old.has_source_of(&new.has) && super::entry_of(before, old).is_none());
+        let is_copy = |new: &Device| {
+            machine.of(kind).any(|old| old.has_source_of(&new.has) && super::entry_of(before, old).is_none())
+        };
         match failure {
             _ if !detached.is_empty() => Trial::Harms(format!("detaches {}", quote::list(&detached))),
             Some(failure) => Trial::Harms(format!("fails: {}", super::refusal(self, &failure))),
-            None if run.attached().any(|(new, _)| is_copy(new)) => Trial::Harms(format!("attaches a second {}", kind.noun())),
-            None if before.same(&config, kind) || settled(&setting, &config, &run.machine).same(&config, kind) => Trial::Settles,
+            None if run.attached().any(|(new, _)| is_copy(new)) => {
+                Trial::Harms(format!("attaches a second {}", kind.noun()))
+            }
+            None if before.same(&config, kind) || settled(&setting, &config, &run.machine).same(&config, kind) => {
+                Trial::Settles
+            }
             None => Trial::Recurs,
         }
     }
@@ -57,10 +71,17 @@ impl<'a> Devices<'a> {
         let fix = match (blocks, &self.after[kind][..]) {
             ([], _) => Fix::advice(format!("{summary} No `{attribute}` block is then left.")),
             (_, []) => Fix::hcl(format!("{summary} Add this to the resource:"), self.hcl(kind, blocks)?),
-            _ => Fix::hcl(format!("{summary} The `{attribute}` blocks then read, in this order:"), self.hcl(kind, blocks)?),
+            _ => Fix::hcl(
+                format!("{summary} The `{attribute}` blocks then read, in this order:"),
+                self.hcl(kind, blocks)?,
+            ),
         };
         let shared = self.scene.resource.address.contains('[') || self.scene.resource.module.is_some();
-        Some(if shared { fix.caution("This fits this one VM. If others share its blocks, check their plans too.") } else { fix })
+        Some(if shared {
+            fix.caution("This fits this one VM. If others share its blocks, check their plans too.")
+        } else {
+            fix
+        })
     }
 
     fn hcl(&self, kind: Kind, blocks: &[Fields]) -> Option<String> {
@@ -74,11 +95,17 @@ impl<'a> Devices<'a> {
         let literal = |field: Field| match field {
             _ if block[field] == UNKNOWN || self.secret.contains(&field) => None,
             Field::Image | Field::Network | Field::Size => number(block[field]),
-            Field::Groups => Some(format!("[{}]", groups(block[field]).map(number).collect::<Option<Vec<_>>>()?.join(", "))),
+            Field::Groups => {
+                Some(format!("[{}]", groups(block[field]).map(number).collect::<Option<Vec<_>>>()?.join(", ")))
+            }
             Field::Auto => Some("true".to_owned()),
             _ => Some(string(block[field])),
         };
-        kind.fields().iter().filter(|field| block.is_set(**field)).map(|field| Some((field.argument(), literal(*field)?))).collect()
+        kind.fields()
+            .iter()
+            .filter(|field| block.is_set(**field))
+            .map(|field| Some((field.argument(), literal(*field)?)))
+            .collect()
     }
 
     /// A fix that writes the same blocks into the state and the configuration, so that every device that a block
@@ -90,18 +117,29 @@ impl<'a> Devices<'a> {
         let changes = pairing::changes(self, kind);
         let place = if kind == Kind::Disk { Field::Target } else { Field::Ip };
         let block_for = |device: &Device<'a>, pin_all: bool| {
-            let asked = changes.iter().find(|change| change.device.is_some_and(|own| own.id == device.id)).and_then(|change| change.new);
+            let asked = changes
+                .iter()
+                .find(|change| change.device.is_some_and(|own| own.id == device.id))
+                .and_then(|change| change.new);
             let entry = super::entry_of(&self.before, device).map(|entry| entry.set);
             let wanted = asked.filter(|block| device.has_source_of(block)).or(entry);
-            let block = self.fitted(wanted.or(extra.filter(|extra| extra.id == device.id).map(|_| Fields::default()))?, device);
+            let block =
+                self.fitted(wanted.or(extra.filter(|extra| extra.id == device.id).map(|_| Fields::default()))?, device);
             Some(if pin_all || entry.is_none() { block.with(place, device.has[place]) } else { block })
         };
-        let mut attempts = [false, true].into_iter().map(|pin_all| self.machine.of(kind).filter_map(|device| block_for(device, pin_all)).collect::<Vec<_>>());
-        let blocks = attempts.find(|blocks| self.try_after(kind, &self.before.with(kind, blocks.iter().copied()), blocks, &self.machine) == Trial::Settles)?;
+        let mut attempts = [false, true]
+            .into_iter()
+            .map(|pin_all| self.machine.of(kind).filter_map(|device| block_for(device, pin_all)).collect::<Vec<_>>());
+        let blocks = attempts.find(|blocks| {
+            self.try_after(kind, &self.before.with(kind, blocks.iter().copied()), blocks, &self.machine)
+                == Trial::Settles
+        })?;
 
         let mut script = self.state_edit(kind, &blocks)?;
         let _ = write!(script, "\n\n# Then make the {} blocks read as follows, and plan again:", kind.attribute());
-        self.hcl(kind, &blocks)?.lines().for_each(|line| script.extend(["\n#", if line.is_empty() { "" } else { "   " }, line]));
+        self.hcl(kind, &blocks)?
+            .lines()
+            .for_each(|line| script.extend(["\n#", if line.is_empty() { "" } else { "   " }, line]));
         let caution = "Do both before the next apply, and keep the backup until the plan is empty. The two files hold the state's secrets. \
                        Make any other edit to these blocks in a later apply. With OpenTofu, write `tofu` for `terraform`.";
         Some(Fix::shell(summary, script).caution(caution))
@@ -116,7 +154,8 @@ impl<'a> Devices<'a> {
         let source = device.kind.source();
         block[source] = device.has[source];
         if device.kind == Kind::Disk && !device.has.is_set(source) {
-            (block[Field::VolatileType], block[Field::Size]) = (device.has[Field::VolatileType], device.has[Field::Size]);
+            (block[Field::VolatileType], block[Field::Size]) =
+                (device.has[Field::VolatileType], device.has[Field::Size]);
         }
         if device.kind == Kind::Alias {
             block[Field::Parent] = device.has[Field::Parent];
@@ -137,10 +176,14 @@ impl<'a> Devices<'a> {
             if !block.is_set(kind.source()) {
                 members.push((kind.source().argument(), "-1".to_owned()));
             }
-            Some(format!("{{{}}}", members.iter().map(|(name, value)| format!("\"{name}\": {value}")).collect::<Vec<_>>().join(", ")))
+            Some(format!(
+                "{{{}}}",
+                members.iter().map(|(name, value)| format!("\"{name}\": {value}")).collect::<Vec<_>>().join(", ")
+            ))
         };
         let entries = format!("[{}]", blocks.iter().map(entry).collect::<Option<Vec<_>>>()?.join(", "));
-        let type_name = if self.scene.is_router() { super::super::ROUTER_INSTANCE } else { super::super::VIRTUAL_MACHINE };
+        let type_name =
+            if self.scene.is_router() { super::super::ROUTER_INSTANCE } else { super::super::VIRTUAL_MACHINE };
         Some(format!(
             "backup=\"backup-$(date +%Y%m%d-%H%M%S).tfstate\"\n\
              terraform state pull > \"$backup\" &&\n\
@@ -161,9 +204,14 @@ impl<'a> Case<'_, 'a> {
         let (devices, kind) = (self.devices, self.change.kind);
         let as_read: Vec<_> = devices.before[kind].iter().map(|entry| entry.set).collect();
         let mut with_edits = as_read.clone();
-        for change in pairing::changes(devices, kind).iter().filter(|other| (other.index, other.new) != (self.change.index, self.change.new)) {
+        for change in pairing::changes(devices, kind)
+            .iter()
+            .filter(|other| (other.index, other.new) != (self.change.index, self.change.new))
+        {
             match (change.old, change.new) {
-                (None, Some(new)) if change.device.is_none() && !(kind == Kind::Disk && new.is_hollow()) => with_edits.push(new),
+                (None, Some(new)) if change.device.is_none() && !(kind == Kind::Disk && new.is_hollow()) => {
+                    with_edits.push(new)
+                }
                 (Some(old), Some(new)) if change.edited() == [Field::Size] && new.size() > old.size() => {
                     with_edits.iter_mut().filter(|block| **block == old).take(1).for_each(|block| *block = new);
                 }
@@ -176,9 +224,20 @@ impl<'a> Case<'_, 'a> {
     /// A fix that makes the configuration say what state reads.
     pub(super) fn keep_as_read(&self, summary: &str) -> Option<Fix> {
         let (devices, kind) = (self.devices, self.change.kind);
-        let blocks = self.lists_as_read().into_iter().find(|blocks| devices.try_blocks(kind, blocks) == Trial::Settles)?;
+        let blocks =
+            self.lists_as_read().into_iter().find(|blocks| devices.try_blocks(kind, blocks) == Trial::Settles)?;
         let fix = devices.blocks_fix(kind, &blocks, summary)?;
-        Some(if self.others == 0 { fix } else { also_caution(fix, &format!("It also keeps every other {} that the plan would detach or edit; make such changes in a later apply.", kind.noun())) })
+        Some(if self.others == 0 {
+            fix
+        } else {
+            also_caution(
+                fix,
+                &format!(
+                    "It also keeps every other {} that the plan would detach or edit; make such changes in a later apply.",
+                    kind.noun()
+                ),
+            )
+        })
     }
 
     /// The configuration with this change's block replaced, or left out.
@@ -198,7 +257,13 @@ impl<'a> Case<'_, 'a> {
     /// Advice to ignore this kind of block.
     pub(super) fn ignore(&self) -> Fix {
         let kind = self.change.kind;
-        Fix::ignore_changes(&[kind.attribute()], &format!("every later edit to the `{}` blocks, and any change to these devices on the server", kind.attribute()))
+        Fix::ignore_changes(
+            &[kind.attribute()],
+            &format!(
+                "every later edit to the `{}` blocks, and any change to these devices on the server",
+                kind.attribute()
+            ),
+        )
     }
 }
 

@@ -49,7 +49,9 @@ impl<'a> Run<'a> {
             for (position, block) in numbered {
                 let fail = |refusal| Failure { kind, refusal, block: Some(block.set) };
                 let device = attach::device(setting, &run.machine, &[], kind, &block.set).map_err(fail)?;
-                run.machine.devices.push(Device { id: if kind == Kind::Disk { position } else { device.id }, ..device });
+                run.machine
+                    .devices
+                    .push(Device { id: if kind == Kind::Disk { position } else { device.id }, ..device });
             }
             run.machine.devices[first..].sort_by_key(|device| device.id);
         }
@@ -88,12 +90,15 @@ impl<'a> Run<'a> {
         }
         let (nics_out, nics_in) = self.exchange(Kind::Nic, before, after, Vec::new());
         let parents = || nics_out.iter().filter(|nic| nic.seen.is_set(Field::Name));
-        let orphans = before[Kind::Alias].iter().filter(|alias| parents().any(|nic| nic.seen[Field::Name] == alias.seen[Field::Parent]));
+        let orphans = before[Kind::Alias]
+            .iter()
+            .filter(|alias| parents().any(|nic| nic.seen[Field::Name] == alias.seen[Field::Parent]));
         let staying = orphans.filter(|alias| after[Kind::Alias].iter().any(|block| block.set == alias.set));
         let staying: Vec<_> = staying.copied().collect();
         // The provider takes a NIC for re-attached when a new block sits at its index.
         let returns = |nic: &Block| nics_in.iter().any(|block| block.id == nic.id);
-        let stranded = |alias: &Block| parents().any(|nic| nic.seen[Field::Name] == alias.seen[Field::Parent] && !returns(nic));
+        let stranded =
+            |alias: &Block| parents().any(|nic| nic.seen[Field::Name] == alias.seen[Field::Parent] && !returns(nic));
         let (stranded, carried): (Vec<_>, Vec<_>) = staying.into_iter().partition(stranded);
         let (aliases_out, aliases_in) = self.exchange(Kind::Alias, before, after, carried);
         let nics_in = self.in_order(Kind::Nic, &after[Kind::Nic], nics_in.clone())?;
@@ -115,23 +120,34 @@ impl<'a> Run<'a> {
 
     /// The devices that were attached, each with the arguments that were sent.
     pub fn attached(&self) -> impl Iterator<Item = (&Device<'a>, &Fields<'a>)> {
-        self.acts.iter().filter_map(|act| if let Act::Attach(device, block) = act { Some((device, block)) } else { None })
+        self.acts
+            .iter()
+            .filter_map(|act| if let Act::Attach(device, block) = act { Some((device, block)) } else { None })
     }
 
     /// The blocks whose key the other list lacks. Any edit to a key makes another device of a block.
     fn only_in(&self, kind: Kind, blocks: &[Block<'a>], others: &[Block<'a>]) -> Vec<Block<'a>> {
-        let outside_key = |field| field == Field::Size || field == Field::Model && self.setting.version < since::MATCHING;
+        let outside_key =
+            |field| field == Field::Size || field == Field::Model && self.setting.version < since::MATCHING;
         let key: Vec<_> = kind.fields().iter().copied().filter(|field| !outside_key(*field)).collect();
         difference(blocks, others, |a, b| a.set.agree(&b.set, &key))
     }
 
     /// What to detach and what to attach of NICs or aliases. `carried` are re-created along with their NIC.
-    fn exchange(&self, kind: Kind, before: &Lists<'a>, after: &Lists<'a>, carried: Vec<Block<'a>>) -> (Vec<Block<'a>>, Vec<Block<'a>>) {
-        let (mut out, mut into) = (self.only_in(kind, &before[kind], &after[kind]), self.only_in(kind, &after[kind], &before[kind]));
+    fn exchange(
+        &self,
+        kind: Kind,
+        before: &Lists<'a>,
+        after: &Lists<'a>,
+        carried: Vec<Block<'a>>,
+    ) -> (Vec<Block<'a>>, Vec<Block<'a>>) {
+        let (mut out, mut into) =
+            (self.only_in(kind, &before[kind], &after[kind]), self.only_in(kind, &after[kind], &before[kind]));
         out.extend(&carried);
         into.extend(carried);
         if let Some(lowest) = out.iter().map(|entry| entry.id).min().filter(|_| self.setting.keep_nic_order) {
-            let later = before[kind].iter().filter(|entry| entry.id > lowest && out.iter().all(|other| other.id != entry.id));
+            let later =
+                before[kind].iter().filter(|entry| entry.id > lowest && out.iter().all(|other| other.id != entry.id));
             let later: Vec<_> = later.copied().collect();
             out.extend(&later);
             into.extend(later);
@@ -150,11 +166,14 @@ impl<'a> Run<'a> {
         let looks: &[Field] = match kind {
             Kind::Disk => &[Target, Size, Driver, DevPrefix, Cache, Discard, Io],
             Kind::Nic => &[Groups, Ip, Ip6, Ip6Ula, Ip6Global, Ip6Link, Mac, Model, Queues, PhysicalDevice],
-            Kind::Alias => &[Groups, Ip, Ip6, Ip6Ula, Ip6Global, Ip6Link, Mac, Gateway, Dns, Network, NetworkName, Parent],
+            Kind::Alias => {
+                &[Groups, Ip, Ip6, Ip6Ula, Ip6Global, Ip6Link, Mac, Gateway, Dns, Network, NetworkName, Parent]
+            }
         };
         let alike = |block: &Block| new.iter().map(|device| device.set).find(|device| device.agree(&block.set, looks));
         let mut ordered: Vec<_> = blocks.iter().filter_map(alike).collect();
-        let overruns = ordered.len() > new.len() && (kind == Kind::Disk || self.setting.version < since::NIC_CRASH_FIXED);
+        let overruns =
+            ordered.len() > new.len() && (kind == Kind::Disk || self.setting.version < since::NIC_CRASH_FIXED);
         if overruns || ordered.len() < new.len() {
             let twice = ordered.iter().find(|device| ordered.iter().filter(|other| other == device).count() > 1);
             return Err(Failure { kind, refusal: Refusal::Crash, block: twice.copied() });
@@ -204,7 +223,8 @@ impl<'a> Run<'a> {
         use Field::*;
         let Some(size) = block.size() else { return Ok(()) };
         let fits = |entry: &&Block| {
-            let alike = [Target, Driver, DevPrefix, Cache, Discard, Io].iter().all(|field| block.accepts(*field, &entry.seen));
+            let alike =
+                [Target, Driver, DevPrefix, Cache, Discard, Io].iter().all(|field| block.accepts(*field, &entry.seen));
             entry.set[Image] == block[Image] && alike && entry.seen.size().is_none_or(|now| size > now)
         };
         for entry in state.iter().filter(fits) {
@@ -212,7 +232,8 @@ impl<'a> Run<'a> {
             if let Power::Other(_) = self.machine.power {
                 return Err(fail(Refusal::State(self.machine.power)));
             }
-            let disk = self.machine.devices.iter_mut().find(|device| device.kind == Kind::Disk && Some(device.id) == entry.id);
+            let disk =
+                self.machine.devices.iter_mut().find(|device| device.kind == Kind::Disk && Some(device.id) == entry.id);
             let disk = disk.filter(|disk| disk.has.size().is_none_or(|now| size > now)).ok_or(fail(Refusal::Gone))?;
             self.acts.push(Act::Grow(*disk, size));
             disk.has[Size] = block[Size];
@@ -222,7 +243,11 @@ impl<'a> Run<'a> {
 }
 
 /// The provider compares lists as sets, in which the first of several equal blocks stands for them all.
-fn difference<'a>(blocks: &[Block<'a>], others: &[Block<'a>], equal: impl Fn(&Block, &Block) -> bool) -> Vec<Block<'a>> {
+fn difference<'a>(
+    blocks: &[Block<'a>],
+    others: &[Block<'a>],
+    equal: impl Fn(&Block, &Block) -> bool,
+) -> Vec<Block<'a>> {
     let is_new = |index: usize| !others.iter().chain(&blocks[..index]).any(|other| equal(&blocks[index], other));
     (0..blocks.len()).filter(|index| is_new(*index)).map(|index| blocks[index]).collect()
 }

@@ -45,7 +45,8 @@ pub(super) fn device<'a>(
     kind: Kind,
     block: &Fields<'a>,
 ) -> Result<Device<'a>, Refusal<'a>> {
-    let ids = machine.devices.iter().filter(|other| (other.kind == Kind::Disk) == (kind == Kind::Disk)).map(|other| other.id);
+    let ids =
+        machine.devices.iter().filter(|other| (other.kind == Kind::Disk) == (kind == Kind::Disk)).map(|other| other.id);
     let context_id = machine.context_disk.filter(|_| kind == Kind::Disk).map(|(id, _)| id);
     let id = ids.chain(context_id).max().map_or(0, |highest| highest.saturating_add(1));
     let has = match kind {
@@ -55,7 +56,12 @@ pub(super) fn device<'a>(
     Ok(Device { kind, id, has, node: Node::default() })
 }
 
-fn disk<'a>(setting: &Setting<'a>, machine: &Machine<'a>, detached: &[Device<'a>], mut has: Fields<'a>) -> Result<Fields<'a>, Refusal<'a>> {
+fn disk<'a>(
+    setting: &Setting<'a>,
+    machine: &Machine<'a>,
+    detached: &[Device<'a>],
+    mut has: Fields<'a>,
+) -> Result<Fields<'a>, Refusal<'a>> {
     use Field::*;
     let image = setting.evidence.get(IMAGE.root, has[Image]).map(|record| record.node).unwrap_or_default();
     // Without the image's record, another disk that was made from it tells the same.
@@ -82,7 +88,8 @@ fn disk<'a>(setting: &Setting<'a>, machine: &Machine<'a>, detached: &[Device<'a>
         has[Size] = or(has[Size], or(original, UNKNOWN));
         has[Driver] = or(or(image.str("FORMAT"), sibling.map_or("", |disk| disk.has[VolatileFormat])), has[Driver]);
         has[VolatileFormat] = has[Driver];
-        let usual = machine.of(Kind::Disk).chain(detached).find(|disk| disk.has.is_set(Image)).map(|disk| disk.has[DevPrefix]);
+        let usual =
+            machine.of(Kind::Disk).chain(detached).find(|disk| disk.has.is_set(Image)).map(|disk| disk.has[DevPrefix]);
         let guess = if image.exists() { "" } else { usual.unwrap_or_default() };
         has[DevPrefix] = or(has[DevPrefix], or(known("TEMPLATE/DEV_PREFIX", "DEV_PREFIX"), guess));
     } else if !has.is_set(Size) {
@@ -101,7 +108,8 @@ fn disk<'a>(setting: &Setting<'a>, machine: &Machine<'a>, detached: &[Device<'a>
 }
 
 fn uses_target(machine: &Machine, target: &str) -> bool {
-    machine.of(Kind::Disk).any(|disk| disk.has[Field::Target] == target) || machine.context_disk.is_some_and(|(_, used)| used == target)
+    machine.of(Kind::Disk).any(|disk| disk.has[Field::Target] == target)
+        || machine.context_disk.is_some_and(|(_, used)| used == target)
 }
 
 /// The first target with this prefix that no disk has.
@@ -110,7 +118,13 @@ pub(in super::super) fn free_target(machine: &Machine, prefix: &str) -> String {
     targets.find(|target| !uses_target(machine, target)).unwrap_or_else(|| UNKNOWN.to_owned())
 }
 
-fn nic<'a>(setting: &Setting<'a>, machine: &Machine<'a>, detached: &[Device<'a>], mut has: Fields<'a>, id: i64) -> Result<Fields<'a>, Refusal<'a>> {
+fn nic<'a>(
+    setting: &Setting<'a>,
+    machine: &Machine<'a>,
+    detached: &[Device<'a>],
+    mut has: Fields<'a>,
+    id: i64,
+) -> Result<Fields<'a>, Refusal<'a>> {
     use Field::*;
     if [Ip, Ip6, Mac].iter().filter(|field| has.is_set(**field)).count() > 1 {
         return Err(Refusal::SeveralAddresses);
@@ -132,7 +146,8 @@ fn nic<'a>(setting: &Setting<'a>, machine: &Machine<'a>, detached: &[Device<'a>]
     let network = setting.evidence.get(VNET.root, has[Network]).map(|record| record.node).unwrap_or_default();
     let is_free = |ip: &str| {
         let mut leases = network.child("AR_POOL").all("AR").flat_map(|range| range.child("LEASES").children());
-        holders.iter().all(|nic| nic.has[Ip] != ip) && (freed.iter().any(|nic| nic.has[Ip] == ip) || leases.all(|l| l.str("IP") != ip))
+        holders.iter().all(|nic| nic.has[Ip] != ip)
+            && (freed.iter().any(|nic| nic.has[Ip] == ip) || leases.all(|l| l.str("IP") != ip))
     };
     let mut ranges = network.child("AR_POOL").all("AR").filter_map(|range| {
         let first = u32::from(range.str("IP").parse::<Ipv4Addr>().ok()?);
@@ -140,7 +155,9 @@ fn nic<'a>(setting: &Setting<'a>, machine: &Machine<'a>, detached: &[Device<'a>]
     });
     let range = match has[Ip].parse::<Ipv4Addr>() {
         Ok(_) if !is_free(has[Ip]) => return Err(Refusal::Leased(has[Ip])),
-        Ok(ip) if network.exists() => ranges.find(|(_, span)| span.contains(&ip.into())).ok_or(Refusal::OutOfRange(has[Ip]))?.0,
+        Ok(ip) if network.exists() => {
+            ranges.find(|(_, span)| span.contains(&ip.into())).ok_or(Refusal::OutOfRange(has[Ip]))?.0
+        }
         _ => ranges.next().map(|(range, _)| range).unwrap_or_default(),
     };
     if !has.is_set(Ip) {
@@ -150,7 +167,11 @@ fn nic<'a>(setting: &Setting<'a>, machine: &Machine<'a>, detached: &[Device<'a>]
     }
 
     // A new network has group 0, and that is the best guess for one whose record is missing.
-    let added = if network.exists() { [network.str("TEMPLATE/SECURITY_GROUPS"), range.str("SECURITY_GROUPS")] } else { ["0", ""] };
+    let added = if network.exists() {
+        [network.str("TEMPLATE/SECURITY_GROUPS"), range.str("SECURITY_GROUPS")]
+    } else {
+        ["0", ""]
+    };
     let mut all: Vec<_> = added.into_iter().chain([has[Groups]]).flat_map(groups).collect();
     all.sort_by_key(|group| (group.len(), *group));
     all.dedup();
@@ -158,7 +179,9 @@ fn nic<'a>(setting: &Setting<'a>, machine: &Machine<'a>, detached: &[Device<'a>]
     if !has.is_set(Name) {
         has[Name] = setting.arena.alloc_str(&format!("NIC{id}"));
     }
-    for (field, path) in [(Gateway, "TEMPLATE/GATEWAY"), (Dns, "TEMPLATE/DNS"), (Method, "TEMPLATE/METHOD"), (NetworkName, "NAME")] {
+    for (field, path) in
+        [(Gateway, "TEMPLATE/GATEWAY"), (Dns, "TEMPLATE/DNS"), (Method, "TEMPLATE/METHOD"), (NetworkName, "NAME")]
+    {
         if !has.is_set(field) {
             has[field] = network.str(path);
         }

@@ -67,7 +67,8 @@ pub(in super::super) struct Lists<'a>([Vec<Block<'a>>; 3]);
 impl<'a> Lists<'a> {
     /// The lists that a resource's attributes hold under the names that `attribute` gives.
     pub fn from_value(object: Value<'a>, attribute: fn(Kind) -> &'static str, arena: &'a Bump) -> Self {
-        let list = |kind| object.get(attribute(kind)).items().iter().map(|v| Block::from_value(kind, *v, arena)).collect();
+        let list =
+            |kind| object.get(attribute(kind)).items().iter().map(|v| Block::from_value(kind, *v, arena)).collect();
         Self(Kind::ALL.map(list))
     }
 
@@ -129,7 +130,8 @@ impl<'a> Device<'a> {
         let source = self.kind.source();
         match self.kind {
             Kind::Disk if !block.is_set(source) => {
-                !self.has.is_set(source) && block[Field::VolatileType].eq_ignore_ascii_case(self.has[Field::VolatileType])
+                !self.has.is_set(source)
+                    && block[Field::VolatileType].eq_ignore_ascii_case(self.has[Field::VolatileType])
             }
             Kind::Disk => block[source] == self.has[source],
             _ => block.accepts(source, &self.has) && block.accepts(Field::NetworkName, &self.has),

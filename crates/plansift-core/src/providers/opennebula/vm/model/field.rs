@@ -101,10 +101,28 @@ impl Kind {
         match self {
             Self::Disk => &[Image, VolatileType, VolatileFormat, Size, Target, Driver, DevPrefix, Cache, Discard, Io],
             Self::Nic => &[
-                Network, Name, Ip, Ip6, Ip6Ula, Ip6Global, Ip6Link, Mac, Groups, Gateway, Dns, Model, Queues, PhysicalDevice,
-                Method, Auto, Requirements, Rank,
+                Network,
+                Name,
+                Ip,
+                Ip6,
+                Ip6Ula,
+                Ip6Global,
+                Ip6Link,
+                Mac,
+                Groups,
+                Gateway,
+                Dns,
+                Model,
+                Queues,
+                PhysicalDevice,
+                Method,
+                Auto,
+                Requirements,
+                Rank,
             ],
-            Self::Alias => &[Parent, Network, NetworkName, Name, Ip, Ip6, Ip6Ula, Ip6Global, Ip6Link, Mac, Groups, Gateway, Dns],
+            Self::Alias => {
+                &[Parent, Network, NetworkName, Name, Ip, Ip6, Ip6Ula, Ip6Global, Ip6Link, Mac, Groups, Gateway, Dns]
+            }
         }
     }
 }

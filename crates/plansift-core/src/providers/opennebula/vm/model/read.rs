@@ -43,7 +43,9 @@ impl<'a> Setting<'a> {
         let compared: &[Field] = match device.kind {
             Kind::Disk if self.version < since::TEMPLATE_TAGS => &[Size, Target, Driver],
             Kind::Disk => &[Size, Target, Driver, VolatileFormat, DevPrefix, Cache, Discard, Io],
-            _ if self.version >= since::NIC_NAMES => &[Ip, Mac, Groups, Model, Queues, PhysicalDevice, Gateway, Dns, Name, Ip6],
+            _ if self.version >= since::NIC_NAMES => {
+                &[Ip, Mac, Groups, Model, Queues, PhysicalDevice, Gateway, Dns, Name, Ip6]
+            }
             _ if self.version >= since::NIC_ROUTES => &[Ip, Mac, Groups, Model, Queues, PhysicalDevice, Gateway, Dns],
             _ => &[Ip, Mac, Groups, Model, Queues, PhysicalDevice],
         };

@@ -40,7 +40,8 @@ pub(super) const SECTIONS: [Section; 5] = [
 ];
 
 /// The arguments whose value the server chooses, or spells in its own way.
-pub(super) const SERVERS_OWN: [&str; 7] = ["uuid", "port", "passwd", "random_passwd", "firmware_secure", "kernel_ds", "initrd_ds"];
+pub(super) const SERVERS_OWN: [&str; 7] =
+    ["uuid", "port", "passwd", "random_passwd", "firmware_secure", "kernel_ds", "initrd_ds"];
 
 /// The arguments that the server drops from an update of a section that it has.
 const DROPPED: [&str; 5] = ["port", "random_passwd", "firmware_secure", "kernel_ds", "initrd_ds"];
@@ -56,15 +57,20 @@ impl Section {
 
     /// The provider never reads a section that the template also had, even where the configuration overrides it.
     pub fn is_read(self, scene: &Scene) -> bool {
-        ["raw", "vmgroup"].contains(&self.attribute) || !scene.resource.before.get("template_section_names").has(self.element)
+        ["raw", "vmgroup"].contains(&self.attribute)
+            || !scene.resource.before.get("template_section_names").has(self.element)
     }
 
     /// Whether a block holds just what the template gives; `None` when the inputs do not say.
     pub fn is_the_templates(self, scene: &Scene, block: Value) -> Option<bool> {
-        let mut compared = block.entries().iter().filter(|(argument, value)| !value.is_zero() && !SERVERS_OWN.contains(argument));
+        let mut compared =
+            block.entries().iter().filter(|(argument, value)| !value.is_zero() && !SERVERS_OWN.contains(argument));
         compared.try_fold(true, |all, (argument, value)| {
             let given = scene.template.section_value(self.attribute, self.element, argument)?;
-            Some(all && (given.eq_ignore_ascii_case(value.str()) || given.is_empty() && (*argument, value.str()) == ("keymap", "en-us")))
+            Some(
+                all && (given.eq_ignore_ascii_case(value.str())
+                    || given.is_empty() && (*argument, value.str()) == ("keymap", "en-us")),
+            )
         })
     }
 }
@@ -81,7 +87,8 @@ pub(super) fn edits(scene: &Scene, attribute: &str) -> Option<Vec<Edit>> {
     let (old, new) = (before.at(0), after.at(0));
     // A computed argument of a new block is unknown because nobody set it.
     let is_asked = |argument: &str| !new.get(argument).is_unknown() || !["port", "uuid"].contains(&argument);
-    let changed = keys(old, new).filter(|argument| !equal_but_for_zeros(old.get(argument), new.get(argument)) && is_asked(argument));
+    let changed = keys(old, new)
+        .filter(|argument| !equal_but_for_zeros(old.get(argument), new.get(argument)) && is_asked(argument));
     Some(changed.map(|argument| edit(scene, section, argument, before.is_empty())).collect())
 }
 
@@ -97,11 +104,15 @@ fn removal(scene: &Scene, section: Section) -> Edit {
     let attribute = section.attribute;
     let subject = Subject::new(scene, path![attribute], None);
     let start = |rule| {
-        let draft = Draft::new(rule, Source::Plan, path![attribute]).values(scene.cx, Parties::planned(subject.before.at(0), Value::Null));
-        draft.title(format!("The `{attribute}` block is removed")).evidence(section.recorded(scene).and_then(|node| scene.cx.quote(node, &[])))
+        let draft = Draft::new(rule, Source::Plan, path![attribute])
+            .values(scene.cx, Parties::planned(subject.before.at(0), Value::Null));
+        draft
+            .title(format!("The `{attribute}` block is removed"))
+            .evidence(section.recorded(scene).and_then(|node| scene.cx.quote(node, &[])))
     };
     let may_be_inherited = attribute != "raw" && scene.forgets_inheritance("template_section_names");
-    let template_has = if may_be_inherited { section.is_the_templates(scene, subject.before.at(0)) } else { Some(false) };
+    let template_has =
+        if may_be_inherited { section.is_the_templates(scene, subject.before.at(0)) } else { Some(false) };
     let just_appeared = scene.resource.stored().get(attribute).is_empty();
     let draft = match inherited::removal(start(&inherited::RULE), &subject, template_has, &format!("the `{}` section", section.element)) {
         // The configuration cannot have had a block that state lacked until this refresh.
@@ -115,17 +126,29 @@ fn removal(scene: &Scene, section: Section) -> Edit {
         }
         None => start(&EDITED).proven(Cause::Requested).why("The block is no longer in the configuration.").effect(Effect::Update),
     };
-    let keep = (draft.finding.cause != Cause::Requested).then(|| [copy_block(scene, attribute, subject.before.at(0)), Some(inherited::ignore(attribute))]);
+    let keep = (draft.finding.cause != Cause::Requested)
+        .then(|| [copy_block(scene, attribute, subject.before.at(0)), Some(inherited::ignore(attribute))]);
     let draft = draft.fixes(keep.into_iter().flatten().flatten());
     match sent_since(scene, section) {
-        Some(_) => Edit::without_call(draft.effect(Effect::Ignored).consequence("This provider never sends it, so the VM keeps the section.")).recurs(section.is_read(scene)),
-        None => Edit::at(Stage::Configure, draft.consequence(format!("Apply erases the VM's `{}` section, which is felt at the next boot.", section.element))),
+        Some(_) => Edit::without_call(
+            draft.effect(Effect::Ignored).consequence("This provider never sends it, so the VM keeps the section."),
+        )
+        .recurs(section.is_read(scene)),
+        None => Edit::at(
+            Stage::Configure,
+            draft.consequence(format!(
+                "Apply erases the VM's `{}` section, which is felt at the next boot.",
+                section.element
+            )),
+        ),
     }
 }
 
 /// The block as state has it, with every argument that would otherwise be planned away or take a default.
 fn copy_block(scene: &Scene, attribute: &str, block: Value) -> Option<Fix> {
-    let kept = block.entries().iter().filter(|(argument, value)| ["boot", "keymap"].contains(argument) || !value.is_zero() && !["uuid", "port"].contains(argument));
+    let kept = block.entries().iter().filter(|(argument, value)| {
+        ["boot", "keymap"].contains(argument) || !value.is_zero() && !["uuid", "port"].contains(argument)
+    });
     let literal = |value: Value| if value.is_null() { Some(quote::hcl("")) } else { scene.cx.literal(value) };
     let arguments: Vec<_> = kept.map(|(argument, value)| Some((*argument, literal(*value)?))).collect::<Option<_>>()?;
     // Plan text leaves out the arguments that are empty, and an empty keymap is planned as its default.
@@ -138,7 +161,8 @@ fn edit(scene: &Scene, section: Section, argument: &str, is_new: bool) -> Edit {
     let subject = Subject::new(scene, path![section.attribute, 0, argument], recorded.map(|node| key(node, argument)));
     let is_read = section.is_read(scene);
     let exists = recorded.map_or(!is_new || !is_read, |node| node.exists());
-    let only_a_new_vm = Fix::advice("Only a new VM takes this value. Undo the edit, or save the VM's data and replace it.");
+    let only_a_new_vm =
+        Fix::advice("Only a new VM takes this value. Undo the edit, or save the VM's data and replace it.");
     if section.attribute == "vmgroup" {
         let draft = subject.genuine(&NOT_SENT).effect(Effect::Ignored).fix(only_a_new_vm);
         return Edit::without_call(draft.consequence("The provider never sends it, so the VM stays in its group and role, and the next plan shows the change again.")).recurs(true);
@@ -152,16 +176,37 @@ fn edit(scene: &Scene, section: Section, argument: &str, is_new: bool) -> Edit {
     let next_boot = "Apply writes it without a restart. The VM feels it at its next boot.";
     let merges = is_new && ["os", "graphics"].contains(&section.attribute);
     let (draft, recurs) = match subject.element.filter(|element| element.exists()) {
-        _ if (is_new || !is_read) && subject.server_has(subject.after) == Some(true) => (subject.already_there(&EDITED, "State does not have it, because the provider did not read this section."), false),
+        _ if (is_new || !is_read) && subject.server_has(subject.after) == Some(true) => (
+            subject.already_there(&EDITED, "State does not have it, because the provider did not read this section."),
+            false,
+        ),
         _ if let Some(draft) = escaped(&subject) => (draft, is_read),
         _ if exists && DROPPED.contains(&argument) => {
             let draft = subject.genuine(&NOT_SENT).fix(only_a_new_vm);
             let dropped = "The server drops this key from an update.";
-            (if is_read { draft.effect(Effect::Ignored).consequence(format!("{dropped} The next plan shows the change again.")) } else { ignored(draft, dropped) }, is_read)
+            (
+                if is_read {
+                    draft
+                        .effect(Effect::Ignored)
+                        .consequence(format!("{dropped} The next plan shows the change again."))
+                } else {
+                    ignored(draft, dropped)
+                },
+                is_read,
+            )
         }
         Some(_) if merges => {
-            let fix = Fix::advice("Add the block with the values that the VM has now, and apply. Then change them, and apply again.");
-            (ignored(subject.genuine(&OVERRIDE), "The VM already has another value. The provider sends both, and the server keeps the old one.").fix(fix), is_read)
+            let fix = Fix::advice(
+                "Add the block with the values that the VM has now, and apply. Then change them, and apply again.",
+            );
+            (
+                ignored(
+                    subject.genuine(&OVERRIDE),
+                    "The VM already has another value. The provider sends both, and the server keeps the old one.",
+                )
+                .fix(fix),
+                is_read,
+            )
         }
         _ => (subject.genuine(&EDITED).consequence(next_boot), is_read && is_mangled(subject.after.str())),
     };
@@ -174,13 +219,28 @@ fn password(subject: &Subject) -> Draft {
     let is_set = subject.element.zip(subject.after.text()).map(|(element, text)| {
         element.text() == text || [8, 59].into_iter().any(|length| cut(length).as_deref() == Some(element.text()))
     });
-    let draft = subject.draft(&PASSWORD).effect(Effect::Update).consequence("Apply writes the password, and the next plan shows it again.");
+    let draft = subject
+        .draft(&PASSWORD)
+        .effect(Effect::Update)
+        .consequence("Apply writes the password, and the next plan shows it again.");
     let ignore = Fix::ignore_changes(&["graphics[0].passwd"], "any later change of the password in the configuration");
     match is_set {
-        Some(true) => draft.proven(Cause::Provider).effect(Effect::None).why("The VM already has this password. The provider never reads it back.").fix(ignore),
-        Some(false) => draft.proven(Cause::Requested).why("The configuration asks for a password that the VM does not have."),
+        Some(true) => draft
+            .proven(Cause::Provider)
+            .effect(Effect::None)
+            .why("The VM already has this password. The provider never reads it back.")
+            .fix(ignore),
+        Some(false) => {
+            draft.proven(Cause::Requested).why("The configuration asks for a password that the VM does not have.")
+        }
         // Plan text withholds the password, so there the VM's having one at all is the best sign.
-        None if subject.element.is_some_and(|element| element.exists()) => draft.likely(Cause::Provider).why("The VM has a password, and the provider never reads it back."),
-        None => subject.scene.asks_for_record(draft.why("The provider never reads the password back, so a new one and the same one look alike in a plan.")),
+        None if subject.element.is_some_and(|element| element.exists()) => {
+            draft.likely(Cause::Provider).why("The VM has a password, and the provider never reads it back.")
+        }
+        None => subject
+            .scene
+            .asks_for_record(draft.why(
+                "The provider never reads the password back, so a new one and the same one look alike in a plan.",
+            )),
     }
 }

@@ -43,19 +43,37 @@ pub(super) fn edit(scene: &Scene, attribute: &str) -> Option<Edit> {
         "hard_shutdown" | "on_disk_change" | "keep_nic_order" | "pending" | "timeout" | "timeouts" => {
             // After an import, state lacks the defaults.
             let is_default = scene.resource.importing && subject().before.is_null();
-            let draft = subject().draft(&OPTION).proven(if is_default { Cause::Provider } else { Cause::Requested }).effect(Effect::None);
-            Edit::without_call(draft.why("This option steers the provider, and is not stored on the server.").consequence("Only state changes."))
+            let draft = subject()
+                .draft(&OPTION)
+                .proven(if is_default { Cause::Provider } else { Cause::Requested })
+                .effect(Effect::None);
+            Edit::without_call(
+                draft
+                    .why("This option steers the provider, and is not stored on the server.")
+                    .consequence("Only state changes."),
+            )
         }
         "virtual_router_id" => {
-            let subject = Subject::new(scene, path![attribute], scene.machine_template().map(|template| template.child("VROUTER_ID")));
+            let subject = Subject::new(
+                scene,
+                path![attribute],
+                scene.machine_template().map(|template| template.child("VROUTER_ID")),
+            );
             Edit::without_call(match subject.server_has(subject.after) {
                 Some(true) => subject.already_there(&NOT_SENT, "The provider never reads it."),
-                _ => super::context::ignored(subject.genuine(&NOT_SENT), "The provider never sends it, so the VM stays with its router.")
-                    .fix(Fix::advice("Replace the instance to give it to another router.")),
+                _ => super::context::ignored(
+                    subject.genuine(&NOT_SENT),
+                    "The provider never sends it, so the VM stays with its router.",
+                )
+                .fix(Fix::advice("Replace the instance to give it to another router.")),
             })
         }
         _ if is_computed(attribute) => {
-            let draft = subject().draft(&SNAPSHOT).proven(Cause::Computed).effect(Effect::None).why("The provider fills this in for its own use.");
+            let draft = subject()
+                .draft(&SNAPSHOT)
+                .proven(Cause::Computed)
+                .effect(Effect::None)
+                .why("The provider fills this in for its own use.");
             Edit::without_call(draft).recurs(subject().before.is_null() && subject().after.is_unknown())
         }
         _ => return None,

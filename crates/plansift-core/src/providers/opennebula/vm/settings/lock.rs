@@ -19,26 +19,40 @@ pub(super) static RULE: Rule = Rule {
 };
 
 pub(super) fn edit(scene: &Scene) -> Edit {
-    let mut subject = Subject::new(scene, path!["lock"], scene.record.map(|record| Node::new("LOCK", common::lock(record), &[])));
+    let mut subject =
+        Subject::new(scene, path!["lock"], scene.record.map(|record| Node::new("LOCK", common::lock(record), &[])));
     let is_locked = subject.element.map_or(subject.before.str() != "UNLOCK", |lock| !lock.text().is_empty());
     if subject.after.str() == "UNLOCK" {
         subject.element = subject.element.filter(|_| is_locked);
     }
     let mut edit = match (subject.before.str(), subject.after.str()) {
         ("USE", "ALL") => {
-            let draft = subject.draft(&RULE).proven(Cause::Computed).effect(Effect::None).why("The server stores ALL as USE, which is the strictest level.");
+            let draft = subject
+                .draft(&RULE)
+                .proven(Cause::Computed)
+                .effect(Effect::None)
+                .why("The server stores ALL as USE, which is the strictest level.");
             let draft = draft.consequence("Apply locks the VM again, and the difference returns.");
-            Edit::at(Stage::Lock, draft.fix(Fix::hcl("Write the level as the server stores it.", "lock = \"USE\""))).recurs(true)
+            Edit::at(Stage::Lock, draft.fix(Fix::hcl("Write the level as the server stores it.", "lock = \"USE\"")))
+                .recurs(true)
         }
-        (_, "") if !subject.after.is_unknown() && !is_locked => Edit::without_call(subject.draft(&RULE).proven(Cause::Requested).effect(Effect::None).why("The VM is not locked.")),
+        (_, "") if !subject.after.is_unknown() && !is_locked => Edit::without_call(
+            subject.draft(&RULE).proven(Cause::Requested).effect(Effect::None).why("The VM is not locked."),
+        ),
         (_, "") if !subject.after.is_unknown() => {
-            let draft = subject.genuine(&RULE).effect(Effect::Ignored).consequence("Apply leaves the VM locked, and the difference returns.");
+            let draft = subject
+                .genuine(&RULE)
+                .effect(Effect::Ignored)
+                .consequence("Apply leaves the VM locked, and the difference returns.");
             Edit::without_call(draft.fix(Fix::hcl("To unlock the VM, say so.", "lock = \"UNLOCK\""))).recurs(true)
         }
         (_, "UNLOCK") => Edit::at(Stage::Unlock, subject.genuine(&RULE).consequence("Apply unlocks the VM first.")),
-        (_, level) => Edit::at(Stage::Lock, subject.genuine(&RULE).consequence("Apply locks the VM last.")).recurs(level == "ALL"),
+        (_, level) => {
+            Edit::at(Stage::Lock, subject.genuine(&RULE).consequence("Apply locks the VM last.")).recurs(level == "ALL")
+        }
     };
     // The record spells the level as a number.
-    edit.draft.finding.evidence = scene.record.and_then(|record| scene.cx.quote(record.child("LOCK"), &["LOCKED"])).into_iter().collect();
+    edit.draft.finding.evidence =
+        scene.record.and_then(|record| scene.cx.quote(record.child("LOCK"), &["LOCKED"])).into_iter().collect();
     edit
 }

@@ -25,7 +25,13 @@ use crate::value::{Node, Path, Value};
 
 pub(super) fn rules() -> impl Iterator<Item = &'static Rule> {
     let groups = [blocks::RULES, bookkeeping::RULES, context::RULES, sections::RULES, single::RULES, tags::RULES];
-    groups.into_iter().flatten().copied().chain([&inherited::RULE, &lock::RULE, &refresh::RULE, &unseen::RULE, &unseen::TERMINATED])
+    groups.into_iter().flatten().copied().chain([
+        &inherited::RULE,
+        &lock::RULE,
+        &refresh::RULE,
+        &unseen::RULE,
+        &unseen::TERMINATED,
+    ])
 }
 
 /// The steps of an update, in the order in which the provider takes them.
@@ -118,12 +124,22 @@ pub(super) fn never_settling(scene: &Scene, template: &Template) -> Vec<String> 
     let after = scene.resource.after;
     let mut notes = Vec::new();
     if after.get("lock").str() == "ALL" {
-        notes.push("The server stores `lock = \"ALL\"` as `\"USE\"`, so every later plan shows the difference.".to_owned());
+        notes.push(
+            "The server stores `lock = \"ALL\"` as `\"USE\"`, so every later plan shows the difference.".to_owned(),
+        );
     }
-    if !after.get("graphics").at(0).get("passwd").is_empty() && template.section_value("graphics", "GRAPHICS", "type").is_none_or(str::is_empty) {
+    if !after.get("graphics").at(0).get("passwd").is_empty()
+        && template.section_value("graphics", "GRAPHICS", "type").is_none_or(str::is_empty)
+    {
         notes.push("The provider never reads `graphics.passwd` back, so later plans show it as added.".to_owned());
     }
-    for name in after.get("template_section").items().iter().map(|section| section.get("name")).filter(|name| sections::is_reserved(name.str())) {
+    for name in after
+        .get("template_section")
+        .items()
+        .iter()
+        .map(|section| section.get("name"))
+        .filter(|name| sections::is_reserved(name.str()))
+    {
         notes.push(format!("The section `{}` is applied now, but never read back. The next plan shows it as added, and later edits to it do nothing.", scene.cx.show(name)));
     }
     notes
@@ -141,7 +157,13 @@ struct Subject<'s, 'a> {
 
 impl<'s, 'a> Subject<'s, 'a> {
     fn new(scene: &'s Scene<'a>, path: Path, element: Option<Node<'a>>) -> Self {
-        Self { scene, before: scene.resource.before.walk(&path), after: scene.resource.after.walk(&path), path, element }
+        Self {
+            scene,
+            before: scene.resource.before.walk(&path),
+            after: scene.resource.after.walk(&path),
+            path,
+            element,
+        }
     }
 
     /// Starts its finding, with the values side by side and the line of the record.
@@ -151,11 +173,14 @@ impl<'s, 'a> Subject<'s, 'a> {
 
     fn draft_with(&self, rule: &'static Rule, template: Option<&str>) -> Draft {
         let cx = self.scene.cx;
-        let server = self.element.map(|element| if element.exists() { Value::Text(element.text()) } else { Value::Null });
+        let server =
+            self.element.map(|element| if element.exists() { Value::Text(element.text()) } else { Value::Null });
         let parties = Parties::planned(self.before, self.after).server(server).template(template.map(Value::Text));
         let draft = Draft::new(rule, Source::Plan, self.path.clone()).values(cx, parties);
         let name = Step::join(&self.path);
-        let short = |value: Value| Some(cx.show(value)).filter(|shown| shown.len() <= 40 && !shown.contains('\n') && !draft.secret);
+        let short = |value: Value| {
+            Some(cx.show(value)).filter(|shown| shown.len() <= 40 && !shown.contains('\n') && !draft.secret)
+        };
         let title = match (short(self.before), short(self.after)) {
             _ if self.after.is_empty() => format!("`{name}` is removed"),
             (_, Some(after)) if self.before.is_empty() => format!("`{name}` is set to {after}"),
@@ -174,20 +199,31 @@ impl<'s, 'a> Subject<'s, 'a> {
 
     /// Whether the refresh changed the value.
     fn drifted(&self) -> bool {
-        self.scene.resource.drift.is_some_and(|drift| !equal_but_for_zeros(drift.stored.walk(&self.path), drift.read.walk(&self.path)))
+        self.scene
+            .resource
+            .drift
+            .is_some_and(|drift| !equal_but_for_zeros(drift.stored.walk(&self.path), drift.read.walk(&self.path)))
     }
 
     /// The finding for a genuine change to a value that the provider reads and writes faithfully.
     fn genuine(&self, rule: &'static Rule) -> Draft {
         let (cause, proven) = crate::providers::opennebula::common::judge(self.drifted(), self.server_has(self.after));
-        let why = if cause == Cause::Drift { "It was changed on the server, and the plan sets it to what the configuration says." } else { "The configuration asks for it." };
+        let why = if cause == Cause::Drift {
+            "It was changed on the server, and the plan sets it to what the configuration says."
+        } else {
+            "The configuration asks for it."
+        };
         let draft = self.draft(rule).cause(cause, proven).why(why).effect(Effect::Update);
         if proven { draft } else { self.scene.asks_for_record(draft) }
     }
 
     /// The finding for a value that state lacks although the server has it.
     fn already_there(&self, rule: &'static Rule, why: &str) -> Draft {
-        let draft = self.draft(rule).proven(Cause::Provider).effect(Effect::None).why(format!("The VM already has this value. {why}"));
+        let draft = self
+            .draft(rule)
+            .proven(Cause::Provider)
+            .effect(Effect::None)
+            .why(format!("The VM already has this value. {why}"));
         draft.consequence("Apply writes what is already there.")
     }
 }

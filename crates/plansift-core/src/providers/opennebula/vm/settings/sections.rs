@@ -72,20 +72,32 @@ pub(super) fn in_effect<'a>(scene: &Scene<'a>, block: Value) -> Option<(Node<'a>
     let (name, record) = (block.get("name").str(), scene.record?);
     let holder = record.child(if name.eq_ignore_ascii_case("BACKUP_CONFIG") { "BACKUPS" } else { "TEMPLATE" });
     let sections = || holder.children().filter(|section| section.name().eq_ignore_ascii_case(name));
-    let fits = |section: &Node| block.get("elements").entries().iter().all(|(name, value)| value.text().is_some_and(|text| same_text(key(*section, name).text(), text)));
+    let fits = |section: &Node| {
+        block
+            .get("elements")
+            .entries()
+            .iter()
+            .all(|(name, value)| value.text().is_some_and(|text| same_text(key(*section, name).text(), text)))
+    };
     Some(sections().find(fits).map_or((sections().next().unwrap_or_default(), false), |section| (section, true)))
 }
 
 /// The keys that a block sets, with a section's values for them.
 pub(super) fn as_elements<'a>(scene: &Scene<'a>, section: Node<'a>, block: Value<'a>) -> Value<'a> {
-    let entries = block.get("elements").entries().iter().map(|(name, _)| (*name, Value::Text(key(section, name).text())));
+    let entries =
+        block.get("elements").entries().iter().map(|(name, _)| (*name, Value::Text(key(section, name).text())));
     if section.exists() { Value::Map(Map::new(scene.arena.alloc_slice_fill_iter(entries))) } else { Value::Null }
 }
 
 pub(super) fn edits(scene: &Scene) -> Vec<Edit> {
     let (before, after) = scene.sides("template_section");
     let mut edits = Vec::new();
-    for (index, block) in after.items().iter().enumerate().filter(|(_, block)| !before.items().iter().any(|old| equal_but_for_zeros(*old, **block))) {
+    for (index, block) in after
+        .items()
+        .iter()
+        .enumerate()
+        .filter(|(_, block)| !before.items().iter().any(|old| equal_but_for_zeros(*old, **block)))
+    {
         let name = block.get("name").str();
         let old = namesake(before, *block).unwrap_or_default();
         if after.items().iter().filter(|other| other.get("name").str().eq_ignore_ascii_case(name)).count() > 1 {
@@ -97,20 +109,35 @@ pub(super) fn edits(scene: &Scene) -> Vec<Edit> {
         }
     }
     // A set also churns in elements that are empty.
-    let removed = before.items().iter().enumerate().filter(|(_, old)| !old.get("name").is_empty() && namesake(after, **old).is_none());
+    let removed = before
+        .items()
+        .iter()
+        .enumerate()
+        .filter(|(_, old)| !old.get("name").is_empty() && namesake(after, **old).is_none());
     for (index, old) in removed {
-        let draft = whole(scene, &EDITED, index, *old, Value::Null).proven(Cause::Requested).why("Its block is no longer in the configuration.");
-        edits.push(Edit::at(Stage::Notes, match is_reserved(old.get("name").str()) && in_effect(scene, *old).is_none_or(|(section, _)| section.exists()) {
-            true => draft.effect(Effect::Ignored).consequence("Apply removes only the copy that has no effect. The VM keeps the section."),
-            false => draft.effect(Effect::Update).consequence("Apply removes the section."),
-        }));
+        let draft = whole(scene, &EDITED, index, *old, Value::Null)
+            .proven(Cause::Requested)
+            .why("Its block is no longer in the configuration.");
+        edits.push(Edit::at(
+            Stage::Notes,
+            match is_reserved(old.get("name").str())
+                && in_effect(scene, *old).is_none_or(|(section, _)| section.exists())
+            {
+                true => draft
+                    .effect(Effect::Ignored)
+                    .consequence("Apply removes only the copy that has no effect. The VM keeps the section."),
+                false => draft.effect(Effect::Update).consequence("Apply removes the section."),
+            },
+        ));
     }
     edits
 }
 
 fn whole(scene: &Scene, rule: &'static Rule, index: usize, old: Value, new: Value) -> Draft {
-    let (block, change) = if new.is_null() { (old, "is removed") } else { (new, if old.is_null() { "is added" } else { "is edited" }) };
-    let draft = Draft::new(rule, Source::Plan, path!["template_section", index]).values(scene.cx, Parties::planned(old.get("elements"), new.get("elements")));
+    let (block, change) =
+        if new.is_null() { (old, "is removed") } else { (new, if old.is_null() { "is added" } else { "is edited" }) };
+    let draft = Draft::new(rule, Source::Plan, path!["template_section", index])
+        .values(scene.cx, Parties::planned(old.get("elements"), new.get("elements")));
     draft.title(format!("Section `{}` {change}", scene.cx.show(block.get("name"))))
 }
 
@@ -119,10 +146,14 @@ fn repeated(scene: &Scene, index: usize, block: Value) -> Edit {
     let holders = scene.record.into_iter().flat_map(|record| [record.child("USER_TEMPLATE"), record.child("TEMPLATE")]);
     let mut sections = holders.flat_map(Node::children).filter(|section| section.name().eq_ignore_ascii_case(name));
     let is_there = sections.any(|section| as_elements(scene, section, block) == block.get("elements"));
-    let draft = whole(scene, &REPEATED, index, Value::Null, block).cause(if is_there { Cause::Provider } else { Cause::Requested }, scene.record.is_some());
-    let draft = draft.effect(Effect::Ignored).why("Another block has the same name, and the provider reads and writes only one section of a name.");
+    let draft = whole(scene, &REPEATED, index, Value::Null, block)
+        .cause(if is_there { Cause::Provider } else { Cause::Requested }, scene.record.is_some());
+    let draft = draft
+        .effect(Effect::Ignored)
+        .why("Another block has the same name, and the provider reads and writes only one section of a name.");
     let draft = draft.consequence("Apply leaves only one of them in the user template, and the difference returns.");
-    Edit::at(Stage::Notes, draft.fix(Fix::advice("Merge the blocks into one, or give each a name of its own."))).recurs(true)
+    Edit::at(Stage::Notes, draft.fix(Fix::advice("Merge the blocks into one, or give each a name of its own.")))
+        .recurs(true)
 }
 
 /// The two stages that a plan shows: already applied, and about to be ignored.
@@ -130,9 +161,14 @@ fn reserved(scene: &Scene, index: usize, old: Value, block: Value) -> Draft {
     let name = scene.cx.show(block.get("name"));
     let real = in_effect(scene, block);
     // The refresh drops the section as it was when the VM was made.
-    let as_created = namesake(scene.resource.stored().get("template_section"), block).or(Some(old)).filter(|stored| !stored.is_null());
-    let parties = Parties::planned(old.get("elements"), block.get("elements")).server(real.map(|(section, _)| as_elements(scene, section, block)));
-    let draft = whole(scene, &RESERVED, index, old, block).values(scene.cx, parties).evidence(real.and_then(|(section, _)| scene.cx.quote(section, &[])));
+    let as_created = namesake(scene.resource.stored().get("template_section"), block)
+        .or(Some(old))
+        .filter(|stored| !stored.is_null());
+    let parties = Parties::planned(old.get("elements"), block.get("elements"))
+        .server(real.map(|(section, _)| as_elements(scene, section, block)));
+    let draft = whole(scene, &RESERVED, index, old, block)
+        .values(scene.cx, parties)
+        .evidence(real.and_then(|(section, _)| scene.cx.quote(section, &[])));
     let draft = draft.fixes(reaching_block(scene, block));
     let draft = match real.map(|(_, fits)| fits).or(as_created.map(|stored| equal_but_for_zeros(stored, block))) {
         Some(true) => draft
@@ -156,18 +192,34 @@ fn reserved(scene: &Scene, index: usize, old: Value, block: Value) -> Draft {
 /// The fix for a reserved section: the block that does reach the VM, where the provider has one.
 pub(super) fn reaching_block(scene: &Scene, block: Value) -> Option<Fix> {
     let name = block.get("name").str().to_uppercase();
-    let Some(section) = super::blocks::SECTIONS.into_iter().find(|section| section.element == name && section.attribute != "vmgroup") else {
-        return Some(Fix::advice("Put the section in the VM's template, where new VMs get it, and change this VM with `onevm updateconf`."));
+    let Some(section) =
+        super::blocks::SECTIONS.into_iter().find(|section| section.element == name && section.attribute != "vmgroup")
+    else {
+        return Some(Fix::advice(
+            "Put the section in the VM's template, where new VMs get it, and change this VM with `onevm updateconf`.",
+        ));
     };
-    let upgrade = if name == "RAW" && !scene.resource.before.has("raw") && !scene.cx.plan.from_text { "Upgrade the provider to 1.3.0 or later. " } else { "" };
-    let summary = format!("{upgrade}Write a `{}` block in place of this `template_section`; that does reach the VM.", section.attribute);
+    let upgrade = if name == "RAW" && !scene.resource.before.has("raw") && !scene.cx.plan.from_text {
+        "Upgrade the provider to 1.3.0 or later. "
+    } else {
+        ""
+    };
+    let summary = format!(
+        "{upgrade}Write a `{}` block in place of this `template_section`; that does reach the VM.",
+        section.attribute
+    );
     let literal = |argument: &'static str| {
-        let (_, value) = block.get("elements").entries().iter().find(|(name, _)| name.eq_ignore_ascii_case(argument))?;
+        let (_, value) =
+            block.get("elements").entries().iter().find(|(name, _)| name.eq_ignore_ascii_case(argument))?;
         Some((argument, scene.cx.literal(*value)?))
     };
-    let is_plain_raw = name == "RAW" && block.get("elements").entries().len() == 2 && !matches!(block.get("elements"), Value::Secret(_));
+    let is_plain_raw = name == "RAW"
+        && block.get("elements").entries().len() == 2
+        && !matches!(block.get("elements"), Value::Secret(_));
     Some(match [literal("type"), literal("data")].into_iter().collect::<Option<Vec<_>>>().filter(|_| is_plain_raw) {
-        Some(arguments) => Fix::hcl(summary, quote::block("raw", &arguments)).caution("The VM must be running, and feels the change at its next boot. Only an administrator may set it."),
+        Some(arguments) => Fix::hcl(summary, quote::block("raw", &arguments)).caution(
+            "The VM must be running, and feels the change at its next boot. Only an administrator may set it.",
+        ),
         None => Fix::advice(summary),
     })
 }
@@ -176,23 +228,43 @@ pub(super) fn reaching_block(scene: &Scene, block: Value) -> Option<Fix> {
 fn elements(scene: &Scene, index: usize, old: Value, block: Value) -> Vec<Edit> {
     let section = scene.user_template().map(|notes| key(notes, block.get("name").str()));
     let (before, after) = (old.get("elements"), block.get("elements"));
-    let stored = namesake(scene.resource.stored().get("template_section"), block).filter(|_| scene.resource.drift.is_some());
+    let stored =
+        namesake(scene.resource.stored().get("template_section"), block).filter(|_| scene.resource.drift.is_some());
     if old.is_null() || after.is_unknown() {
-        let draft = whole(scene, &EDITED, index, old, block).evidence(section.and_then(|section| scene.cx.quote(section, &[])));
+        let draft =
+            whole(scene, &EDITED, index, old, block).evidence(section.and_then(|section| scene.cx.quote(section, &[])));
         let draft = draft.effect(Effect::Update).consequence("Apply writes the section in place.");
-        return vec![Edit::at(Stage::Notes, match section {
-            Some(section) if as_elements(scene, section, block) == after => draft.proven(Cause::Provider).effect(Effect::None).why("The VM already has this section. The provider reads only those that state lists."),
-            _ if stored.is_some() && old.is_null() => draft.proven(Cause::Drift).why("It was removed on the server."),
-            _ => draft.cause(Cause::Requested, section.is_some()).why("The configuration asks for it."),
-        })];
+        return vec![Edit::at(
+            Stage::Notes,
+            match section {
+                Some(section) if as_elements(scene, section, block) == after => draft
+                    .proven(Cause::Provider)
+                    .effect(Effect::None)
+                    .why("The VM already has this section. The provider reads only those that state lists."),
+                _ if stored.is_some() && old.is_null() => {
+                    draft.proven(Cause::Drift).why("It was removed on the server.")
+                }
+                _ => draft.cause(Cause::Requested, section.is_some()).why("The configuration asks for it."),
+            },
+        )];
     }
     let edit = |name: &str| {
         let path = path!["template_section", index, "elements", name];
-        let subject = Subject { scene, path, before: before.get(name), after: after.get(name), element: section.map(|section| key(section, name)) };
+        let subject = Subject {
+            scene,
+            path,
+            before: before.get(name),
+            after: after.get(name),
+            element: section.map(|section| key(section, name)),
+        };
         let drifted = stored.is_some_and(|stored| stored.get("elements").get(name) != subject.before);
         let draft = escaped(&subject).unwrap_or_else(|| {
             let draft = subject.draft(&EDITED).effect(Effect::Update).consequence("Apply writes the section in place.");
-            if drifted { draft.proven(Cause::Drift).why("It was changed on the server.") } else { draft.cause(Cause::Requested, section.is_some()).why("The configuration asks for it.") }
+            if drifted {
+                draft.proven(Cause::Drift).why("It was changed on the server.")
+            } else {
+                draft.cause(Cause::Requested, section.is_some()).why("The configuration asks for it.")
+            }
         });
         let title = format!("Section `{}`: `{}` changes", scene.cx.show(block.get("name")), scene.cx.show_text(name));
         Edit::at(Stage::Notes, draft.title(title)).recurs(is_mangled(subject.after.str()))

@@ -74,9 +74,14 @@ static ESCAPED: Rule = Rule {
 pub(super) fn place<'a>(scene: &Scene<'a>, attribute: &str) -> Option<(Option<Node<'a>>, Stage)> {
     let (element, stage): (&dyn Fn(Node<'a>) -> Node<'a>, _) = match attribute {
         "name" => (&|vm| vm.child("NAME"), Stage::Rename),
-        "permissions" => (&|vm| Node::new("PERMISSIONS", scene.arena.alloc_str(&permissions(vm).unwrap_or_default()), &[]), Stage::Chmod),
+        "permissions" => (
+            &|vm| Node::new("PERMISSIONS", scene.arena.alloc_str(&permissions(vm).unwrap_or_default()), &[]),
+            Stage::Chmod,
+        ),
         "group" => (&|vm| vm.child("GNAME"), Stage::Chown),
-        "description" | "sched_requirements" | "sched_ds_requirements" => (&|vm| key(vm.child("USER_TEMPLATE"), attribute), Stage::Notes),
+        "description" | "sched_requirements" | "sched_ds_requirements" => {
+            (&|vm| key(vm.child("USER_TEMPLATE"), attribute), Stage::Notes)
+        }
         "cpu" | "vcpu" | "memory" => (&|vm| key(vm.child("TEMPLATE"), attribute), Stage::Resize),
         _ => return None,
     };
@@ -91,7 +96,12 @@ pub(super) fn edit(scene: &Scene, attribute: &str) -> Option<Edit> {
         Stage::Notes => note(&subject, attribute),
         Stage::Chown => group(&subject),
         Stage::Chmod => rights(&subject),
-        _ => Edit::at(stage, subject.genuine(&EDITED).consequence("Apply renames the VM. Context values that were built from `$NAME` keep the old name.")),
+        _ => Edit::at(
+            stage,
+            subject
+                .genuine(&EDITED)
+                .consequence("Apply renames the VM. Context values that were built from `$NAME` keep the old name."),
+        ),
     })
 }
 
@@ -102,10 +112,16 @@ pub(super) fn adopt(subject: &Subject, attribute: &str, summary: &str) -> Option
 
 fn rights(subject: &Subject) -> Edit {
     let mut edit = if same_number(subject.before.str(), subject.after.str()) {
-        let draft = subject.draft(&REWRITTEN).proven(Cause::Provider).effect(Effect::None).why("These are the same permissions. The provider drops the leading zero when it reads them.");
-        Edit::at(Stage::Chmod, draft.consequence("Apply sets what is already set, and the difference returns.")).recurs(true)
+        let draft = subject
+            .draft(&REWRITTEN)
+            .proven(Cause::Provider)
+            .effect(Effect::None)
+            .why("These are the same permissions. The provider drops the leading zero when it reads them.");
+        Edit::at(Stage::Chmod, draft.consequence("Apply sets what is already set, and the difference returns."))
+            .recurs(true)
     } else {
-        Edit::at(Stage::Chmod, subject.genuine(&EDITED).consequence("Apply sets the permissions.")).recurs(subject.after.str().starts_with('0'))
+        Edit::at(Stage::Chmod, subject.genuine(&EDITED).consequence("Apply sets the permissions."))
+            .recurs(subject.after.str().starts_with('0'))
     };
     // The record spells them as nine flags.
     edit.draft.finding.evidence.clear();
@@ -119,10 +135,13 @@ fn group(subject: &Subject) -> Edit {
         return Edit::at(Stage::Chown, draft).refused("the provider looks up a group with no name");
     }
     let current = subject.scene.resource.before.get("gname");
-    Edit::at(Stage::Chown, match current == subject.after {
-        true => subject.already_there(&EDITED, "The provider never reads `group`."),
-        false => subject.genuine(&EDITED).consequence("Apply moves the VM to the group."),
-    })
+    Edit::at(
+        Stage::Chown,
+        match current == subject.after {
+            true => subject.already_there(&EDITED, "The provider never reads `group`."),
+            false => subject.genuine(&EDITED).consequence("Apply moves the VM to the group."),
+        },
+    )
 }
 
 fn capacity(subject: &Subject, attribute: &str) -> Edit {
@@ -136,18 +155,27 @@ fn capacity(subject: &Subject, attribute: &str) -> Edit {
     if scene.version < since::RESIZE {
         return not_sent(subject, "0.5.0", false);
     }
-    let pinned = scene.machine_template().is_some_and(|template| !["", "NONE"].contains(&template.str("TOPOLOGY/PIN_POLICY")));
+    let pinned =
+        scene.machine_template().is_some_and(|template| !["", "NONE"].contains(&template.str("TOPOLOGY/PIN_POLICY")));
     let overwritten = pinned && attribute == "cpu";
     let draft = match overwritten {
-        true => subject.draft(&REWRITTEN).proven(Cause::Computed).why("The VM's CPUs are pinned, so the server sets `CPU` to `VCPU` whatever is asked."),
+        true => subject
+            .draft(&REWRITTEN)
+            .proven(Cause::Computed)
+            .why("The VM's CPUs are pinned, so the server sets `CPU` to `VCPU` whatever is asked."),
         false => subject.genuine(&RESIZED),
     };
     let unasked = overwritten || draft.finding.cause == Cause::Drift;
-    let draft = draft.title(title).fixes(adopt(subject, attribute, "To keep the server's value, and avoid the restart, write it in the configuration.").filter(|_| unasked && subject.before.int() != Some(-1)));
+    let draft = draft.title(title).fixes(
+        adopt(subject, attribute, "To keep the server's value, and avoid the restart, write it in the configuration.")
+            .filter(|_| unasked && subject.before.int() != Some(-1)),
+    );
     let before = scene.resource.before;
     let state = scene.record.and_then(|record| record.int("STATE")).or(before.get("state").int());
     let draft = match Power::of(state.unwrap_or(3), 3) {
-        Power::Off | Power::Undeployed => draft.effect(Effect::Update).consequence("Apply resizes the VM, which is off and stays off."),
+        Power::Off | Power::Undeployed => {
+            draft.effect(Effect::Update).consequence("Apply resizes the VM, which is off and stays off.")
+        }
         _ => draft.effect(Effect::Restart).consequence("Apply powers the VM off, resizes it and starts it again."),
     };
     Edit::at(Stage::Resize, draft).recurs(overwritten)
@@ -155,27 +183,55 @@ fn capacity(subject: &Subject, attribute: &str) -> Edit {
 
 /// An edit that providers before `release` do not send.
 pub(super) fn not_sent(subject: &Subject, release: &str, is_read: bool) -> Edit {
-    let draft = subject.genuine(&NOT_SENT).effect(Effect::Ignored).fix(Fix::advice(format!("Upgrade the provider to {release} or later before you apply.")));
-    let afterwards = if is_read { "The next plan shows the change again." } else { "State takes the new value all the same, so the next plan looks clean although the VM is wrong." };
+    let draft = subject
+        .genuine(&NOT_SENT)
+        .effect(Effect::Ignored)
+        .fix(Fix::advice(format!("Upgrade the provider to {release} or later before you apply.")));
+    let afterwards = if is_read {
+        "The next plan shows the change again."
+    } else {
+        "State takes the new value all the same, so the next plan looks clean although the VM is wrong."
+    };
     Edit::without_call(draft.consequence(format!("This provider never sends it. {afterwards}"))).recurs(is_read)
 }
 
 fn note(subject: &Subject, attribute: &str) -> Edit {
     let scene = subject.scene;
     let is_read = !scene.resource.before.get("template_tags").has(&attribute.to_uppercase());
-    let expanded = attribute == "sched_requirements" && subject.after.str().contains('$') && !subject.before.is_empty() && !subject.before.str().contains('$');
+    let expanded = attribute == "sched_requirements"
+        && subject.after.str().contains('$')
+        && !subject.before.is_empty()
+        && !subject.before.str().contains('$');
     let draft = if let Some(draft) = inherited::value(subject, attribute).or_else(|| escaped(subject)) {
         draft
     } else if expanded && !subject.drifted() {
-        let draft = subject.draft(&REWRITTEN).likely(Cause::Computed).effect(Effect::Update).why("The server expanded the variable when it made the VM.");
-        draft.consequence("Apply stores the rule with the variable unexpanded.").fixes(adopt(subject, attribute, "Write the expanded rule in the configuration."))
+        let draft = subject
+            .draft(&REWRITTEN)
+            .likely(Cause::Computed)
+            .effect(Effect::Update)
+            .why("The server expanded the variable when it made the VM.");
+        draft.consequence("Apply stores the rule with the variable unexpanded.").fixes(adopt(
+            subject,
+            attribute,
+            "Write the expanded rule in the configuration.",
+        ))
     } else if !is_read && subject.server_has(subject.after) == Some(true) {
         subject.already_there(&EDITED, "The provider does not read a value that the template also sets.")
     } else {
-        subject.genuine(&EDITED).consequence(if attribute == "description" { "Apply writes it in place." } else { "Apply writes it in place. The VM is not moved; the rule counts at its next placement." })
+        subject.genuine(&EDITED).consequence(if attribute == "description" {
+            "Apply writes it in place."
+        } else {
+            "Apply writes it in place. The VM is not moved; the rule counts at its next placement."
+        })
     };
     let stored_twice = scene.version < since::CLEAN_UPDATE && !subject.before.is_empty();
-    let draft = if stored_twice { draft.effect(Effect::Ignored).consequence("This provider stores the value beside the old one, or not at all. Upgrade to 0.4.2 or later.") } else { draft };
+    let draft = if stored_twice {
+        draft
+            .effect(Effect::Ignored)
+            .consequence("This provider stores the value beside the old one, or not at all. Upgrade to 0.4.2 or later.")
+    } else {
+        draft
+    };
     Edit::at(Stage::Notes, draft).recurs(stored_twice || is_read && is_mangled(subject.after.str()))
 }
 
@@ -184,8 +240,15 @@ pub(super) fn escaped(subject: &Subject) -> Option<Draft> {
     let (read, configured) = (subject.before.text()?, subject.after.text().filter(|text| is_mangled(text))?);
     let bare = |text: &str| text.replace("\\t", "t").replace('\t', "t").replace('\\', "");
     (bare(read) == bare(configured) || same_text(read, configured)).then(|| {
-        let draft = subject.draft(&ESCAPED).cause(Cause::Provider, subject.server_has(subject.after) == Some(true)).effect(Effect::Update);
-        let draft = draft.why("The two differ only in backslashes, which the provider adds when it writes and strips when it reads.");
-        draft.consequence("Apply writes the text again, and the difference returns.").fix(Fix::advice("Store the text as base64, or do without backslashes and tabs."))
+        let draft = subject
+            .draft(&ESCAPED)
+            .cause(Cause::Provider, subject.server_has(subject.after) == Some(true))
+            .effect(Effect::Update);
+        let draft = draft.why(
+            "The two differ only in backslashes, which the provider adds when it writes and strips when it reads.",
+        );
+        draft
+            .consequence("Apply writes the text again, and the difference returns.")
+            .fix(Fix::advice("Store the text as base64, or do without backslashes and tabs."))
     })
 }

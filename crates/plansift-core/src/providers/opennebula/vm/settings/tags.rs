@@ -56,7 +56,9 @@ pub(super) fn edits(scene: &Scene, attribute: &str) -> Vec<Edit> {
         let mirrors = attribute == "tags_all" && !equal_but_for_zeros(tags.0.get(tag), tags.1.get(tag));
         match () {
             () if mirrors => Edit::at(Stage::Notes, mirror(subject.draft(&MIRROR))),
-            () if subject.after.is_unknown() && !scene.sides("tags_all").1.holds_unknown() => unknown(&subject, attribute),
+            () if subject.after.is_unknown() && !scene.sides("tags_all").1.holds_unknown() => {
+                unknown(&subject, attribute)
+            }
             () => one(&subject, attribute, tag),
         }
     };
@@ -72,23 +74,37 @@ fn unknown(subject: &Subject, attribute: &str) -> Edit {
     if attribute == "tags_all" {
         return Edit::at(Stage::Notes, mirror(subject.draft(&MIRROR)));
     }
-    let draft = subject.draft(&UNKNOWN).likely(Cause::Requested).effect(Effect::Update).title("`tags` is known only after apply");
+    let draft = subject
+        .draft(&UNKNOWN)
+        .likely(Cause::Requested)
+        .effect(Effect::Update)
+        .title("`tags` is known only after apply");
     let draft = draft.why("A tag holds a value that Terraform cannot work out while it plans.");
     if scene.version < since::TEMPLATE_TAGS || scene.sides("tags_all").1.is_unknown() {
         return Edit::at(Stage::Notes, draft.consequence("Apply writes the tags.")).recurs(None);
     }
-    let fix = Fix::advice("Use a value that is known when planning, such as `plantimestamp()` or a variable, or apply what the tag depends on first.");
-    Edit::at(Stage::Replan, draft.fix(fix)).refused("the provider planned `tags_all` without these tags, and Terraform reports an \"inconsistent final plan\"")
+    let fix = Fix::advice(
+        "Use a value that is known when planning, such as `plantimestamp()` or a variable, or apply what the tag depends on first.",
+    );
+    Edit::at(Stage::Replan, draft.fix(fix)).refused(
+        "the provider planned `tags_all` without these tags, and Terraform reports an \"inconsistent final plan\"",
+    )
 }
 
 fn one(subject: &Subject, attribute: &str, tag: &str) -> Edit {
     let scene = subject.scene;
     if sections::is_reserved_value(tag) && !subject.after.is_empty() {
-        let real = Subject::new(scene, subject.path.clone(), scene.machine_template().map(|template| key(template, tag)));
+        let real =
+            Subject::new(scene, subject.path.clone(), scene.machine_template().map(|template| key(template, tag)));
         let draft = match real.server_has(real.after) {
-            Some(true) => real.already_there(&RESERVED, "The server moved it to where the provider does not look for tags."),
+            Some(true) => {
+                real.already_there(&RESERVED, "The server moved it to where the provider does not look for tags.")
+            }
             known => {
-                let draft = real.draft(&RESERVED).effect(Effect::Ignored).why("The server takes this name from the tags only when it makes the VM.");
+                let draft = real
+                    .draft(&RESERVED)
+                    .effect(Effect::Ignored)
+                    .why("The server takes this name from the tags only when it makes the VM.");
                 let draft = draft.consequence("Apply writes a copy that has no effect, and the next plan looks clean.");
                 if known.is_some() { draft.proven(Cause::Requested) } else { scene.asks_for_record(draft) }
             }
@@ -98,12 +114,20 @@ fn one(subject: &Subject, attribute: &str, tag: &str) -> Edit {
     // The refresh adds a default tag to `tags_all` one plan late, which is no outside change.
     let settling = attribute == "tags_all" && !scene.resource.stored().get(attribute).has(tag);
     let draft = match subject.server_has(subject.after) {
-        Some(true) if subject.before.is_null() => subject.already_there(&EDITED, "The provider reads only the tags that state lists."),
-        _ if let Some(draft) = escaped(subject) => draft,
-        known if settling => subject.draft(&EDITED).cause(Cause::Requested, known.is_some()).effect(Effect::Update).why("The provider block's `default_tags` asks for it.").consequence("Apply writes the tag in place."),
-        _ if subject.after.is_empty() && scene.version < since::MATCHING => {
-            subject.genuine(&EDITED).effect(Effect::Ignored).consequence("This provider leaves a removed tag on the VM.")
+        Some(true) if subject.before.is_null() => {
+            subject.already_there(&EDITED, "The provider reads only the tags that state lists.")
         }
+        _ if let Some(draft) = escaped(subject) => draft,
+        known if settling => subject
+            .draft(&EDITED)
+            .cause(Cause::Requested, known.is_some())
+            .effect(Effect::Update)
+            .why("The provider block's `default_tags` asks for it.")
+            .consequence("Apply writes the tag in place."),
+        _ if subject.after.is_empty() && scene.version < since::MATCHING => subject
+            .genuine(&EDITED)
+            .effect(Effect::Ignored)
+            .consequence("This provider leaves a removed tag on the VM."),
         _ => subject.genuine(&EDITED).consequence("Apply writes the tag in place."),
     };
     Edit::at(Stage::Notes, draft).recurs(is_mangled(subject.after.str()))

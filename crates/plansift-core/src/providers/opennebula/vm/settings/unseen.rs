@@ -42,14 +42,29 @@ pub(in super::super) fn unseen(scene: &Scene, writes_context: bool) -> Vec<Draft
     let (before, template) = (scene.resource.before, record.child("TEMPLATE"));
     let mut drafts = Vec::new();
 
-    for (name, _) in before.get("context").entries().iter().filter(|(name, value)| context::is_comparable(name, value.str())) {
+    for (name, _) in
+        before.get("context").entries().iter().filter(|(name, value)| context::is_comparable(name, value.str()))
+    {
         let draft = differs(scene, path!["context", *name], key(template.child("CONTEXT"), name));
-        let repaired = |draft: Draft| draft.effect(Effect::Update).consequence("This apply writes the whole context, so it sets this key back too.");
+        let repaired = |draft: Draft| {
+            draft
+                .effect(Effect::Update)
+                .consequence("This apply writes the whole context, so it sets this key back too.")
+        };
         drafts.extend(draft.map(|draft| if writes_context { repaired(draft) } else { draft }));
     }
-    for section in SECTIONS.into_iter().filter(|section| !section.is_read(scene) || !template.child(section.element).exists()) {
-        let arguments = before.get(section.attribute).at(0).entries().iter().filter(|(argument, _)| !SERVERS_OWN.contains(argument));
-        drafts.extend(arguments.filter_map(|(argument, _)| differs(scene, path![section.attribute, 0, *argument], key(template.child(section.element), argument))));
+    for section in
+        SECTIONS.into_iter().filter(|section| !section.is_read(scene) || !template.child(section.element).exists())
+    {
+        let arguments = before
+            .get(section.attribute)
+            .at(0)
+            .entries()
+            .iter()
+            .filter(|(argument, _)| !SERVERS_OWN.contains(argument));
+        drafts.extend(arguments.filter_map(|(argument, _)| {
+            differs(scene, path![section.attribute, 0, *argument], key(template.child(section.element), argument))
+        }));
     }
     for (tag, _) in before.get("tags").entries().iter().filter(|(tag, _)| sections::is_reserved_value(tag)) {
         drafts.extend(differs(scene, path!["tags", *tag], key(template, tag)));
@@ -59,8 +74,13 @@ pub(in super::super) fn unseen(scene: &Scene, writes_context: bool) -> Vec<Draft
         "group" => true,
         note => before.get("template_tags").entries().iter().any(|(name, _)| name.eq_ignore_ascii_case(note)),
     };
-    for attribute in ["cpu", "vcpu", "memory", "group", "description", "sched_requirements", "sched_ds_requirements"].into_iter().filter(is_unread) {
-        let element = single::place(scene, attribute).and_then(|(element, _)| element).filter(|_| !before.get(attribute).str().contains('$'));
+    for attribute in ["cpu", "vcpu", "memory", "group", "description", "sched_requirements", "sched_ds_requirements"]
+        .into_iter()
+        .filter(is_unread)
+    {
+        let element = single::place(scene, attribute)
+            .and_then(|(element, _)| element)
+            .filter(|_| !before.get(attribute).str().contains('$'));
         drafts.extend(element.and_then(|element| differs(scene, path![attribute], element)));
     }
     if common::lock(record).is_empty() && before.get("lock").str() != "UNLOCK" {
@@ -78,20 +98,41 @@ fn differs(scene: &Scene, path: Path, element: Node) -> Option<Draft> {
         return None;
     }
     let title = format!("`{}` differs on the server", Step::join(&path));
-    let parties = Parties::planned(before, after).server(Some(if element.exists() { Value::Text(element.text()) } else { Value::Null }));
-    let fix = format!("Find out which value is right. Then change the VM on the server (`onevm show {}`), or the configuration.", scene.shell_id());
-    let draft = Draft::new(&RULE, Source::Server, path).values(scene.cx, parties).title(title).proven(Cause::Drift).effect(Effect::Remains);
+    let parties = Parties::planned(before, after).server(Some(if element.exists() {
+        Value::Text(element.text())
+    } else {
+        Value::Null
+    }));
+    let fix = format!(
+        "Find out which value is right. Then change the VM on the server (`onevm show {}`), or the configuration.",
+        scene.shell_id()
+    );
+    let draft = Draft::new(&RULE, Source::Server, path)
+        .values(scene.cx, parties)
+        .title(title)
+        .proven(Cause::Drift)
+        .effect(Effect::Remains);
     let draft = draft.why("The provider never reads this back. It was changed on the server, or an earlier change to it never took effect.");
-    Some(draft.consequence("Apply leaves it as it is, and no plan will show it.").evidence(scene.cx.quote(element, &[])).fix(Fix::advice(fix)))
+    Some(
+        draft
+            .consequence("Apply leaves it as it is, and no plan will show it.")
+            .evidence(scene.cx.quote(element, &[]))
+            .fix(Fix::advice(fix)),
+    )
 }
 
 /// The last stage of a reserved section: an edit was applied to its copy, and the plan is empty.
 fn stale_sections(scene: &Scene) -> Vec<Draft> {
     let (before, after) = scene.sides("template_section");
-    let unchanged = after.items().iter().enumerate().filter(|(_, block)| sections::is_reserved(block.get("name").str()) && before.items().contains(block));
+    let unchanged = after
+        .items()
+        .iter()
+        .enumerate()
+        .filter(|(_, block)| sections::is_reserved(block.get("name").str()) && before.items().contains(block));
     let stale = |(index, block): (usize, &Value)| {
         let (section, _) = sections::in_effect(scene, *block).filter(|(_, fits)| !fits)?;
-        let parties = Parties::planned(block.get("elements"), block.get("elements")).server(Some(sections::as_elements(scene, section, *block)));
+        let parties = Parties::planned(block.get("elements"), block.get("elements"))
+            .server(Some(sections::as_elements(scene, section, *block)));
         let draft = Draft::new(&sections::RESERVED, Source::Server, path!["template_section", index])
             .proven(Cause::Requested)
             .effect(Effect::Remains)
@@ -105,7 +146,10 @@ fn stale_sections(scene: &Scene) -> Vec<Draft> {
 }
 
 fn terminated(scene: &Scene) -> Draft {
-    let forget = format!("terraform state pull > backup.tfstate &&\nterraform state rm {}", quote::shell(scene.resource.address));
+    let forget = format!(
+        "terraform state pull > backup.tfstate &&\nterraform state rm {}",
+        quote::shell(scene.resource.address)
+    );
     Draft::new(&TERMINATED, Source::Server, path!["state"])
         .proven(Cause::Drift)
         .effect(Effect::Remains)

@@ -19,11 +19,15 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
     let device = change.device.filter(|_| change.old.is_some() && change.new.is_none())?;
     let noun = change.kind.noun();
     let (title, how) = match (devices.is_inherited(&device), devices.stored_entry(&device)) {
-        (true, _) => ("was changed outside Terraform", "came from the template and was changed on the server, so the provider no longer knows it"),
+        (true, _) => (
+            "was changed outside Terraform",
+            "came from the template and was changed on the server, so the provider no longer knows it",
+        ),
         (false, None) => ("was attached outside Terraform", "was attached on the server"),
         (false, Some(_)) => return None,
     };
     let draft = case.about_device(&RULE).proven(Cause::Drift).title(format!("{} {title}", case.label()));
-    let draft = draft.why(format!("This {noun} {how}. The refresh took it into state, where it has no block of its own."));
+    let draft =
+        draft.why(format!("This {noun} {how}. The refresh took it into state, where it has no block of its own."));
     Some(draft.fixes(case.keep_as_read(&format!("To keep the {noun}, declare it."))).fix(case.ignore()))
 }

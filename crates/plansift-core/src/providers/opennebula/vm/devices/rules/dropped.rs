@@ -17,7 +17,8 @@ pub(super) static RULE: Rule = Rule {
 
 pub(super) fn recognise(case: &Case) -> Option<Draft> {
     let (devices, change) = (case.devices, case.change);
-    let (block, device) = (change.new.filter(|_| change.old.is_none())?, change.device.filter(|device| !devices.is_inherited(device))?);
+    let (block, device) =
+        (change.new.filter(|_| change.old.is_none())?, change.device.filter(|device| !devices.is_inherited(device))?);
     let stored = devices.stored_entry(&device).map(|entry| entry.set);
     let field = device.misfits(&block).first().or(device.misfits(&stored.unwrap_or_default()).first()).copied()?;
     let (noun, argument) = (change.kind.noun(), field.argument());
@@ -34,6 +35,9 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
         .fixes(case.keep_as_read(&format!("Remove the block, which leaves the {noun} attached but unmanaged.")))
         .fix(case.ignore());
     let corrected = case.blocks_with(Some(block.with(field, device.has[field])));
-    draft.finding.avoid.extend(case.warn_against(&corrected, &format!("Do not correct `{argument}` in the configuration alone")));
+    draft
+        .finding
+        .avoid
+        .extend(case.warn_against(&corrected, &format!("Do not correct `{argument}` in the configuration alone")));
     Some(draft)
 }

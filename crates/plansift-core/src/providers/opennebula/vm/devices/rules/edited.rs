@@ -24,10 +24,17 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
     let field = fields.first().copied().or(change.edited().first().copied())?;
     let noun = change.kind.noun();
     let was = |field| change.device.map_or(old, |device| if old.is_set(field) { old } else { device.has });
-    let edits: Vec<_> = fields.iter().map(|field| format!("`{}` from {} to {}", field.argument(), case.show(*field, &was(*field)), case.show(*field, &new))).collect();
+    let edits: Vec<_> = fields
+        .iter()
+        .map(|field| {
+            format!("`{}` from {} to {}", field.argument(), case.show(*field, &was(*field)), case.show(*field, &new))
+        })
+        .collect();
     let draft = case.about_field(&RULE, field).title(format!("{}: {}", case.label(), edits.join(", ")));
     if fields == [Field::VolatileFormat] && !new.is_set(field) && case.devices.scene.version < since::FORMAT_OPTIONAL {
-        let draft = draft.likely(Cause::Provider).why("This provider reads the format into state even where the block sets none.");
+        let draft = draft
+            .likely(Cause::Provider)
+            .why("This provider reads the format into state even where the block sets none.");
         return Some(draft.fixes(case.keep_as_read("Write the format into the block, or upgrade to 0.5.0.")));
     }
     let stored = change.device.and_then(|device| case.devices.stored_entry(&device));

@@ -42,18 +42,27 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
     let Some(disk) = case.change.device else {
         let draft = case.about_device(&RULE).cause(Cause::Requested, case.has_record()).why(skipped);
         let fix = Fix::advice("If the VM's disk should grow, do that with `onevm disk-resize`, and remove the block.");
-        let draft = draft.fix(fix).avoid("Do not write an `image_id` into the block: apply then attaches a second disk.");
+        let draft =
+            draft.fix(fix).avoid("Do not write an `image_id` into the block: apply then attaches a second disk.");
         return Some(case.devices.scene.asks_for_record(draft));
     };
     let misfit = disk.misfits(&block).first().copied();
     let field = misfit.unwrap_or(if block.is_set(Field::Size) { Field::Size } else { Field::Image });
     let draft = case.about_field(&RULE, field);
     let mut draft = match misfit {
-        None => draft.cause(Cause::Provider, case.has_record()).why(format!("{skipped} The disk is already as it asks.")).fixes(case.keep_as_read("Remove the block.")),
+        None => draft
+            .cause(Cause::Provider, case.has_record())
+            .why(format!("{skipped} The disk is already as it asks."))
+            .fixes(case.keep_as_read("Remove the block.")),
         Some(field) => {
             let (asked, has) = (case.show(field, &block), case.show(field, &disk.has));
-            let draft = draft.cause(Cause::Requested, case.has_record()).why(format!("{skipped} It asks for {asked}, and {} has {has}.", case.name()));
-            draft.fixes(grow_by_hand(case, &disk, &block).or_else(|| case.keep_as_read("Remove the block, which does nothing.")))
+            let draft = draft
+                .cause(Cause::Requested, case.has_record())
+                .why(format!("{skipped} It asks for {asked}, and {} has {has}.", case.name()));
+            draft.fixes(
+                grow_by_hand(case, &disk, &block)
+                    .or_else(|| case.keep_as_read("Remove the block, which does nothing.")),
+            )
         }
     };
     let with_image = case.blocks_with(Some(block.with(Field::Image, disk.has[Field::Image])));
@@ -66,10 +75,15 @@ fn grow_by_hand<'a>(case: &Case<'_, 'a>, disk: &Device<'a>, block: &Fields<'a>) 
     let devices = case.devices;
     let size = block.size().filter(|size| disk.has.size() < Some(*size) && !devices.secret.contains(&Field::Size))?;
     let mut grown = devices.machine.clone();
-    grown.devices.iter_mut().filter(|device| (device.kind, device.id) == (Kind::Disk, disk.id)).for_each(|device| device.has[Field::Size] = block[Field::Size]);
+    grown
+        .devices
+        .iter_mut()
+        .filter(|device| (device.kind, device.id) == (Kind::Disk, disk.id))
+        .for_each(|device| device.has[Field::Size] = block[Field::Size]);
     let rest = case.blocks_with(None);
     (devices.try_after(Kind::Disk, &devices.stored, &rest, &grown) == Trial::Settles).then(|| {
-        let summary = format!("Grow {} on the server, and remove this `disk` block from the configuration.", case.name());
+        let summary =
+            format!("Grow {} on the server, and remove this `disk` block from the configuration.", case.name());
         let fix = Fix::shell(summary, format!("onevm disk-resize {} {} {size}", devices.scene.shell_id(), disk.id));
         also_caution(fix, "A disk cannot be made smaller again. The guest must then grow its file system.")
     })

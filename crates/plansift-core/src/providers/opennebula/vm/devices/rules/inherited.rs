@@ -22,11 +22,13 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
     let (kind, noun) = (change.kind, change.kind.noun());
     let noted = devices.is_untouched_inheritance(&device);
     // Only a block of the user's puts any other field into state.
-    let bare = kind.fields().iter().all(|field| !entry.is_set(*field) || [kind.source(), Field::VolatileType].contains(field));
+    let bare =
+        kind.fields().iter().all(|field| !entry.is_set(*field) || [kind.source(), Field::VolatileType].contains(field));
     let unfiltered = scene.version < since::MATCHING;
     let upgraded = scene.resource.drift.is_some_and(|drift| drift.stored.get(Kind::Disk.snapshot()).is_null());
     // A VM that an old provider made keeps such entries for ever. Only the first refresh after the upgrade proves it.
-    let perhaps_old = !scene.cx.plan.from_text && scene.forgets_inheritance("template_tags") && devices.inherited[kind].is_empty();
+    let perhaps_old =
+        !scene.cx.plan.from_text && scene.forgets_inheritance("template_tags") && devices.inherited[kind].is_empty();
     if !noted && !(bare && devices.stored_entry(&device).is_some() && (unfiltered || upgraded || perhaps_old)) {
         return None;
     }
@@ -35,13 +37,20 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
         None if !noted && !devices.after[kind].is_empty() => return None,
         Some(false) => return None,
         None if !noted => {
-            let why = format!("Either this {noun} came from the template and the provider takes it for yours, or you removed its block. The two look the same in a plan.");
+            let why = format!(
+                "Either this {noun} came from the template and the provider takes it for yours, or you removed its block. The two look the same in a plan."
+            );
             scene.asks_for_template(draft.why(why))
         }
         _ => {
-            let why = format!("This {noun} came from template {}. The provider takes it for one of yours, finds no block for it, and plans to remove it.", scene.template.id.unwrap_or_default());
+            let why = format!(
+                "This {noun} came from template {}. The provider takes it for one of yours, finds no block for it, and plans to remove it.",
+                scene.template.id.unwrap_or_default()
+            );
             let element = scene.template.element_for(&device).and_then(|element| devices.quote(kind, element, &[]));
-            let draft = draft.title(format!("{} comes from the template", case.label())).cause(Cause::Template, noted || unfiltered || upgraded);
+            let draft = draft
+                .title(format!("{} comes from the template", case.label()))
+                .cause(Cause::Template, noted || unfiltered || upgraded);
             draft.why(why).evidence(element.map(|line| format!("{line} <!-- in the template -->")))
         }
     };

@@ -28,8 +28,10 @@ fn extras<'a>(case: &Case<'_, 'a>) -> Option<Vec<&'a str>> {
     let (block, nic) = (case.change.new.filter(|block| block.is_set(Field::Groups))?, case.change.device?);
     let has = || groups(nic.has[Field::Groups]);
     // Without the record, state hides group 0, which nearly every network has.
-    let all_there = groups(block[Field::Groups]).all(|group| has().any(|other| other == group) || group == "0" && !nic.node.exists());
-    all_there.then(|| has().filter(|group| *group != "0" && groups(block[Field::Groups]).all(|own| own != *group)).collect())
+    let all_there = groups(block[Field::Groups])
+        .all(|group| has().any(|other| other == group) || group == "0" && !nic.node.exists());
+    all_there
+        .then(|| has().filter(|group| *group != "0" && groups(block[Field::Groups]).all(|own| own != *group)).collect())
 }
 
 /// Whether the network gives all these groups; `None` when the inputs do not say.
@@ -40,12 +42,26 @@ fn from_network(case: &Case, extras: &[&str]) -> Option<bool> {
     }
     let given: Vec<&str> = match network(case) {
         Some(network) => {
-            let ranges = network.child("AR_POOL").all("AR").filter(|range| !nic.node.exists() || range.str("AR_ID") == nic.node.str("AR_ID"));
-            ranges.map(|range| range.str("SECURITY_GROUPS")).chain([network.str("TEMPLATE/SECURITY_GROUPS")]).flat_map(groups).collect()
+            let ranges = network
+                .child("AR_POOL")
+                .all("AR")
+                .filter(|range| !nic.node.exists() || range.str("AR_ID") == nic.node.str("AR_ID"));
+            ranges
+                .map(|range| range.str("SECURITY_GROUPS"))
+                .chain([network.str("TEMPLATE/SECURITY_GROUPS")])
+                .flat_map(groups)
+                .collect()
         }
         None => {
-            let planned = case.devices.scene.cloud.resource("opennebula_virtual_network", nic.has[Field::Network])?.before.get("security_groups");
-            (!planned.is_empty() && !planned.is_hidden()).then(|| planned.items().iter().map(|id| id.str()).collect())?
+            let planned = case
+                .devices
+                .scene
+                .cloud
+                .resource("opennebula_virtual_network", nic.has[Field::Network])?
+                .before
+                .get("security_groups");
+            (!planned.is_empty() && !planned.is_hidden())
+                .then(|| planned.items().iter().map(|id| id.str()).collect())?
         }
     };
     Some(extras.iter().all(|group| given.contains(group)))

@@ -62,7 +62,9 @@ pub(super) fn explain(case: &Case, prediction: &Prediction) -> Vec<Draft> {
 impl<'a> Case<'_, 'a> {
     /// "disk vdb".
     pub(super) fn name(&self) -> String {
-        self.change.device.map_or_else(|| format!("the {}", self.change.kind.noun()), |device| self.devices.name(&device))
+        self.change
+            .device
+            .map_or_else(|| format!("the {}", self.change.kind.noun()), |device| self.devices.name(&device))
     }
 
     /// "Disk vdb (100 GiB, image data)".
@@ -100,7 +102,14 @@ impl<'a> Case<'_, 'a> {
     fn shadower(&self) -> Option<usize> {
         let (devices, change) = (self.devices, self.change);
         let (old, device) = (change.old?, change.device?);
-        let has_its_shape = |block: &Fields| change.kind.fields().iter().skip(1).all(|field| block.is_set(*field) == old.is_set(*field) || *field == Field::VolatileType);
+        let has_its_shape = |block: &Fields| {
+            change
+                .kind
+                .fields()
+                .iter()
+                .skip(1)
+                .all(|field| block.is_set(*field) == old.is_set(*field) || *field == Field::VolatileType)
+        };
         let claimant = devices.setting().claimant(&devices.after[change.kind], &device);
         claimant.filter(|index| *index != change.index && has_its_shape(&devices.after[change.kind][*index].set))
     }
@@ -108,17 +117,28 @@ impl<'a> Case<'_, 'a> {
     /// Starts a finding about the whole device.
     fn about_device(&self, rule: &'static Rule) -> Draft {
         let (devices, change) = (self.devices, self.change);
-        let describe = |fields: Option<Fields>, none: &str| fields.map_or_else(|| none.to_owned(), |fields| devices.detail(change.kind, &fields, Default::default()));
+        let describe = |fields: Option<Fields>, none: &str| {
+            fields.map_or_else(|| none.to_owned(), |fields| devices.detail(change.kind, &fields, Default::default()))
+        };
         let recorded = change.device.filter(|device| device.node.exists());
-        let server = self.has_record().then(|| recorded.map_or_else(|| "(none)".to_owned(), |device| devices.detail(change.kind, &device.has, device.node)));
-        let template = change.device.and_then(|device| devices.scene.template.has_device(&device)).filter(|_| change.new.is_none());
+        let server = self.has_record().then(|| {
+            recorded.map_or_else(|| "(none)".to_owned(), |device| devices.detail(change.kind, &device.has, device.node))
+        });
+        let template = change
+            .device
+            .and_then(|device| devices.scene.template.has_device(&device))
+            .filter(|_| change.new.is_none());
         let (configuration, state) = (describe(change.new, "(no block)"), describe(change.old, "(no entry)"));
         let parties = Parties::planned(Value::Text(&state), Value::Text(&configuration));
-        let parties = parties.server(server.as_deref().map(Value::Text)).template(template.map(|has| Value::Text(if has { &state } else { "(none)" })));
-        let mut draft = Draft::new(rule, Source::Plan, path![change.kind.attribute(), change.index]).values(devices.scene.cx, parties);
+        let parties = parties
+            .server(server.as_deref().map(Value::Text))
+            .template(template.map(|has| Value::Text(if has { &state } else { "(none)" })));
+        let mut draft = Draft::new(rule, Source::Plan, path![change.kind.attribute(), change.index])
+            .values(devices.scene.cx, parties);
         if let Some(values) = draft.finding.values.as_mut().filter(|_| self.has_record()) {
             use crate::report::Column;
-            values.odd = Some(if change.old.is_none() && recorded.is_some() { Column::State } else { Column::Configuration });
+            values.odd =
+                Some(if change.old.is_none() && recorded.is_some() { Column::State } else { Column::Configuration });
         }
         draft.title(self.label()).evidence(recorded.and_then(|device| devices.quote(change.kind, device.node, &[])))
     }
@@ -126,9 +146,13 @@ impl<'a> Case<'_, 'a> {
     /// Starts a finding about one field of the device.
     fn about_field(&self, rule: &'static Rule, field: Field) -> Draft {
         let (devices, change) = (self.devices, self.change);
-        let [configuration, state, server] = [change.new, change.old, change.device.map(|device| device.has)].map(|side| side.map(|fields| self.show(field, &fields)));
+        let [configuration, state, server] = [change.new, change.old, change.device.map(|device| device.has)]
+            .map(|side| side.map(|fields| self.show(field, &fields)));
         let server = server.filter(|_| self.has_record() || !devices.scene.cx.plan.from_text);
-        let parties = Parties::planned(Value::Text(state.as_deref().unwrap_or("(no entry)")), Value::Text(configuration.as_deref().unwrap_or_default()));
+        let parties = Parties::planned(
+            Value::Text(state.as_deref().unwrap_or("(no entry)")),
+            Value::Text(configuration.as_deref().unwrap_or_default()),
+        );
         let draft = Draft::new(rule, Source::Plan, path![change.kind.attribute(), change.index, field.argument()]);
         draft
             .title(format!("{}: `{}`", self.label(), field.argument()))

@@ -23,8 +23,12 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
         return None;
     }
     let misfits = device.misfits(&block);
-    let field = misfits.iter().copied().find(|field| matches!(field, Field::Driver | Field::VolatileFormat | Field::PhysicalDevice))?;
-    let only_overwritten = misfits.iter().all(|field| matches!(field, Field::Driver | Field::VolatileFormat | Field::PhysicalDevice));
+    let field = misfits
+        .iter()
+        .copied()
+        .find(|field| matches!(field, Field::Driver | Field::VolatileFormat | Field::PhysicalDevice))?;
+    let only_overwritten =
+        misfits.iter().all(|field| matches!(field, Field::Driver | Field::VolatileFormat | Field::PhysicalDevice));
     let (argument, has) = (field.argument(), case.show(field, &device.has));
     let mut draft = case
         .about_field(&RULE, field)
@@ -32,6 +36,8 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
         .why(format!("The server set `{argument}` to {has}, whatever was asked. The provider finds no {} that fits the block, and plans to attach one.", change.kind.noun()))
         .fixes(case.devices.restore(change.kind, None, &format!("Drop `{argument}`, and put the {} back in state.", change.kind.noun())))
         .fix(case.ignore());
-    draft.finding.avoid.extend(case.warn_against(&case.blocks_with(Some(block.with(field, ""))), &format!("Do not only drop `{argument}`")));
+    draft.finding.avoid.extend(
+        case.warn_against(&case.blocks_with(Some(block.with(field, ""))), &format!("Do not only drop `{argument}`")),
+    );
     Some(draft)
 }

@@ -18,10 +18,15 @@ pub(super) static RULE: Rule = Rule {
 
 pub(super) fn recognise(case: &Case) -> Option<Draft> {
     let (devices, change) = (case.devices, case.change);
-    let field = change.edited().into_iter().min_by_key(|field| *field == Field::Size).filter(|_| case.really_edited().is_empty())?;
+    let field = change
+        .edited()
+        .into_iter()
+        .min_by_key(|field| *field == Field::Size)
+        .filter(|_| case.really_edited().is_empty())?;
     let (kind, device) = (change.kind, change.device?);
     // Plan text hides the earlier block, so there any device but the first is taken to have one.
-    let hidden = devices.scene.resource.hidden_blocks > 0 && devices.machine.of(kind).next().is_some_and(|first| first.id != device.id);
+    let hidden = devices.scene.resource.hidden_blocks > 0
+        && devices.machine.of(kind).next().is_some_and(|first| first.id != device.id);
     if case.shadower().is_none() && !hidden {
         return None;
     }
@@ -34,7 +39,10 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
         .fixes(case.keep_as_read(&format!("Drop `{argument}` from this block; the {noun} keeps its value.")))
         .fixes(devices.restore(kind, None, &format!("Or give every block its `{}`, in both the state and the configuration.", place.argument())));
     let placed: Vec<_> = devices.before[kind].iter().map(|entry| entry.set.with(place, entry.seen[place])).collect();
-    draft.finding.avoid.extend(case.warn_against(&placed, &format!("Do not give every block its `{}` in the configuration alone", place.argument())));
+    draft.finding.avoid.extend(case.warn_against(
+        &placed,
+        &format!("Do not give every block its `{}` in the configuration alone", place.argument()),
+    ));
     let mut swapped = case.blocks_with(None);
     swapped.splice(0..0, change.new);
     draft.finding.avoid.extend(case.warn_against(&swapped, "Do not move this block to the front"));
