@@ -123,7 +123,8 @@ impl<'a> Walk<'a> {
 
     fn lists(&mut self, schema: Schema<'a>, before: Value<'a>, after: Value<'a>) {
         let (old, new) = (before.items(), after.items());
-        if !old.iter().chain(new).all(|item| matches!(item.bare(), Value::Map(_))) {
+        let mut shown = old.iter().chain(new).filter(|item| !matches!(item, Value::Hidden));
+        if !shown.all(|item| matches!(item.bare(), Value::Map(_))) {
             return self.note(schema, before, after, pair::is_permutation(old, new));
         }
         let (known, outer, pairing) = (self.found.len(), self.block, Pairing::of(old, new));

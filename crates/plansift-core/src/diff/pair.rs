@@ -26,8 +26,11 @@ impl Pairing {
     /// Pairs by content, then by a naming field, then by likeness, then by place.
     pub fn of(old: &[Value], new: &[Value]) -> Self {
         let mut this = Self { origins: vec![None; new.len()], continued: vec![false; old.len()] };
-        if let ([_], [_]) = (old, new) {
-            this.join(0, 0);
+        // Plan text hides what is unchanged within its own pairs, so what is left of such blocks cannot be compared.
+        let abridged =
+            |block: &Value| matches!(block, Value::Map(map) if map.is_partial()) && name_of(*block).is_none();
+        if old.len() == new.len() && (old.len() == 1 || old.iter().chain(new).all(abridged)) {
+            (0..old.len()).for_each(|at| this.join(at, at));
             return this;
         }
         this.by_content(old, new, &FxHashSet::default());

@@ -1,5 +1,6 @@
 //! Blocks are paired by what they are, so that one real change is one finding.
 
+use plansift_core::Report;
 use plansift_core::report::{Cause, Source};
 use serde_json::{Value, json};
 
@@ -101,4 +102,29 @@ fn every_difference_has_a_finding_and_none_in_a_plan_is_folded_without_proof() {
         assert_eq!(found.is_empty(), before == after, "{before} -> {after}");
         assert!(found.iter().all(|f| !f.harmless), "{before} -> {after}");
     }
+}
+
+/// The report on plan text that updates one resource with these lines.
+fn text(lines: &str) -> Report {
+    explain_texts(&[&format!(
+        "  # x_host.a will be updated in-place\n  ~ resource \"x_host\" \"a\" {{\n{lines}\n    }}\n\n\
+         Plan: 0 to add, 1 to change, 0 to destroy.\n"
+    )])
+}
+
+#[test]
+fn blocks_that_plan_text_abridges_keep_its_pairing() {
+    let block = |from, to| {
+        format!(
+            "      ~ rule {{\n          ~ port = {from} -> {to}\n            # (3 unchanged attributes hidden)\n        }}\n"
+        )
+    };
+    assert_eq!(paths(&text(&(block(1, 2) + &block(2, 1))), Source::Plan), ["rule[0].port", "rule[1].port"]);
+}
+
+#[test]
+fn a_removed_element_is_found_beside_hidden_ones() {
+    let lines = "      ~ disks = [\n          - {\n              - dev = \"vdb\" -> null\n            },\n            \
+                 # (2 unchanged elements hidden)\n        ]";
+    assert_eq!(only(&text(lines)).title, "`disks[0]` is removed");
 }

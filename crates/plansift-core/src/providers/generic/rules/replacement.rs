@@ -30,7 +30,11 @@ pub(in super::super) fn account<'a>(general: &General<'a>, resource: &'a Resourc
     let mut drafts = Vec::new();
 
     for path in distinct(&resource.replace_paths) {
-        let under: Vec<usize> = (0..cases.len()).filter(|at| overlaps(path, &cases[*at].difference.path)).collect();
+        // The cases come in the order of their attributes, so those of one attribute are found without a scan.
+        let attribute = names(path).next().unwrap_or_default();
+        let first = cases.partition_point(|case| case.attribute() < attribute);
+        let within = (first..cases.len()).take_while(|at| cases[*at].attribute() == attribute);
+        let under: Vec<usize> = within.filter(|at| overlaps(path, &cases[*at].difference.path)).collect();
         let edits: Vec<usize> = under.iter().copied().filter(|at| is_edit(&cases[*at])).collect();
         let covered = sheet.covers(Source::Plan, path);
         if under.is_empty() && !covered {
