@@ -1,8 +1,8 @@
 /** @import { Bindings, Job, NamedBlob, Reply } from "./types.js" */
 import { workerMain } from "./worker.js";
 
-/** Handing a file to a worker takes the main thread up to a millisecond, and a folder may hold thousands. */
-const FILES_PER_TASK = 32;
+/** How long to hand over files before a pause. Each takes up to a millisecond, and a folder may hold thousands. */
+const SLICE_MS = 20;
 
 const NO_WORKER = "The browser would not start plansift's worker, so there is no answer. Reload the page, and try again.";
 
@@ -59,10 +59,14 @@ export class Analyst {
   async explain(inputs, onProgress) {
     if (this.#sending || this.#waiting.size > 0) this.stop();
     const worker = (this.#sending = this.#worker ??= this.#spawn());
-    for (let at = 0; at < inputs.length; at += FILES_PER_TASK) {
-      if (at > 0) await new Promise((resolve) => setTimeout(resolve));
-      if (this.#worker !== worker) return Promise.reject(undefined);
-      worker?.postMessage({ inputs: inputs.slice(at, at + FILES_PER_TASK) });
+    let since = performance.now();
+    for (const input of inputs) {
+      if (performance.now() - since > SLICE_MS) {
+        await new Promise((resolve) => setTimeout(resolve));
+        if (this.#worker !== worker) return Promise.reject(undefined);
+        since = performance.now();
+      }
+      worker?.postMessage({ input });
     }
     this.#sending = undefined;
     return this.#send({ today: new Date().toISOString().slice(0, 10) }, onProgress);

@@ -47,7 +47,7 @@ export interface MountOptions {
 export type Job = { today: string } | { request: string };
 
 /** What the worker is sent: first its module, and then jobs, each analysis after its inputs. */
-export type Message = { module: WebAssembly.Module } | { inputs: NamedBlob[] } | { id: number; job: Job };
+export type Message = { module: WebAssembly.Module } | { input: NamedBlob } | { id: number; job: Job };
 
 /** What the worker sends back. */
 export type Reply =

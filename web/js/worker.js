@@ -42,8 +42,8 @@ export function workerMain(glue) {
       queue = bindings({ module_or_path: data.module });
       return;
     }
-    if ("inputs" in data) {
-      for (const { name, blob } of data.inputs) reads.push({ name, read: blob.arrayBuffer().catch(() => undefined) });
+    if ("input" in data) {
+      reads.push({ name: data.input.name, read: data.input.blob.arrayBuffer().catch(() => undefined) });
       return;
     }
     const { id, job } = data;
