@@ -22,7 +22,8 @@ const REWRITE_ONLY: &[&str] =
 impl Generation {
     /// One plan runs one release, so the first resource that tells settles it for all.
     pub fn of(plan: &Plan, version: Option<Version>) -> Self {
-        let own = plan.resources.iter().filter(|resource| resource.type_name.starts_with("libvirt_") && !resource.is_data);
+        let own =
+            plan.resources.iter().filter(|resource| resource.type_name.starts_with("libvirt_") && !resource.is_data);
         own.filter_map(Self::of_shape).next().or(version.map(Self::of_release)).unwrap_or(Self::Classic)
     }
 

@@ -5,6 +5,7 @@ mod domain;
 mod generation;
 mod others;
 mod records;
+mod replace;
 mod rewrite;
 mod volume;
 
@@ -28,10 +29,12 @@ pub(super) const PROVIDER: Libvirt = Libvirt;
 const REPO: &str = "dmacvicar/terraform-provider-libvirt";
 
 /// The rest of an entry that names no versions and no issues.
-const RULE: Rule = Rule { id: "", title: "", seen: "", why: "", apply: "", fix: "None is needed.", versions: "", issues: &[] };
+const RULE: Rule =
+    Rule { id: "", title: "", seen: "", why: "", apply: "", fix: "None is needed.", versions: "", issues: &[] };
 
 /// An apply that goes through, does no harm, and settles the plan. Rules then say where it is otherwise.
-const SMOOTH: Outcome = Outcome { destroys: Some(false), restarts: Some(false), fails: Some(false), recurs: Some(false) };
+const SMOOTH: Outcome =
+    Outcome { destroys: Some(false), restarts: Some(false), fails: Some(false), recurs: Some(false) };
 
 pub(super) struct Libvirt;
 
@@ -84,7 +87,8 @@ impl<'a> Model<'a> for Host<'a> {
             "libvirt_volume" => volume::explain(self, resource, sheet),
             _ => others::explain(self, resource, sheet),
         }
-        sheet.version = Some(self.version.map_or_else(|| self.generation.range().to_owned(), |exact| exact.to_string()));
+        sheet.version =
+            Some(self.version.map_or_else(|| self.generation.range().to_owned(), |exact| exact.to_string()));
     }
 
     fn wanted(&self, resource: &'a Resource<'a>) -> Vec<WantedRecord> {

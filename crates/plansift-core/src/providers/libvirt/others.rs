@@ -33,11 +33,14 @@ static NETWORK: Rule = Rule {
 };
 
 /// The values that libvirt reports and nobody sets.
-const REPORTED: &[&str] = &["allocation", "allocation_unit", "available", "available_unit", "physical", "physical_unit"];
+const REPORTED: &[&str] =
+    &["allocation", "allocation_unit", "available", "available_unit", "physical", "physical_unit"];
 
 pub(super) fn explain(host: &Host, resource: &Resource, sheet: &mut Sheet) {
     let cost = match resource.type_name {
-        "libvirt_network" => (Loss::Connectivity, "Guests on the network lose their link until they are started again."),
+        "libvirt_network" => {
+            (Loss::Connectivity, "Guests on the network lose their link until they are started again.")
+        }
         "libvirt_pool" => (Loss::Data, "Its storage is deleted with it, where the pool's type allows that."),
         "libvirt_cloudinit_disk" | "libvirt_ignition" | "libvirt_combustion" => {
             (Loss::Settings, "It holds only what the configuration generates.")
@@ -53,17 +56,27 @@ pub(super) fn explain(host: &Host, resource: &Resource, sheet: &mut Sheet) {
             sheet.outcome = Outcome { destroys: Some(true), ..SMOOTH };
         }
         (Action::Update, _) if resource.type_name == "libvirt_network" => network(host, resource, sheet),
-        (Action::Update, Generation::Rewrite) => refuse(cx, resource, sheet, |edit, _| planned_edit(cx, resource, &NO_UPDATE, edit)),
+        (Action::Update, Generation::Rewrite) => {
+            refuse(cx, resource, sheet, |edit, _| planned_edit(cx, resource, &NO_UPDATE, edit))
+        }
         _ => {}
     }
     refresh(cx, resource, sheet);
 }
 
 /// Explains an update that the provider refuses. `cause` writes the finding for each edit.
-pub(super) fn refuse(cx: &Context, resource: &Resource, sheet: &mut Sheet, cause: impl Fn(&Difference, &mut Sheet) -> Draft) {
+pub(super) fn refuse(
+    cx: &Context,
+    resource: &Resource,
+    sheet: &mut Sheet,
+    cause: impl Fn(&Difference, &mut Sheet) -> Draft,
+) {
     let expressions = cx.plan.configuration.entry(resource).get("expressions");
     let recomputed = |edit: &Difference| {
-        edit.after.is_unknown() && edit.path.len() == 1 && !expressions.has(attribute(edit)) && is_reported(resource, edit, true)
+        edit.after.is_unknown()
+            && edit.path.len() == 1
+            && !expressions.has(attribute(edit))
+            && is_reported(resource, edit, true)
     };
     let mut changes = crate::diff::differences(resource.before, resource.after);
     if changes.is_empty() {
@@ -128,7 +141,10 @@ fn network(host: &Host, resource: &Resource, sheet: &mut Sheet) {
         } else {
             sheet.outcome.fails = None;
             let cause = draft.finding.cause;
-            draft.likely(cause).effect(Effect::Fails).consequence("Nothing is sent, and apply probably fails when it reads the old value back.")
+            draft
+                .likely(cause)
+                .effect(Effect::Fails)
+                .consequence("Nothing is sent, and apply probably fails when it reads the old value back.")
         };
         sheet.add(draft);
     }

@@ -56,7 +56,12 @@ impl<'a> Records<'a> {
 }
 
 /// The record, unless it differs from what the plan read, in which case the user is told.
-pub(super) fn unless_stale<'a>(cx: &Context, record: Node<'a>, misfit: Option<&str>, sheet: &mut Sheet) -> Option<Node<'a>> {
+pub(super) fn unless_stale<'a>(
+    cx: &Context,
+    record: Node<'a>,
+    misfit: Option<&str>,
+    sheet: &mut Sheet,
+) -> Option<Node<'a>> {
     let Some(what) = misfit else { return Some(record) };
     let (kind, name) = (record.name(), cx.show_text(record.str("name")));
     let message = format!(
@@ -65,6 +70,36 @@ pub(super) fn unless_stale<'a>(cx: &Context, record: Node<'a>, misfit: Option<&s
     );
     sheet.warn("stale-record", message);
     None
+}
+
+/// What in a domain's XML is not as the plan read it. The running and the stored XML agree on all of these.
+pub(super) fn domain_misfit(cx: &Context, resource: &Resource, xml: Node) -> Option<&'static str> {
+    let before = resource.before;
+    let differs = |read: Option<i64>, held: Option<i64>| read.zip(held).is_some_and(|(read, held)| read != held);
+    let unit = before.get("memory_unit");
+    let memory = before.get("memory").int().and_then(|amount| match unit.text() {
+        _ if before.has("disk") => bytes(amount, "MiB"),
+        Some(unit) => bytes(amount, unit),
+        None => bytes(amount, "KiB").filter(|_| unit.is_null() && before.has("memory_unit")),
+    });
+    let mebibytes = |bytes: Option<i64>| bytes.map(|bytes| bytes >> 20);
+    let disks = xml.child("devices").all("disk").filter(|disk| disk.str("serial") != "cloudinit").count();
+    let counts = |name, held: usize| {
+        !cx.plan.from_text && before.has(name) && held > 0 && before.get(name).items().len() != held
+    };
+    if before.get("name").text().is_some_and(|name| name != xml.str("name")) {
+        Some("name")
+    } else if differs(mebibytes(memory), mebibytes(size(xml.child("memory"), "KiB"))) && !cx.plan.from_text {
+        Some("memory")
+    } else if differs(before.get("vcpu").int(), xml.int("vcpu")) {
+        Some("number of CPUs")
+    } else if differs(before.get("id").int(), xml.int("@id")) {
+        Some("id, which changes at each start")
+    } else if counts("disk", disks) || counts("network_interface", xml.child("devices").all("interface").count()) {
+        Some("devices")
+    } else {
+        None
+    }
 }
 
 /// An amount in bytes, with libvirt's units: `K` and `KiB` are 1024, and `KB` is 1000.

@@ -93,15 +93,24 @@ impl Volume<'_, '_> {
     fn create(&self, sheet: &mut Sheet) {
         sheet.outcome = Outcome { recurs: Some(comes_back(self.resource)), ..SMOOTH };
         let asked = self.resource.after.get("size");
-        let Some(size) = asked.int().filter(|_| comes_back(self.resource)).and_then(|size| round_up(size, SMALL_BLOCKS[1])) else { return };
+        let Some(size) =
+            asked.int().filter(|_| comes_back(self.resource)).and_then(|size| round_up(size, SMALL_BLOCKS[1]))
+        else {
+            return;
+        };
         let rounded = size.to_string();
         let draft = Draft::new(&ROUNDED, Source::Plan, path!["size"])
             .likely(Cause::Computed)
             .effect(Effect::Ignored)
             .title("The volume will not get exactly this size")
-            .values(self.cx, Parties { configuration: Some(asked), server: Some(Value::Number(&rounded)), ..Parties::default() })
+            .values(
+                self.cx,
+                Parties { configuration: Some(asked), server: Some(Value::Number(&rounded)), ..Parties::default() },
+            )
             .why(ROUNDED.why)
-            .consequence("This apply is safe, but every later one deletes the volume and its data to correct the size.");
+            .consequence(
+                "This apply is safe, but every later one deletes the volume and its data to correct the size.",
+            );
         sheet.add(draft.fix(Fix::hcl("Ask for a whole number of blocks.", format!("size = {size}"))));
     }
 
@@ -117,12 +126,16 @@ impl Volume<'_, '_> {
             return;
         }
         sheet.step(Effect::Create, "Makes a new volume, which is empty or a fresh copy of its source.");
-        if resource.creates_first && ["name", "pool"].iter().all(|name| resource.before.get(name) == resource.after.get(name)) {
+        if resource.creates_first
+            && ["name", "pool"].iter().all(|name| resource.before.get(name) == resource.after.get(name))
+        {
             (sheet.outcome.fails, sheet.outcome.recurs) = (None, Some(true));
             let note = "With `create_before_destroy` and the same name, the new volume is the old one, so none is left afterwards.";
             sheet.notes.push(note.to_owned());
         }
-        let forces = |edit: &Difference| (resource.is_forced_by(attribute(edit)) || is_replaced_untold(resource)) && !edit.after.is_unknown();
+        let forces = |edit: &Difference| {
+            (resource.is_forced_by(attribute(edit)) || is_replaced_untold(resource)) && !edit.after.is_unknown()
+        };
         for edit in edits(resource.before, resource.after).into_iter().filter(forces) {
             let mut draft = self.cause(&REPLACED, &edit, sheet).harm("deletes the data of");
             draft.finding.title.push_str(", which replaces the volume");
@@ -196,7 +209,9 @@ impl Volume<'_, '_> {
         let file = format!("{}.backup", record.file.trim_end_matches(".xml"));
         let command = format!("virsh vol-download --vol {} --file {}", quote::shell(&record.id), quote::shell(&file));
         let fix = Fix::shell(format!("Before the volume of `{}` is deleted, save it.", self.resource.address), command);
-        Some(fix.caution("Shut its domain down first, or the copy will be inconsistent. A base volume is not included."))
+        Some(
+            fix.caution("Shut its domain down first, or the copy will be inconsistent. A base volume is not included."),
+        )
     }
 }
 

@@ -29,7 +29,8 @@ impl<'a> Component<'a> {
     pub fn all(deployment: Value<'a>) -> Vec<Self> {
         let set = deployment.get(BLOCKS);
         let blocks = set.items().iter().enumerate().filter(|(_, block)| !block.get("component_name").is_empty());
-        let marked = |block: Value| [set, block, block.get("configuration")].iter().any(|v| matches!(v, Value::Secret(_)));
+        let marked =
+            |block: Value| [set, block, block.get("configuration")].iter().any(|v| matches!(v, Value::Secret(_)));
         blocks.map(|(index, block)| Self { index, block: *block, marked: marked(*block) }).collect()
     }
 
@@ -37,7 +38,9 @@ impl<'a> Component<'a> {
     pub fn are_withheld(deployment: Value) -> bool {
         let set = deployment.get(BLOCKS);
         let opaque = |value: Value| value.is_unknown() || value.is_hidden();
-        set.is_unknown() || set.is_hidden() && set.holds_secret() || set.items().iter().any(|block| opaque(block.get("component_name")))
+        set.is_unknown()
+            || set.is_hidden() && set.holds_secret()
+            || set.items().iter().any(|block| opaque(block.get("component_name")))
     }
 
     /// Pairs the components of two sides by name, as the provider does.
@@ -46,7 +49,8 @@ impl<'a> Component<'a> {
         let by_name = |all: &[Self]| all.iter().map(|one| (one.name(), *one)).collect::<FxHashMap<_, _>>();
         let (old_named, new_named) = (by_name(&old), by_name(&new));
         let gone = old.iter().filter(|old| !new_named.contains_key(old.name())).map(|old| Pair::Old(*old));
-        let kept = new.iter().map(|new| old_named.get(new.name()).map_or(Pair::New(*new), |old| Pair::Both(*old, *new)));
+        let kept =
+            new.iter().map(|new| old_named.get(new.name()).map_or(Pair::New(*new), |old| Pair::Both(*old, *new)));
         kept.chain(gone).collect()
     }
 

@@ -93,7 +93,8 @@ impl<'a> Deployment<'_, 'a> {
 
     fn update(&self, sheet: &mut Sheet) {
         let no = Some(false);
-        let mut run = Run { outcome: Outcome { destroys: no, restarts: no, fails: no, recurs: no }, actions: Vec::new() };
+        let mut run =
+            Run { outcome: Outcome { destroys: no, restarts: no, fails: no, recurs: no }, actions: Vec::new() };
         let (before, after) = (self.resource.before.get(BLOCKS), self.resource.after.get(BLOCKS));
         let withheld = [self.resource.before, self.resource.after].into_iter().any(Component::are_withheld);
         let blocks_change = withheld || !equal_but_for_zeros(before, after);
@@ -106,7 +107,10 @@ impl<'a> Deployment<'_, 'a> {
         settings::explain(self, blocks_change, sheet, &mut run);
 
         if refused {
-            sheet.step(Effect::Fails, "Checks the component names against the blueprint, and stops before it sends anything.");
+            sheet.step(
+                Effect::Fails,
+                "Checks the component names against the blueprint, and stops before it sends anything.",
+            );
             sheet.outcome = Outcome { destroys: no, restarts: no, fails: Some(true), recurs: Some(true) };
             sheet.calls = Some(Vec::new());
             return;
@@ -134,7 +138,9 @@ impl<'a> Deployment<'_, 'a> {
                     reconfigure::explain(self, [stored, old, new], sheet, run);
                 }
                 Pair::Old(old) => unlisted::not_configured(self, old, sheet, run),
-                Pair::New(new) => refused |= unlisted::not_deployed(self, new, stored.contains_key(new.name()), sheet, run),
+                Pair::New(new) => {
+                    refused |= unlisted::not_deployed(self, new, stored.contains_key(new.name()), sheet, run)
+                }
             }
         }
         if sheet.drafts.len() == known {
@@ -174,7 +180,11 @@ impl<'a> Deployment<'_, 'a> {
             return sheet.add(draft.consequence(format!("{}{also}", KEPT.apply)));
         }
         let machines: usize = Component::all(before).iter().map(|component| component.instances().len()).sum();
-        let which = if machines == 0 { "its machines".to_owned() } else { format!("its {}", quote::count(machines, "machine")) };
+        let which = if machines == 0 {
+            "its machines".to_owned()
+        } else {
+            format!("its {}", quote::count(machines, "machine"))
+        };
         sheet.cost = Some((Loss::Data, format!("vRA destroys {which}, with every disk.")));
         sheet.step(Effect::Destructive, format!("Runs the Destroy action, which deletes {which}."));
         sheet.backups.push(scale::backup(&format!("the machines of `{}`", self.resource.address)));

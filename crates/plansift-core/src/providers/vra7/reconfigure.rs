@@ -54,7 +54,11 @@ pub(super) fn explain(deployment: &Deployment, sides: [Component; 3], sheet: &mu
     let mut sends = false;
     for (key, was, is) in fields(old.configuration(), new.configuration()).filter(|(_, was, is)| was != is) {
         sends |= !is.is_null();
-        sheet.add(if is.is_null() { removed(deployment, sides, key, was) } else { changed(deployment, sides, key, run) });
+        sheet.add(if is.is_null() {
+            removed(deployment, sides, key, was)
+        } else {
+            changed(deployment, sides, key, run)
+        });
     }
     if !sends {
         return;
@@ -65,7 +69,9 @@ pub(super) fn explain(deployment: &Deployment, sides: [Component; 3], sheet: &mu
     if new.cluster().int() > old.cluster().int() {
         Run::doubt(&mut run.outcome.recurs);
         let label = new.label(cx);
-        sheet.notes.push(format!("Only the machines that {label} has now are reconfigured, not those that Scale Out adds."));
+        sheet
+            .notes
+            .push(format!("Only the machines that {label} has now are reconfigured, not those that Scale Out adds."));
     }
 }
 
@@ -83,9 +89,13 @@ fn changed(deployment: &Deployment, [stored, old, new]: [Component; 3], key: &st
         .title(format!("`{}` of {} changes", cx.show_text(key), new.label(cx)))
         .values(cx, Parties::planned(kept, is).server(on_machine))
         .evidence(lines(deployment, old, key))
-        .consequence(format!("Reconfigure runs on {}, in place. vRA may restart a machine for that.", old.machines(cx)));
+        .consequence(format!(
+            "Reconfigure runs on {}, in place. vRA may restart a machine for that.",
+            old.machines(cx)
+        ));
     let draft = if kept != was && !kept.is_hidden() {
-        let draft = draft.proven(Cause::Drift).why("It was changed in vRA since the last apply, and apply sets it again.");
+        let draft =
+            draft.proven(Cause::Drift).why("It was changed in vRA since the last apply, and apply sets it again.");
         match cx.literal(was).filter(|_| !draft.secret) {
             Some(value) => {
                 let summary = "To keep the machine as it is, write its value in `configuration`.";
@@ -136,7 +146,11 @@ pub(super) fn uneven(deployment: &Deployment, sheet: &mut Sheet) {
         for machine in old.instances() {
             for (key, held) in machine.get("properties").entries() {
                 let wanted = old.configuration().get(key);
-                if wanted.text().is_none() || wanted != new.configuration().get(key) || held.text().is_none() || *held == wanted {
+                if wanted.text().is_none()
+                    || wanted != new.configuration().get(key)
+                    || held.text().is_none()
+                    || *held == wanted
+                {
                     continue;
                 }
                 let mut draft = Draft::new(&UNEVEN, Source::Server, new.path(&["configuration", key]));
@@ -154,7 +168,12 @@ pub(super) fn uneven(deployment: &Deployment, sheet: &mut Sheet) {
 
 /// What the record holds under a key, for the first few machines of a component.
 fn lines(deployment: &Deployment, component: Component, key: &str) -> Vec<String> {
-    let found = deployment.recorded(component.name()).iter().take(4).copied().map(|machine| (machine.str("name"), records::property(machine, key)));
+    let found = deployment
+        .recorded(component.name())
+        .iter()
+        .take(4)
+        .copied()
+        .map(|machine| (machine.str("name"), records::property(machine, key)));
     let show = |text| deployment.cx.show_text(text);
     let lines = found.filter(|(_, value)| value.exists());
     lines.map(|(name, value)| format!("{}: \"{}\": {}", show(name), show(value.name()), show(value.text()))).collect()

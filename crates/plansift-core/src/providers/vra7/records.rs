@@ -57,7 +57,9 @@ impl<'a> Records<'a> {
             let Some(id) = instance.get("resource_id").text() else { return true };
             machines.get(id).is_some_and(|machine| {
                 let read = |key| instance.get("properties").get(key).text();
-                ["cpu", "memory", "storage"].iter().all(|key| read(key).is_none_or(|was| was == property(*machine, key).text()))
+                ["cpu", "memory", "storage"]
+                    .iter()
+                    .all(|key| read(key).is_none_or(|was| was == property(*machine, key).text()))
             })
         });
         if fits && (cx.plan.from_text || instances().count() == machines.len()) {
@@ -92,7 +94,9 @@ pub(super) fn by_component(record: Node<'_>) -> FxHashMap<&str, Vec<Node<'_>>> {
 
 /// The components of a deployment that the provider takes for machines.
 fn machines<'a>(record: Node<'a>) -> impl Iterator<Item = Node<'a>> {
-    record.all("components").filter(|c| c.str("type") == "Infrastructure.Virtual" && !c.str("data/Component").is_empty())
+    record
+        .all("components")
+        .filter(|c| c.str("type") == "Infrastructure.Virtual" && !c.str("data/Component").is_empty())
 }
 
 /// A machine's property, by the provider's name for it.

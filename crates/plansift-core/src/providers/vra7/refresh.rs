@@ -23,15 +23,43 @@ pub(super) static COLLECTED: Rule = Rule {
 
 /// How the names of the properties start that vRA keeps up by itself, or copies from those that people set.
 const KEPT_UP: &[&str] = &[
-    "Machine", "VirtualMachine.", "Vrm.", "VMware.", "__", "ip_address", "trace_id", "machineId", "EXTERNAL_REFERENCE_ID",
-    "endpointExternalReferenceId", "SNAPSHOT_LIST", "NETWORK_LIST", "DISK_VOLUMES", "IS_COMPONENT_MACHINE",
+    "Machine",
+    "VirtualMachine.",
+    "Vrm.",
+    "VMware.",
+    "__",
+    "ip_address",
+    "trace_id",
+    "machineId",
+    "EXTERNAL_REFERENCE_ID",
+    "endpointExternalReferenceId",
+    "SNAPSHOT_LIST",
+    "NETWORK_LIST",
+    "DISK_VOLUMES",
+    "IS_COMPONENT_MACHINE",
 ];
 
 /// The flags that say which actions a machine offers in its present state.
 const ACTIONS: &[&str] = &[
-    "ChangeLease", "ChangeOwner", "ConnectViaNativeVmrc", "ConnectViaRdp", "ConnectViaSsh", "ConnectViaVmrc",
-    "CreateSnapshot", "Destroy", "Expire", "InstallTools", "PowerOff", "PowerOn", "Reboot", "Reconfigure", "Reprovision",
-    "Reset", "Shutdown", "Suspend", "Unregister",
+    "ChangeLease",
+    "ChangeOwner",
+    "ConnectViaNativeVmrc",
+    "ConnectViaRdp",
+    "ConnectViaSsh",
+    "ConnectViaVmrc",
+    "CreateSnapshot",
+    "Destroy",
+    "Expire",
+    "InstallTools",
+    "PowerOff",
+    "PowerOn",
+    "Reboot",
+    "Reconfigure",
+    "Reprovision",
+    "Reset",
+    "Shutdown",
+    "Suspend",
+    "Unregister",
 ];
 
 pub(super) fn explain<'a>(cx: &Context, drift: Drift<'a>, sheet: &mut Sheet) {
@@ -71,7 +99,13 @@ fn components(cx: &Context, drift: Drift, sheet: &mut Sheet) {
     sheet.add(draft.why(format!("Only {which} changed, which vRA keeps up by itself.")).consequence(COLLECTED.apply));
 }
 
-fn component<'a>(cx: &Context, old: Component<'a>, new: Component<'a>, collected: &mut Vec<&'a str>, sheet: &mut Sheet) {
+fn component<'a>(
+    cx: &Context,
+    old: Component<'a>,
+    new: Component<'a>,
+    collected: &mut Vec<&'a str>,
+    sheet: &mut Sheet,
+) {
     let finding = |path: Path, key: &str, was, is, place: &str| {
         let masked = [Value::Secret(&Value::Hidden); 2];
         let [was, is] = if old.hides(key) || new.hides(key) { masked } else { [was, is] };

@@ -43,20 +43,31 @@ pub(super) fn explain(deployment: &Deployment, [stored, old, new]: [Component; 3
             (_, true) => "The block does not set `cluster`, which then defaults to 1.",
             _ => "The configuration asks for this.",
         });
-    let keep = Fix::hcl(format!("To keep the machines as they are, set this in the block of {label}."), format!("cluster = {have}"));
+    let keep = Fix::hcl(
+        format!("To keep the machines as they are, set this in the block of {label}."),
+        format!("cluster = {have}"),
+    );
 
     let draft = if want <= 0 {
         run.outcome.recurs = Some(true);
         draft.effect(Effect::Ignored).consequence("The provider takes 0 for \"not set\", and sends nothing.").fix(keep)
     } else if want > have {
-        run.actions.push((Request::ScaleOut, format!("Runs Scale Out, which adds {count} to {label}."), Effect::Create));
+        run.actions.push((
+            Request::ScaleOut,
+            format!("Runs Scale Out, which adds {count} to {label}."),
+            Effect::Create,
+        ));
         let draft = draft.effect(Effect::Create).consequence(format!("Scale Out adds {count}. The present ones stay."));
         if drifted { draft.fix(keep) } else { draft }
     } else {
         run.outcome.destroys = Some(true);
         // The provider goes on to ask for the actions of every machine that it knew, the destroyed ones too.
         Run::doubt(&mut run.outcome.fails);
-        run.actions.push((Request::ScaleIn, format!("Runs Scale In, which destroys {count} of {label}."), Effect::Destructive));
+        run.actions.push((
+            Request::ScaleIn,
+            format!("Runs Scale In, which destroys {count} of {label}."),
+            Effect::Destructive,
+        ));
         sheet.backups.push(backup(&old.machines(cx)));
         draft
             .destroys(Loss::Data)
@@ -77,6 +88,9 @@ pub(super) fn backup(machines: &str) -> Fix {
 /// Whether the configuration shows the component's block, with no `cluster` in it.
 fn is_left_out(deployment: &Deployment, component: Component) -> bool {
     let blocks = deployment.cx.plan.configuration.entry(deployment.resource).get("expressions").get(BLOCKS).items();
-    let own = blocks.iter().take(MOST_BLOCKS).find(|block| block.get("component_name").get("constant_value").str() == component.name());
+    let own = blocks
+        .iter()
+        .take(MOST_BLOCKS)
+        .find(|block| block.get("component_name").get("constant_value").str() == component.name());
     own.is_some_and(|block| !block.has("cluster"))
 }

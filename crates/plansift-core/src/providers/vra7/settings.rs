@@ -50,27 +50,37 @@ pub(super) static CATALOG_NAME: Rule = Rule {
 pub(super) fn explain(deployment: &Deployment, blocks_change: bool, sheet: &mut Sheet, run: &mut Run) {
     let (cx, resource) = (deployment.cx, deployment.resource);
     let changes = |name| !equal_but_for_zeros(resource.before.get(name), resource.after.get(name));
-    for (name, before, after) in fields(resource.before, resource.after).filter(|(name, ..)| *name != BLOCKS && changes(name)) {
+    for (name, before, after) in
+        fields(resource.before, resource.after).filter(|(name, ..)| *name != BLOCKS && changes(name))
+    {
         let edit = Difference::at(path![name], before, after);
         let draft = |rule| planned_edit(cx, resource, rule, &edit);
         sheet.add(match name {
             "expiry_date" => {
                 let words = format!("Runs Change Lease, so that the deployment expires at {}.", cx.show(after));
                 run.actions.push((Request::ChangeLease, words.clone(), Effect::Update));
-                draft(&LEASE).effect(Effect::Update).title("The expiry date changes").consequence(words.replacen("Runs", "Apply runs", 1))
+                draft(&LEASE).effect(Effect::Update).title("The expiry date changes").consequence(words.replacen(
+                    "Runs",
+                    "Apply runs",
+                    1,
+                ))
             }
             "description" | "reasons" => text(draft(&DESCRIPTION), name, blocks_change || changes("lease_days"), run),
             "catalog_item_name" if after.is_empty() => {
                 run.outcome.recurs = Some(true);
                 catalog_name(deployment, draft(&CATALOG_NAME), before)
             }
-            "lease_days" | "deployment_configuration" => first_request_only(draft(&NEVER_SENT), name, resource.importing),
+            "lease_days" | "deployment_configuration" => {
+                first_request_only(draft(&NEVER_SENT), name, resource.importing)
+            }
             "catalog_item_name" | "catalog_item_id" | "businessgroup_name" | "businessgroup_id" => {
                 run.outcome.recurs = Some(true);
                 draft(&NEVER_SENT)
                     .effect(Effect::Ignored)
                     .consequence("Apply reports success and sends nothing. The next plan shows this again.")
-                    .fix(Fix::advice("Undo the edit. A deployment keeps the catalogue item and the group that made it."))
+                    .fix(Fix::advice(
+                        "Undo the edit. A deployment keeps the catalogue item and the group that made it.",
+                    ))
             }
             "wait_timeout" | "deployment_destroy" | "deployment_destroy_action" => draft(&CHANGE)
                 .effect(Effect::StateOnly)
@@ -95,7 +105,8 @@ fn text(draft: Draft, name: &str, accompanied: bool, run: &mut Run) -> Draft {
         (true, "reasons") => draft.effect(Effect::StateOnly).consequence("It goes with any request that apply makes."),
         (true, _) => {
             let cause = draft.finding.cause;
-            let consequence = "It describes any request that apply makes. The deployment probably keeps its old description.";
+            let consequence =
+                "It describes any request that apply makes. The deployment probably keeps its old description.";
             draft.likely(cause).effect(Effect::Ignored).consequence(consequence).fix(fix)
         }
     }
@@ -125,7 +136,9 @@ fn catalog_name(deployment: &Deployment, draft: Draft, name: Value) -> Draft {
         .why(CATALOG_NAME.why)
         .consequence(CATALOG_NAME.apply);
     match deployment.cx.literal(name) {
-        Some(name) => draft.fix(Fix::hcl("Write this in place of `catalog_item_id`.", format!("catalog_item_name = {name}"))),
+        Some(name) => {
+            draft.fix(Fix::hcl("Write this in place of `catalog_item_id`.", format!("catalog_item_name = {name}")))
+        }
         None => draft,
     }
 }

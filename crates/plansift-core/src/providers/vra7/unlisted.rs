@@ -52,7 +52,8 @@ pub(super) fn not_configured(deployment: &Deployment, old: Component, sheet: &mu
         let block = quote::block(super::BLOCKS, &[("component_name", name), ("cluster", cluster.to_string())]);
         draft = draft.fix(Fix::hcl("Add a block that matches the component.", block));
         if cluster > 1 {
-            draft = draft.avoid("Do not leave `cluster` out. It defaults to 1, and apply would destroy the other machines.");
+            draft = draft
+                .avoid("Do not leave `cluster` out. It defaults to 1, and apply would destroy the other machines.");
         }
     }
     let own = deployment.recorded(old.name()).iter().take(4);
@@ -61,7 +62,13 @@ pub(super) fn not_configured(deployment: &Deployment, old: Component, sheet: &mu
 }
 
 /// Says whether the provider will refuse the name.
-pub(super) fn not_deployed(deployment: &Deployment, new: Component, was_stored: bool, sheet: &mut Sheet, run: &mut Run) -> bool {
+pub(super) fn not_deployed(
+    deployment: &Deployment,
+    new: Component,
+    was_stored: bool,
+    sheet: &mut Sheet,
+    run: &mut Run,
+) -> bool {
     let label = new.label(deployment.cx);
     run.outcome.recurs = Some(true);
     let draft = Draft::new(&NOT_DEPLOYED, Source::Plan, new.path(&[]))

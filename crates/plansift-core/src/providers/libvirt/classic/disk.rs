@@ -39,12 +39,15 @@ pub(super) fn update(domain: &Domain, edits: &[Difference], sheet: &mut Sheet) {
         return sheet.add(draft);
     }
     for edit in edits {
-        let remade = domain.host.resource("libvirt_volume", edit.before.str()).filter(|v| v.after.get("id").is_unknown());
+        let remade =
+            domain.host.resource("libvirt_volume", edit.before.str()).filter(|v| v.after.get("id").is_unknown());
         let draft = match (leaf(edit), remade) {
             ("volume_id", Some(volume)) if edit.after.is_unknown() => follows(domain, edit, volume, sheet),
             ("wwn", _) if edit.after.is_empty() => {
-                let draft = domain.edit(&GENERATED, edit).cause(Cause::Computed, edit.before.str().starts_with(GENERATED_WWN));
-                let draft = draft.why("The provider made this WWN up for the SCSI disk, and takes it for one of yours.");
+                let draft =
+                    domain.edit(&GENERATED, edit).cause(Cause::Computed, edit.before.str().starts_with(GENERATED_WWN));
+                let draft =
+                    draft.why("The provider made this WWN up for the SCSI disk, and takes it for one of yours.");
                 harmless_but_back(draft.fix(Fix::advice("Upgrade the provider to 0.8.0 or later.")), sheet)
             }
             _ => ignored(domain, edit, sheet),

@@ -88,7 +88,8 @@ fn nvram(domain: &Domain, edit: &Difference, sheet: &mut Sheet) -> Option<Draft>
 
 fn not_in_state(domain: &Domain, edit: &Difference, sheet: &mut Sheet) -> Option<Draft> {
     let (cx, name) = (domain.cx, attribute(edit));
-    let draft = domain.edit(&NOT_IN_STATE, edit).title(format!("`{name}` is only missing from state")).why(NOT_IN_STATE.why);
+    let draft =
+        domain.edit(&NOT_IN_STATE, edit).title(format!("`{name}` is only missing from state")).why(NOT_IN_STATE.why);
     match (name, domain.record) {
         // It names the slot of an Ignition file, and means nothing without one.
         ("fw_cfg_name", _) => {

@@ -67,8 +67,23 @@ static CLOUD_INIT: Rule = Rule {
 
 /// The attributes that can force a replacement, for plans that do not say.
 pub(super) const FORCING: &[&str] = &[
-    "name", "description", "vcpu", "memory", "firmware", "type", "nvram", "coreos_ignition", "fw_cfg_name", "filesystem", "disk",
-    "graphics", "console", "cpu", "cmdline", "tpm", "xml",
+    "name",
+    "description",
+    "vcpu",
+    "memory",
+    "firmware",
+    "type",
+    "nvram",
+    "coreos_ignition",
+    "fw_cfg_name",
+    "filesystem",
+    "disk",
+    "graphics",
+    "console",
+    "cpu",
+    "cmdline",
+    "tpm",
+    "xml",
 ];
 
 /// The attributes that a refresh reads from the domain, so that an ignored edit shows again.
@@ -150,7 +165,9 @@ fn cloud_init(domain: &Domain, edit: &Difference, sheet: &mut Sheet) -> Draft {
     if edit.after.is_empty() || edit.before.is_empty() && !has_drive {
         sheet.outcome.fails = Some(true);
         sheet.step(Effect::Fails, "Fails, since it can only change the ISO of a drive that stays.");
-        let draft = draft.effect(Effect::Fails).consequence("The provider can neither add nor remove the drive, so apply fails.");
+        let draft = draft
+            .effect(Effect::Fails)
+            .consequence("The provider can neither add nor remove the drive, so apply fails.");
         let draft = draft.fix(replace_it(domain));
         if edit.after.is_empty() || domain.record.is_some() {
             return draft;
@@ -184,7 +201,10 @@ fn dropped(domain: &Domain, draft: Draft, read_back: bool, sheet: &mut Sheet) ->
     }
     let next = if read_back { "shows this again" } else { "looks clean, although the domain is unchanged" };
     let draft = draft.effect(Effect::Ignored);
-    draft.consequence(format!("Apply reports success and changes nothing. The next plan {next}.")).fix(by_hand(domain)).fix(replace_it(domain))
+    draft
+        .consequence(format!("Apply reports success and changes nothing. The next plan {next}."))
+        .fix(by_hand(domain))
+        .fix(replace_it(domain))
 }
 
 /// Completes a finding on an artefact that the update leaves alone.

@@ -3,8 +3,8 @@
 use super::{IGNORED, dropped, harmless_but_back, ignored, sides, state_only};
 use crate::diff::Difference;
 use crate::providers::generic::CHANGE;
-use crate::providers::libvirt::domain::{Domain, leaf};
 use crate::providers::libvirt::REPO;
+use crate::providers::libvirt::domain::{Domain, leaf};
 use crate::report::{Cause, Effect, Fix};
 use crate::sheet::{Draft, Rule, Sheet};
 use crate::value::{Node, Value};
@@ -23,11 +23,13 @@ pub(super) static BRIDGED_NETWORK: Rule = Rule {
 /// Explains the edits to one block.
 pub(super) fn update(domain: &Domain, edits: &[Difference], sheet: &mut Sheet) {
     let (old, new) = sides(domain, &edits[0]);
-    let names_network = |edit: &&Difference| ["network_id", "network_name"].contains(&leaf(edit)) && edit.before.is_empty();
+    let names_network =
+        |edit: &&Difference| ["network_id", "network_name"].contains(&leaf(edit)) && edit.before.is_empty();
     let from_bridge = !old.get("bridge").is_empty() && new.get("bridge").is_empty();
     let bridged = edits.iter().find(names_network).filter(|_| from_bridge);
     let explained = bridged.and_then(|edit| bridged_network(domain, edit, old, sheet));
-    let is_part = |edit: &&Difference| explained.is_some() && ["network_id", "network_name", "bridge"].contains(&leaf(edit));
+    let is_part =
+        |edit: &&Difference| explained.is_some() && ["network_id", "network_name", "bridge"].contains(&leaf(edit));
 
     let has_entry = !new.get("network_id").is_empty() && !new.get("addresses").is_empty();
     for edit in edits.iter().filter(|edit| !is_part(edit)) {
@@ -54,9 +56,9 @@ pub(super) fn update(domain: &Domain, edits: &[Difference], sheet: &mut Sheet) {
 fn bridged_network(domain: &Domain, edit: &Difference, old: Value, sheet: &mut Sheet) -> Option<Draft> {
     let mut draft = domain.edit(&BRIDGED_NETWORK, edit).title("A NIC seems to move from a bridge to a network");
     if domain.record.is_none() {
-        let draft = draft.likely(Cause::Unexplained).why(
-            "Either the block was edited, or the network is in bridge mode and the provider misreads it.",
-        );
+        let draft = draft
+            .likely(Cause::Unexplained)
+            .why("Either the block was edited, or the network is in bridge mode and the provider misreads it.");
         let draft = domain.ask(draft, "which network the NIC is on", sheet);
         return Some(dropped(domain, draft, true, sheet));
     }
@@ -67,7 +69,9 @@ fn bridged_network(domain: &Domain, edit: &Difference, old: Value, sheet: &mut S
     let nic = domain.devices("interface").find(is_it)?;
     let held = Some(nic.str("source/@network")).filter(|network| !network.is_empty())?;
     let wanted = match leaf(edit) {
-        "network_id" => domain.host.resource("libvirt_network", edit.after.str()).and_then(|n| n.before.get("name").text()),
+        "network_id" => {
+            domain.host.resource("libvirt_network", edit.after.str()).and_then(|n| n.before.get("name").text())
+        }
         _ => edit.after.text(),
     };
     if wanted.is_some_and(|wanted| wanted != held) {

@@ -23,7 +23,9 @@ pub(in super::super) fn unseen(domain: &Domain, sheet: &mut Sheet) {
     let (resource, cx) = (domain.resource, domain.cx);
     let Some(xml) = domain.record else { return };
     // A stylesheet may change anything, and a replacement puts everything right.
-    if resource.action == Action::Replace || resource.after.get("xml") != Value::List(&[]) && !resource.after.get("xml").is_null() {
+    if resource.action == Action::Replace
+        || resource.after.get("xml") != Value::List(&[]) && !resource.after.get("xml").is_null()
+    {
         return;
     }
     let mut compare = |name: &'static str, what: &str, wanted: &dyn Fn(Value) -> String, held: &dyn Fn() -> String| {
@@ -50,8 +52,12 @@ pub(in super::super) fn unseen(domain: &Domain, sheet: &mut Sheet) {
     };
     let booted = || xml.child("os").all("boot").map(|boot| boot.str("@dev")).collect::<Vec<_>>().join(", ");
     compare("boot_device", "boot order", &boot, &booted);
-    compare("video", "video model", &|video| video.at(0).get("type").str().to_owned(), &|| xml.str("devices/video/model/@type").to_owned());
-    for (name, kind, what) in [("disk", "disk", "number of disks"), ("network_interface", "interface", "number of NICs")] {
+    compare("video", "video model", &|video| video.at(0).get("type").str().to_owned(), &|| {
+        xml.str("devices/video/model/@type").to_owned()
+    });
+    for (name, kind, what) in
+        [("disk", "disk", "number of disks"), ("network_interface", "interface", "number of NICs")]
+    {
         if !domain.devices(kind).any(|device| device.str("serial") != "cloudinit") {
             compare(name, what, &|blocks| blocks.items().len().to_string(), &|| "0".to_owned());
         }

@@ -49,7 +49,9 @@ pub(super) fn detaches(domain: &Domain, edit: &Difference, draft: Draft, sheet: 
         _ if attribute(edit) != "devices" || edit.before.is_empty() => return draft,
         ([_], _) if edit.after.is_null() && listed(edit.before) => ("device", "detaches every"),
         ([_, _], Some(noun)) if edit.after.is_empty() => (noun, "detaches a"),
-        ([_, "disks", "source", ..], _) if !edit.after.holds_unknown() && !is_cdrom(domain, edit) => ("disk", "swaps a"),
+        ([_, "disks", "source", ..], _) if !edit.after.holds_unknown() && !is_cdrom(domain, edit) => {
+            ("disk", "swaps a")
+        }
         _ => return draft,
     };
     sheet.outcome.destroys = Some(true);
@@ -102,7 +104,8 @@ pub(in super::super) fn unseen(domain: &Domain, sheet: &mut Sheet) {
 
 /// The devices in the XML that neither state nor the configuration lists.
 fn strangers<'a>(domain: &Domain<'_, 'a>, list: &str, element: &'static str) -> Vec<Node<'a>> {
-    let [before, after] = [domain.resource.before, domain.resource.after].map(|side| side.get("devices").get(list).items());
+    let [before, after] =
+        [domain.resource.before, domain.resource.after].map(|side| side.get("devices").get(list).items());
     let held: Vec<Node> = domain.devices(element).collect();
     if held.len() <= before.len() {
         return Vec::new();
@@ -159,7 +162,8 @@ fn declaration(domain: &Domain, device: Node) -> Option<String> {
             arguments.extend(literal("@device").filter(|kind| kind != "\"disk\"").map(|kind| ("device", kind)));
             arguments.extend(device.child("readonly").exists().then(|| ("read_only", "true".to_owned())));
             arguments.push(("driver", format!("{{ {} }}", pair("type", "driver/@type")?)));
-            arguments.push(("target", format!("{{ {}, {} }}", pair("dev", "target/@dev")?, pair("bus", "target/@bus")?)));
+            arguments
+                .push(("target", format!("{{ {}, {} }}", pair("dev", "target/@dev")?, pair("bus", "target/@bus")?)));
         }
         "interface" => {
             arguments.push(("mac", format!("{{ {} }}", pair("address", "mac/@address")?)));

@@ -73,7 +73,8 @@ pub(super) fn update(domain: &Domain, sheet: &mut Sheet) {
         let grace = grace(domain);
         sheet.step(Effect::Restart, format!("Asks the guest to shut down, and cuts the power after {grace} seconds."));
     }
-    let macs = if domain.macs_change() { " A NIC with no MAC address in the configuration gets a new one." } else { "" };
+    let macs =
+        if domain.macs_change() { " A NIC with no MAC address in the configuration gets a new one." } else { "" };
     sheet.step(Effect::Update, format!("Defines the domain afresh, from the configuration alone.{macs}"));
     if power.after {
         sheet.step(Effect::Update, "Starts the domain.");
@@ -96,14 +97,22 @@ pub(super) fn read_back(edit: &Difference) -> Option<&'static str> {
     let names: Vec<_> = edit.path.iter().filter_map(Step::key).collect();
     let (written, read) = (edit.before.str(), edit.after.str());
     Some(match names[..] {
-        ["cpu", "mode"] if (written, read) == ("host-model", "custom") => "libvirt expands `host-model` when the domain starts.",
+        ["cpu", "mode"] if (written, read) == ("host-model", "custom") => {
+            "libvirt expands `host-model` when the domain starts."
+        }
         ["devices", "interfaces", "target", "dev"] if read.starts_with("vnet") || read.starts_with("macvtap") => {
             "libvirt names the host's end of a NIC anew at each start."
         }
-        ["os", "firmware"] if written == "efi" && read.is_empty() => "libvirt replaces `efi` with the files that it chose.",
-        ["os", "nv_ram", ..] if !edit.before.is_empty() && read.contains("_VARS") => "libvirt chooses the NVRAM file and its template.",
+        ["os", "firmware"] if written == "efi" && read.is_empty() => {
+            "libvirt replaces `efi` with the files that it chose."
+        }
+        ["os", "nv_ram", ..] if !edit.before.is_empty() && read.contains("_VARS") => {
+            "libvirt chooses the NVRAM file and its template."
+        }
         ["os", "type_machine"] if is_alias(written, read) => "libvirt expands the alias to a full machine type.",
-        ["devices", "interfaces", "mac", "address"] if written.eq_ignore_ascii_case(read) => "libvirt writes MAC addresses in lower case.",
+        ["devices", "interfaces", "mac", "address"] if written.eq_ignore_ascii_case(read) => {
+            "libvirt writes MAC addresses in lower case."
+        }
         _ => return None,
     })
 }
@@ -120,9 +129,13 @@ fn cause(domain: &Domain, edit: &Difference, sheet: &mut Sheet) -> Draft {
     if let Some(draft) = domain.host_model(edit, sheet) {
         return draft;
     }
-    let memory = |side: Value| records::bytes(side.get("memory").int()?, side.get("memory_unit").text().unwrap_or("KiB"));
+    let memory =
+        |side: Value| records::bytes(side.get("memory").int()?, side.get("memory_unit").text().unwrap_or("KiB"));
     let (before, after) = (domain.resource.before, domain.resource.after);
-    if ["memory", "memory_unit"].contains(&attribute(edit)) && memory(before).is_some() && memory(before) == memory(after) {
+    if ["memory", "memory_unit"].contains(&attribute(edit))
+        && memory(before).is_some()
+        && memory(before) == memory(after)
+    {
         let draft = domain.edit(&READ_BACK, edit).proven(Cause::Computed).echo(attribute(edit) == "memory_unit");
         return draft.why("It is the same amount of memory in another unit.");
     }
@@ -143,12 +156,21 @@ fn effect(draft: Draft, edit: &Difference, power: Power) -> Draft {
     match (attribute(edit), power.before, power.after) {
         ("running", _, false) => draft.effect(Effect::Update).consequence("The domain is shut down, and stays off."),
         ("running", false, true) => draft.effect(Effect::Update).consequence("The domain is started."),
-        (_, false, _) => draft.effect(Effect::Update).consequence("The stopped domain is defined again with this change."),
+        (_, false, _) => {
+            draft.effect(Effect::Update).consequence("The stopped domain is defined again with this change.")
+        }
         (name, true, starts) => {
             // Nobody expects an edit of mere words, or of how the provider behaves, to take a guest down.
             let needless = ["description", "title", "metadata", "autostart", "create", "update", "destroy", "running"];
-            let (harm, then) = if starts { ("restarts", "started again") } else { ("shuts down", "left off, since `running` is not true") };
-            let draft = draft.effect(Effect::Restart).harm(harm).overshoots(needless.contains(&name) || leaf(edit) == "wait_for_ip" || !starts);
+            let (harm, then) = if starts {
+                ("restarts", "started again")
+            } else {
+                ("shuts down", "left off, since `running` is not true")
+            };
+            let draft = draft
+                .effect(Effect::Restart)
+                .harm(harm)
+                .overshoots(needless.contains(&name) || leaf(edit) == "wait_for_ip" || !starts);
             draft.consequence(format!("The guest is shut down, defined again with this change, and {then}."))
         }
     }
@@ -162,10 +184,15 @@ fn new_id(domain: &Domain, power: Power, sheet: &mut Sheet) {
     let version = domain.host.version;
     if version.is_some_and(|version| version > NEWEST) {
         sheet.outcome.fails = None;
-        return sheet.notes.push(format!("Up to {NEWEST}, such an update ends in an error about `id`. Later releases were not checked."));
+        return sheet.notes.push(format!(
+            "Up to {NEWEST}, such an update ends in an error about `id`. Later releases were not checked."
+        ));
     }
     sheet.outcome.fails = Some(true);
-    sheet.step(Effect::Fails, "Stops with \"Provider produced inconsistent result after apply\", for the domain's new `id`.");
+    sheet.step(
+        Effect::Fails,
+        "Stops with \"Provider produced inconsistent result after apply\", for the domain's new `id`.",
+    );
     let draft = Draft::new(&NEW_ID, Source::Plan, path!["id"])
         .cause(Cause::Provider, version.is_some() && power.certain)
         .effect(Effect::Fails)
@@ -182,7 +209,8 @@ fn new_id(domain: &Domain, power: Power, sheet: &mut Sheet) {
 
 /// How many seconds the guest has to shut down.
 fn grace(domain: &Domain) -> i64 {
-    let configured = domain.resource.after.get("update").get("shutdown").get("timeout").int().filter(|seconds| *seconds > 0);
+    let configured =
+        domain.resource.after.get("update").get("shutdown").get("timeout").int().filter(|seconds| *seconds > 0);
     let early = domain.host.version.is_some_and(|version| version <= Version(0, 9, 5));
     configured.unwrap_or(if early { 5 } else { 30 })
 }
@@ -191,7 +219,11 @@ impl Power {
     fn of(domain: &Domain) -> Self {
         let (before, after) = (domain.resource.before, domain.resource.after);
         // A refresh never reads `running`, so only the XML knows. Only a domain that has run has an `id`.
-        let believed = if before.get("running").is_hidden() { before.get("id").int().is_some() } else { before.get("running").is_true() };
+        let believed = if before.get("running").is_hidden() {
+            before.get("id").int().is_some()
+        } else {
+            before.get("running").is_true()
+        };
         let runs = domain.record.map(|xml| xml.child("@id").exists());
         let hidden = after.get("running").is_hidden();
         Self {
