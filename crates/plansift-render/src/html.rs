@@ -81,7 +81,7 @@ fn block(out: &mut String, this: &Block) {
         }
         Block::Reference { id, versions, links } => {
             let mut parts = vec![format!("Rule <code>{}</code>", escape(id))];
-            parts.extend(versions.map(prose));
+            parts.extend(versions.as_deref().map(prose));
             let links = links.iter().filter(|url| is_link(url));
             parts.extend(links.map(|url| format!("<a href=\"{url}\" rel=\"noreferrer\">{url}</a>")));
             (format!("<p class=\"quiet rule\">{}", parts.join(" · ")), &[], "</p>")

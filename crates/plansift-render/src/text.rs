@@ -47,7 +47,8 @@ pub(crate) fn write<'r>(blocks: impl IntoIterator<Item = Block<'r>>, options: &T
         page.gap();
         page.block(&block, 0);
     }
-    page.out
+    page.out.truncate(page.out.trim_end().len());
+    page.out + "\n"
 }
 
 /// The room for a label beside its paragraph. A longer label gets a line of its own.
@@ -122,7 +123,7 @@ impl Page<'_> {
                 self.pad(indent);
                 self.put("Rule", quiet);
                 self.paragraph(id, quiet, indent + LABEL);
-                let notes = versions.iter().copied().chain(links.iter().map(String::as_str));
+                let notes = versions.iter().chain(*links);
                 notes.for_each(|note| self.paragraph(note, quiet, indent + LABEL));
             }
             Block::Folded(line, body) if self.options.unfold => {

@@ -65,7 +65,7 @@ fn block(out: &mut String, this: &Block) {
         }
         Block::Reference { id, versions, links } => {
             let mut parts = vec![format!("Rule {}", code(id))];
-            parts.extend(versions.map(prose));
+            parts.extend(versions.as_deref().map(prose));
             parts.extend(links.iter().map(|url| link(url)));
             (format!("<sub>{}</sub>", parts.join(" · ")), &[])
         }
@@ -96,7 +96,9 @@ pub(crate) fn prose(text: &str) -> String {
 /// Text in which nothing is markup.
 fn literal(text: &str) -> String {
     let text = one_line(text);
+    // The mark after the number in "1. item", but not in "1.5".
     let list_mark = text.find(|c: char| !c.is_ascii_digit());
+    let list_mark = list_mark.filter(|&at| at > 0 && text[at..].chars().nth(1).is_none_or(|next| next == ' '));
     let mut out = String::with_capacity(text.len());
     for (at, c) in text.char_indices() {
         let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
@@ -106,8 +108,8 @@ fn literal(text: &str) -> String {
             '_' => !within_word(),
             // A list, a rule, or one of GitLab's quick actions.
             '-' | '+' | '=' | '/' => at == 0,
-            ')' => at > 0 && list_mark == Some(at),
-            '.' => (at > 0 && list_mark == Some(at)) || before.ends_with("www"),
+            ')' => list_mark == Some(at),
+            '.' => list_mark == Some(at) || before.ends_with("www"),
             ':' => after.starts_with("//"),
             _ => false,
         };
@@ -156,7 +158,7 @@ fn table(headings: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>) -> 
 }
 
 fn strong_if(strong: bool, text: String) -> String {
-    if strong { format!("**{text}**") } else { text }
+    if strong { format!("**{}**", text.trim()) } else { text }
 }
 
 /// Markdown has no colour, so a sign stands in for it.

@@ -27,7 +27,7 @@ pub(crate) enum Block<'r> {
     /// Rows of literal cells under their headings.
     Table(&'static [&'static str], Vec<(Tone, Vec<String>)>),
     /// The rule's literal id, the versions that it concerns, and its upstream issues.
-    Reference { id: &'r str, versions: Option<&'r str>, links: &'r [String] },
+    Reference { id: &'r str, versions: Option<String>, links: &'r [String] },
     /// One line that opens to show more.
     Folded(String, Vec<Block<'r>>),
 }

@@ -3,7 +3,9 @@
 mod block;
 mod resource;
 
-use plansift_core::report::{Cause, Effect, Finding, Fix, Report};
+use std::collections::BTreeMap;
+
+use plansift_core::report::{Cause, Effect, Finding, Fix, Report, Resource};
 
 use crate::prose::count;
 pub(crate) use block::{Block, Syntax, Tone, diff_mark};
@@ -44,19 +46,30 @@ pub(crate) fn opening(report: &Report) -> Vec<Block<'_>> {
     blocks
 }
 
+/// A row for each pair of effect and cause, the most harmful first.
 fn tally(report: &Report) -> Option<Block<'_>> {
-    let mut cells: Vec<((Effect, Cause), usize)> = Vec::new();
-    for finding in report.findings.iter().filter(|finding| finding.stands_out()) {
-        let key = (finding.effect, finding.cause);
-        match cells.binary_search_by(|cell| key.cmp(&cell.0)) {
-            Ok(at) => cells[at].1 += 1,
-            Err(at) => cells.insert(at, (key, 1)),
+    const NAMED: usize = 2;
+
+    let mut cells: BTreeMap<(Effect, Cause), (usize, Vec<&Resource>)> = BTreeMap::new();
+    for chapter in chapters(report) {
+        for finding in &chapter.findings {
+            let (changes, resources) = cells.entry((finding.effect, finding.cause)).or_default();
+            *changes += 1;
+            if resources.last().is_none_or(|last| !last.owns(finding)) {
+                resources.push(chapter.resource);
+            }
         }
     }
-    let row = |&((effect, cause), number): &((Effect, Cause), usize)| {
-        (Tone::of_effect(effect), vec![effect.label().to_owned(), cause.label().to_owned(), number.to_string()])
-    };
-    (cells.len() > 1).then(|| Block::Table(&["Effect", "Cause", "Changes"], cells.iter().map(row).collect()))
+    let rows = cells.iter().rev().map(|((effect, cause), (changes, resources))| {
+        let name = |resource: &&Resource| resource.address.replacen(&format!("{}.", resource.type_name), "", 1);
+        let mut names = resources.iter().take(NAMED).map(name).collect::<Vec<_>>().join(", ");
+        if resources.len() > NAMED {
+            names += &format!(" and {} more", resources.len() - NAMED);
+        }
+        (Tone::of_effect(*effect), vec![effect.label().into(), cause.label().into(), changes.to_string(), names])
+    });
+    // A few findings are read faster than a table of them.
+    (report.summary.changes > 3).then(|| Block::Table(&["Effect", "Cause", "Changes", "On"], rows.collect()))
 }
 
 /// Problems with the inputs; first those that may hide a change.
@@ -67,7 +80,8 @@ pub(crate) fn warnings(report: &Report) -> Vec<Block<'_>> {
 }
 
 pub(crate) fn next_steps(report: &Report) -> Vec<Block<'_>> {
-    section("What to do now", report.next_steps.iter().flat_map(advice).collect())
+    let step = |(index, fix)| Block::Labelled(if index == 0 { "Now" } else { "Then" }, advice(fix));
+    section("What to do now", report.next_steps.iter().enumerate().map(step).collect())
 }
 
 pub(crate) fn needs(report: &Report) -> Vec<Block<'_>> {
@@ -76,7 +90,7 @@ pub(crate) fn needs(report: &Report) -> Vec<Block<'_>> {
 
     let listed = report.needs.iter().take(LISTED);
     let mut blocks: Vec<_> =
-        listed.map(|need| Block::plain(format!("{}: {}", capital(&need.what), need.why))).collect();
+        listed.map(|need| Block::plain(format!("{}. {}", capital(&need.what), need.why))).collect();
     if report.needs.len() > LISTED {
         blocks.push(Block::plain(format!("And {} more.", report.needs.len() - LISTED)));
     }
@@ -98,9 +112,9 @@ pub(crate) fn harmless(report: &Report) -> Option<Block<'_>> {
     (!rows.is_empty()).then(|| Block::Folded(line, vec![Block::Table(&["Resource", "Attribute", "Reason"], rows)]))
 }
 
-/// A fix or a next step. Its caution comes before the code, to be read before pasting.
+/// A fix or a next step. Its caution comes before the code, to be read before pasting, and its label says "Or" for it.
 fn advice<'r>(fix: &Fix) -> Vec<Block<'r>> {
-    let mut blocks = vec![Block::plain(&fix.summary)];
+    let mut blocks = vec![Block::plain(fix.summary.strip_prefix("Or ").map_or_else(|| fix.summary.clone(), capital))];
     blocks.extend(fix.caution.clone().map(|caution| Block::Text(Tone::Caution, caution)));
     blocks.extend(fix.code.clone().map(|code| Block::Code(Syntax::of(fix.language), code)));
     blocks

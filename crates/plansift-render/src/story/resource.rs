@@ -37,11 +37,12 @@ impl<'r> Chapter<'r> {
             let rows = resource.devices.iter().map(device).collect();
             apply.push(Block::Table(&["Device", "Fate", "Now", "Afterwards"], rows));
         }
-        if resource.outcome.recurs == Some(true) {
-            apply.push(Block::Text(Tone::Caution, "The next plan will show a change here again.".to_owned()));
-        }
         if !apply.is_empty() {
             body.push(Block::Labelled("What apply will do", apply));
+        }
+        // A model's own note says more about the next plan than this can.
+        if resource.outcome.recurs == Some(true) && !resource.notes.iter().any(|note| note.contains("next plan")) {
+            body.extend(Block::labelled("Note", Tone::Plain, "The next plan will show a change here again."));
         }
         body.extend(resource.notes.iter().filter_map(|note| Block::labelled("Note", Tone::Plain, note)));
         Block::Resource { address: &resource.address, about: self.about(), tone: self.tone(), body }
@@ -102,11 +103,12 @@ pub(crate) fn finding<'r>(report: &'r Report, finding: &'r Finding) -> Block<'r>
         body.push(Block::Labelled(if index == 0 { "Fix" } else { "Or" }, advice(fix)));
     }
     body.extend(finding.avoid.iter().filter_map(|text| Block::labelled("Avoid", Tone::Caution, text)));
-    body.extend(finding.settled_by.as_deref().and_then(|text| Block::labelled("Needs", Tone::Plain, text)));
+    let settled_by = finding.settled_by.as_ref().map(|input| format!("To be sure, add {input}."));
+    body.extend(settled_by.and_then(|text| Block::labelled("Missing", Tone::Plain, &text)));
     let rule = report.rule(&finding.rule);
     body.push(Block::Reference {
         id: &finding.rule,
-        versions: rule.and_then(|rule| rule.versions.as_deref()),
+        versions: rule.and_then(|rule| rule.versions.as_ref()).map(|versions| format!("Versions: {versions}")),
         links: rule.map_or(&[], |rule| &rule.issues),
     });
     Block::Finding { title: &finding.title, tone, tags, body }
