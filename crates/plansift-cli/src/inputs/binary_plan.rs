@@ -49,6 +49,8 @@ pub fn to_json(plan: &Path, workspace: &Path, program: Option<&str>) -> Result<V
     match refusal {
         Some((program, stderr)) => {
             let said = String::from_utf8_lossy(&stderr);
+            // Warnings come first, and are not why it failed.
+            let said = &said[said.find("Error").unwrap_or(0)..];
             let said: Vec<_> = said.lines().filter(|line| !line.trim().is_empty()).take(12).collect();
             bail!(
                 "{plan} is a binary plan, and `{program} show -json` could not read it in {}:\n  {}\n\

@@ -12,6 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use plansift_core::Input;
 
 use crate::args::Sources;
+use crate::output::{self, Level};
 
 const SETTINGS: &str = "plansift.toml";
 const LOCK_FILE: &str = ".terraform.lock.hcl";
@@ -114,12 +115,15 @@ impl Reader<'_> {
                 self.add(&path, bytes)?;
             }
         }
-        // A binary plan beside a plan's JSON is the same plan, and so is one beside a plan that was named.
-        let has_named_plan =
-            || self.inputs.documents[..first].iter().any(|document| folder::is_plan_json(&document.bytes));
-        if !binary_plans.is_empty() && !has_named_plan() {
-            binary_plans.retain(|(path, _)| !folders_of_plans.iter().any(|folder| path.parent() == Some(folder)));
-            binary_plans.into_iter().try_for_each(|(path, bytes)| self.add(&path, bytes))?;
+        // A binary plan beside a plan's JSON is most likely the same plan, and so is one when a plan was named.
+        for (path, bytes) in binary_plans {
+            let is_beside_json = folders_of_plans.iter().any(|folder| path.parent() == Some(folder));
+            if is_beside_json || self.inputs.documents[..first].iter().any(|named| folder::is_plan_json(&named.bytes)) {
+                let message = format!("skipped {}, as a plan's JSON is given too. Name it to read it", path.display());
+                output::say(Level::Warning, &message);
+            } else {
+                self.add(&path, bytes)?;
+            }
         }
         Ok(())
     }
