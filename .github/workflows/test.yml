@@ -22,6 +22,16 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - run: bash .ci/run
 
+  install:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+      - run: rustup update stable
+      - run: bash .ci/install --debug
+
   action:
     name: The Action, on a harmless plan and a harmful one
     runs-on: ubuntu-latest
