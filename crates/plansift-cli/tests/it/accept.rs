@@ -1,0 +1,67 @@
+//! `plansift.toml`.
+
+use serde_json::json;
+
+use crate::Project;
+
+const SAMPLE: &str = include_str!("../fixtures/plansift-v1.toml");
+const GATE: &str = "explain plan.json evidence --fail-on surprise";
+
+fn project(settings: impl AsRef<[u8]>) -> Project {
+    let project = Project::of("disk-shadowed-block");
+    project.write("plansift.toml", settings);
+    project
+}
+
+#[test]
+fn a_saved_file_of_format_1_is_read_whole() {
+    let project = project(SAMPLE);
+    project.run(GATE).ends_with(0).prints("Scratch disk, rebuilt at boot");
+    let report = project.report("plan.json evidence");
+    assert_eq!(report["summary"]["verdict"], "surprises", "accepting changes no verdict");
+    assert_eq!(report["summary"]["accepted"], report["summary"]["changes"]);
+    let warnings = report["warnings"].as_array().unwrap();
+    let warnings: Vec<_> = warnings.iter().map(|w| json!([w["code"], w["message"].as_str().unwrap()[..20]])).collect();
+    assert_eq!(
+        warnings,
+        [json!(["accept-unused", "The entry on line 11"]), json!(["accept-expired", "The entry on line 15"])]
+    );
+}
+
+#[test]
+fn a_file_as_windows_saves_it_reads_the_same() {
+    let windows = format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n"));
+    let expected = project(SAMPLE).report("plan.json evidence");
+    assert_eq!(project(&windows).report("plan.json evidence"), expected);
+    let utf16: Vec<_> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(project(utf16).report("plan.json evidence"), expected);
+}
+
+#[test]
+fn every_key_of_an_entry_must_match() {
+    for (right, wrong) in [(".w*", ".db*"), ("\"disk\"", "\"nic\""), ("opennebula/*", "vra7/*"), ("2999", "2019")] {
+        project(SAMPLE.replace(right, wrong)).run(GATE).ends_with(2);
+    }
+}
+
+#[test]
+fn the_file_can_be_set_aside_or_applied_to_a_saved_report() {
+    let project = project(SAMPLE);
+    project.run(&format!("{GATE} --no-accept -o report.json")).ends_with(2);
+    project.run("explain report.json --no-accept --fail-on surprise").ends_with(2);
+    project.run("explain report.json --fail-on surprise").ends_with(0);
+}
+
+#[test]
+fn a_mistake_is_an_error_with_its_line() {
+    for (right, wrong, message) in [
+        ("path =", "pth =", "Line 6 of plansift.toml: an entry's keys are"),
+        ("reason = \"Migration week\"", "", "Line 15 of plansift.toml: the entry must give a `reason`"),
+        ("address = \"module.retired\"", "", "Line 11 of plansift.toml: the entry must name"),
+        ("2020-01-31", "31/01/2020", "Line 18 of plansift.toml: `expires` must be a date"),
+        ("version = 1", "version = 2", "Line 2 of plansift.toml: this release reads only"),
+        ("\"disk\"", "\"disk", "Line 6 of plansift.toml: not TOML"),
+    ] {
+        project(SAMPLE.replace(right, wrong)).run(GATE).ends_with(1).says(message);
+    }
+}
