@@ -43,8 +43,11 @@ impl<'a> Evidence<'a> {
                 self.records[at] = record;
                 self.disputed.remove(&at);
             }
-            Some(&at) if self.records[at].short == record.short && !same::agree(self.records[at].node, record.node) => {
-                self.disputed.insert(at);
+            Some(&at) if self.records[at].short == record.short && !self.disputed.contains(&at) => {
+                // Each record is compared with the one before it, so that a large one is not walked again and again.
+                if !same::agree(std::mem::replace(&mut self.records[at], record).node, record.node) {
+                    self.disputed.insert(at);
+                }
             }
             Some(_) => {}
             None => {

@@ -28,15 +28,11 @@ pub(super) fn decode<'a>(bytes: &'a [u8], arena: &'a Bump) -> Decoded<'a> {
             Err(error) if error.error_len().is_none() => {
                 str::from_utf8(&bytes[..error.valid_up_to()]).unwrap_or_default()
             }
-            Err(_) if is_binary(bytes) => return Decoded::Binary,
+            Err(_) if bytes.contains(&0) => return Decoded::Binary,
             Err(_) => return Decoded::Guessed(arena.alloc_str(&windows_1252(bytes))),
         },
     };
-    if is_binary(text.as_bytes()) { Decoded::Binary } else { Decoded::Exact(text) }
-}
-
-fn is_binary(bytes: &[u8]) -> bool {
-    bytes[..bytes.len().min(512)].contains(&0)
+    Decoded::Exact(text)
 }
 
 fn windows_1252(bytes: &[u8]) -> String {

@@ -30,6 +30,7 @@ pub(crate) enum Problem {
     Headless,
     TooManyFaults,
     LostRecords(usize),
+    EmptyPool,
     OldText,
     FailedRun,
     BinaryPlan,
@@ -115,6 +116,10 @@ impl Problem {
                     "holds a pool that is broken or cut short in {}. The whole records in it are used. Save it again to prove anything with the others.",
                     if count == 1 { "one place".to_owned() } else { format!("{count} places") }
                 ),
+            ),
+            Self::EmptyPool => say(
+                "empty-pool",
+                "is an OpenNebula pool with nothing in it. Check that the user may see the objects, or fetch each with `show -x ID`.",
             ),
             Self::OldText => say(
                 "old-plan-text",

@@ -116,6 +116,8 @@ impl<'a> Reader<'_, 'a> {
             if let Some(syntax) = Syntax::at(&lines.rest()[margin..]) {
                 lines.skip_bytes(margin);
                 self.take_document(syntax, margin, &mut lines);
+            } else if let Some(start) = plan_within_line(lines.rest()) {
+                lines.skip_bytes(start);
             } else if let Some(version) = lock::take_provider(&mut lines) {
                 self.found.versions.push(version);
             } else if let Some(record) = yaml::take_record(&mut lines) {
@@ -126,14 +128,8 @@ impl<'a> Reader<'_, 'a> {
                     }
                 }
             } else if !printed.take(&mut lines) {
-                let line = lines.peek().unwrap_or_default();
-                // A prompt or a log prefix that no rule knows may share its line with the plan.
-                if let Some(start) = line.find("{\"format_version\"") {
-                    lines.skip_bytes(start);
-                    continue;
-                }
+                let line = lines.take_line().unwrap_or_default();
                 recognise::stray_line(line).into_iter().for_each(|problem| self.report(problem));
-                lines.take_line();
             }
         }
         let (plans, problems) = printed.finish();
@@ -199,11 +195,20 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn keep(&mut self, document: xml::Document<'a>) {
-        self.found.trees.push(document.root);
+        match document.root {
+            pool if pool.name().ends_with("_POOL") && !pool.is_section() => self.report(Problem::EmptyPool),
+            root => self.found.trees.push(root),
+        }
         if document.lost > 0 {
             self.report(Problem::LostRecords(document.lost));
         }
     }
+}
+
+/// Where plan JSON starts in the first line, behind a prompt or a log prefix that no rule knows.
+fn plan_within_line(text: &str) -> Option<usize> {
+    let mut braces = memchr::memchr2_iter(b'{', b'\n', text.as_bytes()).take_while(|at| text.as_bytes()[*at] == b'{');
+    braces.find(|at| text[*at..].starts_with("{\"format_version\""))
 }
 
 /// Whether the first line break is not a bare line feed. If it is one, a later carriage return is part of a value.

@@ -1,5 +1,14 @@
 //! Which names are taken to hold a secret, and which values cannot be one.
 
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+
+/// A longer key is data rather than a name.
+const LONGEST: usize = 256;
+
+static STEM_FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| AhoCorasick::new(STEMS).expect("the stems are short"));
+
 /// A name that holds one of these, ignoring case and separators, is secret.
 const STEMS: [&str; 21] = [
     "password",
@@ -96,20 +105,24 @@ const OPENNEBULA: [&str; 7] =
 /// Whether an attribute or element with this name is taken to hold a secret.
 pub(crate) fn is_secret_name(name: &str) -> bool {
     let is = |word: &str, list: &[&str]| list.iter().any(|known| word.eq_ignore_ascii_case(known));
-    if name.len() > 128 {
+    if name.len() > LONGEST {
         return false;
     }
-    let letters: String = name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
-    let is_listed = OPENNEBULA.contains(&name) || letters == "secretid" || letters == "authorization";
+    let (mut buffer, mut length) = ([0; LONGEST], 0);
+    for byte in name.bytes().filter(u8::is_ascii_alphanumeric) {
+        buffer[length] = byte.to_ascii_lowercase();
+        length += 1;
+    }
+    let letters = &buffer[..length];
+    let is_listed = OPENNEBULA.contains(&name) || letters == b"secretid" || letters == b"authorization";
     let mut previous = "";
     let mut is_secret_word = |word| {
         let is_key = str::eq_ignore_ascii_case(word, "key") && is(previous, &KEYS);
         previous = word;
         is_key || is(word, &WORDS)
     };
-    let looks_secret = name.starts_with("ONEAPP_")
-        || STEMS.iter().any(|stem| letters.contains(stem))
-        || words(name).any(&mut is_secret_word);
+    let looks_secret =
+        name.starts_with("ONEAPP_") || STEM_FINDER.is_match(letters) || words(name).any(&mut is_secret_word);
     is_listed || looks_secret && !is_description(name)
 }
 

@@ -26,13 +26,22 @@ pub(super) struct Builder<'a> {
     parser: Parser<'a>,
     masker: Masker<'a>,
     mark: Finder<'static>,
+    /// The values of the resource before. Instances of one block come in a row, and have most of theirs in common.
+    neighbour: Value<'a>,
     /// HCP Terraform has replaced every sensitive value.
     redacted: bool,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(arena: &'a Bump, redacted: bool) -> Self {
-        Self { arena, parser: Parser::new(arena), masker: Masker::new(arena), mark: Finder::new("true"), redacted }
+        Self {
+            arena,
+            parser: Parser::new(arena),
+            masker: Masker::new(arena),
+            mark: Finder::new("true"),
+            neighbour: Value::Null,
+            redacted,
+        }
     }
 
     pub fn resource(&mut self, entries: Entries<'a>) -> Result<Resource<'a>, Fault> {
@@ -43,7 +52,8 @@ impl<'a> Builder<'a> {
         let action = if is_planned || entry.is_null() { action(&actions) } else { Action::NoOp };
 
         let raw_before = if is_planned { change.get("before") } else { drift.get("after") };
-        let before = self.parser.finish(raw_before, DEPTH, Value::Null)?;
+        let before = self.parser.finish(raw_before, DEPTH, self.neighbour)?;
+        self.neighbour = before;
         let mut other =
             |raw: Value<'a>| if raw == raw_before { Ok(before) } else { self.parser.finish(raw, DEPTH, before) };
         let after = if is_planned { other(change.get("after"))? } else { before };

@@ -128,15 +128,17 @@ pub(super) fn heredoc<'a>(lines: &mut Lines<'a>, column: usize) -> Option<([Stri
         (is_closer && (column <= 2 || indent(line) < column + 4)).then_some((indent(line), rest))
     };
     let mut inside = Vec::new();
-    let (margin, rest) = loop {
+    let ((margin, rest), is_padded) = loop {
         let line = lines.take_line()?;
         match end(line) {
-            Some(found) => break found,
+            // Some terminals pad every line that is copied from them.
+            Some(found) => break (found, line.ends_with([' ', '\t'])),
             None => inside.push(line),
         }
     };
     let mut texts = [String::new(), String::new()];
     for line in inside {
+        let line = if is_padded { line.trim_end() } else { line };
         let own = indent(line);
         let (sides, from) = match line.as_bytes()[own..] {
             // Only its column tells a sign from the dash of a YAML list.

@@ -112,16 +112,9 @@ impl<'a> Reader<'a> {
         let line = line.trim_start_matches(|c: char| c.is_whitespace() || "│|*`".contains(c)).trim_end();
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| line.contains(phrase));
         if let Some(counts) = draft::Counts::of_summary(line) {
-            // Bots repeat the summary above and below the plan.
-            if self.draft.ending != Ending::Summary(counts) {
-                self.begin();
-                self.draft.ending = Ending::Summary(counts);
-            }
+            self.end(Ending::Summary(counts));
         } else if line.starts_with("No changes.") {
-            if self.draft.ending != Ending::NoChanges {
-                self.begin();
-                self.draft.ending = Ending::NoChanges;
-            }
+            self.end(Ending::NoChanges);
         } else if says(&["will perform the following actions", "Objects have changed outside of"]) {
             self.begin();
             self.draft.announced = true;
@@ -151,6 +144,14 @@ impl<'a> Reader<'a> {
             Ending::Summary(_) if self.draft.is_bare() => self.draft.ending = Ending::Open,
             _ => self.close(),
         }
+    }
+
+    /// Bots repeat a plan's last line, but a different one is that of another plan.
+    fn end(&mut self, ending: Ending) {
+        if ![Ending::Open, ending].contains(&self.draft.ending) {
+            self.close();
+        }
+        self.draft.ending = ending;
     }
 
     fn close(&mut self) {

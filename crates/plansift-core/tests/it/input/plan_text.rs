@@ -71,6 +71,12 @@ fn a_heredoc_tells_a_yaml_dash_from_a_removal_and_keeps_its_documents_to_itself(
 }
 
 #[test]
+fn the_padding_of_a_terminal_is_no_part_of_a_heredoc() {
+    let text = printed("      ~ script = <<-EOT\n            one\n          + two\n        EOT");
+    assert_eq!(shown(&explain_texts(&[&text.replace('\n', "   \n")]), "script"), ["one\n", "one\ntwo\n"]);
+}
+
+#[test]
 fn jsonencode_becomes_json_whose_white_space_may_be_all_that_changes() {
     let policy = |remark: &str, line: &str| {
         explain_body(&format!(
@@ -192,6 +198,8 @@ fn no_prefix_of_a_plan_passes_for_a_whole_one() {
 
 #[test]
 fn a_summary_alone_is_not_clean_but_no_changes_is() {
+    let two_units = "Plan: 1 to add, 0 to change, 0 to destroy.\nNo changes. Infrastructure is up-to-date.";
+    assert_eq!(explain_texts(&[two_units]).summary.verdict, Verdict::Incomplete);
     assert_eq!(explain_texts(&["Plan: 1 to add, 0 to change, 0 to destroy."]).summary.verdict, Verdict::Incomplete);
     assert_eq!(
         explain_texts(&["No changes. Your infrastructure matches the configuration."]).summary.verdict,

@@ -92,6 +92,7 @@ fn a_record_that_proves_nothing_says_why() {
         ("<methodCall><params><param><value>oneadmin:pw</value></param></params></methodCall>", "rpc-request"),
         ("VIRTUAL MACHINE 5 INFORMATION   \nID                  : 5\nNAME                : web\n", "record-table"),
         ("<notes>none</notes>", "unused-input"),
+        ("<VM_POOL/>", "empty-pool"),
         ("", "empty"),
     ] {
         assert_eq!(warnings(&beside_a_plan(text)), [code]);

@@ -110,6 +110,11 @@ fn plans_in_a_row_are_each_explained() {
 }
 
 #[test]
+fn plan_json_is_found_behind_an_unknown_prefix() {
+    assert_eq!(explain_texts(&[&format!("job-7 {{retry}} | {}", small_plan())]).findings.len(), 1);
+}
+
+#[test]
 fn windows_1252_is_read_with_a_warning() {
     let text = printed("~ note = \"a\" -> \"caf? ?\"");
     let mut accents = [0xE9, 0x80].into_iter();
