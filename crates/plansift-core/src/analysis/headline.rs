@@ -1,7 +1,7 @@
 //! The verdict, and one plain sentence that leads with the worst.
 
 use super::settle::Explained;
-use crate::report::{Cause, Effect, Finding, Source, Summary, Verdict, Warning};
+use crate::report::{Action, Cause, Effect, Finding, Outcome, Source, Summary, Verdict, Warning};
 use crate::sheet::{Draft, quote};
 
 /// How many harms the headline names before it counts the rest.
@@ -57,16 +57,25 @@ fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
     let unseen = having(&|finding| finding.source == Source::Server).len();
     let mut sentences = Vec::new();
 
-    let unasked = surprising(&[Effect::Destructive, Effect::Duplicates, Effect::Restart]);
+    let harmful = surprising(&[Effect::Destructive, Effect::Duplicates, Effect::Restart]);
+    let (unsure, unasked): (Vec<Shown>, Vec<Shown>) =
+        harmful.iter().partition(|(_, draft)| draft.finding.cause == Cause::Unexplained);
     if !unasked.is_empty() {
         sentences.push(format!("Applying this {}, which nobody asked for.", harms(&unasked)));
     }
-    match &surprising(&[Effect::Fails])[..] {
-        [] => {}
-        [(part, _), rest @ ..] if rest.iter().all(|(other, _)| std::ptr::eq(*other, *part)) => {
-            sentences.push(format!("Apply fails on {}.", name(part)));
-        }
-        failing => sentences.push(format!("Apply fails on {}.", quote::count(resources(failing), "resource"))),
+    if !unsure.is_empty() {
+        let lead = if sentences.is_empty() { "Applying this" } else { "It also" };
+        sentences
+            .push(format!("{lead} {}, and these inputs do not show whether anybody asked for that.", harms(&unsure)));
+    }
+    let failing = surprising(&[Effect::Fails]);
+    if let Some((part, _)) = failing.first() {
+        let is_sure = failing.iter().any(|(part, _)| part.resource.outcome.fails == Some(true));
+        let place = match resources(&failing) {
+            1 => name(part),
+            several => quote::count(several, "resource"),
+        };
+        sentences.push(format!("Apply {} on {place}.", if is_sure { "fails" } else { "may fail" }));
     }
     match &surprising(&[Effect::Ignored])[..] {
         [] => {}
@@ -82,8 +91,14 @@ fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
             sentences.push(format!("{} will be silently ignored.", quote::count(ignored.len(), noun)));
         }
     }
-    if !asked.is_empty() && unasked.is_empty() {
-        sentences.push(format!("Applying this {}, as the configuration asks.", harms(&asked)));
+    // Beside a surprise, a restart that was asked for is not news, but a loss always is.
+    let asked: Vec<Shown> = asked
+        .into_iter()
+        .filter(|(_, draft)| harmful.is_empty() || draft.finding.effect == Effect::Destructive)
+        .collect();
+    if !asked.is_empty() {
+        let lead = if harmful.is_empty() { "Applying this" } else { "It also" };
+        sentences.push(format!("{lead} {}, as the configuration asks.", harms(&asked)));
     }
     if partial {
         sentences.push("The inputs are incomplete, so apply may do more than is shown.".to_owned());
@@ -118,14 +133,15 @@ fn calm(shown: &[Shown], harmless: usize) -> String {
         (0, 0) => "No changes.".to_owned(),
         (0, 1) => "Nothing real changes: the one difference is harmless noise.".to_owned(),
         (0, _) => format!("Nothing real changes: all {harmless} differences are harmless noise."),
-        (changes, _) if unknown == 0 && planned().any(|(part, _)| part.resource.outcome.restarts.is_none()) => {
-            format!(
-                "No surprises: apply makes {}, though a restart cannot be ruled out.",
-                quote::count(changes, "change")
-            )
-        }
         (changes, _) if unknown == 0 => {
-            format!("No surprises: apply makes {}, and destroys and restarts nothing.", quote::count(changes, "change"))
+            let open =
+                |fact: fn(&Outcome) -> Option<bool>| planned().any(|(part, _)| fact(&part.resource.outcome).is_none());
+            let rest = match () {
+                () if open(|outcome| outcome.restarts) => "though a restart cannot be ruled out",
+                () if open(|outcome| outcome.fails) => "though a failure cannot be ruled out",
+                () => "and destroys and restarts nothing",
+            };
+            format!("No surprises: apply makes {}, {rest}.", quote::count(changes, "change"))
         }
         (changes, _) => format!(
             "No surprise found in {}, but plansift has no model to say what apply does with {}.",
@@ -139,7 +155,7 @@ fn calm(shown: &[Shown], harmless: usize) -> String {
     }
 }
 
-/// "detaches disk vda and detaches NIC 0 of `web`", with the rest counted.
+/// "detaches disk vda and NIC 0 of `web`", with the rest counted.
 fn harms(findings: &[Shown]) -> String {
     let mut clauses: Vec<(&Explained, String)> = Vec::new();
     let mut more = 0;
@@ -147,7 +163,9 @@ fn harms(findings: &[Shown]) -> String {
         let clause = draft.harm.clone().unwrap_or_else(|| match draft.finding.effect {
             Effect::Restart => "restarts".to_owned(),
             Effect::Duplicates => "attaches a duplicate device to".to_owned(),
-            _ => part.resource.action.harm().to_owned(),
+            _ if part.resource.action == Action::Delete => "destroys".to_owned(),
+            _ if part.resource.action == Action::Replace => "replaces".to_owned(),
+            _ => "erases part of".to_owned(),
         });
         if clauses.iter().any(|(other, said)| std::ptr::eq(*other, *part) && *said == clause) {
             continue;
@@ -156,12 +174,21 @@ fn harms(findings: &[Shown]) -> String {
     }
     let mut parts: Vec<String> = match &clauses[..] {
         [(first, a), (second, b)] if std::ptr::eq(*first, *second) => vec![format!("{} {}", join(a, b), name(first))],
+        [(first, a), (second, b)] if let Some(rest) = after_same_verb(a, b) => {
+            vec![format!("{a} {} and {rest}{}", name(first), name(second))]
+        }
         _ => clauses.iter().map(|(part, clause)| format!("{clause} {}", name(part))).collect(),
     };
     if more > 0 {
         parts.push(format!("makes {}", quote::count(more, "more harmful change")));
     }
     quote::list(&parts)
+}
+
+/// The second clause without its verb, ready for a name, if the first has the same verb.
+fn after_same_verb(a: &str, b: &str) -> Option<String> {
+    let (verb, rest) = b.split_once(' ').unwrap_or((b, ""));
+    (a.split(' ').next() == Some(verb)).then(|| if rest.is_empty() { String::new() } else { format!("{rest} ") })
 }
 
 /// Joins two clauses on one resource: "detaches disk vda of" and "detaches NIC 0 of" share their verb and their end.
@@ -188,14 +215,4 @@ fn name(part: &Explained) -> String {
     let resource = &part.resource;
     let short = resource.address.replacen(&format!("{}.", resource.type_name), "", 1);
     format!("`{}`", if resource.modelled { &short } else { &resource.address })
-}
-
-impl crate::report::Action {
-    fn harm(self) -> &'static str {
-        match self {
-            Self::Delete => "destroys",
-            Self::Replace => "replaces",
-            _ => "erases part of",
-        }
-    }
 }

@@ -7,4 +7,5 @@ mod input;
 mod libvirt;
 mod objects;
 mod summary;
+mod vm;
 mod vra7;

@@ -59,7 +59,7 @@ pub(super) fn explain(cloud: &Cloud, resource: &Resource, sheet: &mut Sheet) {
         record,
         template: Template::find(cloud, made_from, record),
         version: cloud.releases.newest(),
-        supposes_grown: false,
+        supposes_hidden: false,
     };
     if devices::within_limit(&scene) {
         readings::merge(readings::scenes(scene).iter().map(reading).collect(), sheet);

@@ -13,13 +13,11 @@ const RECENT: Version = Version(1, 3, 0);
 pub(super) fn scenes(scene: Scene) -> Vec<Scene> {
     let narrowed = scene.cx.plan.from_text.then(|| releases_for_text(&scene));
     let versions = since::distinct(narrowed.as_ref().unwrap_or(&scene.cloud.releases));
-    let in_doubt = scene.record.is_none()
-        && scene.resource.drift.is_some()
-        && Devices::gather(&scene).perhaps_grown().next().is_some();
+    let in_doubt = scene.record.is_none() && !Devices::gather(&scene).perhaps_hidden().is_empty();
     let guesses: &[bool] = if in_doubt { &[false, true] } else { &[false] };
     versions
         .into_iter()
-        .flat_map(|version| guesses.iter().map(move |&supposes_grown| Scene { version, supposes_grown, ..scene }))
+        .flat_map(|version| guesses.iter().map(move |&supposes_hidden| Scene { version, supposes_hidden, ..scene }))
         .collect()
 }
 

@@ -21,8 +21,8 @@ pub(super) struct Scene<'a> {
     pub record: Option<Node<'a>>,
     pub template: Template<'a>,
     pub version: Version,
-    /// Without a record, a disk that the refresh dropped was either grown or detached. This reading takes it for grown.
-    pub supposes_grown: bool,
+    /// Without a record, the VM may have devices that state has lost sight of. This reading takes it that it does.
+    pub supposes_hidden: bool,
 }
 
 impl<'a> Scene<'a> {

@@ -7,7 +7,7 @@ use super::scene::Scene;
 use super::settings::{self, Edit, Stage};
 use super::since;
 use crate::providers::opennebula::common;
-use crate::report::{Action, Effect, Loss, Outcome};
+use crate::report::{Action, Cause, Effect, Loss, Outcome};
 use crate::sheet::{Draft, Sheet, quote};
 use crate::value::Node;
 
@@ -237,8 +237,18 @@ impl<'a> Walk<'_, 'a> {
         let recurs = match () {
             () if stop.is_some() => None,
             () if self.edits.iter().any(|edit| edit.recurs == Some(true)) => Some(true),
+            () if touches_devices && scene.version < since::HOT_PLUG => Some(true),
             () if touches_devices && !devices.sees_every_block() => None,
             () if next.is_some() => Some(true),
+            // Whether the device settles depends on what is unexplained about it.
+            () if self.edits.iter().any(|edit| {
+                edit.stage == Some(Stage::Nics)
+                    && edit.draft.finding.path.len() > 2
+                    && edit.draft.finding.cause == Cause::Unexplained
+            }) =>
+            {
+                None
+            }
             () => self.edits.iter().all(|edit| edit.recurs.is_some()).then_some(false),
         };
         if let Some(next) = next.filter(|_| devices.sees_every_block()) {

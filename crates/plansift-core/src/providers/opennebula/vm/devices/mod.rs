@@ -103,10 +103,31 @@ impl<'a> Devices<'a> {
         changes.iter().flat_map(explain).collect()
     }
 
-    /// The disks that the refresh dropped although they may still be there, larger than their blocks ask.
-    pub fn perhaps_grown(&self) -> impl Iterator<Item = &Block<'a>> {
-        let gone = |entry: &&Block| self.before[Kind::Disk].iter().all(|now| now.id != entry.id);
-        self.stored[Kind::Disk].iter().filter(gone).filter(|entry| entry.set.is_set(Field::Size))
+    /// The devices that the VM may have although state has no entry for them.
+    pub fn perhaps_hidden(&self) -> Vec<Device<'a>> {
+        let resource = self.scene.resource;
+        // A disk that the refresh dropped was detached, or was grown and no longer fits its size.
+        let gone = |entry: &&Block| {
+            entry.set.is_set(Field::Size) && self.before[Kind::Disk].iter().all(|now| now.id != entry.id)
+        };
+        let grown = |entry: &Block<'a>| {
+            Device::inferred(Kind::Disk, &Block { seen: entry.seen.with(Field::Size, UNKNOWN), ..*entry }, -1)
+        };
+        let mut hidden: Vec<_> = self.stored[Kind::Disk].iter().filter(gone).map(grown).collect();
+
+        // A VM exists and state knows no device of it: an import read none, or the server overwrote a disk's driver.
+        let knows_none = |kind: &Kind| {
+            self.stored[*kind].is_empty() && self.before[*kind].is_empty() && self.inherited[*kind].is_empty()
+        };
+        for kind in Kind::ALL.into_iter().filter(knows_none).filter(|_| !resource.before.is_null()) {
+            let overwritten = |block: &Block| block.set.is_set(Field::Driver) && !self.scene.cx.plan.from_text;
+            let blocks = self.after[kind].iter().filter(|block| resource.importing || overwritten(block));
+            hidden.extend((0..).zip(blocks).map(|(id, block)| {
+                let seen = if resource.importing { block.set } else { block.set.with(Field::Driver, UNKNOWN) };
+                Device::inferred(kind, &Block { seen, ..Block::default() }, id)
+            }));
+        }
+        hidden
     }
 
     /// The entry that state had for a device before the refresh.
@@ -128,16 +149,12 @@ impl<'a> Devices<'a> {
         let before = self.scene.resource.before;
         self.machine.power =
             Power::of(before.get("state").int().unwrap_or(3), before.get("lcmstate").int().unwrap_or(3));
-        let grown: Vec<_> = self.perhaps_grown().filter(|_| self.scene.supposes_grown).copied().collect();
+        let hidden = if self.scene.supposes_hidden { self.perhaps_hidden() } else { Vec::new() };
         for kind in Kind::ALL {
-            let grown = grown
-                .iter()
-                .filter(|_| kind == Kind::Disk)
-                .map(|entry| Block { seen: entry.seen.with(Field::Size, UNKNOWN), ..*entry });
-            let entries = self.before[kind].iter().chain(&self.inherited[kind]).copied().chain(grown);
+            let entries = (0..).zip(self.before[kind].iter().chain(&self.inherited[kind]));
+            let known = entries.map(|(position, entry)| Device::inferred(kind, entry, position));
             let mut found: Vec<Device> = Vec::new();
-            for (position, entry) in (0..).zip(entries) {
-                let device = Device::inferred(kind, &entry, position);
+            for device in known.chain(hidden.iter().copied().filter(|device| device.kind == kind)) {
                 if found.iter().all(|other| other.id != device.id) {
                     found.push(device);
                 }

@@ -111,7 +111,8 @@ impl<'a> Devices<'a> {
     /// A fix that writes the same blocks into the state and the configuration, so that every device that a block
     /// describes, and `extra`, is managed as it is.
     pub(super) fn restore(&self, kind: Kind, extra: Option<&Device<'a>>, summary: &str) -> Option<Fix> {
-        if self.scene.cx.plan.from_text || self.scene.resource.importing {
+        // An import has no state to edit yet, and a device that is only supposed has no values to write.
+        if self.scene.cx.plan.from_text || self.scene.resource.importing || self.scene.supposes_hidden {
             return None;
         }
         let changes = pairing::changes(self, kind);

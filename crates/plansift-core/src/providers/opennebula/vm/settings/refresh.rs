@@ -37,7 +37,7 @@ impl<'a> Refresh<'_, 'a> {
     /// The keys under `path` whose values differ.
     fn differing(&self, path: &[Step]) -> Vec<&'a str> {
         let (stored, read) = (self.stored.walk(path), self.read.walk(path));
-        // Group 0 and user 0 are real ones, but an outside change of either shows in its name too.
+
         keys(stored, read).filter(|key| !equal_but_for_zeros(stored.get(key), read.get(key))).collect()
     }
 

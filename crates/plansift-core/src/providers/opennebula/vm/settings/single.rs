@@ -21,8 +21,8 @@ pub(super) static EDITED: Rule = Rule {
             `context`, `os`, `graphics`, `raw` and `cpumodel` need a running VM too, and writing any of them erases the VM's `VIDEO` \
             section, and before 1.4.0 its `CPU_MODEL`. On OpenNebula 6.10, that call fails in an apply that also changes a NIC.",
     fix: "None is needed. Start the VM first, and change NICs in an apply of their own.",
-    versions: "0.4.0 and 0.4.1 store a second `description` or scheduling rule; before 1.4.1, a router instance's context cannot be edited",
-    issues: &[(REPO, 205), (REPO, 537)],
+    versions: "",
+    issues: &[],
 };
 
 static RESIZED: Rule = Rule {
@@ -44,8 +44,9 @@ pub(super) static NOT_SENT: Rule = Rule {
     why: "The provider has no code to send it, or the server drops the key from an update.",
     apply: "Reports success and leaves the VM as it is. If the value is read back, the difference returns; if not, state is wrong from then on.",
     fix: "Upgrade the provider where that helps. Otherwise only a new VM takes the value.",
-    versions: "`context`, `os` and `graphics` are sent since 0.4.0; `cpu`, `vcpu` and `memory` since 0.5.0; `cpumodel` since 1.4.0",
-    issues: &[(REPO, 463)],
+    versions: "`context`, `os` and `graphics` are sent since 0.4.0; `description` and scheduling rules properly since 0.4.2; `cpu`, \
+               `vcpu` and `memory` since 0.5.0; `cpumodel` since 1.4.0; a router instance's `context` since 1.4.1",
+    issues: &[(REPO, 205), (REPO, 463), (REPO, 537)],
 };
 
 static REWRITTEN: Rule = Rule {

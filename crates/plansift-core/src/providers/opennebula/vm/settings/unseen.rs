@@ -158,5 +158,5 @@ fn terminated(scene: &Scene) -> Draft {
         .consequence("Apply makes no new VM, and the plan looks clean although the VM is gone.")
         .evidence(scene.record.and_then(|record| scene.cx.quote(record.child("STATE"), &[])))
         .fix(Fix::advice("Upgrade the provider to 1.4.1 or later; the next plan then makes a new VM."))
-        .fix(Fix::shell("Or take the VM out of state, so that the next plan makes a new one.", forget))
+        .fix(Fix::shell("Take the VM out of state, so that the next plan makes a new one.", forget))
 }

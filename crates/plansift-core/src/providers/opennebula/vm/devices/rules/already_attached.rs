@@ -29,16 +29,13 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
         let imported = devices.scene.resource.importing || devices.scene.forgets_inheritance("template_tags");
         let draft = draft.cause(
             if fits && imported { Cause::Provider } else { Cause::Requested },
-            fits && devices.scene.resource.importing,
+            fits && devices.scene.resource.importing && case.has_record(),
         );
         let summary = format!("Put the {noun} in state.");
         draft
             .why(format!("The VM has this {noun}, but state has no entry for it, as after an import."))
             .fixes(devices.restore(change.kind, None, &summary))
     };
-    Some(
-        draft
-            .fixes(case.keep_as_read(&format!("Unless you want a second {noun}, remove the block.")))
-            .fix(case.ignore()),
-    )
+    let remove = case.keep_as_read(&format!("Unless you want a second {noun}, remove the block."));
+    Some(devices.scene.asks_for_record(draft.fixes(remove).fix(case.ignore())))
 }

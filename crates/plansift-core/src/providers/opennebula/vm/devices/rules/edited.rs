@@ -1,5 +1,5 @@
 use super::Case;
-use crate::providers::opennebula::REPO;
+
 use crate::providers::opennebula::vm::model::{Field, UNKNOWN};
 use crate::providers::opennebula::vm::since;
 use crate::report::Cause;
@@ -13,8 +13,8 @@ pub(super) static RULE: Rule = Rule {
     apply: "Detaches the device and attaches a fresh one, so a disk's data is deleted. With `keep_nic_order`, every later NIC \
             is detached and attached too. Before 0.4.0, of two devices with one image or network, the first is the one detached.",
     fix: "Save the disk first, or leave the field as it is.",
-    versions: "0.3.0 and later; 0.4.x also plans to remove a `volatile_format` that nobody set",
-    issues: &[(REPO, 260)],
+    versions: "0.3.0 and later",
+    issues: &[],
 };
 
 pub(super) fn recognise(case: &Case) -> Option<Draft> {
@@ -32,7 +32,8 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
         .collect();
     let draft = case.about_field(&RULE, field).title(format!("{}: {}", case.label(), edits.join(", ")));
     if fields == [Field::VolatileFormat] && !new.is_set(field) && case.devices.scene.version < since::FORMAT_OPTIONAL {
-        let draft = draft
+        let draft = case
+            .about_field(&super::pinned::RULE, field)
             .likely(Cause::Provider)
             .why("This provider reads the format into state even where the block sets none.");
         return Some(draft.fixes(case.keep_as_read("Write the format into the block, or upgrade to 0.5.0.")));

@@ -24,6 +24,10 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
     // Only a block of the user's puts any other field into state.
     let bare =
         kind.fields().iter().all(|field| !entry.is_set(*field) || [kind.source(), Field::VolatileType].contains(field));
+    // So does a null list of groups, which only an apply of a block leaves behind.
+    let stored = scene.resource.stored().get(kind.attribute()).at(change.index);
+    let bare =
+        bare && !(stored.has("security_groups") && stored.get("security_groups").is_null() && !scene.cx.plan.from_text);
     let unfiltered = scene.version < since::MATCHING;
     let upgraded = scene.resource.drift.is_some_and(|drift| drift.stored.get(Kind::Disk.snapshot()).is_null());
     // A VM that an old provider made keeps such entries for ever. Only the first refresh after the upgrade proves it.
@@ -36,6 +40,13 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
     let mut draft = match scene.template.has_device(&device).filter(|_| !noted) {
         None if !noted && !devices.after[kind].is_empty() => return None,
         Some(false) => return None,
+        // One block is often removed on purpose; all of several at once hardly ever are.
+        None if !noted && devices.before[kind].len() > 1 => {
+            let why = format!(
+                "The plan removes every {noun} of a VM that was made from a template. Most likely they are the template's, and the provider takes them for yours."
+            );
+            scene.asks_for_template(draft.likely(Cause::Template).why(why))
+        }
         None if !noted => {
             let why = format!(
                 "Either this {noun} came from the template and the provider takes it for yours, or you removed its block. The two look the same in a plan."

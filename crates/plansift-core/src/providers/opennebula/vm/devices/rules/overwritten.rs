@@ -29,6 +29,11 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
         .find(|field| matches!(field, Field::Driver | Field::VolatileFormat | Field::PhysicalDevice))?;
     let only_overwritten =
         misfits.iter().all(|field| matches!(field, Field::Driver | Field::VolatileFormat | Field::PhysicalDevice));
+    if !case.has_record() {
+        let why = "State knows no disk of this VM. Most likely the server overwrote this disk's `driver`, and the provider no longer recognises it.";
+        let draft = case.about_device(&RULE).likely(Cause::Computed).why(why).fix(case.ignore());
+        return Some(case.devices.scene.asks_for_record(draft));
+    }
     let (argument, has) = (field.argument(), case.show(field, &device.has));
     let mut draft = case
         .about_field(&RULE, field)

@@ -11,7 +11,7 @@ pub(super) static RULE: Rule = Rule {
     why: "The provider tells devices apart by the fields that are set, so writing one down makes another device of the block.",
     apply: "Detaches the device and attaches a fresh one. For `size` alone, nothing.",
     fix: "Leave the field out, or write it into both the state and the configuration.",
-    versions: "0.3.0 and later",
+    versions: "0.3.0 and later; 0.4.x also plans to remove a `volatile_format` that nobody set",
     issues: &[(REPO, 260)],
 };
 
@@ -27,6 +27,6 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
         _ => draft
             .why(format!("The {noun} already has this `{argument}`. The provider takes a block with one more field for another {noun}."))
             .fixes(case.keep_as_read(&format!("Leave `{argument}` as it was; the {noun} keeps its value.")))
-            .fixes(case.devices.restore(change.kind, None, &format!("Or write `{argument}` into both the state and the configuration."))),
+            .fixes(case.devices.restore(change.kind, None, &format!("Write `{argument}` into both the state and the configuration."))),
     })
 }

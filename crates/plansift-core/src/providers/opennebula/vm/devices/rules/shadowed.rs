@@ -37,7 +37,7 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
         .proven(Cause::Provider)
         .why(format!("The {noun} is already as configured. An earlier `{}` block fits it too, and the provider reads it as that one, so state never gets this block's `{argument}`.", kind.attribute()))
         .fixes(case.keep_as_read(&format!("Drop `{argument}` from this block; the {noun} keeps its value.")))
-        .fixes(devices.restore(kind, None, &format!("Or give every block its `{}`, in both the state and the configuration.", place.argument())));
+        .fixes(devices.restore(kind, None, &format!("Give every block its `{}`, in both the state and the configuration.", place.argument())));
     let placed: Vec<_> = devices.before[kind].iter().map(|entry| entry.set.with(place, entry.seen[place])).collect();
     draft.finding.avoid.extend(case.warn_against(
         &placed,
