@@ -38,7 +38,8 @@ impl Provider for OpenNebula {
 
     fn model<'a>(&self, cx: Context<'a>) -> Box<dyn Model<'a> + 'a> {
         let cloud = Cloud::new(cx);
-        Box::new(Estate { objects: objects::Objects::new(&cloud), cloud })
+        let (release, misfit) = (cloud.releases.to_string(), cloud.releases.misfit(&cx));
+        Box::new(Estate { objects: objects::Objects::new(&cloud), cloud, release, misfit })
     }
 }
 
@@ -72,12 +73,17 @@ impl<'a> Cloud<'a> {
 struct Estate<'a> {
     cloud: Cloud<'a>,
     objects: objects::Objects<'a>,
+    /// The provider's version or range, in words.
+    release: String,
+    /// A warning about the lock file.
+    misfit: Option<String>,
 }
 
 impl<'a> Model<'a> for Estate<'a> {
     fn explain(&self, resource: &'a Resource<'a>, sheet: &mut Sheet) {
         sheet.legacy_sdk = true;
-        sheet.version = Some(self.cloud.releases.to_string());
+        sheet.version = Some(self.release.clone());
+        self.misfit.iter().for_each(|message| sheet.warn("provider-version", message));
         if vm::is_vm(resource) {
             vm::explain(&self.cloud, resource, sheet)
         } else {

@@ -5,8 +5,6 @@
 
 use std::fmt;
 
-use rustc_hash::FxHashSet;
-
 pub(super) use crate::providers::version::Version;
 use crate::sheet::Context;
 use crate::value::Value;
@@ -100,19 +98,14 @@ impl Releases {
     /// so a lock file of another project cannot overrule the plan.
     pub fn of(cx: &Context) -> Self {
         let mut releases = Self(KNOWN.to_vec());
-        let mut seen = FxHashSet::default();
+        // What the first resource that can tell says of each added attribute.
+        let mut present = vec![None; ADDED.len()];
         for resource in cx.plan.resources.iter().filter(|resource| !resource.is_data) {
             let Some(kind) = resource.type_name.strip_prefix("opennebula_") else { continue };
-            for (row, &(_, block, key, release)) in ADDED.iter().enumerate().filter(|(_, row)| row.0 == kind) {
-                if seen.contains(&row) {
-                    continue;
-                }
-                match shows(resource.before, block, key).or_else(|| shows(resource.after, block, key)) {
-                    Some(true) => releases.keep(|version| version >= release),
-                    Some(false) if !cx.plan.from_text => releases.keep(|version| version < release),
-                    _ => continue,
-                }
-                seen.insert(row);
+            for (told, &(_, block, key, _)) in
+                present.iter_mut().zip(ADDED).filter(|(told, row)| told.is_none() && row.0 == kind)
+            {
+                *told = shows(resource.before, block, key).or_else(|| shows(resource.after, block, key));
             }
             for &(_, block, key, release) in REMOVED.iter().filter(|row| row.0 == kind) {
                 if shows(resource.before, block, key) == Some(true) {
@@ -120,6 +113,11 @@ impl Releases {
                 }
             }
         }
+        // An attribute that is there says more than one that is not: plan text and trimmed plans leave some out.
+        let added =
+            |fact| present.iter().zip(ADDED).filter(move |(told, _)| **told == Some(fact)).map(|(_, row)| row.3);
+        added(true).for_each(|release| releases.keep(|version| version >= release));
+        added(false).filter(|_| !cx.plan.from_text).for_each(|release| releases.keep(|version| version < release));
         for constraint in cx.plan.configuration.constraints("opennebula") {
             releases.keep(|version| version.satisfies(constraint));
         }
@@ -127,6 +125,22 @@ impl Releases {
             releases.keep(|version| version == exact);
         }
         releases
+    }
+
+    /// Why a lock file's version was passed over, if it was.
+    pub fn misfit(&self, cx: &Context) -> Option<String> {
+        let locked =
+            cx.evidence.version("opennebula").and_then(Version::parse).filter(|locked| !self.0.contains(locked))?;
+        Some(if locked > KNOWN[KNOWN.len() - 1] {
+            format!(
+                "The OpenNebula provider is {locked}, which is newer than plansift knows. It is taken to behave as {} does, so check what matters against its changelog.",
+                self.newest()
+            )
+        } else {
+            format!(
+                "The lock file gives the OpenNebula provider as {locked}, but the plan was made by {self}. Give the lock file of the plan's own folder."
+            )
+        })
     }
 
     /// Keeps the releases that pass `test`, unless none does.

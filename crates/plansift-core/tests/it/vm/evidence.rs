@@ -67,3 +67,27 @@ fn a_list_longer_than_the_model_takes_is_still_accounted_for() {
     let report = Vm::new().config("disk", json!(blocks)).explain_without_record();
     assert!(report.summary.surprises > 0 && report.resources[0].outcome.destroys.is_none());
 }
+
+#[test]
+fn a_lock_file_that_cannot_be_followed_is_warned_of() {
+    for (version, words) in [("9.0.0", "newer than plansift knows"), ("0.3.0", "the plan was made by 1.5.0")] {
+        let report = Vm::new().under(version, &[]).explain_without_record();
+        assert!(
+            codes(&report) == ["provider-version"] && report.warnings[0].message.contains(words),
+            "{:?}",
+            report.warnings
+        );
+    }
+}
+
+#[test]
+fn a_list_that_is_not_known_yet_is_no_removal() {
+    let vm = Vm::new().managed(&disk(0, 10, "vda", 4096), json!({}));
+    let mut entry = change(ADDRESS, &["update"], vm.before.clone(), vm.after.clone());
+    entry["change"]["after_unknown"] = json!({"disk": true});
+    let report = explain_texts(&[&plan(&[entry], &[]), &vm.xml()]);
+    assert_eq!(
+        (finding(&report, Source::Plan, "disk").effect, report.resources[0].outcome.destroys),
+        (Effect::Unknown, None)
+    );
+}

@@ -97,3 +97,17 @@ fn a_nic_cannot_go_while_its_alias_stays() {
     let stays = vm.config("nic_alias", json!([alias.entry])).explain();
     assert_eq!((calls(&stays), stays.resources[0].outcome.fails), (vec![], Some(true)));
 }
+
+#[test]
+fn a_field_is_lent_by_an_earlier_block_only_if_the_nic_has_it_by_default() {
+    let with_model = |id, network| {
+        let nic = nic(id, network, &format!("10.0.{id}.10"), &[]);
+        Device { xml: nic.xml.replace("</NIC>", "<MODEL>virtio</MODEL></NIC>"), ..nic }
+    };
+    let virtio = json!({"model": "virtio"});
+    let vm = Vm::new().managed(&with_model(0, 20), virtio.clone()).managed(&with_model(1, 21), virtio);
+    let vm = vm.config("nic", json!([{"network_id": 20, "model": "virtio"}, {"network_id": 21}]));
+    proves(&vm.explain(), "nic[1].model", "edited-device", Cause::Requested, Effect::Destructive);
+    let by_default = vm.machine("<NIC_DEFAULT><MODEL>virtio</MODEL></NIC_DEFAULT>").explain();
+    proves(&by_default, "nic[1].model", "shadowed-block", Cause::Provider, Effect::Destructive);
+}

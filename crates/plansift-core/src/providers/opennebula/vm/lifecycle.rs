@@ -95,6 +95,7 @@ fn terminate(devices: &Devices, sheet: &mut Sheet) {
         Effect::Destructive,
         format!("Terminate the VM. That deletes {disks}, and gives its addresses back."),
     );
+    sheet.cost = Some((Loss::Data, format!("That deletes {disks}.")));
     sheet.backups.extend(devices.backup(devices.machine.of(Kind::Disk)));
     if ["USE", "MANAGE", "ALL"].contains(&before.get("lock").str()) {
         sheet.notes.push("The VM is locked, so the server refuses to terminate it until it is unlocked.".to_owned());
@@ -134,6 +135,12 @@ fn make(devices: &Devices, sheet: &mut Sheet) {
     sheet.outcome.recurs = Some(!hollow.is_empty() || !perpetual.is_empty());
     sheet.notes.extend(perpetual);
     sheet.drafts.extend(hollow);
+    // Plan text hides blocks, and whether a `template_id` of -1 stands for one that comes late.
+    if scene.cx.plan.from_text && scene.resource.action == Action::Replace {
+        sheet.outcome.recurs = sheet.outcome.recurs.filter(|recurs| *recurs);
+        sheet.outcome.fails = sheet.outcome.fails.filter(|_| scene.sides("template_id").1.str() != "-1");
+        return;
+    }
 
     match Run::instantiate(&devices.setting(), &devices.after) {
         Ok(run) => {

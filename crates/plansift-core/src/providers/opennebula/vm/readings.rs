@@ -83,7 +83,7 @@ pub(super) fn merge(mut readings: Vec<Sheet>, sheet: &mut Sheet) {
             "which of several provider releases made the plan, since they behave differently here",
         );
     }
-    sheet.outcome = outcome;
+    (sheet.outcome, sheet.cost) = (outcome, chosen.cost);
     sheet.calls = chosen.calls.take().filter(|calls| readings.iter().all(|other| other.calls.as_ref() == Some(calls)));
     (sheet.steps, sheet.devices, sheet.backups) = (chosen.steps, chosen.devices, chosen.backups);
     sheet.drafts.append(&mut chosen.drafts);

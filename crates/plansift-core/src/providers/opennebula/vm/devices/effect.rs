@@ -69,7 +69,7 @@ pub(super) fn describe(case: &Case, prediction: &Prediction, draft: Draft) -> Dr
         })
     };
     let stops = failure.map(|failure| words::refusal(devices, failure));
-    let is_culprit = failure.is_some_and(|failure| failure.block.is_some() && failure.block == change.new);
+    let is_culprit = failure.is_some_and(|failure| failure.block.is_some() && failure.block == change.new.as_ref());
 
     if let Some(device) = prediction.run.detached().find(|device| change.old.is_some() && is_own(device)) {
         let then = match stops {

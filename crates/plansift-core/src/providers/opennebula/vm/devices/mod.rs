@@ -69,6 +69,10 @@ impl<'a> Devices<'a> {
             machine: scene.record.map(Machine::from_record).unwrap_or_default(),
             secret: secret_fields([resource.stored(), resource.before, resource.after]),
         };
+        // A list that is wholly unknown is no empty one. The general rules report it, with no effect known.
+        for kind in Kind::ALL.into_iter().filter(|kind| resource.after.get(kind.attribute()).is_unknown()) {
+            devices.after[kind] = devices.before[kind].clone();
+        }
         if scene.cx.plan.from_text {
             from_text::complete(&mut devices);
         }

@@ -9,7 +9,7 @@ use super::{Block, Device, Field, Fields, Kind, Lists, Machine, Power, Setting, 
 pub(in super::super) enum Act<'a> {
     Detach(Device<'a>),
     /// With the arguments that were sent.
-    Attach(Device<'a>, Fields<'a>),
+    Attach(Device<'a>, &'a Fields<'a>),
     /// With the new size.
     Grow(Device<'a>, i64),
 }
@@ -20,7 +20,7 @@ pub(in super::super) struct Failure<'a> {
     pub kind: Kind,
     pub refusal: Refusal<'a>,
     /// The block that was being attached, if any.
-    pub block: Option<Fields<'a>>,
+    pub block: Option<&'a Fields<'a>>,
 }
 
 /// An apply in progress.
@@ -47,7 +47,7 @@ impl<'a> Run<'a> {
             numbered.sort_by_key(|(_, block)| !block.set.is_set(Field::Target));
             let first = run.machine.devices.len();
             for (position, block) in numbered {
-                let fail = |refusal| Failure { kind, refusal, block: Some(block.set) };
+                let fail = |refusal| Failure { kind, refusal, block: Some(setting.arena.alloc(block.set)) };
                 let device = attach::device(setting, &run.machine, &[], kind, &block.set).map_err(fail)?;
                 run.machine
                     .devices
@@ -122,7 +122,7 @@ impl<'a> Run<'a> {
     pub fn attached(&self) -> impl Iterator<Item = (&Device<'a>, &Fields<'a>)> {
         self.acts
             .iter()
-            .filter_map(|act| if let Act::Attach(device, block) = act { Some((device, block)) } else { None })
+            .filter_map(|act| if let Act::Attach(device, block) = act { Some((device, *block)) } else { None })
     }
 
     /// The blocks whose key the other list lacks. Any edit to a key makes another device of a block.
@@ -176,13 +176,17 @@ impl<'a> Run<'a> {
             ordered.len() > new.len() && (kind == Kind::Disk || self.setting.version < since::NIC_CRASH_FIXED);
         if overruns || ordered.len() < new.len() {
             let twice = ordered.iter().find(|device| ordered.iter().filter(|other| other == device).count() > 1);
-            return Err(Failure { kind, refusal: Refusal::Crash, block: twice.copied() });
+            return Err(Failure {
+                kind,
+                refusal: Refusal::Crash,
+                block: twice.map(|block| &*self.setting.arena.alloc(*block)),
+            });
         }
         ordered.truncate(new.len());
         Ok(ordered)
     }
 
-    fn check_ready(&self, kind: Kind, block: Option<Fields<'a>>) -> Outcome<'a> {
+    fn check_ready(&self, kind: Kind, block: Option<&'a Fields<'a>>) -> Outcome<'a> {
         let refusal = match self.machine.power {
             _ if self.setting.is_router => Refusal::Router,
             Power::Running | Power::Off => return Ok(()),
@@ -203,12 +207,13 @@ impl<'a> Run<'a> {
     }
 
     fn attach(&mut self, kind: Kind, block: &Fields<'a>) -> Outcome<'a> {
-        self.check_ready(kind, Some(*block))?;
-        let fail = |refusal| Failure { kind, refusal, block: Some(*block) };
+        let block = &*self.setting.arena.alloc(*block);
+        self.check_ready(kind, Some(block))?;
+        let fail = |refusal| Failure { kind, refusal, block: Some(block) };
         let detached: Vec<_> = self.detached().copied().collect();
         let device = attach::device(&self.setting, &self.machine, &detached, kind, block).map_err(fail)?;
         self.machine.devices.push(device);
-        self.acts.push(Act::Attach(device, *block));
+        self.acts.push(Act::Attach(device, block));
         // The provider then looks for its device, and compares the whole list of groups with each single id of a NIC.
         let found = match kind {
             Kind::Disk => true,
@@ -228,7 +233,7 @@ impl<'a> Run<'a> {
             entry.set[Image] == block[Image] && alike && entry.seen.size().is_none_or(|now| size > now)
         };
         for entry in state.iter().filter(fits) {
-            let fail = |refusal| Failure { kind: Kind::Disk, refusal, block: Some(*block) };
+            let fail = |refusal| Failure { kind: Kind::Disk, refusal, block: Some(self.setting.arena.alloc(*block)) };
             if let Power::Other(_) = self.machine.power {
                 return Err(fail(Refusal::State(self.machine.power)));
             }

@@ -128,7 +128,9 @@ pub(super) fn never_settling(scene: &Scene, template: &Template) -> Vec<String> 
             "The server stores `lock = \"ALL\"` as `\"USE\"`, so every later plan shows the difference.".to_owned(),
         );
     }
-    if !after.get("graphics").at(0).get("passwd").is_empty()
+    let password = after.get("graphics").at(0).get("passwd");
+    if !password.is_empty()
+        && !matches!(password, Value::Hidden)
         && template.section_value("graphics", "GRAPHICS", "type").is_none_or(str::is_empty)
     {
         notes.push("The provider never reads `graphics.passwd` back, so later plans show it as added.".to_owned());

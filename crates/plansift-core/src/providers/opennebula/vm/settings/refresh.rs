@@ -30,13 +30,13 @@ struct Refresh<'s, 'a> {
 pub(in super::super) fn refreshed(scene: &Scene) -> Vec<Draft> {
     let Some(drift) = scene.resource.drift else { return Vec::new() };
     let refresh = Refresh { scene, stored: drift.stored, read: drift.read };
-    refresh.differing(&[]).into_iter().flat_map(|attribute| refresh.attribute(attribute)).collect()
+    refresh.differing(path![]).into_iter().flat_map(|attribute| refresh.attribute(attribute)).collect()
 }
 
 impl<'a> Refresh<'_, 'a> {
     /// The keys under `path` whose values differ.
-    fn differing(&self, path: &[Step]) -> Vec<&'a str> {
-        let (stored, read) = (self.stored.walk(path), self.read.walk(path));
+    fn differing(&self, path: Path) -> Vec<&'a str> {
+        let (stored, read) = (self.stored.walk(&path), self.read.walk(&path));
 
         keys(stored, read).filter(|key| !equal_but_for_zeros(stored.get(key), read.get(key))).collect()
     }
@@ -64,7 +64,7 @@ impl<'a> Refresh<'_, 'a> {
     fn attribute(&self, attribute: &'a str) -> Vec<Draft> {
         let (stored, read) = (self.stored.get(attribute), self.read.get(attribute));
         let each_key =
-            |finding: &dyn Fn(&'a str) -> Draft| self.differing(&path![attribute]).into_iter().map(finding).collect();
+            |finding: &dyn Fn(&'a str) -> Draft| self.differing(path![attribute]).into_iter().map(finding).collect();
         vec![match attribute {
             "tags" => return each_key(&|tag| self.drift(path![attribute, tag])),
             "tags_all" => return each_key(&|tag| self.all_tags(tag)),
@@ -182,7 +182,7 @@ impl<'a> Refresh<'_, 'a> {
                 _ => self.drift(path),
             }
         };
-        self.differing(&path![attribute, 0]).into_iter().map(one).collect()
+        self.differing(path![attribute, 0]).into_iter().map(one).collect()
     }
 
     fn sections(&self) -> Vec<Draft> {

@@ -72,6 +72,18 @@ pub(super) fn is_met(case: &Case) -> bool {
     extras(case).is_some_and(|extras| from_network(case, &extras) != Some(false))
 }
 
+/// Whether the NIC has no group but those that its network gives.
+pub(super) fn are_all_the_networks(case: &Case) -> bool {
+    let has: Vec<_> = case
+        .change
+        .device
+        .iter()
+        .flat_map(|nic| groups(nic.has[Field::Groups]))
+        .filter(|group| *group != "0")
+        .collect();
+    from_network(case, &has) == Some(true)
+}
+
 pub(super) fn recognise(case: &Case) -> Option<Draft> {
     if !case.change.edited().contains(&Field::Groups) || !case.really_edited().is_empty() {
         return None;

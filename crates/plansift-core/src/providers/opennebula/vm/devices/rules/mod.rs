@@ -85,13 +85,22 @@ impl<'a> Case<'_, 'a> {
     }
 
     /// The edited fields in which the block asks for something that the device does not have. A field that the block
-    /// lacks counts too, unless state has it only because another block lent it.
+    /// lacks counts too, unless the device has it without being asked, and state has it only because another block lent it.
     fn really_edited(&self) -> Vec<Field> {
         let (Some(new), Some(device)) = (self.change.new, self.change.device) else { return self.change.edited() };
-        let lent = self.shadower().is_some();
+        let has_by_default = |field: Field| match field {
+            Field::Groups => merged_groups::are_all_the_networks(self),
+            Field::Driver | Field::DevPrefix | Field::VolatileFormat | Field::Gateway | Field::Dns => true,
+            _ => self
+                .devices
+                .scene
+                .machine_template()
+                .is_some_and(|vm| vm.child("NIC_DEFAULT").str(field.element()) == device.has[field]),
+        };
+        let lent = |field: Field| self.shadower().is_some() && has_by_default(field);
         let differs = |field: &Field| match field {
             Field::Size if !new.is_set(*field) => false,
-            _ if !new.is_set(*field) => !lent,
+            _ if !new.is_set(*field) => !lent(*field),
             Field::Groups => !merged_groups::is_met(self),
             _ => new[*field] != device.has[*field],
         };

@@ -23,7 +23,7 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
     let draft = case.about_field(&RULE, field).proven(Cause::Provider);
     Some(match field {
         Field::Size if block.is_set(field) => draft.why("The disk already has this size."),
-        Field::Size => draft.why("The block no longer asks for a size, and the disk keeps the one that it has."),
+        Field::Size => draft.likely(Cause::Provider).why("The block no longer asks for a size, and the disk keeps the one that it has."),
         _ => draft
             .why(format!("The {noun} already has this `{argument}`. The provider takes a block with one more field for another {noun}."))
             .fixes(case.keep_as_read(&format!("Leave `{argument}` as it was; the {noun} keeps its value.")))

@@ -30,11 +30,13 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
     if case.shadower().is_none() && !hidden {
         return None;
     }
+    // A size that the block lacks may have been lent by the earlier block, or removed on purpose.
+    let proven = change.new?.is_set(field) || field != Field::Size;
     let (noun, argument) = (kind.noun(), field.argument());
     let place = if kind == Kind::Disk { Field::Target } else { Field::Ip };
     let mut draft = case
         .about_field(&RULE, field)
-        .proven(Cause::Provider)
+        .cause(Cause::Provider, proven)
         .why(format!("The {noun} is already as configured. An earlier `{}` block fits it too, and the provider reads it as that one, so state never gets this block's `{argument}`.", kind.attribute()))
         .fixes(case.keep_as_read(&format!("Drop `{argument}` from this block; the {noun} keeps its value.")))
         .fixes(devices.restore(kind, None, &format!("Give every block its `{}`, in both the state and the configuration.", place.argument())));
