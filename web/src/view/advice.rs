@@ -14,13 +14,19 @@ pub struct AdviceProps {
 
 /// A piece of advice, with its code and what it costs.
 pub fn fix(fix: &Fix) -> Html {
-    html! {
-        <>
-            {paragraph("", &fix.summary)}
-            {for fix.code.as_deref().map(code)}
-            {paragraph("ps-caution", fix.caution.as_deref().unwrap_or_default())}
-        </>
+    html! { <>{paragraph("", &fix.summary)}{particulars(fix)}</> }
+}
+
+/// A second-best fix, whose code shows on request, and never without what it costs.
+pub fn folded_fix(other: &Fix) -> Html {
+    if other.code.is_none() {
+        return fix(other);
     }
+    html! { <details class="ps-other"><summary>{prose(&other.summary)}</summary>{particulars(other)}</details> }
+}
+
+fn particulars(fix: &Fix) -> Html {
+    html! { <>{for fix.code.as_deref().map(code)}{paragraph("ps-caution", fix.caution.as_deref().unwrap_or_default())}</> }
 }
 
 #[component]

@@ -25,7 +25,7 @@ fn axes(overview: &Overview) -> (Vec<Cause>, Vec<Effect>) {
 
 /// The number of changes for each cause and effect. Pressing a number shows just those, and pressing it again shows all.
 pub fn grid(overview: &Overview, query: &UseStateHandle<Query>) -> Html {
-    if overview.report.summary.changes < 2 {
+    if overview.grid.len() < 2 {
         return Html::default();
     }
     let (causes, effects) = axes(overview);

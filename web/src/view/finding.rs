@@ -4,7 +4,7 @@ use plansift_core::report::{DiffLine, Finding, LineChange, Rule, Source, Values}
 use serde::Serialize;
 use yew::prelude::*;
 
-use super::advice::fix;
+use super::advice::{fix, folded_fix};
 use super::filters::cause_text;
 use super::rules::{rule_body, upstream};
 use super::widgets::{badge, paragraph, prose};
@@ -15,7 +15,11 @@ pub fn finding(finding: &Finding, rule: Option<&Rule>) -> Html {
         Some(loss) => format!("{}: {}", finding.effect.label(), loss.label()),
         None => finding.effect.label().to_owned(),
     };
-    let fixes = finding.fixes.iter().enumerate().map(|(at, it)| row(if at == 0 { "Fix" } else { "Or" }, fix(it)));
+    let fixes = finding
+        .fixes
+        .iter()
+        .enumerate()
+        .map(|(at, it)| if at == 0 { row("Fix", fix(it)) } else { row("Other fix", folded_fix(it)) });
     let text =
         |name, class, text: &str| if text.is_empty() { Html::default() } else { row(name, paragraph(class, text)) };
     html! {

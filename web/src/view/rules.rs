@@ -21,7 +21,7 @@ pub fn upstream(rule: &Rule) -> Html {
         html! { <a href={url.clone()} target="_blank" rel="noreferrer">{name}</a> }
     });
     html! {
-        <div class="ps-upstream">{paragraph("", rule.versions.as_deref().unwrap_or_default())}{for links}</div>
+        <div class="ps-upstream">{for rule.versions.iter().map(|versions| paragraph("", &format!("Versions: {versions}")))}{for links}</div>
     }
 }
 
