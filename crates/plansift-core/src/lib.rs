@@ -11,8 +11,6 @@
 //! assert_eq!(report.summary.verdict, Verdict::Clean);
 //! # Ok::<(), plansift_core::Error>(())
 //! ```
-// Removed once every provider has landed.
-#![allow(dead_code)]
 
 #[macro_use]
 mod value;

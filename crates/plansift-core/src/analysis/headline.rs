@@ -1,6 +1,8 @@
 //! The verdict, and one plain sentence that leads with the worst.
 
-use super::settle::Explained;
+use std::cmp::Reverse;
+
+use super::settle::{Explained, danger};
 use crate::report::{Action, Cause, Effect, Finding, Outcome, Source, Summary, Verdict, Warning};
 use crate::sheet::{Draft, quote};
 
@@ -54,7 +56,7 @@ fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
     let surprising = |effects: &[Effect]| having(&|finding| finding.surprise && effects.contains(&finding.effect));
     let asked = having(&|finding| !finding.surprise && matches!(finding.effect, Effect::Destructive | Effect::Restart));
     let open = having(&|f| !is_known_surprise(f) && (f.surprise || f.cause == Cause::Unexplained)).len();
-    let unseen = having(&|finding| finding.source == Source::Server).len();
+    let unseen = having(&|finding| finding.source == Source::Server && !finding.surprise);
     let mut sentences = Vec::new();
 
     let harmful = surprising(&[Effect::Destructive, Effect::Duplicates, Effect::Restart]);
@@ -106,14 +108,20 @@ fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
     if open > 0 {
         sentences.push(format!("{} cannot be settled from these inputs.", quote::count(open, "change")));
     }
-    if sentences.is_empty() && (unseen == 0 || unseen < shown.len()) {
+    if sentences.is_empty()
+        && (unseen.is_empty() || shown.iter().any(|(_, draft)| draft.finding.source == Source::Plan))
+    {
         sentences.push(calm(shown, harmless));
     }
-    if unseen > 0 && sentences.len() < 2 {
-        sentences.push(format!(
-            "The server differs from the configuration in {} that the plan does not show.",
-            quote::count(unseen, "way")
-        ));
+    match &unseen[..] {
+        [(part, draft)] if sentences.is_empty() => {
+            sentences.push(format!("The plan misses something on {}. {}.", name(part), draft.finding.title));
+        }
+        [_, ..] if sentences.len() < 2 => {
+            let ways = quote::count(unseen.len(), "way");
+            sentences.push(format!("The server differs from the configuration in {ways} that the plan does not show."));
+        }
+        _ => {}
     }
     sentences.join(" ")
 }
@@ -159,6 +167,8 @@ fn calm(shown: &[Shown], harmless: usize) -> String {
 fn harms(findings: &[Shown]) -> String {
     let mut clauses: Vec<(&Explained, String)> = Vec::new();
     let mut more = 0;
+    let mut findings = findings.to_vec();
+    findings.sort_by_key(|(_, draft)| Reverse(danger(&draft.finding)));
     for (part, draft) in findings {
         let clause = draft.harm.clone().unwrap_or_else(|| match draft.finding.effect {
             Effect::Restart => "restarts".to_owned(),
@@ -167,13 +177,13 @@ fn harms(findings: &[Shown]) -> String {
             _ if part.resource.action == Action::Replace => "replaces".to_owned(),
             _ => "erases part of".to_owned(),
         });
-        if clauses.iter().any(|(other, said)| std::ptr::eq(*other, *part) && *said == clause) {
+        if clauses.iter().any(|(other, said)| std::ptr::eq(*other, part) && *said == clause) {
             continue;
         }
         if clauses.len() < NAMED { clauses.push((part, clause)) } else { more += 1 }
     }
     let mut parts: Vec<String> = match &clauses[..] {
-        [(first, a), (second, b)] if std::ptr::eq(*first, *second) => vec![format!("{} {}", join(a, b), name(first))],
+        [(first, a), (second, b)] if std::ptr::eq(*first, *second) => vec![on_one(a, b, &name(first))],
         [(first, a), (second, b)] if let Some(rest) = after_same_verb(a, b) => {
             vec![format!("{a} {} and {rest}{}", name(first), name(second))]
         }
@@ -191,18 +201,11 @@ fn after_same_verb(a: &str, b: &str) -> Option<String> {
     (a.split(' ').next() == Some(verb)).then(|| if rest.is_empty() { String::new() } else { format!("{rest} ") })
 }
 
-/// Joins two clauses on one resource: "detaches disk vda of" and "detaches NIC 0 of" share their verb and their end.
-fn join(a: &str, b: &str) -> String {
-    let split = |clause: &'_ str| {
-        let (verb, rest) = clause.split_once(' ')?;
-        let (object, end) = rest.rsplit_once(' ')?;
-        Some((verb.to_owned(), object.to_owned(), end.to_owned()))
-    };
-    match (split(a), split(b)) {
-        (Some(a), Some(b)) if a.0 == b.0 && a.2 == b.2 => format!("{} {} and {} {}", a.0, a.1, b.1, b.2),
-        // "detaches disk vda of" must stand next to the name.
-        (Some(_), None) => format!("{b} and {a}"),
-        _ => format!("{a} and {b}"),
+/// Two clauses on one resource. "detaches disk vda of" and "detaches NIC 0 of" share their verb and their last word.
+fn on_one(a: &str, b: &str, name: &str) -> String {
+    match (a.rsplit_once(' '), after_same_verb(a, b)) {
+        (Some((start, end)), Some(rest)) if rest.ends_with(&format!(" {end} ")) => format!("{start} and {rest}{name}"),
+        _ => format!("{a} {name} and {b} it"),
     }
 }
 

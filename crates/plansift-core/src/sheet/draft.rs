@@ -1,7 +1,7 @@
 //! A finding while a rule is writing it.
 
 use super::{Context, Missing, Parties, Rule, quote};
-use crate::report::{Cause, Confidence, DiffLine, Effect, Finding, Fix, Language, Loss, Source, Step};
+use crate::report::{Cause, Confidence, Effect, Finding, Fix, Language, Loss, Source, Step};
 use crate::value::Path;
 
 /// A finding while a rule is writing it. It starts as unexplained, likely and of unknown effect, so that whatever a
@@ -116,11 +116,6 @@ impl Draft {
     pub fn values(mut self, cx: &Context, parties: Parties) -> Self {
         self.secret |= parties.holds_secret() || cx.is_secret_path(&self.finding.path);
         self.finding.values = Some(cx.side_by_side(parties, self.secret));
-        self
-    }
-
-    pub fn diff(mut self, lines: Vec<DiffLine>) -> Self {
-        self.finding.diff = lines;
         self
     }
 

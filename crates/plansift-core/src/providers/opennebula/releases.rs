@@ -161,12 +161,6 @@ impl Releases {
     pub fn each(&self) -> impl DoubleEndedIterator<Item = Version> {
         self.0.iter().copied()
     }
-
-    /// Whether the provider is this release or a later one; `None` when the range holds both kinds.
-    pub fn at_least(&self, release: Version) -> Option<bool> {
-        let (oldest, newest) = (self.oldest() >= release, self.newest() >= release);
-        (oldest == newest).then_some(newest)
-    }
 }
 
 /// Whether the object's schema has the attribute; `None` when the object does not tell.
