@@ -7,7 +7,8 @@ use plansift_core::{Input, Report, explain};
 pub fn check(inputs: &[&[u8]]) -> Option<Report> {
     let inputs: Vec<_> = inputs.iter().map(|bytes| Input::new("input", bytes)).collect();
     let report = explain(&inputs).ok()?;
-    let is_saved = inputs.len() == 1 && report.inputs.first().is_none_or(|input| input.name != "input");
+    // A saved report comes back as it was written, with the inputs of the run that made it.
+    let is_saved = report.inputs.first().is_none_or(|input| input.name != "input");
     if !is_saved && report.warnings.iter().any(|warning| warning.partial) {
         assert!(!matches!(report.summary.verdict, Verdict::Clean | Verdict::AsPlanned), "a partial plan passes");
     }
