@@ -1,9 +1,8 @@
 //! The XML of `virsh dumpxml` and `virsh vol-dumpxml`, joined to resources by UUID and by key.
 
-use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::FxHashMap;
 
 use crate::evidence::{Evidence, Record};
 use crate::plan::Resource;
@@ -131,9 +130,9 @@ pub(super) fn wanted(resource: &Resource) -> Option<WantedRecord> {
     };
     // A key is a path, so the file takes its last part, and a digest that keeps two pools apart.
     let plain = id.rsplit('/').next()?.chars().filter(|c| c.is_ascii_alphanumeric() || "-_.".contains(*c));
-    let mut digest = FxHasher::default();
-    id.hash(&mut digest);
-    let suffix = if kind == VOLUME { format!("-{:06x}", digest.finish() & 0xff_ffff) } else { String::new() };
+    // FNV-1a, because the hashers of maps give other values on a 32-bit target such as WASM.
+    let digest = id.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    let suffix = if kind == VOLUME { format!("-{:06x}", digest & 0xff_ffff) } else { String::new() };
     Some(WantedRecord {
         provider: "libvirt",
         kind,
