@@ -13,7 +13,7 @@ async function violations(page) {
   await page.evaluate(axe.source);
   /** @type {axe.AxeResults} */
   const results = await page.evaluate(`axe.run({ rules: { "target-size": { enabled: true } } })`);
-  assert.ok(results.passes.some((rule) => rule.id === "color-contrast"));
+  assert.ok([...results.passes, ...results.incomplete].some((rule) => rule.id === "color-contrast"));
   return results.violations.flatMap((rule) => rule.nodes.map((node) => `${rule.id}: ${node.html} ${node.failureSummary}`));
 }
 

@@ -1,6 +1,6 @@
 // The paste tool: getting inputs in, and what bad ones and failures look like.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import * as s from "./support.js";
@@ -81,12 +81,16 @@ test("a paste into the wrong box still works", async () => {
 });
 
 test("a dropped folder is read, each input says what it is, and removing one changes the answer", async () => {
+  const folder = s.scratch();
+  cpSync(plan, join(folder, "plan.json"));
+  cpSync(join(s.caseFolder(DETACHED), "evidence"), join(folder, "evidence"), { recursive: true });
+  for (const skipped of ["main.tf", "secret.tfvars.json", ".terraform/plan.json"]) cpSync(plan, join(folder, skipped));
   for (const url of [site, s.SINGLE_FILE]) {
     const { page } = await browser.open(url);
-    await s.drop(page, [s.caseFolder(DETACHED)]);
+    await s.drop(page, [folder]);
     await s.headline(page);
     const chips = page.getByRole("list", { name: "Inputs" }).getByRole("listitem");
-    assert.equal(await chips.count(), s.caseFiles(DETACHED).length);
+    assert.equal(await chips.count(), 1 + records.length);
     assert.match(await chips.filter({ hasText: "plan.json" }).innerText(), /plan JSON · 4\.1 KiB/);
     await s.press(page, /Remove .*template-823/);
     await page.locator(".ps-needs").getByText(/onetemplate show/).waitFor();

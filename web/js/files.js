@@ -49,7 +49,8 @@ function contentOf(file) {
 async function filesUnder(item, path) {
   if (!isFolder(item)) return [{ name: path, blob: await contentOf(item) }];
   const wanted = (await childrenOf(item)).filter((child) => isWanted(child.name, isFolder(child)));
-  wanted.sort((a, b) => (a.name < b.name ? -1 : 1));
+  // Files come before folders, which puts the plan at the head of the list of inputs.
+  wanted.sort((a, b) => Number(isFolder(a)) - Number(isFolder(b)) || (a.name < b.name ? -1 : 1));
   return (await Promise.all(wanted.map((child) => filesUnder(child, `${path}/${child.name}`)))).flat();
 }
 
