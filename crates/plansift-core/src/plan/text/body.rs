@@ -62,8 +62,19 @@ impl<'a> Entry<'a> {
     }
 }
 
+/// Whether [`Parser::fragment`] would take this line, so that a call of it makes progress.
+pub(super) fn starts_fragment(line: &str) -> bool {
+    is_entry(signed(line).1) && !is_foreign(line)
+}
+
+/// Whether a line starts something else, and so ends an entry even with brackets still open.
+fn is_foreign(line: &str) -> bool {
+    let is_document = line.starts_with(['<', '`', '─']) || line.starts_with("{\"");
+    is_document || signed(line).1.starts_with("Plan: ") || is_header(line) || is_opening_line(line)
+}
+
 /// Whether a line, without its sign, is plainly an attribute or the start of a block rather than prose.
-pub(super) fn is_entry(text: &str) -> bool {
+fn is_entry(text: &str) -> bool {
     match Entry::parse(text) {
         Some(Entry::Attribute(_, value)) => {
             let starts = ["\"", "(", "[", "{", "<<", "jsonencode(", "null", "true", "false", "***"];
@@ -130,10 +141,8 @@ impl<'a> Parser<'a> {
         while self.lines.take_if(|line| line.trim().is_empty()).is_some() {}
         let belongs = |line: &str| {
             let rest = signed(line).1;
-            let is_foreign = line.starts_with(['<', '`', '─']) || line.starts_with("{\"") || rest.starts_with("Plan: ");
-            let fits =
-                until == Until::Brace || is_entry(rest) || rest.starts_with("# ") || rest.starts_with(['}', ']']);
-            fits && !is_foreign && !is_header(line) && !is_opening_line(line)
+            (until == Until::Brace || is_entry(rest) || rest.starts_with("# ") || rest.starts_with(['}', ']']))
+                && !is_foreign(line)
         };
         let line = if self.cut { None } else { self.lines.take_if(belongs) };
         if line.is_none() && until == Until::Brace {

@@ -59,7 +59,7 @@ impl<'a> Reader<'a> {
             }
             let body = self.parser.outputs(lines);
             self.draft.add_outputs(&body);
-        } else if self.draft.ending == Ending::Open && body::is_entry(rest) {
+        } else if self.draft.ending == Ending::Open && body::starts_fragment(line) {
             let body = self.parser.fragment(lines);
             self.fragment(&body);
         } else {

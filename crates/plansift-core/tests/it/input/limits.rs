@@ -42,6 +42,13 @@ fn a_claim_of_endless_hidden_elements_costs_little() {
 }
 
 #[test]
+fn a_line_that_both_starts_and_ends_an_entry_is_passed_over() {
+    for line in ["Plan: = 1", "<= size = 1"] {
+        assert_eq!(refusal(line).code(), "no-plan");
+    }
+}
+
+#[test]
 fn a_huge_secret_is_masked_in_its_copy() {
     let secret = "s3cret-".repeat(100_000);
     let report = explain_texts(&[&plan(
