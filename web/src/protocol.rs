@@ -4,7 +4,7 @@ use plansift_core::report::{Cause, Effect, Finding, Report, Resource};
 use serde::{Deserialize, Serialize};
 
 /// How many cards are fetched, rendered and dropped together.
-pub const CHUNK: usize = 4;
+pub const CHUNK: usize = 2;
 
 /// A question about the last report.
 #[derive(Serialize, Deserialize, Clone, PartialEq)]

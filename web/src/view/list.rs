@@ -12,10 +12,10 @@ use crate::protocol::{CHUNK, Page, Query, Request, Want};
 use crate::shared::Shared;
 
 /// A list of at most this many cards is rendered whole, so that the browser can print it and search it.
-const PRINTABLE: usize = 10 * CHUNK;
+const PRINTABLE: usize = 40;
 
 /// A longer list ends in a button, so that what follows it stays within reach.
-const FIRST_STRETCH: usize = 50 * CHUNK;
+const FIRST_STRETCH: usize = 200;
 
 #[derive(Properties, PartialEq)]
 pub struct ListProps {
@@ -26,7 +26,8 @@ pub struct ListProps {
 #[component]
 pub fn List(ListProps { query, first }: &ListProps) -> Html {
     let limit = use_limit(FIRST_STRETCH);
-    let always = first.length <= PRINTABLE;
+    // Not while searching, where each key would render them all.
+    let always = first.length == first.cards.len() || (first.length <= PRINTABLE && query.search.is_empty());
     let rest = (first.cards.len()..first.length.min(*limit.shown)).step_by(CHUNK);
     html! {
         <>
