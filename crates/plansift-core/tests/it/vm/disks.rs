@@ -199,3 +199,12 @@ fn a_secret_field_is_in_no_title_value_or_fix() {
     assert_eq!(report.findings[0].effect, Effect::Destructive);
     assert!(!serde_json::to_string(&report).unwrap().contains("vdb"));
 }
+
+#[test]
+fn of_two_disks_from_one_image_an_old_provider_detaches_the_first() {
+    let first = json!({"target": "vda"});
+    let vm = Vm::new().under_0_3().managed(&root(), first.clone()).managed(&disk(1, 10, "vdb", 4096), first);
+    let report = vm.config("disk", json!([block(10, "vdb")])).explain();
+    assert_eq!(calls(&report)[0], "detach 0");
+    assert!(report.findings.iter().any(|found| found.consequence.starts_with("Apply detaches disk vda.")));
+}

@@ -229,3 +229,11 @@ fn only_the_release_that_reads_context_back_excuses_a_removed_key() {
     };
     assert_eq!((removes("0.2.0"), removes("0.2.2")), (Cause::Provider, Cause::Requested));
 }
+
+#[test]
+fn a_default_that_state_lacks_is_harmless_and_another_value_is_requested() {
+    let plans =
+        |value: &str| Vm::new().state("on_disk_change", Value::Null).config("on_disk_change", json!(value)).explain();
+    proves(&plans("swap"), "on_disk_change", "provider-option", Cause::Provider, Effect::None);
+    proves(&plans("recreate"), "on_disk_change", "provider-option", Cause::Requested, Effect::None);
+}

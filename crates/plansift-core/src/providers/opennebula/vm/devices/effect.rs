@@ -71,7 +71,15 @@ pub(super) fn describe(case: &Case, prediction: &Prediction, draft: Draft) -> Dr
     let stops = failure.map(|failure| words::refusal(devices, failure));
     let is_culprit = failure.is_some_and(|failure| failure.block.is_some() && failure.block == change.new.as_ref());
 
-    if let Some(device) = prediction.run.detached().find(|device| change.old.is_some() && is_own(device)) {
+    // An old provider detaches the first device with the entry's image or network, whichever that is.
+    let taken_for_it = |device: &Device, old| {
+        devices.scene.version < since::MATCHING && device.kind == change.kind && device.has_source_of(old)
+    };
+    if let Some(device) = change
+        .old
+        .as_ref()
+        .and_then(|old| prediction.run.detached().find(|device| is_own(device) || taken_for_it(device, old)))
+    {
         let then = match stops {
             Some(stops) if is_culprit || change.new.is_some() && attached == 0 => {
                 format!(" Then {stops}, and apply fails.")

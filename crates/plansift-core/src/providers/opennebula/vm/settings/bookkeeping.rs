@@ -41,12 +41,16 @@ pub(super) fn edit(scene: &Scene, attribute: &str) -> Option<Edit> {
     let subject = || Subject::new(scene, path![attribute], None);
     Some(match attribute {
         "hard_shutdown" | "on_disk_change" | "keep_nic_order" | "pending" | "timeout" | "timeouts" => {
-            // After an import, state lacks the defaults.
-            let is_default = scene.resource.importing && subject().before.is_null();
-            let draft = subject()
-                .draft(&OPTION)
-                .proven(if is_default { Cause::Provider } else { Cause::Requested })
-                .effect(Effect::None);
+            // State lacks a default after an import or an upgrade, and upgrades have changed the default timeout.
+            let subject = subject();
+            let written = scene.cx.plan.configuration.entry(scene.resource).get("expressions").has(attribute);
+            let is_default = !written
+                && matches!((attribute, subject.after.str()), ("on_disk_change", "swap") | ("timeout", "3" | "20"));
+            let draft = match is_default {
+                true => subject.draft(&OPTION).cause(Cause::Provider, subject.before.is_null()),
+                false => subject.draft(&OPTION).proven(Cause::Requested),
+            };
+            let draft = draft.effect(Effect::None);
             Edit::without_call(
                 draft
                     .why("This option steers the provider, and is not stored on the server.")
