@@ -30,13 +30,25 @@ pub(super) fn summarise(explained: &[Explained], warnings: &[Warning]) -> Summar
     };
     Summary {
         verdict,
-        headline: headline(&shown, harmless, partial),
+        headline: match headline(&shown, harmless, partial) {
+            headline if verdict == Verdict::Clean => {
+                headline + &lone_noise(all().map(|(_, draft)| draft)).unwrap_or_default()
+            }
+            headline => headline,
+        },
         changes: shown.len(),
         harmless,
         surprises: count(|finding| finding.surprise),
         unmodelled: shown.iter().filter(|(part, _)| is_unmodelled(part)).count(),
         accepted: count(|finding| finding.accepted.is_some()),
     }
+}
+
+/// Where one named situation is all that a plan shows, the reader came to ask about it, so it is told unfolded.
+fn lone_noise<'a>(drafts: impl Iterator<Item = &'a Draft>) -> Option<String> {
+    let mut named = drafts.filter(|draft| !draft.rule.id.starts_with("general/")).map(|draft| &draft.finding);
+    let only = named.next().filter(|finding| finding.title != finding.path_text() && named.next().is_none())?;
+    Some(format!(" {}.", only.title))
 }
 
 /// An output has no provider, so it lacks no model.

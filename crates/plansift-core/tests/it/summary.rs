@@ -54,3 +54,14 @@ fn every_rule_has_an_id_of_its_own_and_explains_itself() {
         );
     }
 }
+
+#[test]
+fn a_lone_harmless_situation_is_named_in_the_headline() {
+    let summary = explain_case("old-vm-group-members").summary;
+    assert_eq!(summary.verdict, Verdict::Clean);
+    assert!(
+        summary.headline.ends_with("VM 849 (`module.app.opennebula_virtual_machine.web`) joined role haproxy."),
+        "{}",
+        summary.headline
+    );
+}

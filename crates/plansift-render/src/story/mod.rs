@@ -104,8 +104,9 @@ pub(crate) fn needs(report: &Report) -> Vec<Block<'_>> {
 /// The harmless findings, as one counted line that opens.
 pub(crate) fn harmless(report: &Report) -> Option<Block<'_>> {
     let row = |finding: &Finding| {
-        let reason = report.rule(&finding.rule).map_or(&finding.rule, |rule| &rule.title);
-        (Tone::Quiet, vec![finding.address.clone(), finding.path_text(), reason.replace('`', "")])
+        let path = finding.path_text();
+        let reason = if finding.title == path { &finding.why } else { &finding.title };
+        (Tone::Quiet, vec![finding.address.clone(), path, reason.replace('`', "")])
     };
     let rows: Vec<_> = report.findings.iter().filter(|finding| finding.harmless && !finding.echo).map(row).collect();
     let line = format!("{}, proven to change nothing", count(rows.len(), "harmless difference"));
