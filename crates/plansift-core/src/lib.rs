@@ -26,6 +26,7 @@ mod providers;
 pub mod report;
 mod secrets;
 mod sheet;
+mod threads;
 
 pub use analysis::Options;
 pub use error::Error;

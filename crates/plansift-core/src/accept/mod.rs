@@ -10,7 +10,7 @@ use crate::report::{Finding, Report, Warning};
 use file::Entry;
 
 /// Marks the findings that the files accept, and warns of entries that do nothing. Each file comes with its name.
-pub(crate) fn apply(report: &mut Report, files: &[(String, &str)], today: Option<&str>) -> Result<(), Error> {
+pub(crate) fn apply(report: &mut Report, files: &[(String, String)], today: Option<&str>) -> Result<(), Error> {
     let files =
         files.iter().map(|(name, text)| Ok((name, file::parse(name, text)?))).collect::<Result<Vec<_>, Error>>()?;
     if files.is_empty() {

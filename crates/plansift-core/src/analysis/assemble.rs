@@ -8,27 +8,41 @@ use rustc_hash::FxHashSet;
 use super::settle::{Explained, danger};
 use super::{headline, needs, next_steps};
 use crate::input::Documents;
-use crate::report::{FORMAT_VERSION, PlanInfo, Report};
+use crate::plan::Plan;
+use crate::report::{FORMAT_VERSION, InputInfo, PlanInfo, Report, Warning};
 
-pub(super) fn report(mut explained: Vec<Explained>, documents: &Documents) -> Report {
-    let mut warnings = documents.warnings.clone();
-    warnings.extend(documents.plans.iter().flat_map(|plan| plan.warnings.iter().cloned()));
+/// What a report says of its inputs. It borrows nothing, so that their values can be freed before the report is built.
+pub(super) struct Sources {
+    warnings: Vec<Warning>,
+    plans: Vec<PlanInfo>,
+    inputs: Vec<InputInfo>,
+}
+
+impl Sources {
+    pub fn of(documents: Documents) -> Self {
+        let Documents { mut warnings, plans, inputs, .. } = documents;
+        let describe = |(plan, number): (Plan, usize)| {
+            warnings.extend(plan.warnings);
+            let terraform_version = plan.terraform_version.map(str::to_owned);
+            PlanInfo { number, name: plan.name, terraform_version, from_text: plan.from_text }
+        };
+        let plans = plans.into_iter().zip(1..).map(describe).collect();
+        Self { warnings, plans, inputs }
+    }
+}
+
+pub(super) fn report(mut explained: Vec<Explained>, sources: Sources) -> Report {
+    let Sources { mut warnings, plans, inputs } = sources;
     warnings.extend(explained.iter_mut().flat_map(|part| part.warnings.drain(..)));
     let mut said = FxHashSet::default();
     warnings.retain(|warning| said.insert(warning.message.clone()));
 
     explained.sort_by_cached_key(|part| Reverse(part.drafts.first().map(|draft| danger(&draft.finding))));
-    let needs = needs::merge(&explained, &documents.plans);
+    let needs = needs::merge(&explained, &plans);
     explained.retain(|part| !part.drafts.is_empty());
 
     let drafts = || explained.iter().flat_map(|part| &part.drafts);
     let rules: BTreeMap<_, _> = drafts().map(|draft| (draft.rule.id, draft.rule)).collect();
-    let plans = documents.plans.iter().enumerate().map(|(index, plan)| PlanInfo {
-        number: index + 1,
-        name: plan.name.clone(),
-        terraform_version: plan.terraform_version.map(str::to_owned),
-        from_text: plan.from_text,
-    });
     let mut report = Report {
         format_version: FORMAT_VERSION.to_owned(),
         summary: headline::summarise(&explained, &warnings),
@@ -39,8 +53,8 @@ pub(super) fn report(mut explained: Vec<Explained>, documents: &Documents) -> Re
         findings: Vec::with_capacity(drafts().count()),
         resources: Vec::with_capacity(explained.len()),
         rules: rules.values().map(|rule| rule.publish()).collect(),
-        plans: plans.collect(),
-        inputs: documents.inputs.clone(),
+        plans,
+        inputs,
     };
     for part in explained {
         report.findings.extend(part.drafts.into_iter().map(|draft| draft.finding));

@@ -7,6 +7,9 @@ mod next_steps;
 mod settle;
 mod uncollected;
 
+use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use rustc_hash::FxHashSet;
 
 use self::settle::Explained;
@@ -18,9 +21,12 @@ use crate::providers::{self, Model, Provider};
 use crate::report::{Report, Warning};
 use crate::secrets::Secrets;
 use crate::sheet::{Context, Sheet, WantedRecord, quote};
+use crate::threads::Threads;
 use crate::{Error, Input, accept};
 
-/// How many resources are explained between two calls of the progress callback.
+/// How many resources a thread takes at a time.
+const BATCH: usize = 32;
+/// How many more resources must be done before the progress callback is called again.
 const PROGRESS_EVERY: usize = 256;
 
 /// What [`explain_with`](crate::explain_with) may be told beyond its inputs.
@@ -47,40 +53,56 @@ impl<'a> Options<'a> {
 pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Error> {
     let mut arenas = input::Arenas::default();
     let mut documents = input::read(inputs, &mut arenas)?;
-    let settings = documents.settings.iter().map(|&(at, text)| (documents.inputs[at].name.clone(), text));
+    let settings = documents.settings.iter().map(|&(at, text)| (documents.inputs[at].name.clone(), text.to_owned()));
     let settings: Vec<_> = settings.collect();
     if let Some(mut saved) = documents.saved.take_if(|_| documents.plans.is_empty()) {
         accept::apply(&mut saved, &settings, options.today)?;
         return Ok(saved);
     }
     let evidence = gather_evidence(&mut documents);
-    let secrets = Secrets::find(&documents.plans, &evidence);
+    let threads = Threads::for_bytes(input::size(inputs));
+    let secrets = Secrets::find(&documents.plans, &evidence, threads);
 
     let total = documents.plans.iter().map(|plan| plan.resources.len()).sum();
-    let (mut explained, mut done) = (Vec::new(), 0);
+    let (mut explained, done, told) = (Vec::with_capacity(total), AtomicUsize::new(0), Cell::new(0));
+    let tell = |every: usize| {
+        let done = done.load(Ordering::Relaxed);
+        if let Some(progress) = options.progress.filter(|_| done >= told.get() + every) {
+            told.set(done);
+            progress(done, total);
+        }
+    };
     for (index, plan) in documents.plans.iter().enumerate() {
         let cx = Context { plan, evidence: &evidence, secrets: &secrets };
         let number = (documents.plans.len() > 1).then_some(index + 1);
         let (models, general) = (Models::new(cx), General::new(cx));
-        for batch in plan.resources.chunks(PROGRESS_EVERY) {
-            for resource in batch {
-                let mut sheet = Sheet::default();
-                if let Some(model) = models.of(resource) {
-                    model.explain(resource, &mut sheet);
-                }
-                general.account(resource, &mut sheet);
-                explained.push(Explained::new(plan, number, resource, sheet));
+        let one = |resource| {
+            let mut sheet = Sheet::default();
+            if let Some(model) = models.of(resource) {
+                model.explain(resource, &mut sheet);
             }
-            done += batch.len();
-            options.progress.inspect(|progress| progress(done, total));
-        }
+            general.account(resource, &mut sheet);
+            done.fetch_add(1, Ordering::Relaxed);
+            Explained::new(plan, number, resource, sheet)
+        };
+        let batch = |resources| <[Resource]>::iter(resources).map(&one).collect::<Vec<_>>();
+        // Only the calling thread may use the callback.
+        let own = |resources| {
+            tell(PROGRESS_EVERY);
+            batch(resources)
+        };
+        explained.extend(threads.map_with(plan.resources.chunks(BATCH), own, || Some(|| &batch)).into_iter().flatten());
+        tell(1);
         explained
             .extend(general.others().into_iter().map(|(other, sheet)| Explained::new(plan, number, &other, sheet)));
     }
 
-    let mut report = assemble::report(explained, &documents);
+    // The arenas are the larger part of the peak, so they go before the report is put together.
+    let sources = assemble::Sources::of(documents);
+    drop(arenas);
+    let mut report = assemble::report(explained, sources);
     accept::apply(&mut report, &settings, options.today)?;
-    secrets.scrub_report(&mut report);
+    secrets.scrub_report(&mut report, threads);
     Ok(report)
 }
 

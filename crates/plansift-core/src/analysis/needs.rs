@@ -3,12 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::settle::Explained;
-use crate::plan::Plan;
-use crate::report::Need;
+use crate::report::{Need, PlanInfo};
 use crate::sheet::Missing;
 
 /// Each missing input once, with every resource that it matters to.
-pub(super) fn merge(explained: &[Explained], plans: &[Plan]) -> Vec<Need> {
+pub(super) fn merge(explained: &[Explained], plans: &[PlanInfo]) -> Vec<Need> {
     let need = |missing: &Missing, why: &str| Need {
         what: missing.what.clone(),
         why: format!("It would show {why}."),

@@ -46,6 +46,8 @@ impl Explained {
         }
         mark_echoes(&mut drafts);
         drafts.sort_by_key(|draft| (Reverse(danger(&draft.finding)), draft.finding.source));
+        // A finding is large, and an estate holds every resource's at once.
+        drafts.shrink_to_fit();
         Self { resource: published, drafts, backups: sheet.backups, needs: sheet.needs, warnings: sheet.warnings }
     }
 }

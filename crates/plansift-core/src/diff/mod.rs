@@ -6,6 +6,8 @@ pub(crate) mod text;
 
 pub(crate) use schema::Schema;
 
+use std::cmp::Ordering;
+
 use self::pair::Pairing;
 use crate::report::Step;
 use crate::value::{Path, Value};
@@ -76,13 +78,16 @@ pub(crate) fn keys<'a>(a: Value<'a>, b: Value<'a>) -> impl Iterator<Item = &'a s
 pub(crate) fn fields<'a>(a: Value<'a>, b: Value<'a>) -> impl Iterator<Item = (&'a str, Value<'a>, Value<'a>)> {
     let (mut left, mut right) = (a.entries().iter().peekable(), b.entries().iter().peekable());
     std::iter::from_fn(move || {
-        let key = match (left.peek(), right.peek()) {
-            (Some((l, _)), Some((r, _))) => *l.min(r),
-            (Some((only, _)), None) | (None, Some((only, _))) => *only,
-            (None, None) => return None,
+        let order = match (left.peek(), right.peek()) {
+            (Some((l, _)), Some((r, _))) => l.cmp(r),
+            (Some(_), None) => Ordering::Less,
+            (None, _) => Ordering::Greater,
         };
-        let (l, r) = (left.next_if(|(name, _)| *name == key), right.next_if(|(name, _)| *name == key));
-        Some((key, l.map_or_else(|| a.get(key), |entry| entry.1), r.map_or_else(|| b.get(key), |entry| entry.1)))
+        match order {
+            Ordering::Less => left.next().map(|&(key, value)| (key, value, b.get(key))),
+            Ordering::Greater => right.next().map(|&(key, value)| (key, a.get(key), value)),
+            Ordering::Equal => left.next().zip(right.next()).map(|(l, r)| (l.0, l.1, r.1)),
+        }
     })
 }
 

@@ -23,6 +23,15 @@ pub(crate) enum Shape {
     Keys(&'static [(&'static str, &'static Shape)]),
 }
 
+impl Shape {
+    fn under(&self, key: &str) -> &'static Self {
+        match self {
+            Self::Keys(keys) => keys.iter().find(|(name, _)| *name == key).map_or(&Self::Whole, |(_, shape)| *shape),
+            _ => &Self::Whole,
+        }
+    }
+}
+
 /// Parses one whole JSON document. Numbers keep their digits.
 pub(crate) fn parse<'a>(text: &'a str, arena: &'a Bump) -> Option<Value<'a>> {
     let (value, length) = Parser::new(arena).first(text, &Shape::Whole).ok()?;
@@ -39,7 +48,7 @@ pub(super) fn to_tree<'a>(name: &'a str, value: Value<'a>, arena: &'a Bump) -> N
     }
     let mut children = Vec::with_capacity(value.entries().len());
     value.entries().iter().for_each(|(key, child)| add(key, *child, arena, &mut children));
-    Node::new(name, value.str(), arena.alloc_slice_copy(&children))
+    Node::holding(name, value.str(), &children, arena)
 }
 
 /// Builds values. One parser serves many documents, so that its stacks are allocated once.
@@ -58,6 +67,21 @@ impl<'a> Parser<'a> {
     /// The document at the start of `text`, and its length.
     pub fn first(&mut self, text: &'a str, shape: &'static Shape) -> Result<(Value<'a>, usize), Fault> {
         self.run(text, shape, 0, Value::Null)
+    }
+
+    /// The members of a compact top-level object that `text` starts with, and what follows the last of them.
+    pub fn members(&mut self, mut text: &'a str, shape: &Shape) -> Option<(Vec<(&'a str, Value<'a>)>, &'a str)> {
+        let mut members = Vec::new();
+        loop {
+            let (Value::Text(key), length) = self.run(text, &Shape::Whole, 1, Value::Null).ok()? else { return None };
+            text = text[length..].strip_prefix(':')?;
+            let (value, length) = self.run(text, shape.under(key), 1, Value::Null).ok()?;
+            members.push((key, value));
+            match text[length..].strip_prefix(',') {
+                Some(next) => text = next,
+                None => return Some((members, &text[length..])),
+            }
+        }
     }
 
     /// Builds a value that was left [`Shape::Raw`], `depth` levels down in its document. Whatever it has in common with
@@ -206,12 +230,7 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
                 continue;
             }
             self.check_depth()?;
-            let shape = match self.shape {
-                Shape::Keys(keys) => {
-                    keys.iter().find(|(name, _)| *name == key).map_or(&Shape::Whole, |(_, shape)| *shape)
-                }
-                _ => &Shape::Whole,
-            };
+            let shape = self.shape.under(key);
             let like = known.get(position).filter(|(name, _)| *name == key).map(|(_, like)| *like);
             let value = map.next_value_seed(self.within(shape, like.unwrap_or_default()))?;
             same = same && like.is_some_and(|like| is_same(value, like));

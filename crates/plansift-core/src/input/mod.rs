@@ -7,6 +7,7 @@ mod lock;
 mod problem;
 mod recognise;
 mod rpc;
+mod sections;
 mod split;
 mod unwrap;
 mod workers;
@@ -101,8 +102,7 @@ impl Found<'_> {
 /// Reads every input. It fails unless one of them holds a plan or a saved report.
 pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a mut Arenas) -> Result<Documents<'a>, Error> {
     let (arena, workers) = arenas.split();
-    let bytes = inputs.iter().map(|input| input.bytes.len()).fold(0, usize::saturating_add);
-    let each = workers.map(inputs, bytes, arena, |input, arena| split::read(input, arena, &workers));
+    let each = workers.map(inputs, size(inputs), arena, |input, arena| split::read(input, arena, &workers));
 
     let (mut documents, mut problems, mut saved) = (Documents::default(), Vec::new(), Vec::new());
     for (position, (input, found)) in inputs.iter().zip(each).enumerate() {
@@ -129,6 +129,11 @@ pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a mut Arenas) -> Result<D
     crate::plan::drop_printed_copies(&mut documents.plans);
     mask_by_schema(&mut documents, &Masker::new(arena));
     Ok(documents)
+}
+
+/// How many bytes the inputs have together.
+pub(crate) fn size(inputs: &[Input]) -> usize {
+    inputs.iter().map(|input| input.bytes.len()).fold(0, usize::saturating_add)
 }
 
 /// The likeliest reason why there is no plan.

@@ -5,7 +5,7 @@ use bumpalo::Bump;
 use super::decode::{Decoded, decode};
 use super::json::Parser;
 use super::lines::{Lines, indent};
-use super::{Fault, Found, Input, MAX_BYTES, Problem, Workers, lock, recognise, rpc, unwrap, xml, yaml};
+use super::{Fault, Found, Input, MAX_BYTES, Problem, Workers, lock, recognise, rpc, sections, unwrap, xml, yaml};
 use crate::plan;
 
 /// A document that never closes is scanned to the end of the input, so only this many are tried.
@@ -19,11 +19,13 @@ pub(super) struct Reader<'r, 'a> {
     pub workers: &'r Workers<'a>,
     pub found: Found<'a>,
     faults: usize,
+    /// No JSON has been met yet. Looking for sections can scan the whole input, so it is done once.
+    before_json: bool,
 }
 
 /// Everything in one input. It depends on no other input.
 pub(super) fn read<'a>(input: &Input<'a>, arena: &'a Bump, workers: &Workers<'a>) -> Found<'a> {
-    let mut reader = Reader { name: input.name, arena, workers, found: Found::default(), faults: 0 };
+    let mut reader = Reader { name: input.name, arena, workers, found: Found::default(), faults: 0, before_json: true };
     if input.bytes.len() > MAX_BYTES {
         reader.report(Problem::TooLarge);
     } else if input.bytes.starts_with(b"PK\x03\x04") {
@@ -165,7 +167,11 @@ impl<'a> Reader<'_, 'a> {
     fn document(&mut self, syntax: Syntax, text: &'a str) -> Result<usize, Fault> {
         match syntax {
             Syntax::Json => {
-                let (root, length) = Parser::new(self.arena).first(text, &plan::json::SHAPE)?;
+                let is_first = std::mem::take(&mut self.before_json);
+                let (root, length) = match is_first.then(|| sections::first(text, self.arena, self.workers)).flatten() {
+                    Some(plan) => plan,
+                    None => Parser::new(self.arena).first(text, &plan::json::SHAPE)?,
+                };
                 // A stray brace can close a document early, and what it lost must not go unnoticed.
                 if text[length..].trim_start().starts_with([',', '}', ']', '"']) {
                     let (line, column) =

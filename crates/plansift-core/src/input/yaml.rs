@@ -81,7 +81,7 @@ impl<'a> Reader<'a> {
                 if children.is_empty() {
                     self.anchors.insert(anchor, "");
                 }
-                nodes.push(Node::new(name, "", self.arena.alloc_slice_copy(&children)));
+                nodes.push(Node::holding(name, "", &children, self.arena));
             }
             scalar => nodes.push(Node::new(name, self.scalar(scalar)?, &[])),
         }

@@ -10,6 +10,7 @@ use super::{Masker, embedded, forms};
 use crate::evidence::Evidence;
 use crate::input::json;
 use crate::plan::{Plan, Resource};
+use crate::threads::Threads;
 use crate::value::{Node, Value};
 
 /// No shorter string holds both a name and a secret.
@@ -23,6 +24,9 @@ pub(super) struct Gathered {
     pub values: FxHashSet<String>,
     /// In capitals, the names that an OpenNebula template asks a password for.
     pub names: FxHashSet<String>,
+    /// In capitals, the keys that hold a secret in the resource with each id. The server's copy of a marked attribute may
+    /// differ from the plan's, and plan text has no value to look for.
+    marked: FxHashMap<String, FxHashSet<String>>,
     /// Short strings that were searched in vain. An estate repeats them for every machine.
     innocent: FxHashSet<String>,
     /// How many secrets were met, repeats included.
@@ -30,32 +34,17 @@ pub(super) struct Gathered {
     layers: usize,
 }
 
-pub(super) fn gather<'a>(plans: &[Plan<'a>], evidence: &Evidence<'a>) -> Gathered {
-    let (mut found, mut names) = (Gathered::default(), Names::default());
-    // The server's copy of a marked attribute may differ from the plan's, and plan text has no value to look for.
-    let mut marked: FxHashMap<&str, FxHashSet<String>> = FxHashMap::default();
-    for plan in plans {
-        for resource in &plan.resources {
-            let met = found.met;
-            distinct_sides(resource).for_each(|side| found.value(side, false));
-            if found.met > met {
-                let mut keys = FxHashSet::default();
-                distinct_sides(resource).for_each(|side| marked_keys("", side, false, &mut keys));
-                if plan.from_text {
-                    resource.sides().for_each(|side| found.named_values(side, &|key| keys.contains(key)));
-                }
-                marked
-                    .entry(resource.id().unwrap_or_default())
-                    .or_default()
-                    .extend(keys.iter().map(|key| key.to_uppercase()));
-            }
-        }
-        let outputs = plan.outputs.iter().flat_map(|output| [output.before, output.after]);
-        outputs.chain(plan.unlisted.iter().copied()).for_each(|value| found.value(value, false));
-        found.configuration(plan, &mut names);
+pub(super) fn gather<'a>(plans: &[Plan<'a>], evidence: &Evidence<'a>, threads: Threads) -> Gathered {
+    let searches: [&(dyn Fn() -> Gathered + Sync); 2] = [&|| in_plans(plans), &|| in_records(evidence)];
+    let mut found = Gathered::default();
+    let mut marked = FxHashMap::default();
+    for part in threads.map(searches.into_iter(), |search| search()) {
+        found.values.extend(part.values);
+        found.names.extend(part.names);
+        found.innocent.extend(part.innocent);
+        marked.extend(part.marked);
     }
     for record in evidence.records() {
-        found.node(record.node, false, &mut |name| names.is_secret(name));
         if let Some(keys) = marked.get(record.id) {
             found.node(record.node, false, &mut |name| keys.contains(&name.to_uppercase()));
         }
@@ -68,6 +57,35 @@ pub(super) fn gather<'a>(plans: &[Plan<'a>], evidence: &Evidence<'a>) -> Gathere
         resources.flat_map(distinct_sides).for_each(|side| found.named_values(side, &is_asked));
     }
     Gathered { names: asked, ..found }
+}
+
+fn in_plans(plans: &[Plan]) -> Gathered {
+    let (mut found, mut names) = (Gathered::default(), Names::default());
+    for plan in plans {
+        for resource in &plan.resources {
+            let met = found.met;
+            distinct_sides(resource).for_each(|side| found.value(side, false));
+            if found.met > met {
+                let mut keys = FxHashSet::default();
+                distinct_sides(resource).for_each(|side| marked_keys("", side, false, &mut keys));
+                if plan.from_text {
+                    resource.sides().for_each(|side| found.named_values(side, &|key| keys.contains(key)));
+                }
+                let marked = found.marked.entry(resource.id().unwrap_or_default().to_owned()).or_default();
+                marked.extend(keys.iter().map(|key| key.to_uppercase()));
+            }
+        }
+        let outputs = plan.outputs.iter().flat_map(|output| [output.before, output.after]);
+        outputs.chain(plan.unlisted.iter().copied()).for_each(|value| found.value(value, false));
+        found.configuration(plan, &mut names);
+    }
+    found
+}
+
+fn in_records(evidence: &Evidence) -> Gathered {
+    let (mut found, mut names) = (Gathered::default(), Names::default());
+    evidence.records().iter().for_each(|record| found.node(record.node, false, &mut |name| names.is_secret(name)));
+    found
 }
 
 /// A resource's values, without those that share their memory with `before`.

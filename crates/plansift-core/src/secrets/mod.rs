@@ -24,6 +24,7 @@ use self::forms::{Forms, is_base64};
 use self::matcher::Matcher;
 use crate::evidence::Evidence;
 use crate::plan::Plan;
+use crate::threads::Threads;
 
 /// What stands in a report for a secret.
 pub(crate) const MASK: &str = "(sensitive)";
@@ -50,8 +51,8 @@ enum Author {
 }
 
 impl Secrets {
-    pub fn find<'a>(plans: &[Plan<'a>], evidence: &Evidence<'a>) -> Self {
-        let gathered = gather::gather(plans, evidence);
+    pub fn find<'a>(plans: &[Plan<'a>], evidence: &Evidence<'a>, threads: Threads) -> Self {
+        let gathered = gather::gather(plans, evidence, threads);
         let mut forms = Forms::default();
         gathered.values.iter().for_each(|secret| forms.add(secret));
         let [distinctive, plain, encoded] = [forms.distinctive, forms.plain, forms.encoded].map(Matcher::new);

@@ -159,7 +159,7 @@ pub(super) struct Names<'a>(rustc_hash::FxHashMap<&'a str, bool>);
 
 impl<'a> Names<'a> {
     pub fn is_secret(&mut self, name: &'a str) -> bool {
-        *self.0.entry(name).or_insert_with(|| is_secret_name(name))
+        self.0.get(name).copied().unwrap_or_else(|| *self.0.entry(name).or_insert(is_secret_name(name)))
     }
 }
 

@@ -11,10 +11,14 @@ use crate::report::{
     ApplyStep, Device, DiffLine, Finding, Fix, InputInfo, Need, PlanInfo, Report, Resource, Step, Summary, Values,
     Warning,
 };
+use crate::threads::Threads;
+
+/// How many findings or resources a thread takes at a time.
+const BATCH: usize = 128;
 
 impl Secrets {
     /// Masks the secrets in every string of a finished report, in case a rule quoted one without asking.
-    pub fn scrub_report(&self, report: &mut Report) {
+    pub fn scrub_report(&self, report: &mut Report, threads: Threads) {
         let mut pass = Pass { secrets: self, addresses: FxHashMap::default() };
         // The rules' ids and reference entries are constants.
         let Report {
@@ -30,10 +34,8 @@ impl Secrets {
             plans,
             inputs,
         } = report;
-        next_steps
-            .iter_mut()
-            .chain(findings.iter_mut().flat_map(|finding| &mut finding.fixes))
-            .for_each(|fix| pass.fix(fix));
+        next_steps.iter_mut().for_each(|fix| pass.fix(fix));
+        threads.map(findings.chunks_mut(BATCH), |batch| batch.iter_mut().for_each(|finding| pass.finding(finding)));
         if self.is_empty() {
             return;
         }
@@ -44,8 +46,10 @@ impl Secrets {
             // The message of a check is the user's own.
             pass.scrub(if code == "failed-check" { Author::User } else { Author::Plansift }, message);
         }
-        resources.iter_mut().for_each(|resource| pass.resource(resource));
-        findings.iter_mut().for_each(|finding| pass.finding(finding));
+        threads.map(resources.chunks_mut(BATCH), |batch| batch.iter_mut().for_each(|resource| pass.resource(resource)));
+        // Addresses are numbered in the order in which they are met, so one thread does them all.
+        resources.iter_mut().for_each(|resource| pass.address(&mut resource.address));
+        findings.iter_mut().for_each(|finding| pass.address(&mut finding.address));
         for Need { what, why, command, addresses } in needs {
             pass.prose([what, why, command]);
             addresses.iter_mut().for_each(|address| pass.address(address));
@@ -100,9 +104,10 @@ impl Pass<'_> {
         }
     }
 
-    fn resource(&mut self, resource: &mut Resource) {
+    /// All but the address.
+    fn resource(&self, resource: &mut Resource) {
         let Resource {
-            address,
+            address: _,
             deposed,
             type_name,
             module,
@@ -117,7 +122,6 @@ impl Pass<'_> {
             modelled: _,
             outcome: _,
         } = resource;
-        self.address(address);
         self.prose([type_name, provider].into_iter().chain(deposed).chain(module).chain(object).chain(notes));
         self.prose(calls.iter_mut().flatten());
         self.prose(steps.iter_mut().map(|ApplyStep { text, effect: _ }| text));
@@ -126,9 +130,10 @@ impl Pass<'_> {
         }
     }
 
-    fn finding(&mut self, finding: &mut Finding) {
+    /// All but the address.
+    fn finding(&self, finding: &mut Finding) {
         let Finding {
-            address,
+            address: _,
             deposed,
             path,
             title,
@@ -140,8 +145,7 @@ impl Pass<'_> {
             avoid,
             settled_by,
             accepted,
-            // Done with the next steps.
-            fixes: _,
+            fixes,
             rule: _,
             plan: _,
             source: _,
@@ -153,7 +157,10 @@ impl Pass<'_> {
             surprise: _,
             echo: _,
         } = finding;
-        self.address(address);
+        fixes.iter_mut().for_each(|fix| self.fix(fix));
+        if self.secrets.is_empty() {
+            return;
+        }
         self.prose(path.iter_mut().filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None }));
         self.prose([title, why, consequence].into_iter().chain(deposed).chain(settled_by).chain(accepted));
         self.prose(evidence.iter_mut().chain(avoid));

@@ -70,9 +70,10 @@ impl<'a> Map<'a> {
 
     /// The value under `key`, if the key is there at all.
     pub fn find(self, key: &str) -> Option<Value<'a>> {
-        // A scan mostly compares lengths, and beats a search until the map is large.
+        // A scan mostly compares lengths and last letters, and beats a search until the map is large.
         if self.entries.len() <= 64 {
-            return self.entries.iter().find(|(name, _)| *name == key).map(|(_, value)| *value);
+            let fits = |name: &str| name.len() == key.len() && name.as_bytes().last() == key.as_bytes().last();
+            return self.entries.iter().find(|(name, _)| fits(name) && *name == key).map(|(_, value)| *value);
         }
         let at = self.entries.binary_search_by_key(&key, |(name, _)| *name).ok()?;
         Some(self.entries[at].1)
@@ -86,11 +87,11 @@ impl<'a> Value<'a> {
     pub const WITHHELD_CHANGED: Self = Self::Secret(&Self::WITHHELD);
 
     /// The value without its secret mark.
-    pub fn bare(self) -> Self {
-        match self {
-            Self::Secret(inner) => inner.bare(),
-            other => other,
+    pub fn bare(mut self) -> Self {
+        while let Self::Secret(inner) = self {
+            self = *inner;
         }
+        self
     }
 
     /// The value under `key`. Every part of an unknown or hidden value is unknown or hidden too.

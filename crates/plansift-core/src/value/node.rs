@@ -1,5 +1,7 @@
 //! The tree of a server's record, whichever of XML, JSON and YAML it came in.
 
+use bumpalo::Bump;
+
 /// One element of a record. A JSON array becomes repeated children, and an XML attribute a child named `@name`.
 ///
 /// Looking up a child that is absent gives an empty node, so that a chain of look-ups needs no checks.
@@ -7,12 +9,18 @@
 pub(crate) struct Node<'a> {
     name: &'a str,
     text: &'a str,
-    children: &'a [Node<'a>],
+    /// By reference, so that the records of a pool can share the many elements that they have in common.
+    children: &'a [&'a Node<'a>],
 }
 
 impl<'a> Node<'a> {
-    pub fn new(name: &'a str, text: &'a str, children: &'a [Node<'a>]) -> Self {
+    pub fn new(name: &'a str, text: &'a str, children: &'a [&'a Node<'a>]) -> Self {
         Self { name, text, children }
+    }
+
+    /// As [`Node::new`], with children that are not in the arena yet.
+    pub fn holding(name: &'a str, text: &'a str, children: &[Node<'a>], arena: &'a Bump) -> Self {
+        Self::new(name, text, arena.alloc_slice_fill_iter(arena.alloc_slice_copy(children).iter()))
     }
 
     pub fn name(self) -> &'a str {
@@ -30,7 +38,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
-        self.children.iter().copied()
+        self.children.iter().map(|child| **child)
     }
 
     /// Whether it holds other elements rather than a value.

@@ -81,10 +81,12 @@ pub(super) fn uncovered<'a>(
 
 fn is_edited(cx: &Context, resource: &Resource) -> bool {
     let expressions = cx.plan.configuration.entry(resource).get("expressions");
-    diff::fields(resource.before, resource.after).any(|(name, before, after)| {
-        let written = matches!(expressions.get(name), Value::Map(_));
-        !diff::equal_where(before, after, &|a, b| b.is_unknown() && !written || a.is_zero() && b.is_zero())
-    })
+    diff::fields(resource.before, resource.after).filter(|(_, before, after)| before != after).any(
+        |(name, before, after)| {
+            let written = matches!(expressions.get(name), Value::Map(_));
+            !diff::equal_where(before, after, &|a, b| b.is_unknown() && !written || a.is_zero() && b.is_zero())
+        },
+    )
 }
 
 impl<'a> Attribute<'a> {

@@ -7,6 +7,7 @@ mod plan_text;
 mod properties;
 mod records;
 mod secrets;
+mod shortcuts;
 mod wrappings;
 
 use plansift_core::report::Source;

@@ -59,12 +59,12 @@ pub(super) struct Devices<'a> {
 impl<'a> Devices<'a> {
     pub fn gather(scene: &Scene<'a>) -> Self {
         let resource = scene.resource;
-        let lists = |object| Lists::from_value(object, Kind::attribute, scene.arena);
+        let before = Lists::from_value(resource.before, Kind::attribute, scene.arena);
         let mut devices = Self {
             scene: *scene,
-            stored: lists(resource.stored()),
-            before: lists(resource.before),
-            after: lists(resource.after),
+            stored: before.for_version(resource.before, resource.stored(), scene.arena),
+            after: before.for_version(resource.before, resource.after, scene.arena),
+            before,
             inherited: Lists::from_value(resource.before, Kind::snapshot, scene.arena),
             machine: scene.record.map(Machine::from_record).unwrap_or_default(),
             secret: secret_fields([resource.stored(), resource.before, resource.after]),

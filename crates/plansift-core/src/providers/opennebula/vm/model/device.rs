@@ -72,6 +72,14 @@ impl<'a> Lists<'a> {
         Self(Kind::ALL.map(list))
     }
 
+    /// The lists of another version of the object that these were made from. Most lists are the very same in both.
+    pub fn for_version(&self, own: Value<'a>, other: Value<'a>, arena: &'a Bump) -> Self {
+        Self(Kind::ALL.map(|kind| match other.get(kind.attribute()).items() {
+            same if std::ptr::eq(same, own.get(kind.attribute()).items()) => self[kind].clone(),
+            blocks => blocks.iter().map(|block| Block::from_value(kind, *block, arena)).collect(),
+        }))
+    }
+
     /// The same, with the blocks of one kind replaced.
     pub fn with(&self, kind: Kind, blocks: impl IntoIterator<Item = Fields<'a>>) -> Self {
         let mut lists = self.clone();

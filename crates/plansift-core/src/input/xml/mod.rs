@@ -1,14 +1,23 @@
 //! XML text to trees, with names and text borrowed from the input. No DTD is read, and no entity of one is expanded.
 
+mod plain;
+
 use std::borrow::Cow;
+use std::hash::BuildHasher as _;
+use std::io::BufRead as _;
 
 use bumpalo::Bump;
 use quick_xml::errors::Error as XmlError;
 use quick_xml::escape::{resolve_xml_entity, unescape};
 use quick_xml::events::{BytesRef, BytesStart, Event};
+use rustc_hash::FxBuildHasher;
 
+use self::plain::Markup;
 use super::{Fault, MAX_DEPTH};
 use crate::value::Node;
+
+/// How many elements without children are remembered for sharing: those of a few VMs.
+const REMEMBERED: usize = 2048;
 
 /// One document.
 pub(super) struct Document<'a> {
@@ -21,11 +30,12 @@ pub(super) struct Document<'a> {
 
 /// The document at the start of `text`.
 pub(super) fn first<'a>(text: &'a str, arena: &'a Bump) -> Result<Document<'a>, Fault> {
-    let mut tree = Tree { text, arena, open: Vec::new(), nodes: Vec::new(), parts: Vec::new(), in_leaf: false };
+    let leaves = [None; REMEMBERED];
+    let mut tree = Tree { text, arena, open: Vec::new(), nodes: Vec::new(), leaves, parts: Vec::new(), in_leaf: false };
     let (mut from, mut lost) = (0, 0);
     loop {
         let stop = match tree.read(from) {
-            Ok(length) => return Ok(Document { root: tree.nodes[0], length, lost }),
+            Ok(length) => return Ok(Document { root: *tree.nodes[0], length, lost }),
             Err(stop) => stop,
         };
         if !tree.open.first().is_some_and(|(root, _)| root.ends_with("_POOL")) || matches!(stop, Stop::TooDeep) {
@@ -47,7 +57,7 @@ pub(super) fn first<'a>(text: &'a str, arena: &'a Bump) -> Result<Document<'a>, 
                 let end_tag = tree.nodes[0].children().last().map(|record| format!("</{}>", record.name()));
                 let length = end_tag.and_then(|tag| Some(text.get(..at)?.rfind(&tag)? + tag.len()));
                 return length
-                    .map(|length| Document { root: tree.nodes[0], length, lost })
+                    .map(|length| Document { root: *tree.nodes[0], length, lost })
                     .ok_or_else(|| stop.fault(text));
             }
         }
@@ -88,7 +98,9 @@ struct Tree<'a> {
     arena: &'a Bump,
     /// Each open element's name as written, and where its children start in `nodes`.
     open: Vec<(&'a str, usize)>,
-    nodes: Vec<Node<'a>>,
+    nodes: Vec<&'a Node<'a>>,
+    /// The latest element without children for each hash.
+    leaves: [Option<&'a Node<'a>>; REMEMBERED],
     parts: Vec<Part<'a>>,
     /// The innermost open element has no child element yet, so its text counts.
     in_leaf: bool,
@@ -105,7 +117,9 @@ impl<'a> Tree<'a> {
             // A quarter of the events would otherwise be the indentation between elements.
             reader.config_mut().trim_text_start = !self.in_leaf;
             let at = from + reader.buffer_position() as usize;
-            let closed = match reader.read_event() {
+            let event = reader.read_event();
+            let is_tag = matches!(event, Ok(Event::Start(_) | Event::Empty(_) | Event::End(_)));
+            let closed = match event {
                 Ok(Event::Start(tag)) => self.start(&tag, at).map(|()| false)?,
                 Ok(Event::Empty(tag)) => self.start(&tag, at).map(|()| true)?,
                 Ok(Event::End(tag)) if self.open.last().is_some_and(|(name, _)| *name == tag.name().into_inner()) => {
@@ -125,7 +139,46 @@ impl<'a> Tree<'a> {
                     return Ok(from + reader.buffer_position() as usize);
                 }
             }
+            if is_tag {
+                let taken = self.take_plain(&self.text[from + reader.buffer_position() as usize..]);
+                reader.stream().consume(taken);
+            }
         }
+    }
+
+    /// Takes the plain markup that follows a tag, short of the root's end, and gives its length.
+    fn take_plain(&mut self, text: &'a str) -> usize {
+        let mut rest = text;
+        while self.open.len() < MAX_DEPTH
+            && let Some((markup, after)) = plain::first(rest)
+        {
+            match markup {
+                Markup::Leaf { name, text } => {
+                    self.in_leaf = false;
+                    self.push_leaf(name, text);
+                }
+                Markup::Start(name) => self.open(name),
+                Markup::End(name) if !self.in_leaf && matches!(self.open[..], [_, .., (open, _)] if open == name) => {
+                    self.close()
+                }
+                Markup::End(_) => break,
+            }
+            rest = after;
+        }
+        text.len() - rest.len()
+    }
+
+    fn open(&mut self, name: &'a str) {
+        self.open.push((name, self.nodes.len()));
+        self.parts.clear();
+        self.in_leaf = true;
+    }
+
+    /// Most elements of a record are also in the one before it, and are stored once.
+    fn push_leaf(&mut self, name: &'a str, text: &'a str) {
+        let known = &mut self.leaves[FxBuildHasher.hash_one((name, text)) as usize % REMEMBERED];
+        let same = known.filter(|known| known.name() == name && known.text() == text);
+        self.nodes.push(*known.insert(same.unwrap_or_else(|| self.arena.alloc(Node::new(name, text, &[])))));
     }
 
     fn start(&mut self, tag: &BytesStart, at: usize) -> Result<(), Stop> {
@@ -136,9 +189,7 @@ impl<'a> Tree<'a> {
         let lent = tag.name().into_inner();
         let offset = lent.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
         let name = self.text.get(offset..offset.wrapping_add(lent.len())).ok_or(Stop::At(at))?;
-        self.open.push((name, self.nodes.len()));
-        self.parts.clear();
-        self.in_leaf = true;
+        self.open(name);
         if tag.attributes_raw().is_empty() {
             return Ok(());
         }
@@ -149,7 +200,7 @@ impl<'a> Tree<'a> {
             if !key.starts_with("xmlns") && !key.starts_with("xsi:") {
                 let value = unescape(&attribute.value).map_err(|_| Stop::At(at))?;
                 let name = self.arena.alloc_str(&["@", local(key)].concat());
-                self.nodes.push(Node::new(name, self.arena.alloc_str(&value), &[]));
+                self.push_leaf(name, self.arena.alloc_str(&value));
             }
         }
         Ok(())
@@ -164,10 +215,12 @@ impl<'a> Tree<'a> {
     fn close(&mut self) {
         let Some((name, first)) = self.open.pop() else { return };
         let text = if std::mem::take(&mut self.in_leaf) { self.content() } else { "" };
-        let children =
-            if first == self.nodes.len() { &[][..] } else { self.arena.alloc_slice_copy(&self.nodes[first..]) };
+        if first == self.nodes.len() {
+            return self.push_leaf(local(name), text);
+        }
+        let children = self.arena.alloc_slice_copy(&self.nodes[first..]);
         self.nodes.truncate(first);
-        self.nodes.push(Node::new(local(name), text, children));
+        self.nodes.push(self.arena.alloc(Node::new(local(name), text, children)));
     }
 
     /// An element's text. CDATA is exact; the line breaks that a formatter puts around it, or around plain text, are not.
