@@ -1,5 +1,6 @@
 //! The project's own commands: `cargo xtask --help` lists them.
 
+mod bench;
 mod bundle;
 mod codegen;
 mod dist;
@@ -22,6 +23,7 @@ Usage: cargo xtask COMMAND
   dist [--dev]               Fill dist/ with the site, the single file, the embed and the npm package
   test [--dev]               Run every test: Rust, then the browser
   size                       Report the sizes in dist/, and fail if the single file is over its budget
+  bench                      Measure speed and memory on estates of 1,000 and 10,000 VMs
   screenshot [--dev]         Make docs/screenshot.png
   codegen [--check]          Write the rule reference, the report's schema and its TypeScript types
 
@@ -53,6 +55,7 @@ fn run(mut args: Arguments) -> Result<()> {
         "dist" => Box::new(|| dist::all(profile)),
         "test" => Box::new(|| test(profile)),
         "size" => Box::new(dist::check_size),
+        "bench" => Box::new(bench::run),
         "screenshot" => Box::new(|| screenshot(profile)),
         "codegen" if args.contains("--check") => Box::new(codegen::check),
         "codegen" => Box::new(codegen::write),

@@ -89,14 +89,18 @@ pub fn node_with_browser() -> Result<Command> {
 
 /// The folder that holds `mkdocs` and `sphinx-build`, in a Python environment of the project's own.
 pub fn docs_tools() -> Result<PathBuf> {
-    const REQUIREMENTS: &str = "tests/browser/requirements.txt";
-    let venv = target().join("venv");
+    python_tools("tests/browser/requirements.txt", "venv")
+}
+
+/// The folder of programs of a Python environment in the build folder, which holds the packages that a file lists.
+pub fn python_tools(requirements: &str, name: &str) -> Result<PathBuf> {
+    let venv = target().join(name);
     let programs = venv.join(if cfg!(windows) { "Scripts" } else { "bin" });
-    install_once(REQUIREMENTS, &venv, || {
-        let missing = "the embed's tests need Python 3 with its venv module (`apt install python3-venv`)";
+    install_once(requirements, &venv, || {
+        let missing = "this needs Python 3 with its venv module (`apt install python3-venv`)";
         let python = find(&["python3", "python", "python.exe"]).context(missing)?;
         run(Command::new(python).args(["-m", "venv"]).arg(&venv)).context(missing)?;
-        run(Command::new(programs.join("pip")).args(["install", "--quiet", "--requirement", REQUIREMENTS]))
+        run(Command::new(programs.join("pip")).args(["install", "--quiet", "--requirement", requirements]))
     })?;
     Ok(programs)
 }

@@ -68,5 +68,5 @@ pub fn unfinished() -> Document {
 }
 
 fn wrap(entries: &str) -> Document {
-    Document { name: FILE.to_owned(), bytes: format!("<UNCOLLECTED>\n{entries}</UNCOLLECTED>\n").into_bytes() }
+    Document { name: FILE.to_owned(), bytes: format!("<UNCOLLECTED>\n{entries}</UNCOLLECTED>\n").into_bytes().into() }
 }

@@ -84,7 +84,7 @@ fn fetch(inputs: &mut Inputs, mut wanted: Vec<WantedRecord>, timeout: Duration) 
         progress.inc_length(ours.len() as u64);
         fetcher.fetch(ours, &mut |record, result| {
             match result {
-                Ok(xml) => inputs.documents.push(Document { name: record.file, bytes: xml.into_bytes() }),
+                Ok(xml) => inputs.documents.push(Document { name: record.file, bytes: xml.into_bytes().into() }),
                 Err(reason) => gaps.push(Gap { record, reason }),
             }
             progress.inc(1);

@@ -1,16 +1,18 @@
 //! Turns the arguments into bytes for the core.
 
 mod binary_plan;
+mod bytes;
 mod folder;
 
 use std::collections::HashSet;
 use std::io::{self, Read};
+use std::mem;
 use std::path::{Path, PathBuf};
-use std::{fs, mem};
 
 use anyhow::{Context, Result, bail, ensure};
 use plansift_core::Input;
 
+use self::bytes::Bytes;
 use crate::args::Sources;
 use crate::output::{self, Level};
 
@@ -20,7 +22,7 @@ const LOCK_FILE: &str = ".terraform.lock.hcl";
 /// The bytes of one input.
 pub struct Document {
     pub name: String,
-    pub bytes: Vec<u8>,
+    pub bytes: Bytes,
 }
 
 /// Everything that the arguments name.
@@ -85,7 +87,7 @@ impl Reader<'_> {
         if path == Path::new("-") {
             let mut bytes = Vec::new();
             io::stdin().read_to_end(&mut bytes).context("could not read standard input")?;
-            self.inputs.documents.push(Document { name: "standard input".to_owned(), bytes });
+            self.inputs.documents.push(Document { name: "standard input".to_owned(), bytes: bytes.into() });
         } else if is_configuration(path) && path.is_file() {
             self.inputs.configuration.push(path.to_owned());
         } else {
@@ -128,10 +130,10 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn add(&mut self, path: &Path, mut bytes: Vec<u8>) -> Result<()> {
+    fn add(&mut self, path: &Path, mut bytes: Bytes) -> Result<()> {
         if binary_plan::is_one(&bytes) {
             let workspace = binary_plan::workspace(path);
-            bytes = binary_plan::to_json(path, &workspace, self.sources.terraform.as_deref())?;
+            bytes = binary_plan::to_json(path, &workspace, self.sources.terraform.as_deref())?.into();
             self.locks.extend(Some(workspace.join(LOCK_FILE)).filter(|lock| lock.is_file()));
         }
         let name = path.strip_prefix(".").unwrap_or(path).display().to_string();
@@ -144,8 +146,8 @@ impl Reader<'_> {
     }
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
-    fs::read(path).with_context(|| format!("could not read {}", path.display()))
+fn read(path: &Path) -> Result<Bytes> {
+    Bytes::read(path).with_context(|| format!("could not read {}", path.display()))
 }
 
 fn is_configuration(path: &Path) -> bool {
