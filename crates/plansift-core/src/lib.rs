@@ -23,9 +23,11 @@ mod evidence;
 mod input;
 mod plan;
 mod providers;
+mod quote;
 pub mod report;
 mod secrets;
 mod sheet;
+mod syntax;
 mod threads;
 
 pub use analysis::Options;

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 
 use super::settle::{Explained, danger};
+use crate::quote;
 use crate::report::{Action, Cause, Effect, Finding, Outcome, Source, Summary, Verdict, Warning};
-use crate::sheet::{Draft, quote};
+use crate::sheet::Draft;
 
 /// How many harms the headline names before it counts the rest.
 const NAMED: usize = 2;

@@ -18,9 +18,10 @@ use crate::input::{self, Documents};
 use crate::plan::{Plan, Resource};
 use crate::providers::generic::General;
 use crate::providers::{self, Model, Provider};
+use crate::quote;
 use crate::report::{Report, Warning};
 use crate::secrets::Secrets;
-use crate::sheet::{Context, Sheet, WantedRecord, quote};
+use crate::sheet::{Context, Sheet, WantedRecord};
 use crate::threads::Threads;
 use crate::{Error, Input, accept};
 

@@ -2,8 +2,9 @@
 
 use super::settle::Explained;
 use crate::providers::generic;
+use crate::quote;
 use crate::report::{Action, Cause, Fix};
-use crate::sheet::{Draft, quote};
+use crate::sheet::Draft;
 
 /// Past this many resources, a `-target` command is too long to read or to run.
 const MOST_TARGETS: usize = 100;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::evidence::Evidence;
+use crate::quote;
 use crate::report::Warning;
-use crate::sheet::quote;
 use crate::value::Node;
 
 /// The root element of the list.

@@ -2,7 +2,6 @@
 
 mod pair;
 mod schema;
-pub(crate) mod text;
 
 pub(crate) use schema::Schema;
 

@@ -1,6 +1,6 @@
 //! The provider blocks of `.terraform.lock.hcl`.
 
-use super::lines::Lines;
+use crate::syntax::lines::Lines;
 
 /// The provider's short name and its version, if the next lines are a block of a lock file.
 pub(super) fn take_provider<'a>(lines: &mut Lines<'a>) -> Option<(&'a str, &'a str)> {

@@ -1,9 +1,10 @@
 //! Decodes, unwraps, splits and recognises whatever was pasted.
 
 mod decode;
-pub(crate) mod json;
-pub(crate) mod lines;
 mod lock;
+mod notices;
+mod plan_json;
+mod plan_text;
 mod problem;
 mod recognise;
 mod rpc;
@@ -11,25 +12,21 @@ mod sections;
 mod split;
 mod unwrap;
 mod workers;
-mod xml;
-mod yaml;
 
-pub(crate) use problem::{Fault, Problem};
-pub(crate) use workers::{Arenas, Workers};
+pub(crate) use workers::Arenas;
 
-use self::problem::GET_PLAN;
+use self::problem::{GET_PLAN, Problem};
+use self::workers::Workers;
 use crate::Error;
 use crate::evidence::schema_of;
 use crate::plan::Plan;
+use crate::quote;
 use crate::report::{InputInfo, Report, Warning};
 use crate::secrets::Masker;
-use crate::sheet::quote;
 use crate::value::{Node, Value};
 
 /// The size of the largest input that is read.
 const MAX_BYTES: usize = 512 << 20;
-/// How many levels a document may nest. It bounds every recursion over values and trees.
-pub(crate) const MAX_DEPTH: usize = 128;
 
 /// One file or paste.
 #[derive(Clone, Copy)]
@@ -126,7 +123,7 @@ pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a mut Arenas) -> Result<D
     }
     documents.warnings.extend(problems.iter().map(|(name, problem)| problem.warning(name)));
     drop_disputed_versions(&mut documents);
-    crate::plan::drop_printed_copies(&mut documents.plans);
+    plan_text::drop_printed_copies(&mut documents.plans);
     mask_by_schema(&mut documents, &Masker::new(arena));
     Ok(documents)
 }

@@ -1,19 +1,12 @@
 //! What can be wrong with an input, and what to do about it. No message quotes a value, since it may be a secret.
 
-use super::{MAX_BYTES, MAX_DEPTH};
+use super::MAX_BYTES;
 use crate::Error;
 use crate::report::Warning;
+use crate::syntax::{Fault, MAX_DEPTH};
 
 /// The commands that give the input that plansift reads best.
 pub(super) const GET_PLAN: &str = "Run `terraform plan -out=tfplan`, then `terraform show -json tfplan > plan.json`.";
-
-/// Why a document cannot be parsed. Positions count from the start of the document.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Fault {
-    CutShort { bytes: usize },
-    Broken { line: usize, column: usize },
-    TooDeep,
-}
 
 /// Something in an input that cannot be used.
 #[derive(Debug, Clone)]

@@ -1,9 +1,10 @@
 //! Tells what a document is from its content.
 
+use super::Problem;
+use super::plan_json;
 use super::split::Reader;
-use super::{Fault, Problem, json};
-use crate::plan;
 use crate::report::FORMAT_VERSION;
+use crate::syntax::{Fault, json};
 use crate::value::Value;
 
 impl<'a> Reader<'_, 'a> {
@@ -15,7 +16,7 @@ impl<'a> Reader<'_, 'a> {
             let share = &text[..text.floor_char_boundary(text.len() / documents.len().max(1))];
             return documents.iter().try_for_each(|document| self.recognise(*document, share));
         } else if is_plan(root) {
-            self.found.plans.push(plan::json::read(self.name, root, text.len(), self.arena, self.workers)?);
+            self.found.plans.push(plan_json::read(self.name, root, text.len(), self.arena, self.workers)?);
             self.found.schemas.extend(Some(root.get("provider_schemas")).filter(|schemas| !schemas.is_null()));
         } else if has(&["address", "change"]) {
             self.found.loose_changes.push(root);
@@ -42,7 +43,7 @@ impl<'a> Reader<'_, 'a> {
     pub(super) fn join_loose_changes(&mut self) {
         let changes = std::mem::take(&mut self.found.loose_changes);
         if !changes.is_empty() {
-            match plan::json::read_loose(self.name, &changes, self.arena, self.workers) {
+            match plan_json::read_loose(self.name, &changes, self.arena, self.workers) {
                 Ok(plan) => self.found.plans.push(plan),
                 Err(fault) => self.report(Problem::Unreadable { format: "JSON", fault, is_plan: true, masked: false }),
             }

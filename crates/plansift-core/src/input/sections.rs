@@ -8,8 +8,8 @@ use bumpalo::Bump;
 use memchr::memmem;
 
 use super::Workers;
-use super::json::Parser;
-use crate::plan::json::SHAPE;
+use super::plan_json::SHAPE;
+use crate::syntax::json::Parser;
 use crate::threads::Threads;
 use crate::value::{Map, Value};
 

@@ -3,10 +3,11 @@
 use bumpalo::Bump;
 
 use super::decode::{Decoded, decode};
-use super::json::Parser;
-use super::lines::{Lines, indent};
-use super::{Fault, Found, Input, MAX_BYTES, Problem, Workers, lock, recognise, rpc, sections, unwrap, xml, yaml};
-use crate::plan;
+use super::{Found, Input, MAX_BYTES, Problem, Workers, lock, recognise, rpc, sections, unwrap};
+use super::{plan_json, plan_text};
+use crate::syntax::json::Parser;
+use crate::syntax::lines::{Lines, indent};
+use crate::syntax::{Fault, xml, yaml};
 
 /// A document that never closes is scanned to the end of the input, so only this many are tried.
 const MOST_FAULTS: usize = 32;
@@ -112,7 +113,7 @@ impl<'a> Reader<'_, 'a> {
     fn search(&mut self, text: &'a str) {
         // A line break after a cut would turn a document that is cut short into a broken one.
         let mut lines = Lines::new(text.trim_end());
-        let mut printed = plan::text::Reader::new(self.name, self.arena);
+        let mut printed = plan_text::Reader::new(self.name, self.arena);
         while !lines.rest().is_empty() {
             let margin = indent(lines.rest());
             if let Some(syntax) = Syntax::at(&lines.rest()[margin..]) {
@@ -170,7 +171,7 @@ impl<'a> Reader<'_, 'a> {
                 let is_first = std::mem::take(&mut self.before_json);
                 let (root, length) = match is_first.then(|| sections::first(text, self.arena, self.workers)).flatten() {
                     Some(plan) => plan,
-                    None => Parser::new(self.arena).first(text, &plan::json::SHAPE)?,
+                    None => Parser::new(self.arena).first(text, &plan_json::SHAPE)?,
                 };
                 // A stray brace can close a document early, and what it lost must not go unnoticed.
                 if text[length..].trim_start().starts_with([',', '}', ']', '"']) {

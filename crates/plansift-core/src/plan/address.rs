@@ -3,10 +3,10 @@
 use super::Resource;
 
 /// The address of a resource whose input does not name it.
-pub(super) const UNKNOWN: &str = "(unnamed resource)";
+pub(crate) const UNKNOWN: &str = "(unnamed resource)";
 
 /// An unchanged resource with everything that its address tells.
-pub(super) fn resource(address: &str) -> Resource<'_> {
+pub(crate) fn resource(address: &str) -> Resource<'_> {
     let mut dots = outside_keys(address).filter(|(_, c)| *c == '.').map(|(at, _)| at);
     let (mut start, mut module) = (0, None);
     while address[start..].starts_with("module.")
@@ -20,12 +20,12 @@ pub(super) fn resource(address: &str) -> Resource<'_> {
 }
 
 /// Splits a text that starts with an address at the address's end.
-pub(super) fn split(text: &str) -> (&str, &str) {
+pub(crate) fn split(text: &str) -> (&str, &str) {
     text.split_at(outside_keys(text).find(|(_, c)| c.is_whitespace()).map_or(text.len(), |(at, _)| at))
 }
 
 /// The characters that are not part of an instance key, with their offsets.
-pub(super) fn outside_keys(address: &str) -> impl Iterator<Item = (usize, char)> {
+pub(crate) fn outside_keys(address: &str) -> impl Iterator<Item = (usize, char)> {
     let (mut in_key, mut quoted, mut escaped) = (false, false, false);
     address.char_indices().filter(move |(_, c)| {
         match c {

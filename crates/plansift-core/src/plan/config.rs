@@ -15,7 +15,7 @@ pub(crate) struct Configuration<'a> {
 }
 
 impl<'a> Configuration<'a> {
-    pub(super) fn new(configuration: Value<'a>) -> Self {
+    pub fn new(configuration: Value<'a>) -> Self {
         let (providers, root) = (configuration.get("provider_config"), configuration.get("root_module"));
         let mut this = Self { providers, root, resources: FxHashMap::default() };
         this.index("", root);

@@ -1,13 +1,9 @@
 //! The typed plan, whether it was read from JSON or from text.
 
-mod address;
+pub(crate) mod address;
 mod config;
-pub(crate) mod json;
-mod marks;
-pub(crate) mod text;
 
 pub(crate) use config::{Configuration, without_keys};
-pub(crate) use text::drop_printed_copies;
 
 use crate::report::{Action, Warning};
 use crate::value::{Path, Value};
@@ -142,24 +138,4 @@ impl<'a> Resource<'a> {
     pub fn is_forced_by(&self, attribute: &str) -> bool {
         self.replace_paths.iter().any(|path| path.first().and_then(|step| step.key()) == Some(attribute))
     }
-}
-
-/// A warning after which the plan may hold more changes than the report.
-fn partial(code: &str, message: String) -> Warning {
-    Warning { code: code.to_owned(), message, partial: true }
-}
-
-fn note(code: &str, message: String) -> Warning {
-    Warning { code: code.to_owned(), message, partial: false }
-}
-
-fn errored(plan: &str) -> Warning {
-    partial("errored", format!("{plan} stopped at an error, so it may lack changes. Fix the error, and plan again."))
-}
-
-fn targeted(plan: &str) -> Warning {
-    partial(
-        "targeted",
-        format!("{plan} covers only some resources, as with `-target`. Plan everything to see all changes."),
-    )
 }

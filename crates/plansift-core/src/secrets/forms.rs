@@ -6,7 +6,7 @@ use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::names::is_switch;
-use crate::sheet::quote;
+use crate::quote;
 
 /// Nothing shorter is looked for outside its own attribute.
 const SHORTEST: usize = 4;

@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::names::{Names, is_description, is_secret_name, is_switch};
 use super::{Masker, embedded, forms};
 use crate::evidence::Evidence;
-use crate::input::json;
 use crate::plan::{Plan, Resource};
+use crate::syntax::json;
 use crate::threads::Threads;
 use crate::value::{Node, Value};
 

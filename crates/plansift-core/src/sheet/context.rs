@@ -90,7 +90,7 @@ impl Context<'_> {
     /// The value as an HCL literal for a fix, or nothing where it is secret, unknown or not a single value.
     pub fn literal(&self, value: Value) -> Option<String> {
         match value {
-            Value::Text(text) if self.secrets.scrub(text) == text => Some(super::quote::hcl(text)),
+            Value::Text(text) if self.secrets.scrub(text) == text => Some(crate::quote::hcl(text)),
             Value::Number(_) | Value::Bool(_) if self.secrets.scrub(value.str()) == value.str() => {
                 Some(value.str().to_owned())
             }
@@ -156,7 +156,7 @@ impl Context<'_> {
         match value {
             Value::Null => out.push_str("null"),
             Value::Bool(_) | Value::Number(_) => out.push_str(&self.secrets.scrub(value.str())),
-            Value::Text(text) => out.push_str(&super::quote::hcl(cut(&self.secrets.scrub(text)))),
+            Value::Text(text) => out.push_str(&crate::quote::hcl(cut(&self.secrets.scrub(text)))),
             Value::Unknown | Value::Secret(Value::Unknown) => out.push_str("(known after apply)"),
             Value::Hidden => out.push('…'),
             Value::Secret(Value::Null) => out.push_str("(not set)"),

@@ -1,6 +1,7 @@
 //! A finding while a rule is writing it.
 
-use super::{Context, Missing, Parties, Rule, quote};
+use super::{Context, Missing, Parties, Rule};
+use crate::quote;
 use crate::report::{Cause, Confidence, Effect, Finding, Fix, Language, Loss, Source, Step};
 use crate::value::Path;
 

@@ -2,7 +2,6 @@
 
 mod context;
 mod draft;
-pub(crate) mod quote;
 mod rule;
 
 pub(crate) use context::{Context, Parties};

@@ -4,6 +4,7 @@ mod support;
 
 mod general;
 mod input;
+mod layers;
 mod libvirt;
 mod objects;
 mod summary;

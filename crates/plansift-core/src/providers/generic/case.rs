@@ -1,8 +1,9 @@
 //! One difference, with all that a general rule may ask about it.
 
+use super::long_text;
 use super::shared::{subject, title};
 use super::{General, kinds};
-use crate::diff::{Difference, equal_but_for_zeros, text};
+use crate::diff::{Difference, equal_but_for_zeros};
 use crate::plan::Resource;
 use crate::report::{Cause, Effect, Fix, Source, Step};
 use crate::sheet::{Context, Draft, Parties, Rule};
@@ -200,8 +201,8 @@ pub(super) fn with_diff(mut draft: Draft, cx: &Context, before: Value, after: Va
     if draft.secret {
         return draft;
     }
-    draft.finding.diff = text::changes(cx, before, after);
-    let encoded = |value: Value| text::decoded(value.str()).is_some();
+    draft.finding.diff = long_text::changes(cx, before, after);
+    let encoded = |value: Value| long_text::decoded(value.str()).is_some();
     if !draft.finding.diff.is_empty() && encoded(before) && encoded(after) {
         draft.finding.values = None;
         draft.finding.title.push_str(" (decoded from base64)");

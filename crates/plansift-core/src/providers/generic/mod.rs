@@ -3,6 +3,7 @@
 mod attributes;
 mod case;
 mod kinds;
+mod long_text;
 mod outcome;
 mod references;
 mod rules;

@@ -6,8 +6,9 @@ use super::{Host, REPO, RULE, SMOOTH};
 use crate::diff::Difference;
 use crate::plan::Resource;
 use crate::providers::generic::{CHANGE, SERVER_VALUE, edits, planned_edit, refreshed_edit};
+use crate::quote;
 use crate::report::{Action, Cause, Effect, Fix, Loss, Outcome, Source, Step};
-use crate::sheet::{Context, Draft, Parties, Rule, Sheet, quote};
+use crate::sheet::{Context, Draft, Parties, Rule, Sheet};
 
 pub(super) const RULES: &[&Rule] = &[&NO_UPDATE, &NETWORK];
 

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use crate::evidence::{Evidence, Record};
 use crate::plan::Resource;
-use crate::sheet::{Context, Missing, Sheet, WantedRecord, quote};
+use crate::quote;
+use crate::sheet::{Context, Missing, Sheet, WantedRecord};
 use crate::value::Node;
 
 const DOMAIN: &str = "domain";

@@ -5,8 +5,9 @@ use super::generation::Generation;
 use super::{REPO, RULE, SMOOTH, classic};
 use crate::diff::Difference;
 use crate::providers::generic::{CHANGE, is_replaced_untold, replaces};
+use crate::quote;
 use crate::report::{Action, Cause, Effect, Fix, Loss, Outcome};
-use crate::sheet::{Draft, Rule, Sheet, quote};
+use crate::sheet::{Draft, Rule, Sheet};
 use crate::value::Value;
 
 pub(super) static REPLACED: Rule = Rule {

@@ -6,8 +6,9 @@ use super::{Host, REPO, RULE, SMOOTH, others, records};
 use crate::diff::Difference;
 use crate::plan::Resource;
 use crate::providers::generic::{edits, is_replaced_untold, planned_edit, replaces};
+use crate::quote;
 use crate::report::{Action, Cause, Effect, Fix, Loss, Outcome, Source};
-use crate::sheet::{Context, Draft, Parties, Rule, Sheet, quote};
+use crate::sheet::{Context, Draft, Parties, Rule, Sheet};
 use crate::value::{Node, Value};
 
 pub(super) const RULES: &[&Rule] = &[&REPLACED, &ROUNDED, &ORIGIN];

@@ -1,7 +1,8 @@
 //! The kinds of record that the server keeps, and the commands that print them.
 
 use crate::evidence::Record;
-use crate::sheet::{Missing, WantedRecord, quote};
+use crate::quote;
+use crate::sheet::{Missing, WantedRecord};
 use crate::value::Node;
 
 /// One kind of object on the server.

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::BLOCKS;
-use crate::sheet::{Context, quote};
+use crate::quote;
+use crate::sheet::Context;
 use crate::value::{Path, Value};
 
 /// How many machines a sentence names before it only counts them.

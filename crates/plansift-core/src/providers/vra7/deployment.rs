@@ -8,8 +8,9 @@ use super::{BLOCKS, RULE, reconfigure, refresh, scale, settings, unlisted};
 use crate::diff::equal_but_for_zeros;
 use crate::plan::Resource;
 use crate::providers::generic::CHANGE;
+use crate::quote;
 use crate::report::{Action, Cause, Effect, Fix, Loss, Outcome, Source};
-use crate::sheet::{Context, Draft, Missing, Rule, Sheet, quote};
+use crate::sheet::{Context, Draft, Missing, Rule, Sheet};
 use crate::value::Node;
 
 pub(super) static CHURN: Rule = Rule {

@@ -5,8 +5,9 @@ use super::component::{Component, Pair};
 use super::deployment::{Deployment, Request, Run};
 use super::records::{self, RENAMED};
 use crate::diff::fields;
+use crate::quote;
 use crate::report::{Cause, Effect, Fix, Source};
-use crate::sheet::{Draft, Parties, Rule, Sheet, quote};
+use crate::sheet::{Draft, Parties, Rule, Sheet};
 use crate::value::Value;
 
 pub(super) static RECONFIGURE: Rule = Rule {

@@ -8,8 +8,9 @@ use super::{BLOCKS, RULE};
 use crate::diff::{Difference, equal_but_for_zeros, fields};
 use crate::plan::Drift;
 use crate::providers::generic::refreshed_edit;
+use crate::quote;
 use crate::report::{Cause, Effect, Source};
-use crate::sheet::{Context, Draft, Rule, Sheet, quote};
+use crate::sheet::{Context, Draft, Rule, Sheet};
 use crate::value::{Path, Value};
 
 pub(super) static COLLECTED: Rule = Rule {

@@ -3,8 +3,9 @@
 use super::component::Component;
 use super::deployment::{Deployment, Request, Run};
 use super::{BLOCKS, RULE};
+use crate::quote;
 use crate::report::{Cause, Effect, Fix, Loss, Source};
-use crate::sheet::{Draft, Parties, Rule, Sheet, quote};
+use crate::sheet::{Draft, Parties, Rule, Sheet};
 
 pub(super) static SCALE: Rule = Rule {
     id: "vra7/scale",

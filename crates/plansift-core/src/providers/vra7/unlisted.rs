@@ -3,8 +3,9 @@
 use super::component::Component;
 use super::deployment::{Deployment, Run};
 use super::{RULE, records};
+use crate::quote;
 use crate::report::{Cause, Effect, Fix, Source};
-use crate::sheet::{Draft, Rule, Sheet, quote};
+use crate::sheet::{Draft, Rule, Sheet};
 use crate::value::Value;
 
 pub(super) static NOT_CONFIGURED: Rule = Rule {

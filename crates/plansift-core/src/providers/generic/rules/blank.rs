@@ -3,8 +3,9 @@
 use super::{PLAIN, TERRAFORM, edit};
 use crate::diff::equal_where;
 use crate::providers::generic::case::Case;
+use crate::quote;
 use crate::report::{Cause, Effect, Source};
-use crate::sheet::{Draft, Rule, quote};
+use crate::sheet::{Draft, Rule};
 
 pub(super) static RULE: Rule = Rule {
     id: "general/null-or-empty",

@@ -3,8 +3,9 @@
 use super::{PLAIN, rename};
 use crate::plan::Resource;
 use crate::providers::generic::{General, kinds};
+use crate::quote;
 use crate::report::{Cause, Effect, Fix, Source};
-use crate::sheet::{Draft, Rule, Sheet, quote};
+use crate::sheet::{Draft, Rule, Sheet};
 
 pub(super) static CREATE: Rule = Rule {
     id: "general/create",

@@ -3,8 +3,8 @@
 use bumpalo::Bump;
 
 use super::{AWS, PLAIN, TERRAFORM};
-use crate::diff::text::document;
 use crate::providers::generic::case::Case;
+use crate::providers::generic::long_text::document;
 use crate::report::{Cause, Fix, Source};
 use crate::sheet::{Draft, Rule};
 

@@ -5,8 +5,9 @@ use crate::plan::{Resource, without_keys};
 use crate::providers::generic::General;
 use crate::providers::generic::case::{Case, Written};
 use crate::providers::generic::references::fate;
+use crate::quote;
 use crate::report::{Action, Cause, Effect, Fix, Source};
-use crate::sheet::{Draft, Rule, quote};
+use crate::sheet::{Draft, Rule};
 
 pub(super) static POSTPONED: Rule = Rule {
     id: "general/postponed-read",

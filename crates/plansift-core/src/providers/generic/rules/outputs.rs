@@ -4,8 +4,9 @@ use super::PLAIN;
 use crate::diff::equal_where;
 use crate::plan::{Output, Resource};
 use crate::providers::generic::case::with_diff;
+use crate::quote;
 use crate::report::{Action, Cause, Effect, Outcome, Source};
-use crate::sheet::{Context, Draft, Parties, Rule, Sheet, quote};
+use crate::sheet::{Context, Draft, Parties, Rule, Sheet};
 
 pub(super) static OUTPUT: Rule = Rule {
     id: "general/output",

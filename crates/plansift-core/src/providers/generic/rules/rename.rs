@@ -6,8 +6,9 @@ use super::PLAIN;
 use crate::diff::equal_where;
 use crate::plan::{Plan, Resource};
 use crate::providers::generic::General;
+use crate::quote;
 use crate::report::{Action, Cause, Effect, Fix, Source};
-use crate::sheet::{Draft, Rule, quote};
+use crate::sheet::{Draft, Rule};
 use crate::value::Value;
 
 pub(crate) static RULE: Rule = Rule {

@@ -6,8 +6,9 @@ use crate::providers::generic::attributes;
 use crate::providers::generic::case::{Case, Written};
 use crate::providers::generic::shared::{is_blank, is_replaced_untold};
 use crate::providers::generic::{General, kinds};
+use crate::quote;
 use crate::report::{Cause, Effect, Fix, Source, Step};
-use crate::sheet::{Draft, Rule, Sheet, quote};
+use crate::sheet::{Draft, Rule, Sheet};
 use crate::value::Path;
 
 pub(super) static RULE: Rule = Rule {

@@ -13,8 +13,9 @@ use super::domain::{Domain, attribute};
 use super::{RULE, SMOOTH};
 use crate::diff::Difference;
 use crate::providers::generic::CHANGE;
+use crate::quote;
 use crate::report::{Cause, Effect, Fix, Source};
-use crate::sheet::{Draft, Parties, Rule, Sheet, quote};
+use crate::sheet::{Draft, Parties, Rule, Sheet};
 use crate::value::Value;
 
 pub(super) const RULES: &[&Rule] = &[

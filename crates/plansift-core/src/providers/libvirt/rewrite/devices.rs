@@ -6,8 +6,9 @@ use super::VERSIONS;
 use crate::diff::Difference;
 use crate::providers::libvirt::domain::{Domain, attribute};
 use crate::providers::libvirt::{RULE, records};
+use crate::quote;
 use crate::report::{Action, Cause, Device, DeviceKind, Effect, Fate, Fix, Loss, Source, Step};
-use crate::sheet::{Draft, Parties, Rule, Sheet, quote};
+use crate::sheet::{Draft, Parties, Rule, Sheet};
 use crate::value::{Node, Value};
 
 pub(super) static DROPPED: Rule = Rule {

@@ -5,8 +5,8 @@ use super::parts::{At, ids};
 use super::table::{Shape, Write};
 use super::verdict::Case;
 use crate::providers::opennebula::releases::Version;
+use crate::quote;
 use crate::report::{Fix, Loss};
-use crate::sheet::quote;
 use crate::value::Value;
 
 /// The tag whose edit makes the provider send a template.

@@ -78,7 +78,7 @@ pub(super) fn some(mut names: Vec<String>) -> String {
         let rest = names.split_off(SHOWN - 1).len();
         names.push(format!("{rest} more"));
     }
-    crate::sheet::quote::list(&names)
+    crate::quote::list(&names)
 }
 
 /// The addresses of resources, for a sentence.

@@ -10,7 +10,8 @@ use super::parts::{fingerprint, holds};
 use super::table::{Field, Read, Shape, Type};
 use crate::plan::Resource;
 use crate::providers::opennebula::{Cloud, common};
-use crate::sheet::{Missing, Sheet, quote};
+use crate::quote;
+use crate::sheet::{Missing, Sheet};
 use crate::value::{Map, Node, Value};
 
 /// The image types, by the number that a record gives.

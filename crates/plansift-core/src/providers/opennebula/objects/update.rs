@@ -9,8 +9,9 @@ use super::verdict::{Case, Verdict};
 use crate::diff::{equal_but_for_zeros, keys};
 use crate::providers::opennebula::common;
 use crate::providers::opennebula::releases::Version;
+use crate::quote;
 use crate::report::{Cause, Effect, Outcome, Source};
-use crate::sheet::{Missing, Sheet, quote};
+use crate::sheet::{Missing, Sheet};
 use crate::value::Value;
 
 /// A planned change, with what the record and the refresh say of it.

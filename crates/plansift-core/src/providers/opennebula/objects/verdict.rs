@@ -5,8 +5,9 @@ use super::parts::{At, Part};
 use super::table::{Read, Shape};
 use crate::providers::opennebula::common;
 use crate::providers::opennebula::releases::Version;
+use crate::quote;
 use crate::report::{Action, Cause, Effect, Fix, Loss, Source};
-use crate::sheet::{Draft, Missing, Parties, Rule, Sheet, quote};
+use crate::sheet::{Draft, Missing, Parties, Rule, Sheet};
 use crate::value::{Node, Value};
 
 /// How many elements of a record a finding quotes.

@@ -6,8 +6,9 @@ use super::scene::Scene;
 use super::settings;
 use super::template::Template;
 use crate::providers::opennebula::records::VMTEMPLATE;
+use crate::quote;
 use crate::report::{Action, Cause, Effect, Fix, Loss, Outcome, Source};
-use crate::sheet::{Draft, Parties, Rule, Sheet, quote};
+use crate::sheet::{Draft, Parties, Rule, Sheet};
 use crate::value::Value;
 
 pub(super) const RULES: [&Rule; 4] = [&TEMPLATE_CHANGED, &IMPORTED, &BOOT_FAILURE, &REFUSED];

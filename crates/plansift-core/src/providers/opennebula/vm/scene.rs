@@ -7,7 +7,8 @@ use crate::plan::Resource;
 use crate::providers::opennebula::Cloud;
 use crate::providers::opennebula::records::{VM, VMTEMPLATE};
 use crate::providers::opennebula::releases::Version;
-use crate::sheet::{Context, Draft, Missing, quote};
+use crate::quote;
+use crate::sheet::{Context, Draft, Missing};
 use crate::value::{Node, Value};
 
 /// Everything that the VM rules read.

@@ -51,7 +51,8 @@ mod prelude {
     pub(super) use super::plain;
     pub(super) use crate::providers::opennebula::releases::Version;
     pub(super) use crate::providers::opennebula::{REPO, records};
+    pub(super) use crate::quote;
     pub(super) use crate::report::{Cause, Effect, Fix, Loss, Source};
-    pub(super) use crate::sheet::{Rule, quote};
+    pub(super) use crate::sheet::Rule;
     pub(super) use crate::value::Value;
 }

@@ -1,7 +1,7 @@
 //! OneFlow services and their templates.
 
 use super::prelude::*;
-use crate::input::json;
+use crate::syntax::json;
 
 pub static DEFAULTS: Rule = Rule {
     id: "opennebula/service-template-defaults",

@@ -3,8 +3,9 @@
 use super::{Case, Devices, words};
 use crate::providers::opennebula::vm::model::{Act, Device, Failure, Field, Kind, Lists, Run, settled};
 use crate::providers::opennebula::vm::since;
+use crate::quote;
 use crate::report::{Effect, Loss};
-use crate::sheet::{Draft, quote};
+use crate::sheet::Draft;
 
 /// What the apply does to the devices. The NICs are replayed even when the disks fail, to say what waits behind.
 pub(in super::super) struct Prediction<'a> {

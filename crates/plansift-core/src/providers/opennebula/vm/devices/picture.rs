@@ -2,8 +2,8 @@
 
 use super::{Devices, Prediction};
 use crate::providers::opennebula::vm::model::{Act, Device, Field, Kind};
+use crate::quote;
 use crate::report::{self, Effect, Fate, Fix};
-use crate::sheet::quote;
 
 impl Devices<'_> {
     /// A call as the server's log spells it, its effect, and the step in words.

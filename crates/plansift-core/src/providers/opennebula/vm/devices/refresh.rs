@@ -4,8 +4,9 @@ use super::{Devices, entry_of};
 use crate::diff::equal_but_for_zeros;
 use crate::providers::opennebula::vm::model::{Block, Device, Field, Kind};
 use crate::providers::opennebula::vm::since;
+use crate::quote;
 use crate::report::{Cause, Effect, Source};
-use crate::sheet::{Draft, Rule, quote};
+use crate::sheet::{Draft, Rule};
 
 pub(super) static RULE: Rule = Rule {
     id: "opennebula/device-refreshed",

@@ -7,8 +7,8 @@ use super::{Case, Devices, pairing};
 use crate::providers::opennebula::vm::model::{
     Device, Field, Fields, Kind, Lists, Machine, Run, UNKNOWN, groups, read, settled,
 };
+use crate::quote;
 use crate::report::Fix;
-use crate::sheet::quote;
 
 /// What following a piece of advice would do.
 #[derive(Debug, PartialEq, Eq)]

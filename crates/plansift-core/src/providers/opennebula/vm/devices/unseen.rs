@@ -3,8 +3,9 @@
 use super::{Devices, entry_of, pairing};
 use crate::providers::opennebula::REPO;
 use crate::providers::opennebula::vm::model::{Device, Field, Kind};
+use crate::quote;
 use crate::report::{Cause, Effect, Fix, Source};
-use crate::sheet::{Draft, Rule, quote};
+use crate::sheet::{Draft, Rule};
 
 pub(super) static RULE: Rule = Rule {
     id: "opennebula/device-unseen",

@@ -3,8 +3,8 @@
 use super::Devices;
 use crate::providers::opennebula::records::{IMAGE, VNET};
 use crate::providers::opennebula::vm::model::{Device, Failure, Field, Fields, Kind, Refusal, UNKNOWN};
+use crate::quote;
 use crate::secrets::MASK;
-use crate::sheet::quote;
 use crate::value::Node;
 
 impl Devices<'_> {

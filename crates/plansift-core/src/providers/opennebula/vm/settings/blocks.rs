@@ -7,8 +7,9 @@ use crate::diff::{equal_but_for_zeros, keys};
 use crate::providers::opennebula::common::key;
 use crate::providers::opennebula::vm::scene::Scene;
 use crate::providers::opennebula::vm::since;
+use crate::quote;
 use crate::report::{Cause, Effect, Fix, Source};
-use crate::sheet::{Draft, Parties, Rule, quote};
+use crate::sheet::{Draft, Parties, Rule};
 use crate::value::{Node, Value};
 
 pub(super) const RULES: &[&Rule] = &[&PASSWORD];

@@ -7,8 +7,9 @@ use crate::providers::opennebula::REPO;
 use crate::providers::opennebula::common::key;
 use crate::providers::opennebula::vm::scene::Scene;
 use crate::providers::opennebula::vm::since;
+use crate::quote;
 use crate::report::{Cause, Effect, Fix};
-use crate::sheet::{Draft, Rule, quote};
+use crate::sheet::{Draft, Rule};
 
 pub(super) const RULES: &[&Rule] = &[&OVERRIDE, &READ_BACK];
 

@@ -6,8 +6,9 @@ use crate::providers::opennebula::common::{key, permissions, same_number};
 use crate::providers::opennebula::vm::model::Power;
 use crate::providers::opennebula::vm::scene::Scene;
 use crate::providers::opennebula::vm::since;
+use crate::quote;
 use crate::report::{Cause, Effect, Fix};
-use crate::sheet::{Draft, Rule, quote};
+use crate::sheet::{Draft, Rule};
 use crate::value::{Node, Value};
 
 pub(super) const RULES: &[&Rule] = &[&EDITED, &RESIZED, &NOT_SENT, &REWRITTEN, &ESCAPED];

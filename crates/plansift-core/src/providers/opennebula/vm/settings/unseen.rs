@@ -6,8 +6,9 @@ use crate::providers::opennebula::REPO;
 use crate::providers::opennebula::common::{self, key, same_number};
 use crate::providers::opennebula::vm::scene::Scene;
 use crate::providers::opennebula::vm::since;
+use crate::quote;
 use crate::report::{Cause, Effect, Fix, Source, Step};
-use crate::sheet::{Draft, Parties, Rule, quote};
+use crate::sheet::{Draft, Parties, Rule};
 use crate::value::{Node, Path, Value};
 
 pub(super) static RULE: Rule = Rule {

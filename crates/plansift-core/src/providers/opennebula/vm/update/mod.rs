@@ -9,8 +9,9 @@ use super::scene::Scene;
 use super::settings::{self, Edit, Stage};
 use super::since;
 use crate::providers::opennebula::common;
+use crate::quote;
 use crate::report::{Action, Cause, Effect, Outcome};
-use crate::sheet::{Draft, Sheet, quote};
+use crate::sheet::{Draft, Sheet};
 
 pub(super) fn explain(devices: &Devices, sheet: &mut Sheet) {
     let scene = &devices.scene;

@@ -30,7 +30,7 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
         Some(device) => {
             let draft = draft.title(format!(
                 "{} was detached outside Terraform",
-                crate::sheet::quote::capitalised(&devices.label(&device))
+                crate::quote::capitalised(&devices.label(&device))
             ));
             let lost = if kind == Kind::Disk {
                 " It does not have the old one's data, unless the image is persistent."

@@ -18,8 +18,9 @@ mod shadowed;
 
 use super::{Case, Prediction, effect};
 use crate::providers::opennebula::vm::model::{Field, Fields};
+use crate::quote;
 use crate::report::Source;
-use crate::sheet::{Draft, Parties, Rule, quote};
+use crate::sheet::{Draft, Parties, Rule};
 use crate::value::Value;
 
 type Recognise = fn(&Case) -> Option<Draft>;

@@ -23,7 +23,7 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
     let (asked, has) = (case.show(Field::Size, &block), case.show(Field::Size, &disk.has));
     let draft = case
         .about_field(&RULE, Field::Size)
-        .title(format!("{}: from {has} to {asked}", crate::sheet::quote::capitalised(&case.name())));
+        .title(format!("{}: from {has} to {asked}", crate::quote::capitalised(&case.name())));
     if block.size().is_none() || block.size() > disk.has.size() {
         return Some(
             draft.cause(Cause::Requested, block.size().is_some()).why("The configuration asks for a larger disk."),

@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 
 use bumpalo::Bump;
 
-use crate::input::lines::{Lines, indent};
+use crate::syntax::lines::{Lines, indent};
 use crate::value::Value;
 
 /// The symbol at the start of a line.

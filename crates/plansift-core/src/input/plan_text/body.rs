@@ -6,9 +6,9 @@ use bumpalo::Bump;
 
 use super::header::{comment, is_header, is_opening_line};
 use super::literal::{self, Sign, signed};
-use crate::input::MAX_DEPTH;
-use crate::input::lines::Lines;
 use crate::report::Step;
+use crate::syntax::MAX_DEPTH;
+use crate::syntax::lines::Lines;
 use crate::value::{Map, Path, Value};
 
 /// How many hidden elements of lists one text may stand for. A line of a few bytes can claim any number.

@@ -3,11 +3,12 @@
 use bumpalo::Bump;
 use memchr::memmem::Finder;
 
-use crate::input::Fault;
-use crate::input::json::Parser;
-use crate::plan::{Drift, Output, Resource, address, marks};
+use crate::input::plan_json::marks;
+use crate::plan::{Drift, Output, Resource, address};
 use crate::report::{Action, Step};
 use crate::secrets::Masker;
+use crate::syntax::Fault;
+use crate::syntax::json::Parser;
 use crate::value::{Path, Value};
 
 /// How far down in the document a change's values lie.

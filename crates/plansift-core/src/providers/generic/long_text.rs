@@ -5,11 +5,12 @@ use bumpalo::Bump;
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffTag};
 
-use super::differences;
-use crate::input::json;
+use crate::diff::differences;
+use crate::quote;
 use crate::report::{DiffLine, LineChange, Step};
 use crate::secrets::MASK;
-use crate::sheet::{Context, quote};
+use crate::sheet::Context;
+use crate::syntax::json;
 use crate::value::Value;
 
 /// A value no longer than this is read at a glance, and needs no diff.
@@ -22,7 +23,7 @@ const MOST_ALIGNED: usize = 1000;
 const CONTEXT: usize = 2;
 
 /// The changed lines, keys or items, masked. Nothing for values that are short, secret or not known.
-pub(crate) fn changes(cx: &Context, before: Value, after: Value) -> Vec<DiffLine> {
+pub(super) fn changes(cx: &Context, before: Value, after: Value) -> Vec<DiffLine> {
     let mut lines = match (before, after) {
         (Value::Text(old), Value::Text(new)) if old != new => match (decoded(old), decoded(new)) {
             (Some(old), Some(new)) => texts(cx, &old, &new),
@@ -39,7 +40,7 @@ pub(crate) fn changes(cx: &Context, before: Value, after: Value) -> Vec<DiffLine
 }
 
 /// The text that a base64 string holds, if it is readable text.
-pub(crate) fn decoded(text: &str) -> Option<String> {
+pub(super) fn decoded(text: &str) -> Option<String> {
     let bytes = base64::engine::general_purpose::STANDARD.decode(Some(text.trim_end()).filter(|t| t.len() >= 24)?);
     let plain = String::from_utf8(bytes.ok()?).ok()?;
     let readable = plain.chars().all(|c| !c.is_control() || c.is_ascii_whitespace());
@@ -48,7 +49,7 @@ pub(crate) fn decoded(text: &str) -> Option<String> {
 
 /// The object or array that a string holds as JSON. One that repeats a key means different things to different
 /// parsers, so it is not read.
-pub(crate) fn document<'a>(text: &'a str, arena: &'a Bump) -> Option<Value<'a>> {
+pub(super) fn document<'a>(text: &'a str, arena: &'a Bump) -> Option<Value<'a>> {
     fn members(value: Value) -> usize {
         let distinct = value.entries().chunk_by(|a, b| a.0 == b.0);
         distinct.map(|same| 1 + members(same[0].1)).chain(value.items().iter().map(|item| members(*item))).sum()

@@ -11,7 +11,7 @@ use super::{Fault, MAX_DEPTH};
 use crate::value::Node;
 
 /// The text of a record, if one starts at the next line: a name in capitals, and everything indented under it.
-pub(super) fn take_record<'a>(lines: &mut Lines<'a>) -> Option<&'a str> {
+pub(crate) fn take_record<'a>(lines: &mut Lines<'a>) -> Option<&'a str> {
     let is_name = |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
     let mut ahead = *lines;
     let margin = indent(ahead.take_if(|line| line.trim().strip_suffix(':').is_some_and(is_name))?);
@@ -24,7 +24,7 @@ pub(super) fn take_record<'a>(lines: &mut Lines<'a>) -> Option<&'a str> {
 }
 
 /// The tree of a record, under a root with no name, as for JSON.
-pub(super) fn parse<'a>(text: &'a str, arena: &'a Bump) -> Result<Node<'a>, Fault> {
+pub(crate) fn parse<'a>(text: &'a str, arena: &'a Bump) -> Result<Node<'a>, Fault> {
     let text =
         if text.contains("\n'") { arena.alloc_str(&text.replace("\n'", &format!("\n{:64}'", ""))) } else { text };
     let mut reader = Reader { events: Parser::new_from_str(text), arena, anchors: FxHashMap::default(), line: 1 };

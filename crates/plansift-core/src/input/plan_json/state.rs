@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::change::{Builder, identify};
-use crate::input::Fault;
 use crate::plan::{Plan, Resource};
+use crate::syntax::Fault;
 use crate::value::Value;
 
 /// Adds what a module and its children hold beyond the `listed` addresses, and counts the managed resources among that.

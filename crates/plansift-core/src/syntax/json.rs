@@ -39,7 +39,7 @@ pub(crate) fn parse<'a>(text: &'a str, arena: &'a Bump) -> Option<Value<'a>> {
 }
 
 /// A JSON record as a tree, with each array turned into repeated children.
-pub(super) fn to_tree<'a>(name: &'a str, value: Value<'a>, arena: &'a Bump) -> Node<'a> {
+pub(crate) fn to_tree<'a>(name: &'a str, value: Value<'a>, arena: &'a Bump) -> Node<'a> {
     fn add<'a>(name: &'a str, value: Value<'a>, arena: &'a Bump, children: &mut Vec<Node<'a>>) {
         match value {
             Value::List(items) => items.iter().for_each(|item| add(name, *item, arena, children)),

@@ -20,7 +20,7 @@ use crate::value::Node;
 const REMEMBERED: usize = 2048;
 
 /// One document.
-pub(super) struct Document<'a> {
+pub(crate) struct Document<'a> {
     pub root: Node<'a>,
     /// How many bytes it takes up.
     pub length: usize,
@@ -29,7 +29,7 @@ pub(super) struct Document<'a> {
 }
 
 /// The document at the start of `text`.
-pub(super) fn first<'a>(text: &'a str, arena: &'a Bump) -> Result<Document<'a>, Fault> {
+pub(crate) fn first<'a>(text: &'a str, arena: &'a Bump) -> Result<Document<'a>, Fault> {
     let leaves = [None; REMEMBERED];
     let mut tree = Tree { text, arena, open: Vec::new(), nodes: Vec::new(), leaves, parts: Vec::new(), in_leaf: false };
     let (mut from, mut lost) = (0, 0);

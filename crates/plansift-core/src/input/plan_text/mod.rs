@@ -17,10 +17,11 @@ use self::body::{Body, Parser};
 use self::draft::{Draft, Ending};
 use self::header::{Header, Subject};
 use self::literal::{Sign, signed};
-use super::{Plan, address};
-use crate::input::lines::Lines;
-use crate::input::{Fault, Problem};
+use crate::input::Problem;
+use crate::plan::{Plan, address};
 use crate::report::Action;
+use crate::syntax::Fault;
+use crate::syntax::lines::Lines;
 
 /// Builds the plans of one text, from the lines that no other reader wants.
 pub(crate) struct Reader<'a> {

@@ -4,6 +4,7 @@
 //! then built once, on as many threads as there are.
 
 mod change;
+mod marks;
 mod state;
 mod warnings;
 
@@ -11,9 +12,10 @@ use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::change::{Builder, Entries};
-use super::{Configuration, Plan, Resource};
-use crate::input::json::Shape::{self, Keys, Raw};
-use crate::input::{Fault, Workers};
+use crate::input::Workers;
+use crate::plan::{Configuration, Plan, Resource};
+use crate::syntax::Fault;
+use crate::syntax::json::Shape::{self, Keys, Raw};
 use crate::value::Value;
 
 /// What the first pass builds of any JSON document, since it may turn out to be a plan.
@@ -98,7 +100,7 @@ pub(crate) fn read_loose<'a>(
     Ok(Plan {
         name: name.to_owned(),
         resources,
-        warnings: vec![super::partial("fragment", message)],
+        warnings: vec![super::notices::partial("fragment", message)],
         ..Plan::default()
     })
 }

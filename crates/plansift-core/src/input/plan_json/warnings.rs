@@ -1,8 +1,9 @@
 //! What a plan says, or gives away, about its own completeness.
 
-use crate::plan::{Plan, address, errored, note, partial, targeted};
+use crate::input::notices::{errored, note, partial, targeted};
+use crate::plan::{Plan, address};
+use crate::quote;
 use crate::report::Warning;
-use crate::sheet::quote;
 use crate::value::Value;
 
 /// A longer message of a check is left out rather than cut, since half a secret would no longer be recognised.

@@ -3,9 +3,9 @@
 use bumpalo::Bump;
 
 use super::literal::{Sign, name, quoted, signed};
-use crate::input::lines::Lines;
 use crate::plan::{Resource, address};
 use crate::report::Action;
+use crate::syntax::lines::Lines;
 
 /// A resource, with no values yet.
 pub(super) struct Header<'a> {

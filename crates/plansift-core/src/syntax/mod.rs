@@ -1,0 +1,17 @@
+//! JSON, XML, YAML and lines of text, read into values and trees with no knowledge of what they mean.
+
+pub(crate) mod json;
+pub(crate) mod lines;
+pub(crate) mod xml;
+pub(crate) mod yaml;
+
+/// How many levels a document may nest. It bounds every recursion over values and trees.
+pub(crate) const MAX_DEPTH: usize = 128;
+
+/// Why a document cannot be parsed. Positions count from the start of the document.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Fault {
+    CutShort { bytes: usize },
+    Broken { line: usize, column: usize },
+    TooDeep,
+}
