@@ -43,7 +43,9 @@ export function workerMain(glue) {
       return;
     }
     if ("input" in data) {
-      reads.push({ name: data.input.name, read: data.input.blob.arrayBuffer().catch(() => undefined) });
+      // One byte past the core's limit of 512 MiB is enough for it to refuse the input.
+      const read = data.input.blob.slice(0, 2 ** 29 + 1).arrayBuffer();
+      reads.push({ name: data.input.name, read: read.catch(() => undefined) });
       return;
     }
     const { id, job } = data;

@@ -6,6 +6,7 @@ use std::ops::Deref;
 use std::path::Path;
 
 use memmap2::MmapMut;
+use plansift_core::Input;
 
 /// The size of a huge page. A smaller file gains nothing from them.
 const LARGE: usize = 2 << 20;
@@ -21,7 +22,10 @@ impl Bytes {
     pub fn read(path: &Path) -> io::Result<Self> {
         let mut file = File::open(path)?;
         let length = usize::try_from(file.metadata()?.len()).unwrap_or_default();
-        let mut rest = Vec::new();
+        if length > Input::MAX_BYTES {
+            // The core refuses it by its length alone, and pages that nobody writes to cost nothing.
+            return MmapMut::map_anon(Input::MAX_BYTES + 1).map(Self::Pages);
+        }
         if cfg!(target_os = "linux") && length >= LARGE {
             let mut pages = MmapMut::map_anon(length)?;
             // A kernel without huge pages refuses the advice, and gives small ones.
@@ -29,11 +33,17 @@ impl Bytes {
             let _ = pages.advise(memmap2::Advice::HugePage);
             file.read_exact(&mut pages)?;
             // The file may have grown since its length was asked for.
-            let grown = file.read_to_end(&mut rest)? > 0;
-            return Ok(if grown { Self::Heap([&pages[..], &rest].concat()) } else { Self::Pages(pages) });
+            let rest = Self::take(file)?;
+            return Ok(if rest.is_empty() { Self::Pages(pages) } else { Self::Heap([&pages[..], &rest].concat()) });
         }
-        file.read_to_end(&mut rest)?;
-        Ok(Self::Heap(rest))
+        Self::take(file)
+    }
+
+    /// Reads a stream, which may be endless, up to just past the core's limit.
+    pub fn take(stream: impl Read) -> io::Result<Self> {
+        let mut bytes = Vec::new();
+        stream.take(Input::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(Self::Heap(bytes))
     }
 }
 

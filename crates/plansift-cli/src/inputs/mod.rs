@@ -5,7 +5,7 @@ mod bytes;
 mod folder;
 
 use std::collections::HashSet;
-use std::io::{self, Read};
+use std::io;
 use std::mem;
 use std::path::{Path, PathBuf};
 
@@ -85,9 +85,8 @@ impl Reader<'_> {
             return Ok(());
         }
         if path == Path::new("-") {
-            let mut bytes = Vec::new();
-            io::stdin().read_to_end(&mut bytes).context("could not read standard input")?;
-            self.inputs.documents.push(Document { name: "standard input".to_owned(), bytes: bytes.into() });
+            let bytes = Bytes::take(io::stdin()).context("could not read standard input")?;
+            self.inputs.documents.push(Document { name: "standard input".to_owned(), bytes });
         } else if is_configuration(path) && path.is_file() {
             self.inputs.configuration.push(path.to_owned());
         } else {

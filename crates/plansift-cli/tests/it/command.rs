@@ -25,6 +25,14 @@ fn mistakes_end_with_status_1_and_no_report() {
 }
 
 #[test]
+fn a_file_past_the_limit_is_refused() {
+    let project = Project::of("disk-grown");
+    let huge = std::fs::File::create(project.path("huge.json")).unwrap();
+    huge.set_len(plansift_core::Input::MAX_BYTES as u64 + 1).unwrap();
+    project.run("explain huge.json").ends_with(1).says("larger than 512 MiB");
+}
+
+#[test]
 fn help_version_rules_and_completions() {
     let project = Project::of("disk-grown");
     project.run("--help").ends_with(0).prints("Examples:");

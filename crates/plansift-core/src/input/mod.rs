@@ -25,9 +25,6 @@ use crate::report::{InputInfo, Report, Warning};
 use crate::secrets::Masker;
 use crate::value::{Node, Value};
 
-/// The size of the largest input that is read.
-const MAX_BYTES: usize = 512 << 20;
-
 /// One file or paste.
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
@@ -36,6 +33,10 @@ pub struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
+    /// The size of the largest input that is read. A larger one is refused by its length, so a caller need load no
+    /// more than one byte past this.
+    pub const MAX_BYTES: usize = 512 << 20;
+
     /// An input with the name that messages call it by. The name has no say in how it is read.
     pub fn new(name: &'a str, bytes: &'a [u8]) -> Self {
         Self { name, bytes }

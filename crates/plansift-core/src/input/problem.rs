@@ -1,6 +1,6 @@
 //! What can be wrong with an input, and what to do about it. No message quotes a value, since it may be a secret.
 
-use super::MAX_BYTES;
+use super::Input;
 use crate::Error;
 use crate::report::Warning;
 use crate::syntax::{Fault, MAX_DEPTH};
@@ -91,7 +91,7 @@ impl Problem {
                 "too-large",
                 format!(
                     "is larger than {} MiB, the most that plansift reads. Plan in parts with `-target`, or give the records in several files.",
-                    MAX_BYTES >> 20
+                    Input::MAX_BYTES >> 20
                 ),
             ),
             Self::Unreadable { format, fault, is_plan, masked } => unreadable(format, fault, is_plan, masked),

@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use super::decode::{Decoded, decode};
-use super::{Found, Input, MAX_BYTES, Problem, Workers, lock, recognise, rpc, sections, unwrap};
+use super::{Found, Input, Problem, Workers, lock, recognise, rpc, sections, unwrap};
 use super::{plan_json, plan_text};
 use crate::syntax::json::Parser;
 use crate::syntax::lines::{Lines, indent};
@@ -27,7 +27,7 @@ pub(super) struct Reader<'r, 'a> {
 /// Everything in one input. It depends on no other input.
 pub(super) fn read<'a>(input: &Input<'a>, arena: &'a Bump, workers: &Workers<'a>) -> Found<'a> {
     let mut reader = Reader { name: input.name, arena, workers, found: Found::default(), faults: 0, before_json: true };
-    if input.bytes.len() > MAX_BYTES {
+    if input.bytes.len() > Input::MAX_BYTES {
         reader.report(Problem::TooLarge);
     } else if input.bytes.starts_with(b"PK\x03\x04") {
         reader.report(Problem::BinaryPlan);
