@@ -14,7 +14,7 @@ use crate::tools;
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub seconds: f64,
-    /// The peak resident size, in bytes.
+    /// The peak resident size, in bytes; not a number where it cannot be measured.
     pub memory: f64,
 }
 

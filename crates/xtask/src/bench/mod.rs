@@ -143,13 +143,13 @@ impl Bench {
         commands
     }
 
-    /// The time is the page's own measurement. The memory is that of the browser's largest process.
+    /// The time is the page's own measurement. GNU time does not see the process that runs the page, so there is no memory.
     fn browser(&self, estate: &Estate, visits: usize) -> Result<Cost> {
         let mut node = tools::node_with_browser()?;
         node.arg("tests/browser/bench.js").arg(&estate.folder).arg(visits.to_string());
-        let Cost { memory, .. } = self.stopwatch.run(&node, &self.scratch)?;
+        self.stopwatch.run(&node, &self.scratch)?;
         let printed: serde_json::Value = serde_json::from_str(&tools::read(self.scratch.join("stdout"))?)?;
         let milliseconds = printed["headline_ms"].as_f64().context("the browser's benchmark gave no time")?;
-        Ok(Cost { seconds: milliseconds / 1e3, memory })
+        Ok(Cost { seconds: milliseconds / 1e3, memory: f64::NAN })
     }
 }

@@ -3,6 +3,7 @@
 use super::{Figures, Subject};
 
 const MB: f64 = 1e6;
+const UNKNOWN: &str = "not measured";
 
 /// What a ratio must be.
 enum Target {
@@ -23,9 +24,11 @@ pub fn print(small: &Figures, large: &Figures) {
         small.vms, large.vms
     );
     for (subject, _) in &small.costs {
-        let [small, large] = [small, large]
-            .map(|figures| figures.of(*subject))
-            .map(|cost| format!("{:.0} ms | {:.0} MB", cost.seconds * 1e3, cost.memory / MB));
+        let [small, large] =
+            [small, large].map(|figures| figures.of(*subject)).map(|cost| match cost.memory.is_nan() {
+                true => format!("{:.0} ms | {UNKNOWN}", cost.seconds * 1e3),
+                false => format!("{:.0} ms | {:.0} MB", cost.seconds * 1e3, cost.memory / MB),
+            });
         println!("| {} | {small} | {large} |", subject.label());
     }
 
@@ -53,6 +56,9 @@ pub fn print(small: &Figures, large: &Figures) {
 
 impl Target {
     fn judge(&self, ratio: f64) -> String {
+        if ratio.is_nan() {
+            return UNKNOWN.to_owned();
+        }
         let met = match *self {
             Self::AtLeast(least) => ratio >= least,
             Self::AtMost(most) => ratio <= most,
