@@ -16,6 +16,15 @@ export function workerMain(glue) {
   /** @param {Reply} reply */
   const send = (reply) => postMessage(reply);
 
+  /** Enough runs of a small example for the browser to optimise the analysis. */
+  const REHEARSALS = 50;
+  /** Uses the time before the first input, a few milliseconds at a go. @param {number} left */
+  function rehearse(left) {
+    if (left === 0 || engine || reads.length > 0) return;
+    bindings.Engine.rehearse();
+    setTimeout(() => rehearse(left - 1));
+  }
+
   /** @param {number} id @param {Job} job */
   async function run(id, job) {
     if ("request" in job) return (engine ??= new bindings.Engine()).ask(job.request);
@@ -40,6 +49,8 @@ export function workerMain(glue) {
   onmessage = ({ data }) => {
     if ("module" in data) {
       queue = bindings({ module_or_path: data.module });
+      // A failure to start is reported with the first job.
+      queue.then(() => rehearse(REHEARSALS), () => undefined);
       return;
     }
     if ("input" in data) {

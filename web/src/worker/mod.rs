@@ -44,6 +44,13 @@ impl Engine {
         to_json(&catalogue.overview())
     }
 
+    /// Explains an example and forgets it. A browser optimises the code that has run, so the first real plan is quicker.
+    pub fn rehearse() {
+        let files = crate::examples::EXAMPLES[0].files.iter();
+        let inputs: Vec<_> = files.map(|(name, text)| Input::new(name, text.as_bytes())).collect();
+        drop(plansift_core::explain(&inputs));
+    }
+
     /// Answers a `Request`.
     pub fn ask(&mut self, request: &str) -> Result<String, String> {
         const GONE: &str = "The report is no longer there. Add the inputs again.";

@@ -90,6 +90,11 @@ pub(crate) fn fields<'a>(a: Value<'a>, b: Value<'a>) -> impl Iterator<Item = (&'
     })
 }
 
+/// The keys under which two maps differ in more than how they spell "unset".
+pub(crate) fn changed_keys<'a>(a: Value<'a>, b: Value<'a>) -> impl Iterator<Item = &'a str> {
+    fields(a, b).filter(|(_, a, b)| !equal_but_for_zeros(*a, *b)).map(|(key, ..)| key)
+}
+
 struct Walk<'a> {
     path: Path,
     block: Value<'a>,

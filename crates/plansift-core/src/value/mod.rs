@@ -70,13 +70,15 @@ impl<'a> Map<'a> {
 
     /// The value under `key`, if the key is there at all.
     pub fn find(self, key: &str) -> Option<Value<'a>> {
-        // A scan mostly compares lengths and last letters, and beats a search until the map is large.
-        if self.entries.len() <= 64 {
-            let fits = |name: &str| name.len() == key.len() && name.as_bytes().last() == key.as_bytes().last();
-            return self.entries.iter().find(|(name, _)| fits(name) && *name == key).map(|(_, value)| *value);
+        // First letters narrow the search to a few keys without a call to compare strings.
+        let letter = key.as_bytes().first();
+        let from = self.entries.partition_point(|(name, _)| name.as_bytes().first() < letter);
+        let entries = &self.entries[from..];
+        let entries = &entries[..entries.partition_point(|(name, _)| name.as_bytes().first() == letter)];
+        if entries.len() <= 32 {
+            return entries.iter().find(|(name, _)| same_name(name, key)).map(|(_, value)| *value);
         }
-        let at = self.entries.binary_search_by_key(&key, |(name, _)| *name).ok()?;
-        Some(self.entries[at].1)
+        entries.binary_search_by_key(&key, |(name, _)| *name).ok().map(|at| entries[at].1)
     }
 }
 
@@ -227,6 +229,11 @@ impl PartialEq for Value<'_> {
             _ => false,
         }
     }
+}
+
+/// Equality of names, most of which differ in their length or their last letter.
+fn same_name(a: &str, b: &str) -> bool {
+    a.len() == b.len() && a.as_bytes().last() == b.as_bytes().last() && a == b
 }
 
 /// What [`path!`] accepts as a step.

@@ -3,7 +3,7 @@
 use super::context::{OVERRIDE, ignored};
 use super::single::{EDITED, NOT_SENT, escaped, not_sent};
 use super::{Edit, Stage, Subject, inherited, is_mangled};
-use crate::diff::{equal_but_for_zeros, keys};
+use crate::diff::changed_keys;
 use crate::providers::opennebula::common::key;
 use crate::providers::opennebula::vm::scene::Scene;
 use crate::providers::opennebula::vm::since;
@@ -88,8 +88,7 @@ pub(super) fn edits(scene: &Scene, attribute: &str) -> Option<Vec<Edit>> {
     let (old, new) = (before.at(0), after.at(0));
     // A computed argument of a new block is unknown because nobody set it.
     let is_asked = |argument: &str| !new.get(argument).is_unknown() || !["port", "uuid"].contains(&argument);
-    let changed = keys(old, new)
-        .filter(|argument| !equal_but_for_zeros(old.get(argument), new.get(argument)) && is_asked(argument));
+    let changed = changed_keys(old, new).filter(|argument| is_asked(argument));
     Some(changed.map(|argument| edit(scene, section, argument, before.is_empty())).collect())
 }
 

@@ -2,7 +2,7 @@
 
 use super::single::{EDITED, not_sent};
 use super::{Edit, Stage, Subject};
-use crate::diff::{equal_but_for_zeros, keys};
+use crate::diff::changed_keys;
 use crate::providers::opennebula::REPO;
 use crate::providers::opennebula::common::key;
 use crate::providers::opennebula::vm::scene::Scene;
@@ -57,7 +57,7 @@ pub(super) fn edits(scene: &Scene) -> Vec<Edit> {
             Subject::new(scene, path!["context"], None).genuine(&EDITED).title("`context` is known only after apply");
         return vec![Edit::at(Stage::Configure, draft.consequence("Apply writes the context."))];
     }
-    let changed = keys(before, after).filter(|name| !equal_but_for_zeros(before.get(name), after.get(name)));
+    let changed = changed_keys(before, after);
     changed.map(|name| edit(scene, name)).collect()
 }
 

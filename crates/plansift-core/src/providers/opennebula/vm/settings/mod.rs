@@ -18,7 +18,7 @@ pub(super) use unseen::unseen;
 use super::model::Kind;
 use super::scene::Scene;
 use super::template::Template;
-use crate::diff::{equal_but_for_zeros, keys};
+use crate::diff::{changed_keys, equal_but_for_zeros};
 use crate::report::{Cause, Effect, Source, Step};
 use crate::sheet::{Draft, Parties, Rule};
 use crate::value::{Node, Path, Value};
@@ -97,13 +97,9 @@ impl Edit {
 /// The edits of an update, and whether the model knows every attribute that differs.
 pub(super) fn planned(scene: &Scene) -> (Vec<Edit>, bool) {
     let (mut edits, mut complete) = (Vec::new(), true);
-    for attribute in keys(scene.resource.before, scene.resource.after) {
-        let (before, after) = scene.sides(attribute);
-        if equal_but_for_zeros(before, after) {
-            continue;
-        }
+    for attribute in changed_keys(scene.resource.before, scene.resource.after) {
         match attribute {
-            "disk" | "nic" | "nic_alias" => complete &= !after.is_unknown(),
+            "disk" | "nic" | "nic_alias" => complete &= !scene.resource.after.get(attribute).is_unknown(),
             "tags" | "tags_all" => edits.extend(tags::edits(scene, attribute)),
             "context" => edits.extend(context::edits(scene)),
             "template_section" => edits.extend(sections::edits(scene)),

@@ -2,7 +2,7 @@
 
 use super::blocks::Section;
 use super::{bookkeeping, inherited, sections, single, tags};
-use crate::diff::{equal_but_for_zeros, keys};
+use crate::diff::{changed_keys, equal_but_for_zeros};
 use crate::providers::opennebula::vm::model::Power;
 use crate::providers::opennebula::vm::scene::Scene;
 use crate::report::{Cause, Effect, Source, Step};
@@ -36,9 +36,7 @@ pub(in super::super) fn refreshed(scene: &Scene) -> Vec<Draft> {
 impl<'a> Refresh<'_, 'a> {
     /// The keys under `path` whose values differ.
     fn differing(&self, path: Path) -> Vec<&'a str> {
-        let (stored, read) = (self.stored.walk(&path), self.read.walk(&path));
-
-        keys(stored, read).filter(|key| !equal_but_for_zeros(stored.get(key), read.get(key))).collect()
+        changed_keys(self.stored.walk(&path), self.read.walk(&path)).collect()
     }
 
     fn start(&self, rule: &'static Rule, path: Path) -> Draft {

@@ -2,7 +2,7 @@
 
 use super::single::{EDITED, escaped};
 use super::{Edit, Stage, Subject, is_mangled, same_text};
-use crate::diff::{equal_but_for_zeros, keys};
+use crate::diff::{changed_keys, equal_but_for_zeros};
 use crate::providers::opennebula::REPO;
 use crate::providers::opennebula::common::key;
 use crate::providers::opennebula::vm::scene::Scene;
@@ -270,5 +270,5 @@ fn elements(scene: &Scene, index: usize, old: Value, block: Value) -> Vec<Edit> 
         let title = format!("Section `{}`: `{}` changes", scene.cx.show(block.get("name")), scene.cx.show_text(name));
         Edit::at(Stage::Notes, draft.title(title)).recurs(is_mangled(subject.after.str()))
     };
-    keys(before, after).filter(|name| !equal_but_for_zeros(before.get(name), after.get(name))).map(edit).collect()
+    changed_keys(before, after).map(edit).collect()
 }

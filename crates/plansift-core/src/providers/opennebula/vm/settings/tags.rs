@@ -2,7 +2,7 @@
 
 use super::single::{EDITED, escaped};
 use super::{Edit, Stage, Subject, is_mangled, sections};
-use crate::diff::{equal_but_for_zeros, keys};
+use crate::diff::{changed_keys, equal_but_for_zeros};
 use crate::providers::opennebula::REPO;
 use crate::providers::opennebula::common::key;
 use crate::providers::opennebula::vm::scene::Scene;
@@ -50,7 +50,7 @@ pub(super) fn edits(scene: &Scene, attribute: &str) -> Vec<Edit> {
     if after.is_unknown() {
         return vec![unknown(&Subject::new(scene, path![attribute], None), attribute)];
     }
-    let changed = keys(before, after).filter(|tag| !equal_but_for_zeros(before.get(tag), after.get(tag)));
+    let changed = changed_keys(before, after);
     let edit = |tag: &str| {
         let subject = Subject::new(scene, path![attribute, tag], scene.user_template().map(|notes| key(notes, tag)));
         let mirrors = attribute == "tags_all" && !equal_but_for_zeros(tags.0.get(tag), tags.1.get(tag));
