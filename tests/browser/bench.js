@@ -16,7 +16,10 @@ function watch() {
   /** @type {Times} */
   const times = { start: 0, headline_ms: 0, longest_task_ms: 0, slowest_key_ms: 0 };
   new PerformanceObserver((list) => {
-    for (const { duration } of list.getEntries()) times.longest_task_ms = Math.max(times.longest_task_ms, duration);
+    // The driver builds its list of files in the task that then fires `change`. The page's time starts at the event.
+    for (const { startTime, duration } of times.start ? list.getEntries() : []) {
+      times.longest_task_ms = Math.max(times.longest_task_ms, startTime + duration - Math.max(startTime, times.start));
+    }
   }).observe({ type: "longtask" });
   const keys = /** @type {PerformanceObserverInit} */ ({ type: "event", durationThreshold: 16 });
   new PerformanceObserver((list) => {
