@@ -70,15 +70,12 @@ impl<'a> Map<'a> {
 
     /// The value under `key`, if the key is there at all.
     pub fn find(self, key: &str) -> Option<Value<'a>> {
-        // First letters narrow the search to a few keys without a call to compare strings.
-        let letter = key.as_bytes().first();
-        let from = self.entries.partition_point(|(name, _)| name.as_bytes().first() < letter);
-        let entries = &self.entries[from..];
-        let entries = &entries[..entries.partition_point(|(name, _)| name.as_bytes().first() == letter)];
-        if entries.len() <= 32 {
-            return entries.iter().find(|(name, _)| same_name(name, key)).map(|(_, value)| *value);
+        // A scan beats a search until the map is large.
+        if self.entries.len() <= 64 {
+            return self.entries.iter().find(|(name, _)| same_name(name, key)).map(|(_, value)| *value);
         }
-        entries.binary_search_by_key(&key, |(name, _)| *name).ok().map(|at| entries[at].1)
+        let at = self.entries.binary_search_by_key(&key, |(name, _)| *name).ok()?;
+        Some(self.entries[at].1)
     }
 }
 
