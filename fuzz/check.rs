@@ -10,7 +10,10 @@ pub fn check(inputs: &[&[u8]]) -> Option<Report> {
     // A saved report comes back as it was written, with the inputs of the run that made it.
     let is_saved = report.inputs.first().is_none_or(|input| input.name != "input");
     if !is_saved && report.warnings.iter().any(|warning| warning.partial) {
-        assert!(!matches!(report.summary.verdict, Verdict::Clean | Verdict::AsPlanned), "a partial plan passes");
+        assert!(
+            !matches!(report.summary.verdict, Verdict::Clean | Verdict::AsPlanned),
+            "a partial plan passes"
+        );
     }
     Some(report)
 }

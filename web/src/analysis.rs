@@ -53,8 +53,11 @@ pub fn use_analysis(host: &Host, inputs: &Inputs<Blob>) -> (Outcome, Option<Prog
                 Outcome::Empty
             } else {
                 let set_progress = set_progress.clone();
-                let answer =
-                    host.explain(&blobs(&inputs), move |done, total| set_progress.set(Some((done, total)))).await;
+                let answer = host
+                    .explain(&blobs(&inputs), move |done, total| {
+                        set_progress.set(Some((done, total)))
+                    })
+                    .await;
                 match answer.parse() {
                     Ok(overview) => Outcome::Explained(revision, Shared::new(overview)),
                     Err(Some(message)) => Outcome::Failed(message.into()),
@@ -118,7 +121,9 @@ pub fn blob_of(text: &str) -> Blob {
 }
 
 fn blobs(inputs: &Inputs<Blob>) -> Vec<Attachment<Blob>> {
-    let boxes =
-        inputs.filled().map(|(slot, text)| Attachment { name: slot.input_name().into(), content: blob_of(text) });
+    let boxes = inputs.filled().map(|(slot, text)| Attachment {
+        name: slot.input_name().into(),
+        content: blob_of(text),
+    });
     boxes.chain(inputs.attachments.iter().cloned()).collect()
 }

@@ -96,7 +96,14 @@ impl Host {
         async {
             let files = Array::from(&reading.await.ok()?);
             let files = files.iter().map(NamedBlob::unchecked_from_js);
-            Some(files.map(|file| Attachment { name: file.name(), content: file.blob() }).collect())
+            Some(
+                files
+                    .map(|file| Attachment {
+                        name: file.name(),
+                        content: file.blob(),
+                    })
+                    .collect(),
+            )
         }
     }
 

@@ -67,7 +67,15 @@ impl<C> Default for Inputs<C> {
 impl<C> Inputs<C> {
     pub fn with(attachments: Vec<Attachment<C>>) -> Self {
         let (texts, attachments) = (Default::default(), Rc::new(attachments));
-        Self { revision: 0, in_box: false, texts, attachments, example: None, notice: None, pastes: 0 }
+        Self {
+            revision: 0,
+            in_box: false,
+            texts,
+            attachments,
+            example: None,
+            notice: None,
+            pastes: 0,
+        }
     }
 }
 
@@ -78,7 +86,10 @@ impl<C: Clone> Inputs<C> {
 
     /// The boxes that hold more than white space.
     pub fn filled(&self) -> impl Iterator<Item = (Slot, &AttrValue)> {
-        Slot::ALL.into_iter().map(|slot| (slot, self.text(slot))).filter(|(_, text)| !text.trim().is_empty())
+        Slot::ALL
+            .into_iter()
+            .map(|slot| (slot, self.text(slot)))
+            .filter(|(_, text)| !text.trim().is_empty())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -108,7 +119,12 @@ impl<C: Clone> Reducible for Inputs<C> {
     type Action = Change<C>;
 
     fn reduce(self: Rc<Self>, change: Change<C>) -> Rc<Self> {
-        let mut next = Self { revision: self.revision + 1, in_box: false, notice: None, ..(*self).clone() };
+        let mut next = Self {
+            revision: self.revision + 1,
+            in_box: false,
+            notice: None,
+            ..(*self).clone()
+        };
         match change {
             Change::Type(slot, text) => {
                 next.own_attachments();
@@ -116,7 +132,10 @@ impl<C: Clone> Reducible for Inputs<C> {
             }
             Change::Paste(content) => {
                 (next.pastes, next.in_box) = (next.pastes + 1, true);
-                next.add(vec![Attachment { name: format!("Paste {}", next.pastes), content }]);
+                next.add(vec![Attachment {
+                    name: format!("Paste {}", next.pastes),
+                    content,
+                }]);
             }
             Change::Add(added) => next.add(added),
             Change::Remove(index) if index < next.attachments.len() => {
@@ -124,7 +143,12 @@ impl<C: Clone> Reducible for Inputs<C> {
                 next.example = next.example.filter(|_| !next.attachments.is_empty());
             }
             Change::Example(index, files) => (next.example, next.attachments) = (Some(index), Rc::new(files)),
-            Change::Clear => next = Self { revision: next.revision, ..Self::default() },
+            Change::Clear => {
+                next = Self {
+                    revision: next.revision,
+                    ..Self::default()
+                }
+            }
             Change::Notice(notice) => (next.revision, next.notice) = (self.revision, Some(notice.into())),
             Change::Again | Change::Remove(_) => {}
         }
@@ -137,7 +161,10 @@ mod tests {
     use super::*;
 
     fn file(name: &str, content: u8) -> Attachment<u8> {
-        Attachment { name: name.into(), content }
+        Attachment {
+            name: name.into(),
+            content,
+        }
     }
 
     fn after(changes: impl IntoIterator<Item = Change<u8>>) -> Rc<Inputs<u8>> {
@@ -145,12 +172,19 @@ mod tests {
     }
 
     fn files(inputs: &Inputs<u8>) -> Vec<(&str, u8)> {
-        inputs.attachments.iter().map(|file| (file.name.as_str(), file.content)).collect()
+        inputs
+            .attachments
+            .iter()
+            .map(|file| (file.name.as_str(), file.content))
+            .collect()
     }
 
     #[test]
     fn a_file_replaces_its_namesake_and_says_so() {
-        let inputs = after([Change::Add(vec![file("plan", 1), file("vm", 2)]), Change::Add(vec![file("plan", 3)])]);
+        let inputs = after([
+            Change::Add(vec![file("plan", 1), file("vm", 2)]),
+            Change::Add(vec![file("plan", 3)]),
+        ]);
         assert_eq!(files(&inputs), [("vm", 2), ("plan", 3)]);
         assert!(inputs.notice.is_some());
     }
@@ -164,7 +198,10 @@ mod tests {
     #[test]
     fn an_example_never_mixes_with_the_users_own_inputs() {
         let example = || Change::Example(0, vec![file("example", 1)]);
-        assert_eq!(files(&after([example(), Change::Add(vec![file("own", 2)])])), [("own", 2)]);
+        assert_eq!(
+            files(&after([example(), Change::Add(vec![file("own", 2)])])),
+            [("own", 2)]
+        );
         let typed = after([example(), Change::Type(Slot::Plan, "{".into())]);
         assert!(typed.attachments.is_empty() && typed.example.is_none() && !typed.is_empty());
     }

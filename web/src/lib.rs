@@ -35,7 +35,14 @@ impl Mounted {
 /// Starts the app in `root`: as the paste tool, or as the view of one saved report.
 #[wasm_bindgen]
 pub fn mount(root: Element, host: Host, saved: Option<Blob>) -> Mounted {
-    let app = Renderer::<App>::with_root_and_props(root, AppProps { host: host.clone(), saved }).render();
+    let app = Renderer::<App>::with_root_and_props(
+        root,
+        AppProps {
+            host: host.clone(),
+            saved,
+        },
+    )
+    .render();
     host.report_panics();
     Mounted(app)
 }

@@ -35,7 +35,11 @@ pub enum Want {
 impl Request {
     /// A request that no query narrows.
     pub fn new(want: Want, index: usize) -> Self {
-        Self { want, query: Query::default(), index }
+        Self {
+            want,
+            query: Query::default(),
+            index,
+        }
     }
 }
 

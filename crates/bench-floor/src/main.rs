@@ -7,7 +7,9 @@ use quick_xml::events::Event;
 use serde::de::IgnoredAny;
 
 fn main() -> Result<()> {
-    std::env::args().skip(1).try_for_each(|path| skip(&path).with_context(|| format!("could not read {path}")))
+    std::env::args()
+        .skip(1)
+        .try_for_each(|path| skip(&path).with_context(|| format!("could not read {path}")))
 }
 
 fn skip(path: &str) -> Result<()> {

@@ -39,7 +39,14 @@ pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
     /// When to use colour; auto heeds NO_COLOR and CLICOLOR_FORCE
-    #[arg(long, global = true, alias = "colour", value_name = "WHEN", default_value = "auto", display_order = 100)]
+    #[arg(
+        long,
+        global = true,
+        alias = "colour",
+        value_name = "WHEN",
+        default_value = "auto",
+        display_order = 100
+    )]
     pub color: ColorChoice,
 }
 
@@ -155,10 +162,19 @@ impl Explain {
 
 fn max_chars(text: &str) -> Result<usize, String> {
     let least = MarkdownOptions::SMALLEST;
-    text.parse().ok().filter(|&number| number >= least).ok_or(format!("give a whole number, {least} or more"))
+    text.parse()
+        .ok()
+        .filter(|&number| number >= least)
+        .ok_or(format!("give a whole number, {least} or more"))
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.trim_end_matches('s').parse().ok().filter(|seconds| (0.01..=3600.0).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds, above 0 and up to 3600")
+    let seconds = text
+        .trim_end_matches('s')
+        .parse()
+        .ok()
+        .filter(|seconds| (0.01..=3600.0).contains(seconds));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("give a number of seconds, above 0 and up to 3600")
 }

@@ -34,7 +34,11 @@ pub fn run(args: &Explain, color: ColorChoice) -> Result<Status> {
     }
     let decision = gate.decide(&report);
     output::say(output::Level::Note, &decision.message);
-    Ok(if decision.tripped { Status::GateTripped } else { Status::Done })
+    Ok(if decision.tripped {
+        Status::GateTripped
+    } else {
+        Status::Done
+    })
 }
 
 fn present(

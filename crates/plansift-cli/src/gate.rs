@@ -35,7 +35,11 @@ pub struct Decision {
 impl<'a> Gate<'a> {
     /// With no conditions, the gate is that of `surprise`, which is what JUnit then counts as a failure.
     pub fn new(conditions: &'a [Condition]) -> Self {
-        Self(if conditions.is_empty() { &[Condition::Surprise] } else { conditions })
+        Self(if conditions.is_empty() {
+            &[Condition::Surprise]
+        } else {
+            conditions
+        })
     }
 
     pub fn stops(&self, finding: &Finding) -> bool {
@@ -53,24 +57,40 @@ impl<'a> Gate<'a> {
     pub fn decide(&self, report: &Report) -> Decision {
         const LISTED: usize = 10;
 
-        let mut reasons: Vec<_> = report.warnings.iter().filter(|w| w.partial).map(|w| w.message.clone()).collect();
+        let mut reasons: Vec<_> = report
+            .warnings
+            .iter()
+            .filter(|w| w.partial)
+            .map(|w| w.message.clone())
+            .collect();
         for (resource, findings) in report.by_resource() {
             // An echo is named only when the finding that it repeats does not trip the gate itself.
             let told = findings.iter().any(|finding| !finding.echo && self.stops(finding));
-            let stopped = findings.iter().filter(|finding| self.stops(finding) && !(told && finding.echo));
+            let stopped = findings
+                .iter()
+                .filter(|finding| self.stops(finding) && !(told && finding.echo));
             reasons.extend(stopped.map(|f| format!("{}: {} ({})", resource.address, f.title, f.effect.label())));
         }
 
-        let names = self.0.iter().filter_map(|condition| Some(condition.to_possible_value()?.get_name().to_owned()));
+        let names = self
+            .0
+            .iter()
+            .filter_map(|condition| Some(condition.to_possible_value()?.get_name().to_owned()));
         let names = names.collect::<Vec<_>>().join(",");
-        let mut message = format!("--fail-on {names}: {}", if reasons.is_empty() { "passed." } else { "tripped by" });
+        let mut message = format!(
+            "--fail-on {names}: {}",
+            if reasons.is_empty() { "passed." } else { "tripped by" }
+        );
         for reason in reasons.iter().take(LISTED) {
             let _ = write!(message, "\n  - {}", reason.replace('\n', " "));
         }
         if reasons.len() > LISTED {
             let _ = write!(message, "\n  - and {} more", reasons.len() - LISTED);
         }
-        let gaps = report.warnings.iter().filter(|warning| warning.code == "not-collected" && !warning.partial);
+        let gaps = report
+            .warnings
+            .iter()
+            .filter(|warning| warning.code == "not-collected" && !warning.partial);
         gaps.for_each(|gap| message.extend(["\n", &gap.message]));
         let summary = &report.summary;
         let _ = write!(
@@ -82,6 +102,9 @@ impl<'a> Gate<'a> {
             report.needs.len(),
             report.warnings.len()
         );
-        Decision { tripped: !reasons.is_empty(), message }
+        Decision {
+            tripped: !reasons.is_empty(),
+            message,
+        }
     }
 }

@@ -29,16 +29,29 @@ impl Declarations {
         let mut this = Self::default();
         let here = Path::new(".").canonicalize()?;
         // Code scanning takes paths from the repository's root, wherever in it the plan was made.
-        let top = here.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&here);
+        let top = here
+            .ancestors()
+            .find(|folder| folder.join(".git").exists())
+            .unwrap_or(&here);
         for file in files {
             let read = || Ok::<_, std::io::Error>((fs::read(file)?, file.canonicalize()?));
             let (bytes, file) = read().with_context(|| format!("could not read {}", file.display()))?;
             let folder = file.parent().unwrap_or(&here);
-            let path = file.strip_prefix(top).unwrap_or(&file).to_string_lossy().replace('\\', "/");
+            let path = file
+                .strip_prefix(top)
+                .unwrap_or(&file)
+                .to_string_lossy()
+                .replace('\\', "/");
             let blocks = this.folders.entry(folder.to_owned()).or_default();
             for (name, line, source) in scan(&String::from_utf8_lossy(&bytes)) {
                 let source = source.and_then(|source| folder.join(source).canonicalize().ok());
-                blocks.entry(name).or_insert(Block { location: Location { path: path.clone(), line }, source });
+                blocks.entry(name).or_insert(Block {
+                    location: Location {
+                        path: path.clone(),
+                        line,
+                    },
+                    source,
+                });
             }
         }
         let blocks = || this.folders.values().flat_map(HashMap::values);
@@ -50,15 +63,23 @@ impl Declarations {
 
     /// The resource's block. For a resource in a module whose files were not given, the module's call.
     pub fn locate(&self, report: &Report, resource: &Resource) -> Option<Location> {
-        let plan = report.plans.iter().find(|plan| plan.number == resource.plan.unwrap_or(1));
+        let plan = report
+            .plans
+            .iter()
+            .find(|plan| plan.number == resource.plan.unwrap_or(1));
         let plan = plan.and_then(|plan| Path::new(&plan.name).canonicalize().ok());
         // Environments often share their names, so the folder that holds the plan settles it where there is one.
-        let own = self.roots.iter().rfind(|root| plan.as_ref().is_some_and(|plan| plan.starts_with(root)));
+        let own = self
+            .roots
+            .iter()
+            .rfind(|root| plan.as_ref().is_some_and(|plan| plan.starts_with(root)));
         let names = block_names(&resource.address);
         own.into_iter().chain(&self.roots).find_map(|root| {
             let (mut folder, mut found) = (Some(root), None);
             for name in &names {
-                let Some(block) = folder.and_then(|folder| self.folders.get(folder)?.get(name)) else { break };
+                let Some(block) = folder.and_then(|folder| self.folders.get(folder)?.get(name)) else {
+                    break;
+                };
                 (folder, found) = (block.source.as_ref(), Some(&block.location));
             }
             found.cloned()
@@ -110,14 +131,22 @@ fn scan(text: &str) -> Vec<(String, usize, Option<String>)> {
                 _ => {}
             }
         }
-        let Some((key, value)) = line.split_once('=') else { continue };
+        let Some((key, value)) = line.split_once('=') else {
+            continue;
+        };
         if key.split([' ', '\t', '{']).rfind(|word| !word.is_empty()) == Some("source")
             && let Some((name, _, source @ None)) = blocks.last_mut()
             && name.starts_with("module.")
         {
-            *source = value.split('"').nth(1).filter(|source| source.starts_with('.')).map(str::to_owned);
+            *source = value
+                .split('"')
+                .nth(1)
+                .filter(|source| source.starts_with('.'))
+                .map(str::to_owned);
         }
-        let marker = value.rsplit_once("<<").map(|(_, marker)| marker.trim_start_matches('-'));
+        let marker = value
+            .rsplit_once("<<")
+            .map(|(_, marker)| marker.trim_start_matches('-'));
         if let Some(marker) = marker.filter(|marker| marker.chars().all(|c| c.is_alphanumeric() || c == '_')) {
             lines.find(|(line, _)| *line == marker);
         }
@@ -141,6 +170,12 @@ mod tests {
     fn comments_and_here_documents_declare_nothing() {
         let text = "# resource \"a\" \"x\" {\n/*\nresource \"a\" \"y\" {\n*/\nresource \"a\" \"b\" {\n  s = <<-EOT\n  \
                     resource \"a\" \"z\" {\n  EOT\n}\r\nmodule app { source = \"./app\" }\n";
-        assert_eq!(scan(text), [("a.b".to_owned(), 5, None), ("module.app".to_owned(), 10, Some("./app".to_owned()))]);
+        assert_eq!(
+            scan(text),
+            [
+                ("a.b".to_owned(), 5, None),
+                ("module.app".to_owned(), 10, Some("./app".to_owned()))
+            ]
+        );
     }
 }

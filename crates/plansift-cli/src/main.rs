@@ -34,7 +34,11 @@ fn main() -> ExitCode {
         // clap's own status for a mistyped flag is 2, which here would read as a tripped gate.
         Err(usage) => {
             let _ = usage.print();
-            if usage.use_stderr() { Status::CouldNotRun } else { Status::Done }
+            if usage.use_stderr() {
+                Status::CouldNotRun
+            } else {
+                Status::Done
+            }
         }
     };
     ExitCode::from(status as u8)

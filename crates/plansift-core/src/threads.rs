@@ -57,7 +57,9 @@ impl Threads {
             // A thread that cannot be had leaves its share to the others.
             let spawn = |_| {
                 let helper = hire()?;
-                thread::Builder::new().spawn_scoped(scope, move || drain(&helper())).ok()
+                thread::Builder::new()
+                    .spawn_scoped(scope, move || drain(&helper()))
+                    .ok()
             };
             let helpers: Vec<_> = (1..threads).map_while(spawn).collect();
             let mut done = drain(&own);

@@ -33,31 +33,61 @@ fn block(out: &mut String, this: &Block) {
         Block::Banner(verdict, headline) => {
             let (tone, label) = (class(Tone::of_verdict(*verdict)), verdict.label());
             (
-                format!("<header class=\"{tone}\"><p>plansift · {label}</p><h1>{}</h1>", prose(headline)),
+                format!(
+                    "<header class=\"{tone}\"><p>plansift · {label}</p><h1>{}</h1>",
+                    prose(headline)
+                ),
                 &[],
                 "</header>",
             )
         }
         Block::Heading(title) => (format!("<h2>{}", prose(title)), &[], "</h2>"),
-        Block::Resource { address, about, tone, body } => {
-            let title = format!("<h2><code>{}</code></h2><p class=\"quiet\">{}</p>", escape(address), prose(about));
-            (format!("<section class=\"{}\">{title}\n", class(*tone)), body, "</section>")
+        Block::Resource {
+            address,
+            about,
+            tone,
+            body,
+        } => {
+            let title = format!(
+                "<h2><code>{}</code></h2><p class=\"quiet\">{}</p>",
+                escape(address),
+                prose(about)
+            );
+            (
+                format!("<section class=\"{}\">{title}\n", class(*tone)),
+                body,
+                "</section>",
+            )
         }
         Block::Finding { title, tags, body, .. } => {
-            let tags: String = tags.iter().map(|(tone, tag)| element("li", *tone, &escape(tag))).collect();
-            (format!("<article><h3>{}</h3><ul class=\"tags\">{tags}</ul>\n", prose(title)), body, "</article>")
+            let tags: String = tags
+                .iter()
+                .map(|(tone, tag)| element("li", *tone, &escape(tag)))
+                .collect();
+            (
+                format!("<article><h3>{}</h3><ul class=\"tags\">{tags}</ul>\n", prose(title)),
+                body,
+                "</article>",
+            )
         }
         Block::Text(tone, text) => (element("p", *tone, &prose(text)), &[], ""),
         Block::Labelled(label, body) => (format!("<dl><dt>{label}</dt><dd>"), body, "</dd></dl>"),
         Block::Values(values) => {
             let (mut headings, mut cells) = (String::new(), String::new());
             for (column, value) in values.columns() {
-                let (tone, mark) =
-                    if values.odd == Some(column) { (Tone::Caution, " (differs)") } else { (Tone::Plain, "") };
+                let (tone, mark) = if values.odd == Some(column) {
+                    (Tone::Caution, " (differs)")
+                } else {
+                    (Tone::Plain, "")
+                };
                 let _ = write!(headings, "<th>{}{mark}</th>", column.label());
                 cells += &element("td", tone, &escape(value));
             }
-            (format!("<table class=\"values\"><tr>{headings}</tr><tr>{cells}</tr>"), &[], "</table>")
+            (
+                format!("<table class=\"values\"><tr>{headings}</tr><tr>{cells}</tr>"),
+                &[],
+                "</table>",
+            )
         }
         Block::Diff(lines) => {
             let lines = lines.iter().map(|line| {
@@ -68,7 +98,10 @@ fn block(out: &mut String, this: &Block) {
         }
         Block::Code(_, code) => (format!("<pre>{}", escape(code)), &[], "</pre>"),
         Block::Steps(steps) => {
-            let steps: String = steps.iter().map(|(tone, step)| element("li", *tone, &prose(step))).collect();
+            let steps: String = steps
+                .iter()
+                .map(|(tone, step)| element("li", *tone, &prose(step)))
+                .collect();
             (format!("<ol>{steps}"), &[], "</ol>")
         }
         Block::Table(headings, rows) => {
@@ -86,7 +119,11 @@ fn block(out: &mut String, this: &Block) {
             parts.extend(links.map(|url| format!("<a href=\"{url}\" rel=\"noreferrer\">{url}</a>")));
             (format!("<p class=\"quiet rule\">{}", parts.join(" · ")), &[], "</p>")
         }
-        Block::Folded(line, body) => (format!("<details><summary>{}</summary>", escape(line)), body, "</details>"),
+        Block::Folded(line, body) => (
+            format!("<details><summary>{}</summary>", escape(line)),
+            body,
+            "</details>",
+        ),
     };
     out.push_str(&start);
     body.iter().for_each(|each| block(out, each));
@@ -102,13 +139,22 @@ fn element(name: &str, tone: Tone, html: &str) -> String {
 }
 
 fn prose(text: &str) -> String {
-    let span = |(span, is_code)| if is_code { format!("<code>{}</code>", escape(span)) } else { escape(span) };
+    let span = |(span, is_code)| {
+        if is_code {
+            format!("<code>{}</code>", escape(span))
+        } else {
+            escape(span)
+        }
+    };
     spans(text).map(span).collect()
 }
 
 /// Escapes an element's content. No user's text is put in an attribute.
 fn escape(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
 }
 
 fn class(tone: Tone) -> &'static str {

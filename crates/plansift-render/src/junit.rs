@@ -16,7 +16,11 @@ use crate::text::{self, TextOptions};
 pub fn junit(report: &Report, fails: &dyn Fn(&Finding) -> bool) -> String {
     let mut cases = vec![inputs_case(report)];
     let mut seen = HashMap::new();
-    for finding in report.findings.iter().filter(|finding| finding.stands_out() || fails(finding)) {
+    for finding in report
+        .findings
+        .iter()
+        .filter(|finding| finding.stands_out() || fails(finding))
+    {
         let mut case = finding_case(report, finding, fails);
         // GitLab keeps only one of several tests with the same name.
         let repeats = seen.entry((case.class.clone(), case.name.clone())).or_insert(0);
@@ -62,36 +66,70 @@ fn finding_case(report: &Report, finding: &Finding, fails: &dyn Fn(&Finding) -> 
         None => None,
     };
     // The name leaves out prose and values, so that a test keeps its history between runs.
-    let mut name = format!("{} {}", finding.rule, finding.path_text()).trim_end().to_owned();
+    let mut name = format!("{} {}", finding.rule, finding.path_text())
+        .trim_end()
+        .to_owned();
     if finding.source != Source::Plan {
         name += &format!(", {}", finding.source.label());
     }
-    let class =
-        finding.plan.map_or_else(|| finding.address.clone(), |plan| format!("plan {plan}: {}", finding.address));
-    Case { class, name, mark, details: text::write([story::finding(report, finding)], &TextOptions::default()) }
+    let class = finding.plan.map_or_else(
+        || finding.address.clone(),
+        |plan| format!("plan {plan}: {}", finding.address),
+    );
+    Case {
+        class,
+        name,
+        mark,
+        details: text::write([story::finding(report, finding)], &TextOptions::default()),
+    }
 }
 
 fn write(writer: &mut Writer<Vec<u8>>, cases: &[Case]) -> io::Result<()> {
-    let marked = |name| cases.iter().filter(|case| case.mark.as_ref().is_some_and(|mark| mark.0 == name)).count();
+    let marked = |name| {
+        cases
+            .iter()
+            .filter(|case| case.mark.as_ref().is_some_and(|mark| mark.0 == name))
+            .count()
+    };
     let [tests, failures, errors, skipped] =
         [cases.len(), marked("failure"), marked("error"), marked("skipped")].map(|number| number.to_string());
-    let totals = [("name", "plansift"), ("tests", &tests), ("failures", &failures), ("errors", &errors)];
+    let totals = [
+        ("name", "plansift"),
+        ("tests", &tests),
+        ("failures", &failures),
+        ("errors", &errors),
+    ];
     writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-    writer.create_element("testsuites").with_attributes(totals).write_inner_content(|writer| {
-        let suite = writer.create_element("testsuite").with_attributes(totals).with_attribute(("skipped", &*skipped));
-        suite.write_inner_content(|writer| cases.iter().try_for_each(|case| write_case(writer, case))).map(drop)
-    })?;
+    writer
+        .create_element("testsuites")
+        .with_attributes(totals)
+        .write_inner_content(|writer| {
+            let suite = writer
+                .create_element("testsuite")
+                .with_attributes(totals)
+                .with_attribute(("skipped", &*skipped));
+            suite
+                .write_inner_content(|writer| cases.iter().try_for_each(|case| write_case(writer, case)))
+                .map(drop)
+        })?;
     Ok(())
 }
 
 fn write_case(writer: &mut Writer<Vec<u8>>, case: &Case) -> io::Result<()> {
     let names = [("classname", &*one_line(&case.class)), ("name", &*one_line(&case.name))];
-    writer.create_element("testcase").with_attributes(names).write_inner_content(|writer| {
-        let element = match &case.mark {
-            Some((name, message)) => writer.create_element(*name).with_attribute(("message", &*one_line(message))),
-            None => writer.create_element("system-out"),
-        };
-        element.write_text_content(BytesText::new(&printable(&case.details))).map(drop)
-    })?;
+    writer
+        .create_element("testcase")
+        .with_attributes(names)
+        .write_inner_content(|writer| {
+            let element = match &case.mark {
+                Some((name, message)) => writer
+                    .create_element(*name)
+                    .with_attribute(("message", &*one_line(message))),
+                None => writer.create_element("system-out"),
+            };
+            element
+                .write_text_content(BytesText::new(&printable(&case.details)))
+                .map(drop)
+        })?;
     Ok(())
 }

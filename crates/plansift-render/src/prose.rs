@@ -10,7 +10,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     }
     let mut shown = String::with_capacity(text.len() + 8);
     for c in text.chars() {
-        if is_hidden(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
+        if is_hidden(c) {
+            shown.extend(c.escape_default())
+        } else {
+            shown.push(c)
+        }
     }
     Cow::Owned(shown)
 }
@@ -20,7 +24,15 @@ pub(crate) fn printable_json(json: String) -> String {
     if !json.contains(is_hidden) {
         return json;
     }
-    json.chars().map(|c| if is_hidden(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }).collect()
+    json.chars()
+        .map(|c| {
+            if is_hidden(c) {
+                format!("\\u{:04x}", u32::from(c))
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }
 
 fn is_hidden(c: char) -> bool {
@@ -60,7 +72,10 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
 
 /// Whether an address may become a link. A saved report is an input too, so its links are not trusted.
 pub(crate) fn is_link(url: &str) -> bool {
-    url.starts_with("https://") && url.bytes().all(|b| b.is_ascii_alphanumeric() || b":/.-_#?=%".contains(&b))
+    url.starts_with("https://")
+        && url
+            .bytes()
+            .all(|b| b.is_ascii_alphanumeric() || b":/.-_#?=%".contains(&b))
 }
 
 #[cfg(test)]
@@ -77,6 +92,9 @@ mod tests {
 
     #[test]
     fn control_characters_are_spelled_out() {
-        assert_eq!(one_line("a\u{1b}[2J\r\n\u{9b}\u{202e}é"), "a\\u{1b}[2J\\r\\n\\u{9b}\\u{202e}é");
+        assert_eq!(
+            one_line("a\u{1b}[2J\r\n\u{9b}\u{202e}é"),
+            "a\\u{1b}[2J\\r\\n\\u{9b}\\u{202e}é"
+        );
     }
 }

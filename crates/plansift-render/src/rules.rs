@@ -17,11 +17,21 @@ pub fn rules_markdown(rules: &[Rule]) -> String {
             .to_owned();
     for rule in rules {
         let anchor = rule.id.replace('/', "");
-        let _ = writeln!(out, "| [{}](#{anchor}) | {} |", syntax::code(&rule.id), syntax::prose(&rule.title));
+        let _ = writeln!(
+            out,
+            "| [{}](#{anchor}) | {} |",
+            syntax::code(&rule.id),
+            syntax::prose(&rule.title)
+        );
     }
     out.push('\n');
     for rule in rules {
-        let _ = write!(out, "## {}\n\n{}\n\n", syntax::code(&rule.id), syntax::prose(&rule.title));
+        let _ = write!(
+            out,
+            "## {}\n\n{}\n\n",
+            syntax::code(&rule.id),
+            syntax::prose(&rule.title)
+        );
         out += &syntax::write(entry(rule));
         if !rule.issues.is_empty() {
             let links: Vec<_> = rule.issues.iter().map(|url| syntax::link(url)).collect();
@@ -35,7 +45,10 @@ pub fn rules_markdown(rules: &[Rule]) -> String {
 /// One line for each rule, for a terminal.
 #[cfg(feature = "cli")]
 pub fn rule_list_text(rules: &[Rule], options: &TextOptions) -> String {
-    let rows = rules.iter().map(|rule| (Tone::Plain, vec![rule.id.clone(), rule.title.clone()])).collect();
+    let rows = rules
+        .iter()
+        .map(|rule| (Tone::Plain, vec![rule.id.clone(), rule.title.clone()]))
+        .collect();
     let hint = Block::Text(Tone::Quiet, "`plansift rules ID` explains one.".to_owned());
     text::write([Block::Table(&["Rule", "Situation"], rows), hint], options)
 }
@@ -45,9 +58,20 @@ pub fn rule_list_text(rules: &[Rule], options: &TextOptions) -> String {
 pub fn rule_text(rule: &Rule, options: &TextOptions) -> String {
     let mut body = entry(rule);
     if !rule.issues.is_empty() {
-        body.push(Block::Labelled("Upstream", rule.issues.iter().map(Block::plain).collect()));
+        body.push(Block::Labelled(
+            "Upstream",
+            rule.issues.iter().map(Block::plain).collect(),
+        ));
     }
-    text::write([Block::Resource { address: &rule.id, about: rule.title.clone(), tone: Tone::Plain, body }], options)
+    text::write(
+        [Block::Resource {
+            address: &rule.id,
+            about: rule.title.clone(),
+            tone: Tone::Plain,
+            body,
+        }],
+        options,
+    )
 }
 
 fn entry(rule: &Rule) -> Vec<Block<'_>> {

@@ -24,9 +24,15 @@ pub fn sarif(report: &Report, locate: &dyn Fn(&Resource) -> Option<Location>) ->
     let mut results = Vec::new();
     let mut repeats = HashMap::new();
     for chapter in story::chapters(report) {
-        let plan = report.plans.iter().find(|plan| plan.number == chapter.resource.plan.unwrap_or(1));
+        let plan = report
+            .plans
+            .iter()
+            .find(|plan| plan.number == chapter.resource.plan.unwrap_or(1));
         let plan = plan.map_or("plan", |plan| &plan.name);
-        let location = locate(chapter.resource).unwrap_or_else(|| Location { path: plan.replace('\\', "/"), line: 1 });
+        let location = locate(chapter.resource).unwrap_or_else(|| Location {
+            path: plan.replace('\\', "/"),
+            line: 1,
+        });
         for finding in chapter.findings {
             let hash = fingerprint(finding, plan);
             let repeat = *repeats.entry(hash).and_modify(|repeat| *repeat += 1).or_insert(1);
@@ -75,10 +81,15 @@ fn result(report: &Report, finding: &Finding, location: &Location, fingerprint: 
     let (effect, cause) = (story::effect_words(finding), story::cause_words(finding));
     let mut text = format!("{}: {} ({effect}; {cause}).", finding.address, finding.title);
     let fix = finding.fixes.first().map_or("", |fix| &fix.summary);
-    for sentence in [&finding.why, &finding.consequence, fix].into_iter().filter(|text| !text.is_empty()) {
+    for sentence in [&finding.why, &finding.consequence, fix]
+        .into_iter()
+        .filter(|text| !text.is_empty())
+    {
         text.extend([" ", sentence]);
     }
-    let markdown = syntax::write([story::finding(report, finding)]).replace('{', "{{").replace('}', "}}");
+    let markdown = syntax::write([story::finding(report, finding)])
+        .replace('{', "{{")
+        .replace('}', "}}");
     let level = match Tone::of_finding(finding) {
         Tone::Danger => "error",
         Tone::Caution => "warning",
@@ -111,13 +122,24 @@ fn result(report: &Report, finding: &Finding, location: &Location, fingerprint: 
 
 /// In a SARIF message, brackets make a link and braces a placeholder.
 fn message(text: &str) -> String {
-    one_line(text).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}")
+    one_line(text)
+        .replace('\\', "\\\\")
+        .replace('[', "\\[")
+        .replace(']', "\\]")
+        .replace('{', "{{")
+        .replace('}', "}}")
 }
 
 /// A hash of what identifies a finding, and of no value, line or wording. It is FNV-1a, because the standard library's
 /// hash may change between releases. The plan's name counts only when it tells several plans apart.
 fn fingerprint(finding: &Finding, plan: &str) -> u64 {
-    let identity = json!([finding.plan.map(|_| plan), finding.address, finding.source, finding.path, finding.rule]);
+    let identity = json!([
+        finding.plan.map(|_| plan),
+        finding.address,
+        finding.source,
+        finding.path,
+        finding.rule
+    ]);
     let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
     identity.to_string().bytes().fold(0xcbf2_9ce4_8422_2325, step)
 }

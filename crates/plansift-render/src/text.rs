@@ -23,7 +23,11 @@ pub struct TextOptions {
 
 impl Default for TextOptions {
     fn default() -> Self {
-        Self { colour: false, width: 100, unfold: false }
+        Self {
+            colour: false,
+            width: 100,
+            unfold: false,
+        }
     }
 }
 
@@ -35,14 +39,21 @@ pub fn text(report: &Report, options: &TextOptions) -> String {
     let mut text = write(story::tell(report), options);
     if text.lines().nth(SCREEN).is_some() {
         text.push('\n');
-        text += &write([Block::Banner(report.summary.verdict, &report.summary.headline)], options);
+        text += &write(
+            [Block::Banner(report.summary.verdict, &report.summary.headline)],
+            options,
+        );
     }
     text
 }
 
 /// Writes blocks with a blank line between them.
 pub(crate) fn write<'r>(blocks: impl IntoIterator<Item = Block<'r>>, options: &TextOptions) -> String {
-    let mut page = Page { out: String::new(), column: 0, options };
+    let mut page = Page {
+        out: String::new(),
+        column: 0,
+        options,
+    };
     for block in blocks {
         page.gap();
         page.block(&block, 0);
@@ -67,11 +78,19 @@ impl Page<'_> {
     fn block(&mut self, block: &Block, indent: usize) {
         match block {
             Block::Banner(verdict, headline) => {
-                self.put(&format!("{}:", verdict.label()), style(Tone::of_verdict(*verdict)).bold());
+                self.put(
+                    &format!("{}:", verdict.label()),
+                    style(Tone::of_verdict(*verdict)).bold(),
+                );
                 self.paragraph(headline, BOLD, 0);
             }
             Block::Heading(title) => self.rule(title, BOLD),
-            Block::Resource { address, about, tone, body } => {
+            Block::Resource {
+                address,
+                about,
+                tone,
+                body,
+            } => {
                 self.rule(address, style(*tone).bold());
                 self.paragraph(about, style(Tone::Quiet), 3);
                 for block in body {
@@ -79,7 +98,12 @@ impl Page<'_> {
                     self.block(block, if matches!(block, Block::Finding { .. }) { 1 } else { 3 });
                 }
             }
-            Block::Finding { title, tone, tags, body } => {
+            Block::Finding {
+                title,
+                tone,
+                tags,
+                body,
+            } => {
                 self.pad(indent);
                 self.put(if *tone >= Tone::Caution { "!" } else { "•" }, style(*tone).bold());
                 self.paragraph(title, BOLD, indent + 2);
@@ -99,13 +123,18 @@ impl Page<'_> {
                 if !beside {
                     self.end_line();
                 }
-                body.iter().for_each(|block| self.block(block, indent + if beside { LABEL } else { 2 }));
+                body.iter()
+                    .for_each(|block| self.block(block, indent + if beside { LABEL } else { 2 }));
             }
             Block::Values(values) => self.values(values, indent),
             Block::Diff(lines) => {
                 for line in *lines {
                     let (mark, tone) = diff_mark(line);
-                    self.line(format!("{mark} {}", one_line(&line.text)).trim_end(), style(tone), indent);
+                    self.line(
+                        format!("{mark} {}", one_line(&line.text)).trim_end(),
+                        style(tone),
+                        indent,
+                    );
                 }
                 self.gap();
             }
@@ -149,7 +178,10 @@ impl Page<'_> {
             self.pad(indent);
             self.put(column.label(), style(Tone::Quiet));
             self.pad(indent + "Configuration  ".len());
-            self.put(&one_line(value), if odd { style(Tone::Caution).bold() } else { Style::new() });
+            self.put(
+                &one_line(value),
+                if odd { style(Tone::Caution).bold() } else { Style::new() },
+            );
             if odd {
                 self.put("  ← differs", style(Tone::Caution));
             }
@@ -161,12 +193,15 @@ impl Page<'_> {
     fn code(&mut self, syntax: Syntax, code: &str, indent: usize) {
         let code = printable(code);
         if syntax == Syntax::Record {
-            return code.lines().for_each(|line| self.line(line, style(Tone::Quiet), indent));
+            return code
+                .lines()
+                .for_each(|line| self.line(line, style(Tone::Quiet), indent));
         }
         // Indenting would change a here-document or a quotation that spans lines, and people paste these.
         let keep_margin = code.contains("<<") || code.lines().any(|line| line.matches('\'').count() % 2 == 1);
         self.gap();
-        code.lines().for_each(|line| self.line(line, CODE, if keep_margin { 0 } else { indent + 2 }));
+        code.lines()
+            .for_each(|line| self.line(line, CODE, if keep_margin { 0 } else { indent + 2 }));
         self.gap();
     }
 
@@ -180,7 +215,10 @@ impl Page<'_> {
                 *width = one_line(cell).width().min(WIDEST).max(*width);
             }
         }
-        let headings = (Tone::Quiet, headings.iter().map(|&heading| heading.to_owned()).collect());
+        let headings = (
+            Tone::Quiet,
+            headings.iter().map(|&heading| heading.to_owned()).collect(),
+        );
         self.gap();
         for (tone, cells) in std::iter::once(&headings).chain(rows) {
             let mut start = indent;
@@ -235,13 +273,18 @@ impl Page<'_> {
     }
 
     fn put(&mut self, text: &str, style: Style) {
-        let style = if self.options.colour && !text.is_empty() { style } else { Style::new() };
+        let style = if self.options.colour && !text.is_empty() {
+            style
+        } else {
+            Style::new()
+        };
         let _ = write!(self.out, "{style}{text}{style:#}");
         self.column += text.width();
     }
 
     fn pad(&mut self, column: usize) {
-        self.out.extend(std::iter::repeat_n(' ', column.saturating_sub(self.column)));
+        self.out
+            .extend(std::iter::repeat_n(' ', column.saturating_sub(self.column)));
         self.column = self.column.max(column);
     }
 

@@ -14,7 +14,11 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen]
 pub fn explain(names: Vec<String>, contents: Vec<Uint8Array>, today: &str) -> Result<JsValue, JsValue> {
     let contents: Vec<_> = contents.iter().map(Uint8Array::to_vec).collect();
-    let inputs: Vec<_> = names.iter().zip(&contents).map(|(name, bytes)| Input::new(name, bytes)).collect();
+    let inputs: Vec<_> = names
+        .iter()
+        .zip(&contents)
+        .map(|(name, bytes)| Input::new(name, bytes))
+        .collect();
     match plansift_core::explain_with(&inputs, &Options::default().today(today)) {
         Ok(report) => Ok(report.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?),
         Err(error) => {

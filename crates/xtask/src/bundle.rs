@@ -22,8 +22,12 @@ impl Bundle {
         let app = wasm::build("plansift-web", profile, Glue::Classic)?;
         let unpacker = wasm::build("plansift-unpack", profile, Glue::Classic)?;
         let sheets = read("web/styles/app.css")?;
-        let sheets = sheets.lines().filter_map(|line| line.strip_prefix("@import \"")?.strip_suffix("\";"));
-        let css = sheets.map(|name| read(format!("web/styles/{name}"))).collect::<Result<String>>()?;
+        let sheets = sheets
+            .lines()
+            .filter_map(|line| line.strip_prefix("@import \"")?.strip_suffix("\";"));
+        let css = sheets
+            .map(|name| read(format!("web/styles/{name}")))
+            .collect::<Result<String>>()?;
         let assets = format!(
             "{{\nglue: {},\ncss: {},\nwasm: () => unpack({}, \"{}\", \"{}\"),\n}}",
             glue_function(&app),
@@ -43,7 +47,9 @@ impl Bundle {
         inline(entry, &mut seen, &mut modules)?;
         let (version, assets) = (env!("CARGO_PKG_VERSION"), &self.assets);
         let banner = format!("/*! plansift {version}, {} */", env!("CARGO_PKG_LICENSE"));
-        Ok(ascii(&format!("{banner}\n(() => {{\n\"use strict\";\n{modules}{function}({assets});\n}})();\n")))
+        Ok(ascii(&format!(
+            "{banner}\n(() => {{\n\"use strict\";\n{modules}{function}({assets});\n}})();\n"
+        )))
     }
 }
 
@@ -72,8 +78,14 @@ fn inline(name: &str, seen: &mut Vec<String>, out: &mut String) -> Result<()> {
     let mut body = String::new();
     for line in read(format!("web/js/{name}"))?.lines() {
         if line.starts_with("import ") {
-            let file = line.split_once(" from \"./").and_then(|(_, rest)| rest.strip_suffix("\";"));
-            inline(file.with_context(|| format!("cannot bundle this import in {name}: {line}"))?, seen, out)?;
+            let file = line
+                .split_once(" from \"./")
+                .and_then(|(_, rest)| rest.strip_suffix("\";"));
+            inline(
+                file.with_context(|| format!("cannot bundle this import in {name}: {line}"))?,
+                seen,
+                out,
+            )?;
         } else {
             body.extend([line.strip_prefix("export ").unwrap_or(line), "\n"]);
         }

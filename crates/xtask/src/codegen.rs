@@ -18,19 +18,35 @@ pub fn write() -> Result<()> {
 /// Fails if a generated file is out of date.
 pub fn check() -> Result<()> {
     let paths: Vec<_> = stale()?.into_iter().map(|(path, _)| path).collect();
-    ensure!(paths.is_empty(), "out of date: {}. Run `cargo xtask codegen`", paths.join(", "));
+    ensure!(
+        paths.is_empty(),
+        "out of date: {}. Run `cargo xtask codegen`",
+        paths.join(", ")
+    );
     Ok(())
 }
 
 fn stale() -> Result<Vec<(&'static str, String)>> {
-    let mut schema =
-        SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<Report>().to_value();
+    let mut schema = SchemaSettings::draft2020_12()
+        .for_serialize()
+        .into_generator()
+        .into_root_schema_for::<Report>()
+        .to_value();
     // The order would otherwise depend on which features of serde_json the rest of the build turns on.
     schema.sort_all_objects();
     let files = [
-        ("docs/rules.md", plansift_render::rules_markdown(&plansift_core::rules())),
+        (
+            "docs/rules.md",
+            plansift_render::rules_markdown(&plansift_core::rules()),
+        ),
         ("docs/report.schema.json", format!("{schema:#}\n")),
-        ("crates/plansift-wasm/package/report.d.ts", typescript::declarations(&schema)?),
+        (
+            "crates/plansift-wasm/package/report.d.ts",
+            typescript::declarations(&schema)?,
+        ),
     ];
-    Ok(files.into_iter().filter(|(path, content)| !tools::read(path).is_ok_and(|saved| saved == *content)).collect())
+    Ok(files
+        .into_iter()
+        .filter(|(path, content)| !tools::read(path).is_ok_and(|saved| saved == *content))
+        .collect())
 }

@@ -38,9 +38,15 @@ pub fn site(profile: Profile) -> Result<()> {
     write("dist/plansift.js", &script)?;
     write("dist/plansift.css", &css)?;
 
-    ensure!(!script.contains("</script") && !script.contains("<!--"), "the script cannot be put inside HTML");
+    ensure!(
+        !script.contains("</script") && !script.contains("<!--"),
+        "the script cannot be put inside HTML"
+    );
     let inlined = format!("<style>{css}</style>\n    <script>{script}</script>");
-    write("dist/plansift.html", page(&hash_source(&script), &hash_source(&css), &inlined)?)
+    write(
+        "dist/plansift.html",
+        page(&hash_source(&script), &hash_source(&css), &inlined)?,
+    )
 }
 
 /// Prints the gzipped size of each product, and fails if the single file is over its budget.
@@ -56,7 +62,10 @@ pub fn check_size() -> Result<()> {
     measure("dist/npm/wasm_bg.wasm")?;
     measure("dist/plansift-embed.js")?;
     let kib = measure("dist/plansift.html")?;
-    ensure!(kib <= BUDGET_KIB, "dist/plansift.html is over its budget of {BUDGET_KIB} KiB gzipped");
+    ensure!(
+        kib <= BUDGET_KIB,
+        "dist/plansift.html is over its budget of {BUDGET_KIB} KiB gzipped"
+    );
     Ok(())
 }
 
@@ -81,14 +90,17 @@ fn npm(profile: Profile) -> Result<()> {
 /// `index.html`, with these assets in place of Trunk's, under a policy that allows them and no connection at all.
 fn page(scripts: &str, styles: &str, assets: &str) -> Result<String> {
     let source = read("index.html")?;
-    let parts =
-        source.split_once("<!-- assets").and_then(|(head, rest)| Some((head, rest.split_once("/assets -->")?.1)));
+    let parts = source
+        .split_once("<!-- assets")
+        .and_then(|(head, rest)| Some((head, rest.split_once("/assets -->")?.1)));
     let (head, tail) = parts.context("index.html has lost the comments around its assets")?;
     let policy = format!(
         "default-src 'none'; connect-src 'none'; script-src {scripts} 'wasm-unsafe-eval'; style-src {styles}; \
          worker-src blob:; img-src data:; base-uri 'none'; form-action 'none'"
     );
-    Ok(format!("{head}<meta http-equiv=\"Content-Security-Policy\" content=\"{policy}\" />\n    {assets}{tail}"))
+    Ok(format!(
+        "{head}<meta http-equiv=\"Content-Security-Policy\" content=\"{policy}\" />\n    {assets}{tail}"
+    ))
 }
 
 /// The source expression with which a Content-Security-Policy allows exactly this inline script or style.

@@ -46,7 +46,11 @@ fn run(mut args: Arguments) -> Result<()> {
         println!("{HELP}");
         return Ok(());
     };
-    let profile = if args.contains("--dev") { Profile::Dev } else { Profile::Release };
+    let profile = if args.contains("--dev") {
+        Profile::Dev
+    } else {
+        Profile::Release
+    };
     let task: Box<dyn FnOnce() -> Result<()>> = match command.as_str() {
         "serve" => {
             let port = args.opt_value_from_str("--port")?;
@@ -77,11 +81,19 @@ fn test(profile: Profile) -> Result<()> {
 
     dist::all(profile)?;
     // The tests above have built the command line, which the browser tests compare with.
-    let cli = tools::target().join("debug/plansift").with_extension(std::env::consts::EXE_EXTENSION);
-    browser_tests.env("PLANSIFT_CLI", cli).args(["--test", "--test-concurrency=1", "--test-reporter=spec"]);
+    let cli = tools::target()
+        .join("debug/plansift")
+        .with_extension(std::env::consts::EXE_EXTENSION);
+    browser_tests
+        .env("PLANSIFT_CLI", cli)
+        .args(["--test", "--test-concurrency=1", "--test-reporter=spec"]);
     let files = tools::files_in("tests/browser")?;
     tools::run(browser_tests.args(files.iter().filter(|file| file.to_string_lossy().ends_with(".test.js"))))?;
-    if profile == Profile::Release { dist::check_size() } else { Ok(()) }
+    if profile == Profile::Release {
+        dist::check_size()
+    } else {
+        Ok(())
+    }
 }
 
 fn screenshot(profile: Profile) -> Result<()> {

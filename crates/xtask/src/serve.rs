@@ -33,14 +33,20 @@ fn file(url: &str) -> Option<ResponseBox> {
     };
     let response =
         Response::from_file(File::open(path).ok()?).with_header(Header::from_bytes("Content-Type", kind).ok()?);
-    Some(response.with_header(Header::from_bytes("Cache-Control", "no-store").ok()?).boxed())
+    Some(
+        response
+            .with_header(Header::from_bytes("Cache-Control", "no-store").ok()?)
+            .boxed(),
+    )
 }
 
 /// The file that a URL names, unless it leads out of the folder.
 fn relative_path(url: &str) -> Option<&Path> {
     let name = url.split('?').next()?.strip_prefix('/')?;
     let path = Path::new(if name.is_empty() { "index.html" } else { name });
-    path.components().all(|part| matches!(part, Component::Normal(_))).then_some(path)
+    path.components()
+        .all(|part| matches!(part, Component::Normal(_)))
+        .then_some(path)
 }
 
 #[cfg(test)]

@@ -9,13 +9,18 @@ use anyhow::{Context, Result, ensure};
 
 /// The top of the repository, which is the working directory of every command.
 pub fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this crate is two folders below the root")
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .expect("this crate is two folders below the root")
 }
 
 /// Cargo's build folder. This program is in it, wherever it is configured to be.
 pub fn target() -> PathBuf {
     let program = env::current_exe().ok();
-    program.and_then(|program| program.ancestors().nth(2).map(Path::to_owned)).unwrap_or_else(|| root().join("target"))
+    program
+        .and_then(|program| program.ancestors().nth(2).map(Path::to_owned))
+        .unwrap_or_else(|| root().join("target"))
 }
 
 /// The Cargo that started this program.
@@ -24,7 +29,10 @@ pub fn cargo() -> Command {
     // `cargo run` describes this package in the environment. Some build scripts watch those variables, and would
     // rebuild whenever a build through xtask follows a direct one.
     for (name, _) in env::vars_os() {
-        if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
+        if name
+            .to_str()
+            .is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
+        {
             cargo.env_remove(name);
         }
     }
@@ -49,7 +57,8 @@ pub fn read(path: impl AsRef<Path>) -> Result<String> {
 pub fn write(path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Result<()> {
     let path = path.as_ref();
     let made = path.parent().map_or(Ok(()), fs::create_dir_all);
-    made.and_then(|()| fs::write(path, content)).with_context(|| format!("could not write {}", path.display()))
+    made.and_then(|()| fs::write(path, content))
+        .with_context(|| format!("could not write {}", path.display()))
 }
 
 /// The entries of a folder, sorted.
@@ -62,7 +71,9 @@ pub fn files_in(folder: &str) -> Result<Vec<PathBuf>> {
 
 /// Makes sure that Rust can build for a target.
 pub fn rust_target(target: &str) -> Result<()> {
-    let output = Command::new("rustc").args(["--print", "target-libdir", "--target", target]).output()?;
+    let output = Command::new("rustc")
+        .args(["--print", "target-libdir", "--target", target])
+        .output()?;
     if Path::new(String::from_utf8_lossy(&output.stdout).trim()).is_dir() {
         return Ok(());
     }
@@ -81,7 +92,9 @@ pub fn node_with_browser() -> Result<Command> {
     let browser = browser().context(
         "the browser tests need Chromium or Chrome: install one (`apt install chromium`), or set CHROMIUM to its path",
     )?;
-    install_once("package-lock.json", Path::new("node_modules"), || run(Command::new(npm).arg("ci")))?;
+    install_once("package-lock.json", Path::new("node_modules"), || {
+        run(Command::new(npm).arg("ci"))
+    })?;
     let mut command = Command::new(node);
     command.env("CHROMIUM", browser);
     Ok(command)
@@ -133,5 +146,9 @@ fn browser() -> Option<PathBuf> {
 /// The first of these programs that exists, on `PATH` or by its full path.
 fn find(names: &[&str]) -> Option<PathBuf> {
     let path = env::var_os("PATH")?;
-    names.iter().find_map(|name| env::split_paths(&path).map(|folder| folder.join(name)).find(|file| file.is_file()))
+    names.iter().find_map(|name| {
+        env::split_paths(&path)
+            .map(|folder| folder.join(name))
+            .find(|file| file.is_file())
+    })
 }

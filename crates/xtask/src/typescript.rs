@@ -31,10 +31,16 @@ fn declare(name: &str, schema: &Value, out: &mut String) -> Result<()> {
     }
     writeln!(out, "export interface {name} {{")?;
     for (key, property) in members(&schema["properties"]) {
-        let required = schema["required"].as_array().is_some_and(|keys| keys.iter().any(|other| other == key));
+        let required = schema["required"]
+            .as_array()
+            .is_some_and(|keys| keys.iter().any(|other| other == key));
         let kind = type_of(property)?;
         // A field that may be left out is never written as null.
-        let (mark, kind) = if required { ("", kind.as_str()) } else { ("?", kind.trim_end_matches(" | null")) };
+        let (mark, kind) = if required {
+            ("", kind.as_str())
+        } else {
+            ("?", kind.trim_end_matches(" | null"))
+        };
         writeln!(out, "{}  {key}{mark}: {kind};", comment(property, "  "))?;
     }
     Ok(writeln!(out, "}}")?)
@@ -68,12 +74,17 @@ fn variants(schema: &Value) -> Option<&Vec<Value>> {
 }
 
 fn members(object: &Value) -> impl Iterator<Item = (&str, &Value)> {
-    object.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
+    object
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(key, value)| (key.as_str(), value))
 }
 
 fn comment(schema: &Value, indent: &str) -> String {
     let text = schema["description"].as_str();
-    text.map(|text| format!("{indent}/** {} */\n", text.replace('\n', " "))).unwrap_or_default()
+    text.map(|text| format!("{indent}/** {} */\n", text.replace('\n', " ")))
+        .unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -89,7 +100,10 @@ mod tests {
             "loses": {"anyOf": [{"$ref": "#/$defs/Loss"}, {"type": "null"}]},
         }});
         let text = declarations(&schema).unwrap();
-        assert!(text.contains("  calls: Array<string> | null;\n  loses?: Loss;\n"), "{text}");
+        assert!(
+            text.contains("  calls: Array<string> | null;\n  loses?: Loss;\n"),
+            "{text}"
+        );
     }
 
     #[test]

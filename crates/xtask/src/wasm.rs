@@ -59,5 +59,8 @@ pub fn build(package: &str, profile: Profile, glue: Glue) -> Result<Built> {
             .remove_producers_section(true)
             .generate(&out)?;
     }
-    Ok(Built { glue: tools::read(out.join("wasm.js"))?, wasm: fs::read(output)? })
+    Ok(Built {
+        glue: tools::read(out.join("wasm.js"))?,
+        wasm: fs::read(output)?,
+    })
 }

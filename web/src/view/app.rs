@@ -25,7 +25,10 @@ pub struct AppProps {
 #[component]
 pub fn App(AppProps { host, saved }: &AppProps) -> Html {
     let inputs = use_reducer(|| {
-        let files = saved.iter().map(|blob| Attachment { name: "saved report".into(), content: blob.clone() });
+        let files = saved.iter().map(|blob| Attachment {
+            name: "saved report".into(),
+            content: blob.clone(),
+        });
         Inputs::with(files.collect())
     });
     let is_tool = saved.is_none();
@@ -40,7 +43,10 @@ pub fn App(AppProps { host, saved }: &AppProps) -> Html {
         _ => None,
     };
     let news = match (&overview, progress) {
-        (Some(overview), None) => format!("The report is ready. Verdict: {}.", overview.report.summary.verdict.label()),
+        (Some(overview), None) => format!(
+            "The report is ready. Verdict: {}.",
+            overview.report.summary.verdict.label()
+        ),
         _ => String::new(),
     };
     let result = match outcome {
@@ -90,7 +96,11 @@ fn working(host: &Host, (done, total): Progress) -> Html {
     let host = host.clone();
     let text = match total {
         0 => "Reading the inputs".to_owned(),
-        _ => format!("Checked {} of {} resources", number(done as usize), number(total as usize)),
+        _ => format!(
+            "Checked {} of {} resources",
+            number(done as usize),
+            number(total as usize)
+        ),
     };
     html! {
         <div class="ps-working">

@@ -27,7 +27,11 @@ pub fn CardView(CardProps { query, page, at }: &CardProps) -> Html {
     let first = &page.cards[*at];
     let chosen = use_state(|| None);
     let member = chosen.filter(|chosen| first.members.iter().any(|(index, _)| index == chosen));
-    let answer = use_answer::<Card>(member.map(|index| Request { want: Want::Card, query: query.clone(), index }));
+    let answer = use_answer::<Card>(member.map(|index| Request {
+        want: Want::Card,
+        query: query.clone(),
+        index,
+    }));
     let card = match &answer {
         Some((_, Ok(card))) => card,
         Some((_, Err(message))) => return alert(message),
@@ -35,7 +39,11 @@ pub fn CardView(CardProps { query, page, at }: &CardProps) -> Html {
     };
 
     let resource = &card.resource;
-    let plan = overview.report.plans.iter().find(|plan| Some(plan.number) == resource.plan);
+    let plan = overview
+        .report
+        .plans
+        .iter()
+        .find(|plan| Some(plan.number) == resource.plan);
     let facts = [
         resource.object.clone(),
         Some(format!("plan says: {}", resource.action.label())),
@@ -77,7 +85,11 @@ fn outcome(resource: &Resource) -> Html {
         (outcome.restarts, "ps-warning", "Restarts"),
         (outcome.recurs, "ps-quiet", "Comes back in the next plan"),
     ];
-    badges.into_iter().filter(|(is, ..)| *is == Some(true)).map(|(_, tone, text)| badge(tone, text)).collect()
+    badges
+        .into_iter()
+        .filter(|(is, ..)| *is == Some(true))
+        .map(|(_, tone, text)| badge(tone, text))
+        .collect()
 }
 
 /// The resources that a card stands for. Choosing one shows its own ids in the explanations and fixes.

@@ -23,9 +23,15 @@ pub fn Exports() -> Html {
         move |_| {
             let (host, shown, flash) = (host.clone(), shown.clone(), flash.clone());
             spawn_local(async move {
-                let Some(text) = fetch(&host, Want::Markdown, 0, &shown).await else { return };
+                let Some(text) = fetch(&host, Want::Markdown, 0, &shown).await else {
+                    return;
+                };
                 // Some browsers allow copying only straight after a click, which the dialog's own button gives.
-                if host.copy(&text).await { flash.emit("Copied") } else { shown.set(text.as_string().map(Ok)) }
+                if host.copy(&text).await {
+                    flash.emit("Copied")
+                } else {
+                    shown.set(text.as_string().map(Ok))
+                }
             });
         }
     };
@@ -89,7 +95,11 @@ pub fn IssueButton(&IssueProps { index }: &IssueProps) -> Html {
 
 /// Gets text from the worker, or shows why there is none.
 async fn fetch(host: &Host, want: Want, index: usize, shown: &UseStateHandle<Shown>) -> Option<JsValue> {
-    host.ask(&Request::new(want, index)).await.text().map_err(|refusal| shown.set(refusal.map(Err))).ok()
+    host.ask(&Request::new(want, index))
+        .await
+        .text()
+        .map_err(|refusal| shown.set(refusal.map(Err)))
+        .ok()
 }
 
 #[derive(Properties, PartialEq)]
@@ -102,7 +112,9 @@ struct DialogProps {
 #[component]
 fn Dialog(DialogProps { title, note, shown }: &DialogProps) -> Html {
     let node = use_node_ref();
-    use_effect_with(node.clone(), |node| drop(node.cast::<HtmlDialogElement>().map(|dialog| dialog.show_modal())));
+    use_effect_with(node.clone(), |node| {
+        drop(node.cast::<HtmlDialogElement>().map(|dialog| dialog.show_modal()))
+    });
     let close = {
         let node = node.clone();
         move || node.cast().iter().for_each(HtmlDialogElement::close)

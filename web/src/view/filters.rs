@@ -85,14 +85,27 @@ pub fn filters(overview: &Overview, query: &UseStateHandle<Query>) -> Html {
     let (causes, effects) = axes(overview);
     let (modules, types) = (overview.modules.clone(), overview.types.clone());
     let menus = [
-        menu("Cause", causes.iter().map(|it| (it.label(), query.cause == Some(*it))).collect(), query, {
-            let causes = causes.clone();
-            Box::new(move |query, at| query.cause = causes.get(at).copied())
-        }),
-        menu("Effect", effects.iter().map(|it| (it.label(), query.effect == Some(*it))).collect(), query, {
-            let effects = effects.clone();
-            Box::new(move |query, at| query.effect = effects.get(at).copied())
-        }),
+        menu(
+            "Cause",
+            causes.iter().map(|it| (it.label(), query.cause == Some(*it))).collect(),
+            query,
+            {
+                let causes = causes.clone();
+                Box::new(move |query, at| query.cause = causes.get(at).copied())
+            },
+        ),
+        menu(
+            "Effect",
+            effects
+                .iter()
+                .map(|it| (it.label(), query.effect == Some(*it)))
+                .collect(),
+            query,
+            {
+                let effects = effects.clone();
+                Box::new(move |query, at| query.effect = effects.get(at).copied())
+            },
+        ),
         menu(
             "Module",
             names(&overview.modules, query.module.as_ref()),
@@ -109,7 +122,10 @@ pub fn filters(overview: &Overview, query: &UseStateHandle<Query>) -> Html {
     let oninput = {
         let query = query.clone();
         move |event: InputEvent| {
-            query.set(Query { search: event.target_unchecked_into::<HtmlInputElement>().value(), ..(*query).clone() });
+            query.set(Query {
+                search: event.target_unchecked_into::<HtmlInputElement>().value(),
+                ..(*query).clone()
+            });
         }
     };
     let reset = query.setter();
@@ -145,7 +161,9 @@ fn menu(name: &'static str, choices: Vec<(&str, bool)>, query: &UseStateHandle<Q
         query.set(next);
     };
     let any = format!("Any {}", name.to_lowercase());
-    let options = [(any.as_str(), choices.iter().all(|(_, chosen)| !chosen))].into_iter().chain(choices);
+    let options = [(any.as_str(), choices.iter().all(|(_, chosen)| !chosen))]
+        .into_iter()
+        .chain(choices);
     html! {
         <select aria-label={name} {onchange}>
             // The key remakes an option that changes, because `selected` stops counting once the reader has chosen it.

@@ -15,13 +15,20 @@ pub fn finding(finding: &Finding, rule: Option<&Rule>) -> Html {
         Some(loss) => format!("{}: {}", finding.effect.label(), loss.label()),
         None => finding.effect.label().to_owned(),
     };
-    let fixes = finding
-        .fixes
-        .iter()
-        .enumerate()
-        .map(|(at, it)| if at == 0 { row("Fix", fix(it)) } else { row("Other fix", folded_fix(it)) });
-    let text =
-        |name, class, text: &str| if text.is_empty() { Html::default() } else { row(name, paragraph(class, text)) };
+    let fixes = finding.fixes.iter().enumerate().map(|(at, it)| {
+        if at == 0 {
+            row("Fix", fix(it))
+        } else {
+            row("Other fix", folded_fix(it))
+        }
+    });
+    let text = |name, class, text: &str| {
+        if text.is_empty() {
+            Html::default()
+        } else {
+            row(name, paragraph(class, text))
+        }
+    };
     html! {
         <div class={classes!("ps-finding", finding_tone(finding))} tabindex="-1" data-address={finding.address.clone()}
             data-cause={wire_name(&finding.cause)} data-effect={wire_name(&finding.effect)}>

@@ -76,7 +76,9 @@ fn text_box(slot: Slot, text: &AttrValue, change: &Callback<Change<Blob>>) -> Ht
     let onpaste = {
         let change = change.clone();
         move |event: Event| {
-            let Some(data) = event.unchecked_ref::<ClipboardEvent>().clipboard_data() else { return };
+            let Some(data) = event.unchecked_ref::<ClipboardEvent>().clipboard_data() else {
+                return;
+            };
             let files = attachments(data.files());
             if !files.is_empty() {
                 event.prevent_default();
@@ -115,8 +117,15 @@ fn long_text(text: &JsValue) -> Option<Blob> {
 }
 
 fn attachments(files: Option<FileList>) -> Vec<Attachment<Blob>> {
-    let files = files.iter().flat_map(|files| (0..files.length()).filter_map(|index| files.get(index)));
-    files.map(|file| Attachment { name: file.name(), content: file.into() }).collect()
+    let files = files
+        .iter()
+        .flat_map(|files| (0..files.length()).filter_map(|index| files.get(index)));
+    files
+        .map(|file| Attachment {
+            name: file.name(),
+            content: file.into(),
+        })
+        .collect()
 }
 
 /// Takes the files that are dropped on the host's drop zone, and says whether some are being dragged over it.
@@ -134,7 +143,9 @@ pub fn use_drop_zone(host: &Host, change: Option<Callback<Change<Blob>>>) -> boo
                 let options = EventListenerOptions::enable_prevent_default();
                 EventListener::new_with_options(&host.drop_zone(), kind, options, move |event| {
                     let transfer = event.unchecked_ref::<DragEvent>().data_transfer();
-                    let Some(transfer) = transfer.filter(|it| it.types().includes(&"Files".into(), 0)) else { return };
+                    let Some(transfer) = transfer.filter(|it| it.types().includes(&"Files".into(), 0)) else {
+                        return;
+                    };
                     event.prevent_default();
                     depth.replace_with(|depth| match kind {
                         "dragenter" => *depth + 1,

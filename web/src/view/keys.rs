@@ -51,11 +51,15 @@ fn press(root: &Element, event: &KeyboardEvent) -> Option<()> {
 /// Moves the focus to the next or previous finding: from the one that has it, or else from the top of the screen.
 fn step(root: &Element, from: &Element, forwards: bool) -> Option<()> {
     let nodes = root.query_selector_all(".ps-finding").ok()?;
-    let findings: Vec<Element> = (0..nodes.length()).filter_map(|at| Some(nodes.item(at)?.unchecked_into())).collect();
+    let findings: Vec<Element> = (0..nodes.length())
+        .filter_map(|at| Some(nodes.item(at)?.unchecked_into()))
+        .collect();
     let next = match findings.iter().position(|finding| finding.contains(Some(from))) {
         Some(at) if forwards => at + 1,
         Some(at) => at.checked_sub(1)?,
-        None => findings.iter().position(|finding| finding.get_bounding_client_rect().bottom() > 0.0)?,
+        None => findings
+            .iter()
+            .position(|finding| finding.get_bounding_client_rect().bottom() > 0.0)?,
     };
     let finding = findings.get(next)?;
     finding.scroll_into_view();

@@ -43,7 +43,9 @@ pub fn List(ListProps { query, first }: &ListProps) -> Html {
 
 fn cards(query: &Query, page: &Shared<Page>) -> Html {
     let cards = page.cards.iter().enumerate();
-    cards.map(|(at, card)| html! { <CardView key={card.index} query={query.clone()} {page} {at} /> }).collect()
+    cards
+        .map(|(at, card)| html! { <CardView key={card.index} query={query.clone()} {page} {at} /> })
+        .collect()
 }
 
 #[derive(Properties, PartialEq)]
@@ -58,8 +60,11 @@ struct ChunkProps {
 fn Chunk(ChunkProps { query, from, always }: &ChunkProps) -> Html {
     let node = use_node_ref();
     let is_wanted = use_nearness(&node) || *always;
-    let answer =
-        use_answer::<Page>(is_wanted.then(|| Request { want: Want::Page, query: query.clone(), index: *from }));
+    let answer = use_answer::<Page>(is_wanted.then(|| Request {
+        want: Want::Page,
+        query: query.clone(),
+        index: *from,
+    }));
     let (class, content) = match answer.filter(|(request, _)| request.query == *query) {
         Some((_, Ok(page))) => ("ps-chunk", cards(query, &page)),
         Some((_, Err(message))) => ("ps-chunk", alert(&message)),
@@ -75,7 +80,12 @@ fn use_nearness(node: &NodeRef) -> bool {
     let set_near = near.setter();
     use_effect_with(node.clone(), move |node| {
         let changed = Closure::<dyn Fn(Array)>::new(move |entries: Array| {
-            set_near.set(entries.at(-1).unchecked_into::<IntersectionObserverEntry>().is_intersecting());
+            set_near.set(
+                entries
+                    .at(-1)
+                    .unchecked_into::<IntersectionObserverEntry>()
+                    .is_intersecting(),
+            );
         });
         let options = IntersectionObserverInit::new();
         options.set_root_margin("150% 0px");

@@ -71,7 +71,14 @@ pub fn ReportView(ReportProps { overview, take_focus }: &ReportProps) -> Html {
 }
 
 fn first_page(query: &Query, harmless: bool) -> Request {
-    Request { want: Want::Page, query: Query { harmless, ..query.clone() }, index: 0 }
+    Request {
+        want: Want::Page,
+        query: Query {
+            harmless,
+            ..query.clone()
+        },
+        index: 0,
+    }
 }
 
 fn list(answer: Answered<Page>) -> Html {

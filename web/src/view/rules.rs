@@ -8,16 +8,26 @@ use super::widgets::{paragraph, prose};
 
 /// What a rule looks for, and what follows from it.
 pub fn rule_body(rule: &Rule) -> Html {
-    let parts = [("Seen", &rule.seen), ("Why", &rule.why), ("On apply", &rule.apply), ("Fix", &rule.fix)];
+    let parts = [
+        ("Seen", &rule.seen),
+        ("Why", &rule.why),
+        ("On apply", &rule.apply),
+        ("Fix", &rule.fix),
+    ];
     html! { <dl class="ps-rows">{for parts.map(|(name, text)| row(name, prose(text)))}</dl> }
 }
 
 /// The provider's versions and issues, if the rule has any.
 pub fn upstream(rule: &Rule) -> Html {
     // A saved report may come from anywhere, so only a web address becomes a link.
-    let links = rule.issues.iter().filter_map(|url| Some((url, url.strip_prefix("https://")?)));
+    let links = rule
+        .issues
+        .iter()
+        .filter_map(|url| Some((url, url.strip_prefix("https://")?)));
     let links = links.map(|(url, name)| {
-        let name = name.strip_prefix("github.com/").map_or(name.to_owned(), |path| path.replace("/issues/", "#"));
+        let name = name
+            .strip_prefix("github.com/")
+            .map_or(name.to_owned(), |path| path.replace("/issues/", "#"));
         html! { <a href={url.clone()} target="_blank" rel="noreferrer">{name}</a> }
     });
     html! {

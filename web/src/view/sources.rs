@@ -19,13 +19,26 @@ pub struct SourcesProps {
 }
 
 #[component]
-pub fn Sources(SourcesProps { inputs, change, overview }: &SourcesProps) -> Html {
+pub fn Sources(
+    SourcesProps {
+        inputs,
+        change,
+        overview,
+    }: &SourcesProps,
+) -> Html {
     let limit = use_limit(6);
     let chip = |name: &str, bytes: u64, onclick: Callback<MouseEvent>| {
-        let info =
-            overview.as_ref().and_then(|overview| overview.report.inputs.iter().find(|input| input.name == name));
+        let info = overview
+            .as_ref()
+            .and_then(|overview| overview.report.inputs.iter().find(|input| input.name == name));
         let is_unused = info.is_some_and(|info| info.holds.is_empty());
-        let holds = info.map(|info| if is_unused { "not used".to_owned() } else { info.holds.join(", ") });
+        let holds = info.map(|info| {
+            if is_unused {
+                "not used".to_owned()
+            } else {
+                info.holds.join(", ")
+            }
+        });
         let facts: Vec<_> = holds.into_iter().chain([size(bytes)]).collect();
         html! {
             <li class={classes!("ps-chip", is_unused.then_some("ps-warning"))}>
@@ -35,11 +48,24 @@ pub fn Sources(SourcesProps { inputs, change, overview }: &SourcesProps) -> Html
         }
     };
     let boxes = inputs.filled().map(|(slot, text)| {
-        chip(slot.input_name(), text.len() as u64, change.reform(move |_| Change::Type(slot, String::new())))
+        chip(
+            slot.input_name(),
+            text.len() as u64,
+            change.reform(move |_| Change::Type(slot, String::new())),
+        )
     });
-    let files = inputs.attachments.iter().enumerate().take(*limit.shown).map(|(index, file)| {
-        chip(&file.name, file.content.size() as u64, change.reform(move |_| Change::Remove(index)))
-    });
+    let files = inputs
+        .attachments
+        .iter()
+        .enumerate()
+        .take(*limit.shown)
+        .map(|(index, file)| {
+            chip(
+                &file.name,
+                file.content.size() as u64,
+                change.reform(move |_| Change::Remove(index)),
+            )
+        });
     let change = change.clone();
     html! {
         <>

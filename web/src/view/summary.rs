@@ -16,7 +16,12 @@ const QUESTION: &str = "M14.5 8a6.5 6.5 0 1 1-13 0 6.5 6.5 0 0 1 13 0zM6.2 6.3A1
 /// The verdict and the headline, with ways to the advice under `root`, and the grid below them.
 pub fn summary(overview: &Overview, root: &NodeRef, grid: Html) -> Html {
     let (report, totals) = (&overview.report, &overview.report.summary);
-    let worst = overview.grid.iter().map(|(_, effect, _)| *effect).max().unwrap_or(Effect::None);
+    let worst = overview
+        .grid
+        .iter()
+        .map(|(_, effect, _)| *effect)
+        .max()
+        .unwrap_or(Effect::None);
     let sign = match totals.verdict {
         Verdict::Clean | Verdict::AsPlanned => TICK,
         Verdict::Surprises => TRIANGLE,
@@ -32,7 +37,9 @@ pub fn summary(overview: &Overview, root: &NodeRef, grid: Html) -> Html {
     ];
     let way = |text, selector: &'static str| {
         let root = root.clone();
-        button("ps-link ps-way", text, move || _ = root.cast().and_then(|root| jump(&root, selector)))
+        button("ps-link ps-way", text, move || {
+            _ = root.cast().and_then(|root| jump(&root, selector))
+        })
     };
     html! {
         <div class={classes!("ps-summary", verdict_tone(totals.verdict, worst))}>

@@ -57,7 +57,9 @@ pub struct Limit {
 
 #[hook]
 pub fn use_limit(first: usize) -> Limit {
-    Limit { shown: use_state(|| first) }
+    Limit {
+        shown: use_state(|| first),
+    }
 }
 
 impl Limit {
@@ -65,11 +67,19 @@ impl Limit {
     pub fn more(&self, length: usize) -> Html {
         let (shown, rest) = (self.shown.clone(), length.saturating_sub(*self.shown));
         let step = (*shown).max(50).min(rest);
-        let of = if step < rest { format!(" of {}", number(rest)) } else { String::new() };
+        let of = if step < rest {
+            format!(" of {}", number(rest))
+        } else {
+            String::new()
+        };
         if rest == 0 {
             return Html::default();
         }
-        button("ps-link ps-more", &format!("Show {} more{of}", number(step)), move || shown.set(*shown + step))
+        button(
+            "ps-link ps-more",
+            &format!("Show {} more{of}", number(step)),
+            move || shown.set(*shown + step),
+        )
     }
 }
 
@@ -108,7 +118,11 @@ pub fn Code(CodeProps { text, whole }: &CodeProps) -> Html {
         move |_| {
             let (host, text, flash) = (host.clone(), text.clone(), flash.clone());
             spawn_local(async move {
-                flash.emit(if host.copy(&text.as_str().into()).await { "Copied" } else { "Select and copy by hand" });
+                flash.emit(if host.copy(&text.as_str().into()).await {
+                    "Copied"
+                } else {
+                    "Select and copy by hand"
+                });
             });
         }
     };
@@ -130,6 +144,9 @@ pub fn code(text: &str) -> Html {
 }
 
 fn beginning(text: &str) -> &str {
-    let end = text.match_indices('\n').nth(CODE_LINES).map_or(text.len(), |(at, _)| at);
+    let end = text
+        .match_indices('\n')
+        .nth(CODE_LINES)
+        .map_or(text.len(), |(at, _)| at);
     &text[..text.floor_char_boundary(end.min(CODE_BYTES))]
 }

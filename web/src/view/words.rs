@@ -9,12 +9,19 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// A number with commas between its thousands.
 pub fn number(count: usize) -> String {
-    if count < 1000 { count.to_string() } else { format!("{},{:03}", number(count / 1000), count % 1000) }
+    if count < 1000 {
+        count.to_string()
+    } else {
+        format!("{},{:03}", number(count / 1000), count % 1000)
+    }
 }
 
 /// A file's size, to two figures or more.
 pub fn size(bytes: u64) -> String {
-    let Some((unit, name)) = [(1 << 20, "MiB"), (1 << 10, "KiB")].into_iter().find(|(unit, _)| bytes >= *unit) else {
+    let Some((unit, name)) = [(1 << 20, "MiB"), (1 << 10, "KiB")]
+        .into_iter()
+        .find(|(unit, _)| bytes >= *unit)
+    else {
         return format!("{bytes} B");
     };
     match (bytes * 10 + unit / 2) / unit {
@@ -25,7 +32,10 @@ pub fn size(bytes: u64) -> String {
 
 /// The side of the main question on which a cause falls, if it falls on one.
 pub fn kind(cause: Cause) -> Option<&'static str> {
-    cause.is_genuine().then_some("Genuine").or(cause.is_artefact().then_some("Artefact"))
+    cause
+        .is_genuine()
+        .then_some("Genuine")
+        .or(cause.is_artefact().then_some("Artefact"))
 }
 
 /// The class that colours an effect. Colour only ever repeats what the words say.
@@ -41,7 +51,11 @@ pub fn effect_tone(effect: Effect) -> &'static str {
 /// The class that colours a finding: that of its effect, unless there is more to worry about.
 pub fn finding_tone(finding: &Finding) -> &'static str {
     let worrying = finding.surprise || matches!(finding.cause, Cause::Unexplained | Cause::Drift);
-    effect_tone(if worrying { finding.effect.max(Effect::Unknown) } else { finding.effect })
+    effect_tone(if worrying {
+        finding.effect.max(Effect::Unknown)
+    } else {
+        finding.effect
+    })
 }
 
 /// The class that colours a verdict, given the worst effect in the report.
@@ -61,8 +75,14 @@ mod tests {
 
     #[test]
     fn writes_counts_and_sizes() {
-        assert_eq!([counted(1, "change"), counted(1_002_003, "change")], ["1 change", "1,002,003 changes"]);
-        assert_eq!([0, 1023, 1536, 10_239, 15 << 20].map(size), ["0 B", "1023 B", "1.5 KiB", "10 KiB", "15 MiB"]);
+        assert_eq!(
+            [counted(1, "change"), counted(1_002_003, "change")],
+            ["1 change", "1,002,003 changes"]
+        );
+        assert_eq!(
+            [0, 1023, 1536, 10_239, 15 << 20].map(size),
+            ["0 B", "1023 B", "1.5 KiB", "10 KiB", "15 MiB"]
+        );
     }
 
     #[test]

@@ -40,7 +40,12 @@ impl Catalogue {
             end += findings.len();
             end - findings.len()..end
         });
-        Self { spans: spans.collect(), report, texts: Vec::new(), list: None }
+        Self {
+            spans: spans.collect(),
+            report,
+            texts: Vec::new(),
+            list: None,
+        }
     }
 
     pub fn report(&self) -> &Report {
@@ -50,29 +55,67 @@ impl Catalogue {
     pub fn overview(&mut self) -> Overview {
         let mut grid: Vec<(_, _, usize)> = Vec::new();
         for finding in self.report.findings.iter().filter(|finding| finding.stands_out()) {
-            match grid.iter_mut().find(|(cause, effect, _)| (*cause, *effect) == (finding.cause, finding.effect)) {
+            match grid
+                .iter_mut()
+                .find(|(cause, effect, _)| (*cause, *effect) == (finding.cause, finding.effect))
+            {
                 Some((_, _, count)) => *count += 1,
                 None => grid.push((finding.cause, finding.effect, 1)),
             }
         }
         let modules = most_common(self.report.resources.iter().map(module_of).collect());
-        let types = most_common(self.report.resources.iter().map(|resource| resource.type_name.clone()).collect());
-        let changed = self.report.by_resource().filter(|(_, own)| own.iter().any(Finding::stands_out)).count();
+        let types = most_common(
+            self.report
+                .resources
+                .iter()
+                .map(|resource| resource.type_name.clone())
+                .collect(),
+        );
+        let changed = self
+            .report
+            .by_resource()
+            .filter(|(_, own)| own.iter().any(Finding::stands_out))
+            .count();
         let list = (changed <= SHORT_LIST).then(|| self.page(&Query::default(), 0));
 
         let bulk = (take(&mut self.report.findings), take(&mut self.report.resources));
         let report = self.report.clone();
         (self.report.findings, self.report.resources) = bulk;
-        Overview { report, grid, modules, types, list }
+        Overview {
+            report,
+            grid,
+            modules,
+            types,
+            list,
+        }
     }
 
     /// The cards that match, from the given one on.
     pub fn page(&mut self, query: &Query, from: usize) -> Page {
         self.prepare(query);
-        let list = self.list.take().filter(|list| list.query == *query).unwrap_or_else(|| self.select(query));
-        let count = if list.groups.len() <= SHORT_LIST { SHORT_LIST } else { CHUNK };
-        let cards = list.groups.iter().skip(from).take(count).map(|group| self.card_for(query, group)).collect();
-        let page = Page { length: list.groups.len(), changes: list.changes, harmless: list.harmless, cards };
+        let list = self
+            .list
+            .take()
+            .filter(|list| list.query == *query)
+            .unwrap_or_else(|| self.select(query));
+        let count = if list.groups.len() <= SHORT_LIST {
+            SHORT_LIST
+        } else {
+            CHUNK
+        };
+        let cards = list
+            .groups
+            .iter()
+            .skip(from)
+            .take(count)
+            .map(|group| self.card_for(query, group))
+            .collect();
+        let page = Page {
+            length: list.groups.len(),
+            changes: list.changes,
+            harmless: list.harmless,
+            cards,
+        };
         self.list = Some(list);
         page
     }
@@ -85,7 +128,10 @@ impl Catalogue {
 
     fn prepare(&mut self, query: &Query) {
         if self.texts.is_empty() && !query.search.is_empty() {
-            let texts = self.report.by_resource().flat_map(|(resource, own)| own.iter().map(|f| text_of(resource, f)));
+            let texts = self
+                .report
+                .by_resource()
+                .flat_map(|(resource, own)| own.iter().map(|f| text_of(resource, f)));
             self.texts = texts.collect();
         }
     }
@@ -102,7 +148,12 @@ impl Catalogue {
                 rows.push((index, grouping::key(resource, &findings)));
             }
         }
-        List { query: query.clone(), groups: grouping::group(&rows), changes, harmless }
+        List {
+            query: query.clone(),
+            groups: grouping::group(&rows),
+            changes,
+            harmless,
+        }
     }
 
     fn matching(&self, query: &Query, words: &str, index: usize) -> Vec<&Finding> {
@@ -125,7 +176,11 @@ impl Catalogue {
         let index = group[0];
         let own = &self.report.findings[self.spans[index].clone()];
         let matching = self.matching(query, &query.search.to_lowercase(), index);
-        let findings: Vec<_> = matching.into_iter().filter(|finding| is_listed(query, finding)).cloned().collect();
+        let findings: Vec<_> = matching
+            .into_iter()
+            .filter(|finding| is_listed(query, finding))
+            .cloned()
+            .collect();
         let hidden = own.iter().filter(|finding| is_listed(query, finding)).count() - findings.len();
 
         let mut resource = self.report.resources[index].clone();
@@ -134,18 +189,32 @@ impl Catalogue {
             (resource.steps, resource.devices, resource.notes, resource.outcome) = Default::default();
         }
         let members = group.iter().filter(|_| group.len() > 1);
-        let members = members.map(|&index| (index, self.report.resources[index].address.clone())).collect();
-        Card { index, resource, findings, hidden, members }
+        let members = members
+            .map(|&index| (index, self.report.resources[index].address.clone()))
+            .collect();
+        Card {
+            index,
+            resource,
+            findings,
+            hidden,
+            members,
+        }
     }
 }
 
 fn is_listed(query: &Query, finding: &Finding) -> bool {
-    if query.harmless { finding.harmless } else { finding.stands_out() }
+    if query.harmless {
+        finding.harmless
+    } else {
+        finding.stands_out()
+    }
 }
 
 /// The resource's module without its instance keys, so that the copies made by `for_each` are one choice.
 fn module_of(resource: &Resource) -> String {
-    let Some(module) = &resource.module else { return "root module".to_owned() };
+    let Some(module) = &resource.module else {
+        return "root module".to_owned();
+    };
     let (mut in_key, mut in_quotes, mut escaped) = (false, false, false);
     let outside_keys = |&c: &char| {
         let was_in_key = in_key;
@@ -166,17 +235,37 @@ fn most_common(names: Vec<String>) -> Vec<String> {
     for name in &names {
         *counts.entry(name.as_str()).or_insert(0) += 1_usize;
     }
-    let mut counts: Vec<_> = counts.into_iter().map(|(name, count)| (names.len() - count, name)).collect();
+    let mut counts: Vec<_> = counts
+        .into_iter()
+        .map(|(name, count)| (names.len() - count, name))
+        .collect();
     counts.sort_unstable();
-    counts.into_iter().take(MOST_CHOICES).map(|(_, name)| name.to_owned()).collect()
+    counts
+        .into_iter()
+        .take(MOST_CHOICES)
+        .map(|(_, name)| name.to_owned())
+        .collect()
 }
 
 fn text_of(resource: &Resource, finding: &Finding) -> String {
     let path = finding.path_text();
-    let mut parts = vec![&*resource.address, &path, &finding.rule, &finding.title, &finding.why, &finding.consequence];
+    let mut parts = vec![
+        &*resource.address,
+        &path,
+        &finding.rule,
+        &finding.title,
+        &finding.why,
+        &finding.consequence,
+    ];
     parts.extend(resource.object.as_deref());
     parts.extend([finding.cause.label(), finding.effect.label()]);
-    parts.extend(finding.values.iter().flat_map(|values| values.columns()).map(|(_, value)| value));
+    parts.extend(
+        finding
+            .values
+            .iter()
+            .flat_map(|values| values.columns())
+            .map(|(_, value)| value),
+    );
     parts.extend(finding.diff.iter().map(|line| line.text.as_str()));
     parts.join("\n").to_lowercase()
 }

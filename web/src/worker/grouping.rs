@@ -13,13 +13,35 @@ const SMALLEST_GROUP: usize = 3;
 /// Explanations and fixes are left out, because they quote each object's own ids. A card lets the reader choose whose to
 /// see.
 pub fn key(resource: &Resource, findings: &[&Finding]) -> String {
-    let Resource { type_name, plan, action, outcome, .. } = resource;
+    let Resource {
+        type_name,
+        plan,
+        action,
+        outcome,
+        ..
+    } = resource;
     let mut key = format!("{type_name} {plan:?} {action:?} {outcome:?}");
     for finding in findings {
-        let Finding { rule, source, cause, confidence, effect, loses, surprise, title, values, diff, accepted, .. } =
-            finding;
+        let Finding {
+            rule,
+            source,
+            cause,
+            confidence,
+            effect,
+            loses,
+            surprise,
+            title,
+            values,
+            diff,
+            accepted,
+            ..
+        } = finding;
         let verdict = (source, cause, confidence, effect, loses, surprise);
-        let _ = write!(key, "\n{rule} {} {verdict:?} {title:?} {values:?} {diff:?} {accepted:?}", finding.path_text());
+        let _ = write!(
+            key,
+            "\n{rule} {} {verdict:?} {title:?} {values:?} {diff:?} {accepted:?}",
+            finding.path_text()
+        );
     }
     key
 }
@@ -34,7 +56,11 @@ pub fn group(rows: &[(usize, String)]) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for (index, key) in rows {
         let is_shared = sizes[key.as_str()] >= SMALLEST_GROUP;
-        let place = if is_shared { *places.entry(key.as_str()).or_insert(groups.len()) } else { groups.len() };
+        let place = if is_shared {
+            *places.entry(key.as_str()).or_insert(groups.len())
+        } else {
+            groups.len()
+        };
         match groups.get_mut(place) {
             Some(group) => group.push(*index),
             None => groups.push(vec![*index]),

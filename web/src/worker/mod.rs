@@ -40,7 +40,9 @@ impl Engine {
         let inputs: Vec<_> = owned.iter().map(|(name, bytes)| Input::new(name, bytes)).collect();
         let progress = |done: usize, total: usize| drop(on_progress.call2(&JsValue::NULL, &done.into(), &total.into()));
         let report = plansift_core::explain_with(&inputs, &Options::default().today(today).progress(&progress));
-        let catalogue = self.catalogue.insert(Catalogue::new(report.map_err(|error| error.to_string())?));
+        let catalogue = self
+            .catalogue
+            .insert(Catalogue::new(report.map_err(|error| error.to_string())?));
         to_json(&catalogue.overview())
     }
 
@@ -60,7 +62,10 @@ impl Engine {
         match want {
             Want::Page => to_json(&catalogue.page(&query, index)),
             Want::Card => to_json(&catalogue.card(&query, index).ok_or(GONE)?),
-            Want::Issue => Ok(plansift_render::provider_issue(report, report.resources.get(index).ok_or(GONE)?)),
+            Want::Issue => Ok(plansift_render::provider_issue(
+                report,
+                report.resources.get(index).ok_or(GONE)?,
+            )),
             Want::Markdown => Ok(plansift_render::markdown(report, &MarkdownOptions::default())),
             Want::Html => Ok(plansift_render::html(report)),
             Want::Json => Ok(plansift_render::json(report)),

@@ -9,7 +9,10 @@ fn finding(title: &str, changes: Value) -> Value {
         "source": "plan", "path": ["memory"], "cause": "requested", "confidence": "proven", "effect": "update",
         "harmless": false, "rule": "generic/change", "title": title,
     });
-    finding.as_object_mut().unwrap().extend(changes.as_object().cloned().unwrap_or_default());
+    finding
+        .as_object_mut()
+        .unwrap()
+        .extend(changes.as_object().cloned().unwrap_or_default());
     finding
 }
 
@@ -46,29 +49,89 @@ fn shows_the_same_finding_on_three_resources_once() {
     let page =
         catalogue(vec![same(), ("", vec![finding("cpu", json!({}))]), same(), same()]).page(&Query::default(), 0);
     assert_eq!((places(&page), page.changes), (vec![0, 1], 4));
-    assert_eq!(page.cards[0].members.iter().map(|(index, _)| *index).collect::<Vec<_>>(), [0, 2, 3]);
-    assert_eq!(places(&catalogue(vec![same(), same()]).page(&Query::default(), 0)), [0, 1]);
+    assert_eq!(
+        page.cards[0]
+            .members
+            .iter()
+            .map(|(index, _)| *index)
+            .collect::<Vec<_>>(),
+        [0, 2, 3]
+    );
+    assert_eq!(
+        places(&catalogue(vec![same(), same()]).page(&Query::default(), 0)),
+        [0, 1]
+    );
 }
 
 #[test]
 fn never_hides_a_different_effect_or_value_in_a_group() {
     let row = |changes| ("", vec![finding("memory", changes)]);
     let different = [json!({"effect": "restart"}), json!({"values": {"configuration": "1"}})];
-    let rows = [json!({}), json!({}), json!({})].into_iter().chain(different).map(row).collect();
+    let rows = [json!({}), json!({}), json!({})]
+        .into_iter()
+        .chain(different)
+        .map(row)
+        .collect();
     assert_eq!(places(&catalogue(rows).page(&Query::default(), 0)), [0, 3, 4]);
 }
 
 #[test]
 fn filters_findings_and_counts_those_that_it_hides() {
     let mut catalogue = catalogue(vec![
-        ("", vec![finding("Disk vdb", json!({"effect": "destructive"})), finding("memory", json!({}))]),
-        ("", vec![finding("tags", json!({"cause": "drift"})), finding("disk order", json!({"harmless": true}))]),
+        (
+            "",
+            vec![
+                finding("Disk vdb", json!({"effect": "destructive"})),
+                finding("memory", json!({})),
+            ],
+        ),
+        (
+            "",
+            vec![
+                finding("tags", json!({"cause": "drift"})),
+                finding("disk order", json!({"harmless": true})),
+            ],
+        ),
     ]);
-    let page = catalogue.page(&Query { search: "VDB disk".into(), ..Query::default() }, 0);
-    assert_eq!((places(&page), page.cards[0].findings.len(), page.cards[0].hidden), (vec![0], 1, 1));
-    assert_eq!(places(&catalogue.page(&Query { cause: Some(Cause::Drift), ..Query::default() }, 0)), [1]);
-    assert_eq!(places(&catalogue.page(&Query { effect: Some(Effect::Destructive), ..Query::default() }, 0)), [0]);
-    let page = catalogue.page(&Query { harmless: true, search: "disk".into(), ..Query::default() }, 0);
+    let page = catalogue.page(
+        &Query {
+            search: "VDB disk".into(),
+            ..Query::default()
+        },
+        0,
+    );
+    assert_eq!(
+        (places(&page), page.cards[0].findings.len(), page.cards[0].hidden),
+        (vec![0], 1, 1)
+    );
+    assert_eq!(
+        places(&catalogue.page(
+            &Query {
+                cause: Some(Cause::Drift),
+                ..Query::default()
+            },
+            0
+        )),
+        [1]
+    );
+    assert_eq!(
+        places(&catalogue.page(
+            &Query {
+                effect: Some(Effect::Destructive),
+                ..Query::default()
+            },
+            0
+        )),
+        [0]
+    );
+    let page = catalogue.page(
+        &Query {
+            harmless: true,
+            search: "disk".into(),
+            ..Query::default()
+        },
+        0,
+    );
     assert_eq!((places(&page), page.changes, page.harmless), (vec![1], 1, 1));
 }
 
@@ -77,13 +140,20 @@ fn offers_the_instances_of_a_module_as_one_choice() {
     let modules = ["", r#"module.a["x]\"["].module.b[0]"#, r#"module.a["y"].module.b[1]"#];
     let mut catalogue = catalogue(modules.map(|module| (module, vec![finding(module, json!({}))])).into());
     assert_eq!(catalogue.overview().modules, ["module.a.module.b", "root module"]);
-    let query = Query { module: Some("module.a.module.b".into()), ..Query::default() };
+    let query = Query {
+        module: Some("module.a.module.b".into()),
+        ..Query::default()
+    };
     assert_eq!(places(&catalogue.page(&query, 0)), [1, 2]);
 }
 
 #[test]
 fn sends_a_long_list_a_chunk_at_a_time() {
-    let mut catalogue = catalogue((0..30).map(|n| ("", vec![finding(&n.to_string(), json!({}))])).collect());
+    let mut catalogue = catalogue(
+        (0..30)
+            .map(|n| ("", vec![finding(&n.to_string(), json!({}))]))
+            .collect(),
+    );
     let overview = catalogue.overview();
     assert!(overview.list.is_none() && overview.report.findings.is_empty());
     let page = catalogue.page(&Query::default(), CHUNK);

@@ -11,6 +11,9 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen]
 pub fn unpack(packed: &[u8]) -> Option<Vec<u8>> {
     let mut bytes = Vec::with_capacity(packed.len() * 5);
-    LzmaReader::new_mem_limit(packed, u32::MAX, None).ok()?.read_to_end(&mut bytes).ok()?;
+    LzmaReader::new_mem_limit(packed, u32::MAX, None)
+        .ok()?
+        .read_to_end(&mut bytes)
+        .ok()?;
     Some(bytes)
 }

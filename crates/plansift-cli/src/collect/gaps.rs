@@ -41,7 +41,10 @@ impl Gap {
 
     /// Such as `template-758`.
     fn name(&self) -> &str {
-        self.record.file.rsplit_once('.').map_or(&self.record.file, |(stem, _)| stem)
+        self.record
+            .file
+            .rsplit_once('.')
+            .map_or(&self.record.file, |(stem, _)| stem)
     }
 }
 
@@ -68,5 +71,8 @@ pub fn unfinished() -> Document {
 }
 
 fn wrap(entries: &str) -> Document {
-    Document { name: FILE.to_owned(), bytes: format!("<UNCOLLECTED>\n{entries}</UNCOLLECTED>\n").into_bytes().into() }
+    Document {
+        name: FILE.to_owned(),
+        bytes: format!("<UNCOLLECTED>\n{entries}</UNCOLLECTED>\n").into_bytes().into(),
+    }
 }

@@ -48,10 +48,18 @@ pub fn run(args: &Collect) -> Result<()> {
 
     gaps.iter().for_each(|gap| output::say(Level::Warning, &gap.message()));
     let plural = if records.len() == 1 { "" } else { "s" };
-    let done = format!("Collected {} record{plural} in {}.", records.len(), args.output.display());
+    let done = format!(
+        "Collected {} record{plural} in {}.",
+        records.len(),
+        args.output.display()
+    );
     output::say(
         Level::Note,
-        &if records.is_empty() { done } else { done + " They can hold secrets: do not publish them." },
+        &if records.is_empty() {
+            done
+        } else {
+            done + " They can hold secrets: do not publish them."
+        },
     );
     Ok(())
 }
@@ -67,12 +75,17 @@ pub fn add_to(inputs: &mut Inputs, timeout: Duration) -> Result<()> {
 /// Fetches in rounds, since a record can name a further one.
 fn fetch(inputs: &mut Inputs, mut wanted: Vec<WantedRecord>, timeout: Duration) -> Result<Vec<Gap>> {
     let style = ProgressStyle::with_template("Collecting {wide_bar} {pos}/{len}")?;
-    let progress = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
+    let progress = ProgressBar::new(0)
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear);
     let (mut fetcher, mut gaps, mut tried) = (None, Vec::new(), HashSet::new());
     loop {
         wanted.retain(|record| tried.insert(record.clone()));
         let (ours, others): (Vec<_>, Vec<_>) = wanted.into_iter().partition(opennebula::can_fetch);
-        gaps.extend(others.into_iter().map(|record| Gap { record, reason: Reason::Unsupported }));
+        gaps.extend(others.into_iter().map(|record| Gap {
+            record,
+            reason: Reason::Unsupported,
+        }));
         if ours.is_empty() {
             return Ok(gaps);
         }
@@ -84,7 +97,10 @@ fn fetch(inputs: &mut Inputs, mut wanted: Vec<WantedRecord>, timeout: Duration) 
         progress.inc_length(ours.len() as u64);
         fetcher.fetch(ours, &mut |record, result| {
             match result {
-                Ok(xml) => inputs.documents.push(Document { name: record.file, bytes: xml.into_bytes().into() }),
+                Ok(xml) => inputs.documents.push(Document {
+                    name: record.file,
+                    bytes: xml.into_bytes().into(),
+                }),
                 Err(reason) => gaps.push(Gap { record, reason }),
             }
             progress.inc(1);
@@ -99,10 +115,17 @@ fn script(wanted: &[WantedRecord], args: &Collect) -> std::io::Result<String> {
         return Ok("# This plan needs no further records.\n".to_owned());
     }
     let quote = |text: &str| shlex::try_quote(text).map(String::from).map_err(std::io::Error::other);
-    let mut script = format!("(\n  umask 077\n  mkdir -p -- {}\n", quote(&args.output.to_string_lossy())?);
+    let mut script = format!(
+        "(\n  umask 077\n  mkdir -p -- {}\n",
+        quote(&args.output.to_string_lossy())?
+    );
     for record in wanted {
-        let _ =
-            writeln!(script, "  {} > {}", record.command, quote(&args.output.join(&record.file).to_string_lossy())?);
+        let _ = writeln!(
+            script,
+            "  {} > {}",
+            record.command,
+            quote(&args.output.join(&record.file).to_string_lossy())?
+        );
     }
     Ok(script + ")\n")
 }

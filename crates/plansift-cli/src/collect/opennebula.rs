@@ -62,7 +62,9 @@ impl Fetcher {
     }
 
     fn single(&self, record: &WantedRecord) -> Result<Result<String, Reason>> {
-        let Some(method) = method(record.kind) else { return Ok(Err(Reason::Unsupported)) };
+        let Some(method) = method(record.kind) else {
+            return Ok(Err(Reason::Unsupported));
+        };
         let reply = match record.kind {
             "ACL" => self.0.call(method, &[])?,
             // A template's flags are `extended` and `decrypt`. The others have only `decrypt`.
@@ -76,7 +78,9 @@ impl Fetcher {
                 (None, _) => Err(Reason::Refused("(something other than this record)".to_owned())),
             },
             Reply::Refusal { code: NO_EXISTS, .. } => Err(Reason::Missing),
-            Reply::Refusal { code: AUTHORIZATION, .. } => Err(Reason::Forbidden),
+            Reply::Refusal {
+                code: AUTHORIZATION, ..
+            } => Err(Reason::Forbidden),
             Reply::Refusal { message, .. } => Err(Reason::Refused(message)),
         })
     }
@@ -124,12 +128,28 @@ fn id(record: &WantedRecord) -> i32 {
 
 /// The text of each object in a reply, which is either one object or a pool of them, by id.
 fn objects(xml: &str, kind: &str) -> HashMap<i32, String> {
-    let Some(document) = rpc::parse(xml) else { return HashMap::new() };
+    let Some(document) = rpc::parse(xml) else {
+        return HashMap::new();
+    };
     let root = document.root_element();
-    let nodes: Vec<_> = if root.has_tag_name(kind) { vec![root] } else { root.children().collect() };
+    let nodes: Vec<_> = if root.has_tag_name(kind) {
+        vec![root]
+    } else {
+        root.children().collect()
+    };
     let entry = |node: Node| {
-        let id = node.children().find(|child| child.has_tag_name("ID"))?.text()?.trim().parse().ok()?;
+        let id = node
+            .children()
+            .find(|child| child.has_tag_name("ID"))?
+            .text()?
+            .trim()
+            .parse()
+            .ok()?;
         Some((id, format!("{}\n", &xml[node.range()])))
     };
-    nodes.into_iter().filter(|node| node.has_tag_name(kind)).filter_map(entry).collect()
+    nodes
+        .into_iter()
+        .filter(|node| node.has_tag_name(kind))
+        .filter_map(entry)
+        .collect()
 }

@@ -43,7 +43,10 @@ pub struct Client {
 
 impl Client {
     pub fn new(server: Server, timeout: Duration) -> Result<Self> {
-        #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds with only a C compiler")]
+        #[allow(
+            deprecated,
+            reason = "ring has no post-quantum key exchange, but builds with only a C compiler"
+        )]
         let cryptography = rustls::crypto::ring::default_provider();
         let mut tls = TlsConfig::builder()
             .unversioned_rustls_crypto_provider(Arc::new(cryptography))
@@ -63,17 +66,26 @@ impl Client {
             // A tunnel's end is on this machine, not on the proxy's.
             config = config.proxy(None);
         }
-        Ok(Self { agent: config.build().new_agent(), server, timeout })
+        Ok(Self {
+            agent: config.build().new_agent(),
+            server,
+            timeout,
+        })
     }
 
     /// Makes one call. It fails when no later call could succeed either.
     pub fn call(&self, method: &str, arguments: &[Argument]) -> Result<Reply> {
         let name = self.server.name();
         match parse_reply(&self.post(&request(method, &self.server.session, arguments))?) {
-            Some(Reply::Refusal { code: AUTHENTICATION, .. }) => bail!(
+            Some(Reply::Refusal {
+                code: AUTHENTICATION, ..
+            }) => bail!(
                 "{name} refused the user name or password. Check OPENNEBULA_USERNAME and OPENNEBULA_PASSWORD, or ONE_AUTH"
             ),
-            Some(Reply::Refusal { code, message }) => Ok(Reply::Refusal { code, message: self.server.quote(&message) }),
+            Some(Reply::Refusal { code, message }) => Ok(Reply::Refusal {
+                code,
+                message: self.server.quote(&message),
+            }),
             Some(xml) => Ok(xml),
             None => bail!("the reply from {name} is not XML-RPC. {NOT_THE_API}"),
         }
@@ -82,7 +94,11 @@ impl Client {
     fn post(&self, body: &str) -> Result<String> {
         let mut pauses = PAUSES.iter();
         loop {
-            let attempt = self.agent.post(&self.server.endpoint).content_type("text/xml").send(body);
+            let attempt = self
+                .agent
+                .post(&self.server.endpoint)
+                .content_type("text/xml")
+                .send(body);
             let attempt = attempt.and_then(|mut response| match response.status().as_u16() {
                 200 => response.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec(),
                 status => Err(Error::StatusCode(status)),
@@ -111,7 +127,10 @@ impl Client {
             }
             Error::StatusCode(status) => anyhow!("{name} answered HTTP {status}. {NOT_THE_API}"),
             Error::BodyExceedsLimit(_) => {
-                anyhow!("the reply from {name} is over {} MiB. {NOT_THE_API}", LARGEST_REPLY >> 20)
+                anyhow!(
+                    "the reply from {name} is over {} MiB. {NOT_THE_API}",
+                    LARGEST_REPLY >> 20
+                )
             }
             _ if error.to_string().contains("certificate") => anyhow!(
                 "the certificate of {name} is not trusted ({cause}). Set SSL_CERT_FILE to its authority's certificate, \
@@ -152,8 +171,16 @@ fn may_pass(error: &Error) -> bool {
 
 fn system_roots() -> Result<RootCerts> {
     let found = rustls_native_certs::load_native_certs().certs;
-    ensure!(!found.is_empty(), "this system has no root certificates. Install them, or set SSL_CERT_FILE");
-    Ok(RootCerts::new_with_certs(&found.iter().map(|der| Certificate::from_der(der).to_owned()).collect::<Vec<_>>()))
+    ensure!(
+        !found.is_empty(),
+        "this system has no root certificates. Install them, or set SSL_CERT_FILE"
+    );
+    Ok(RootCerts::new_with_certs(
+        &found
+            .iter()
+            .map(|der| Certificate::from_der(der).to_owned())
+            .collect::<Vec<_>>(),
+    ))
 }
 
 fn request(method: &str, session: &str, arguments: &[Argument]) -> String {
@@ -177,14 +204,27 @@ fn parse_reply(xml: &str) -> Option<Reply> {
     let document = parse(xml.trim_start_matches(['\u{feff}', '\n', '\r', ' ']))?;
     let root = Some(document.root_element()).filter(|root| root.has_tag_name("methodResponse"))?;
     let find = |name: &str| root.descendants().find(|node| node.has_tag_name(name));
-    let text = |value: Node| value.first_element_child().unwrap_or(value).text().unwrap_or_default().to_owned();
+    let text = |value: Node| {
+        value
+            .first_element_child()
+            .unwrap_or(value)
+            .text()
+            .unwrap_or_default()
+            .to_owned()
+    };
     if find("fault").is_some() {
-        return Some(Reply::Refusal { code: 0, message: find("string").map(text).unwrap_or_default() });
+        return Some(Reply::Refusal {
+            code: 0,
+            message: find("string").map(text).unwrap_or_default(),
+        });
     }
     let mut values = find("data")?.children().filter(Node::is_element).map(text);
     match (values.next()?.trim(), values.next()?) {
         ("1", xml) => Some(Reply::Xml(xml)),
-        ("0", message) => Some(Reply::Refusal { code: values.next()?.trim().parse().ok()?, message }),
+        ("0", message) => Some(Reply::Refusal {
+            code: values.next()?.trim().parse().ok()?,
+            message,
+        }),
         _ => None,
     }
 }

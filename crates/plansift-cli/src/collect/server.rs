@@ -18,8 +18,13 @@ pub struct Server {
 
 impl Server {
     pub fn from_environment() -> Result<Self> {
-        let providers =
-            || Some(Ok(format!("{}:{}", variable("OPENNEBULA_USERNAME")?, variable("OPENNEBULA_PASSWORD")?)));
+        let providers = || {
+            Some(Ok(format!(
+                "{}:{}",
+                variable("OPENNEBULA_USERNAME")?,
+                variable("OPENNEBULA_PASSWORD")?
+            )))
+        };
         let tools = || variable("ONE_AUTH").map(|value| read_auth(&value));
         // Where both sets of variables are present, an endpoint goes with the credentials of its own set.
         let (name, endpoint, session) = match (variable("OPENNEBULA_ENDPOINT"), variable("ONE_XMLRPC")) {
@@ -32,7 +37,11 @@ impl Server {
         };
         let is_web = |uri: &Uri| matches!(uri.scheme_str(), Some("http" | "https"));
         let endpoint = endpoint.trim().parse().ok().filter(is_web);
-        let insecure = match variable("OPENNEBULA_INSECURE").unwrap_or_default().to_lowercase().as_str() {
+        let insecure = match variable("OPENNEBULA_INSECURE")
+            .unwrap_or_default()
+            .to_lowercase()
+            .as_str()
+        {
             "1" | "t" | "true" => true,
             "" | "0" | "f" | "false" => false,
             _ => bail!("OPENNEBULA_INSECURE must be true or false"),
@@ -50,13 +59,20 @@ impl Server {
     /// The host and port, for messages. The rest of an address can hold credentials.
     pub fn name(&self) -> String {
         let host = self.endpoint.host().unwrap_or_default();
-        self.endpoint.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}"))
+        self.endpoint
+            .port()
+            .map_or_else(|| host.to_owned(), |port| format!("{host}:{port}"))
     }
 
     /// A short quotation of the server's words, without the password, in case it repeats the request.
     pub fn quote(&self, message: &str) -> String {
         let password = self.session.split_once(':').map_or("", |(_, password)| password);
-        message.replace(&*escape(password), "***").replace(password, "***").chars().take(300).collect()
+        message
+            .replace(&*escape(password), "***")
+            .replace(password, "***")
+            .chars()
+            .take(300)
+            .collect()
     }
 }
 
@@ -77,5 +93,7 @@ fn read_auth(value: &str) -> Result<String> {
         Err(error) => bail!("could not read the file that ONE_AUTH names: {error}"),
     };
     let session = text.trim_start_matches('\u{feff}').trim();
-    is_session(session).then(|| session.to_owned()).ok_or_else(|| anyhow!("ONE_AUTH's file must hold USER:PASSWORD"))
+    is_session(session)
+        .then(|| session.to_owned())
+        .ok_or_else(|| anyhow!("ONE_AUTH's file must hold USER:PASSWORD"))
 }

@@ -40,8 +40,11 @@ impl<'a> Store<'a> {
         #[cfg(unix)]
         options.mode(0o600);
         let path = self.0.join(&document.name);
-        let written =
-            options.write(true).create_new(true).open(&path).and_then(|mut file| file.write_all(&document.bytes));
+        let written = options
+            .write(true)
+            .create_new(true)
+            .open(&path)
+            .and_then(|mut file| file.write_all(&document.bytes));
         written.with_context(|| format!("could not write {}", path.display()))
     }
 

@@ -16,9 +16,16 @@ pub fn is_one(bytes: &[u8]) -> bool {
 
 /// The folder in which the plan was most likely made: reading it takes that folder's providers.
 pub fn workspace(plan: &Path) -> PathBuf {
-    let beside = plan.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let beside = plan
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     let is_initialised = |folder: &&Path| folder.join(".terraform").is_dir() || folder.join(LOCK_FILE).is_file();
-    [beside, Path::new(".")].into_iter().find(is_initialised).unwrap_or(beside).to_owned()
+    [beside, Path::new(".")]
+        .into_iter()
+        .find(is_initialised)
+        .unwrap_or(beside)
+        .to_owned()
 }
 
 /// Runs `show -json` with the given program, or else with whichever of Terraform and OpenTofu can read the plan.
@@ -32,11 +39,22 @@ pub fn to_json(plan: &Path, workspace: &Path, program: Option<&str>) -> Result<V
     let mut refusal = None;
     for &program in &programs {
         // A relative path would otherwise be looked up from the workspace.
-        let path = if program.contains(['/', '\\']) { std::path::absolute(program)? } else { program.into() };
+        let path = if program.contains(['/', '\\']) {
+            std::path::absolute(program)?
+        } else {
+            program.into()
+        };
         let mut command = Command::new(path);
-        command.args(["show", "-json", "-no-color"]).arg(std::path::absolute(plan)?);
+        command
+            .args(["show", "-json", "-no-color"])
+            .arg(std::path::absolute(plan)?);
         // Without the variable, Terraform would ask its maker's server for news of a later release.
-        match command.current_dir(workspace).env("CHECKPOINT_DISABLE", "1").stdin(Stdio::null()).output() {
+        match command
+            .current_dir(workspace)
+            .env("CHECKPOINT_DISABLE", "1")
+            .stdin(Stdio::null())
+            .output()
+        {
             Ok(output) if output.status.success() => return Ok(output.stdout),
             Ok(output) => refusal = refusal.or(Some((program, output.stderr))),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}

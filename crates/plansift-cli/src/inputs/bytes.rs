@@ -34,7 +34,11 @@ impl Bytes {
             file.read_exact(&mut pages)?;
             // The file may have grown since its length was asked for.
             let rest = Self::take(file)?;
-            return Ok(if rest.is_empty() { Self::Pages(pages) } else { Self::Heap([&pages[..], &rest].concat()) });
+            return Ok(if rest.is_empty() {
+                Self::Pages(pages)
+            } else {
+                Self::Heap([&pages[..], &rest].concat())
+            });
         }
         Self::take(file)
     }

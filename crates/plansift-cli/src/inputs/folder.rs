@@ -8,7 +8,9 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::{LOCK_FILE, SETTINGS, is_configuration};
 
-const EXTENSIONS: [&str; 11] = ["json", "jsonl", "xml", "yaml", "yml", "txt", "log", "out", "plan", "tfplan", "bin"];
+const EXTENSIONS: [&str; 11] = [
+    "json", "jsonl", "xml", "yaml", "yml", "txt", "log", "out", "plan", "tfplan", "bin",
+];
 
 /// The files whose names are worth a look, in a fixed order. Hidden folders, such as `.terraform`, are left out.
 pub fn candidates(root: &Path) -> Result<Vec<PathBuf>> {
@@ -17,7 +19,11 @@ pub fn candidates(root: &Path) -> Result<Vec<PathBuf>> {
         entry.depth() > 0 && entry.file_type().is_dir() && (name.starts_with('.') || name == "node_modules")
     };
     let mut files = Vec::new();
-    for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|entry| !is_skipped(entry)) {
+    for entry in WalkDir::new(root)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| !is_skipped(entry))
+    {
         let entry = entry.with_context(|| format!("could not list {}", root.display()))?;
         let is_file = || entry.file_type().is_file() || entry.path().is_file();
         if has_likely_name(entry.path()) && is_file() {
@@ -34,7 +40,17 @@ pub fn is_plausible(path: &Path, bytes: &[u8]) -> bool {
     match extension(path).as_str() {
         "json" | "xml" | "hcl" | "toml" => true,
         "yaml" | "yml" => is_utf16 || holds(&["TEMPLATE:"]),
-        _ => is_utf16 || holds(&["Terraform ", "OpenTofu ", "Plan: ", "\"terraform_version\"", "TEMPLATE>", "</uuid>"]),
+        _ => {
+            is_utf16
+                || holds(&[
+                    "Terraform ",
+                    "OpenTofu ",
+                    "Plan: ",
+                    "\"terraform_version\"",
+                    "TEMPLATE>",
+                    "</uuid>",
+                ])
+        }
     }
 }
 
@@ -50,5 +66,8 @@ fn has_likely_name(path: &Path) -> bool {
 }
 
 fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_ascii_lowercase()
 }

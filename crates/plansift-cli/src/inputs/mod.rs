@@ -37,12 +37,21 @@ impl Inputs {
     /// Reads the sources. `output` is never read, and `find_settings` lets `plansift.toml` join in unnamed.
     pub fn read(sources: &Sources, output: Option<&Path>, find_settings: bool) -> Result<Self> {
         let output = output.and_then(|path| path.canonicalize().ok());
-        let mut reader = Reader { inputs: Self::default(), seen: HashSet::new(), locks: Vec::new(), sources };
+        let mut reader = Reader {
+            inputs: Self::default(),
+            seen: HashSet::new(),
+            locks: Vec::new(),
+            sources,
+        };
         // Named files come first, so that one that is also in a folder is read whatever it looks like.
         let (folders, files): (Vec<_>, Vec<_>) = sources.inputs.iter().partition(|path| path.is_dir());
         for path in files {
             let is_output = output.is_some() && path.canonicalize().ok() == output;
-            ensure!(!is_output, "--output would overwrite the input {}. Choose another name", path.display());
+            ensure!(
+                !is_output,
+                "--output would overwrite the input {}. Choose another name",
+                path.display()
+            );
             reader.file(path)?;
         }
         reader.seen.extend(output);
@@ -58,7 +67,11 @@ impl Inputs {
                  `plansift explain tfplan`"
             );
         }
-        let has_settings = reader.inputs.documents.iter().any(|document| document.name.ends_with(".toml"));
+        let has_settings = reader
+            .inputs
+            .documents
+            .iter()
+            .any(|document| document.name.ends_with(".toml"));
         if find_settings && !has_settings && Path::new(SETTINGS).is_file() {
             reader.file(Path::new(SETTINGS))?;
         }
@@ -66,7 +79,10 @@ impl Inputs {
     }
 
     pub fn borrow(&self) -> Vec<Input<'_>> {
-        self.documents.iter().map(|document| Input::new(&document.name, &document.bytes)).collect()
+        self.documents
+            .iter()
+            .map(|document| Input::new(&document.name, &document.bytes))
+            .collect()
     }
 }
 
@@ -86,7 +102,10 @@ impl Reader<'_> {
         }
         if path == Path::new("-") {
             let bytes = Bytes::take(io::stdin()).context("could not read standard input")?;
-            self.inputs.documents.push(Document { name: "standard input".to_owned(), bytes });
+            self.inputs.documents.push(Document {
+                name: "standard input".to_owned(),
+                bytes,
+            });
         } else if is_configuration(path) && path.is_file() {
             self.inputs.configuration.push(path.to_owned());
         } else {
@@ -111,16 +130,26 @@ impl Reader<'_> {
             if binary_plan::is_one(&bytes) {
                 binary_plans.push((path, bytes));
             } else if folder::is_plausible(&path, &bytes) {
-                folders_of_plans
-                    .extend(folder::is_plan_json(&bytes).then(|| path.parent().map(Path::to_owned)).flatten());
+                folders_of_plans.extend(
+                    folder::is_plan_json(&bytes)
+                        .then(|| path.parent().map(Path::to_owned))
+                        .flatten(),
+                );
                 self.add(&path, bytes)?;
             }
         }
         // A binary plan beside a plan's JSON is most likely the same plan, and so is one when a plan was named.
         for (path, bytes) in binary_plans {
             let is_beside_json = folders_of_plans.iter().any(|folder| path.parent() == Some(folder));
-            if is_beside_json || self.inputs.documents[..first].iter().any(|named| folder::is_plan_json(&named.bytes)) {
-                let message = format!("skipped {}, as a plan's JSON is given too. Name it to read it", path.display());
+            if is_beside_json
+                || self.inputs.documents[..first]
+                    .iter()
+                    .any(|named| folder::is_plan_json(&named.bytes))
+            {
+                let message = format!(
+                    "skipped {}, as a plan's JSON is given too. Name it to read it",
+                    path.display()
+                );
                 output::say(Level::Warning, &message);
             } else {
                 self.add(&path, bytes)?;
@@ -133,7 +162,8 @@ impl Reader<'_> {
         if binary_plan::is_one(&bytes) {
             let workspace = binary_plan::workspace(path);
             bytes = binary_plan::to_json(path, &workspace, self.sources.terraform.as_deref())?.into();
-            self.locks.extend(Some(workspace.join(LOCK_FILE)).filter(|lock| lock.is_file()));
+            self.locks
+                .extend(Some(workspace.join(LOCK_FILE)).filter(|lock| lock.is_file()));
         }
         let name = path.strip_prefix(".").unwrap_or(path).display().to_string();
         self.inputs.documents.push(Document { name, bytes });
@@ -141,7 +171,8 @@ impl Reader<'_> {
     }
 
     fn is_new(&mut self, path: &Path) -> bool {
-        self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
+        self.seen
+            .insert(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
     }
 }
 
@@ -150,5 +181,6 @@ fn read(path: &Path) -> Result<Bytes> {
 }
 
 fn is_configuration(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "tf" || extension == "tofu")
+    path.extension()
+        .is_some_and(|extension| extension == "tf" || extension == "tofu")
 }

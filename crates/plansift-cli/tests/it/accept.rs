@@ -18,13 +18,22 @@ fn a_saved_file_of_format_1_is_read_whole() {
     let project = project(SAMPLE);
     project.run(GATE).ends_with(0).prints("Scratch disk, rebuilt at boot");
     let report = project.report("plan.json evidence");
-    assert_eq!(report["summary"]["verdict"], "surprises", "accepting changes no verdict");
+    assert_eq!(
+        report["summary"]["verdict"], "surprises",
+        "accepting changes no verdict"
+    );
     assert_eq!(report["summary"]["accepted"], report["summary"]["changes"]);
     let warnings = report["warnings"].as_array().unwrap();
-    let warnings: Vec<_> = warnings.iter().map(|w| json!([w["code"], w["message"].as_str().unwrap()[..20]])).collect();
+    let warnings: Vec<_> = warnings
+        .iter()
+        .map(|w| json!([w["code"], w["message"].as_str().unwrap()[..20]]))
+        .collect();
     assert_eq!(
         warnings,
-        [json!(["accept-unused", "The entry on line 11"]), json!(["accept-expired", "The entry on line 15"])]
+        [
+            json!(["accept-unused", "The entry on line 11"]),
+            json!(["accept-expired", "The entry on line 15"])
+        ]
     );
 }
 
@@ -39,7 +48,12 @@ fn a_file_as_windows_saves_it_reads_the_same() {
 
 #[test]
 fn every_key_of_an_entry_must_match() {
-    for (right, wrong) in [(".w*", ".db*"), ("\"disk\"", "\"nic\""), ("opennebula/*", "vra7/*"), ("2999", "2019")] {
+    for (right, wrong) in [
+        (".w*", ".db*"),
+        ("\"disk\"", "\"nic\""),
+        ("opennebula/*", "vra7/*"),
+        ("2999", "2019"),
+    ] {
         project(SAMPLE.replace(right, wrong)).run(GATE).ends_with(2);
     }
 }
@@ -48,7 +62,9 @@ fn every_key_of_an_entry_must_match() {
 fn the_file_can_be_set_aside_or_applied_to_a_saved_report() {
     let project = project(SAMPLE);
     project.run(&format!("{GATE} --no-accept -o report.json")).ends_with(2);
-    project.run("explain report.json --no-accept --fail-on surprise").ends_with(2);
+    project
+        .run("explain report.json --no-accept --fail-on surprise")
+        .ends_with(2);
     project.run("explain report.json --fail-on surprise").ends_with(0);
 }
 
@@ -56,12 +72,31 @@ fn the_file_can_be_set_aside_or_applied_to_a_saved_report() {
 fn a_mistake_is_an_error_with_its_line() {
     for (right, wrong, message) in [
         ("path =", "pth =", "Line 6 of plansift.toml: an entry's keys are"),
-        ("reason = \"Migration week\"", "", "Line 15 of plansift.toml: the entry must give a `reason`"),
-        ("address = \"module.retired\"", "", "Line 11 of plansift.toml: the entry must name"),
-        ("2020-01-31", "31/01/2020", "Line 18 of plansift.toml: `expires` must be a date"),
-        ("version = 1", "version = 2", "Line 2 of plansift.toml: this release reads only"),
+        (
+            "reason = \"Migration week\"",
+            "",
+            "Line 15 of plansift.toml: the entry must give a `reason`",
+        ),
+        (
+            "address = \"module.retired\"",
+            "",
+            "Line 11 of plansift.toml: the entry must name",
+        ),
+        (
+            "2020-01-31",
+            "31/01/2020",
+            "Line 18 of plansift.toml: `expires` must be a date",
+        ),
+        (
+            "version = 1",
+            "version = 2",
+            "Line 2 of plansift.toml: this release reads only",
+        ),
         ("\"disk\"", "\"disk", "Line 6 of plansift.toml: not TOML"),
     ] {
-        project(SAMPLE.replace(right, wrong)).run(GATE).ends_with(1).says(message);
+        project(SAMPLE.replace(right, wrong))
+            .run(GATE)
+            .ends_with(1)
+            .says(message);
     }
 }

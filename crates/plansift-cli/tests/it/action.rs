@@ -16,10 +16,22 @@ fn run(project: &Project, script: &str, variables: &[(&str, &str)]) -> bool {
     let binaries = Path::new(env!("CARGO_BIN_EXE_plansift")).parent().unwrap();
     project.write("prelude", GH);
     let mut bash = Command::new("bash");
-    bash.arg(repository().join(".github/action").join(script)).current_dir(project.path("")).env_clear();
-    bash.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
-    bash.envs([("RUNNER_TEMP", project.path("")), ("GITHUB_WORKSPACE", project.path(""))]);
-    bash.envs([("BASH_ENV", "./prelude"), ("GITHUB_OUTPUT", "outputs"), ("GITHUB_STEP_SUMMARY", "summary")]);
+    bash.arg(repository().join(".github/action").join(script))
+        .current_dir(project.path(""))
+        .env_clear();
+    bash.env(
+        "PATH",
+        format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()),
+    );
+    bash.envs([
+        ("RUNNER_TEMP", project.path("")),
+        ("GITHUB_WORKSPACE", project.path("")),
+    ]);
+    bash.envs([
+        ("BASH_ENV", "./prelude"),
+        ("GITHUB_OUTPUT", "outputs"),
+        ("GITHUB_STEP_SUMMARY", "summary"),
+    ]);
     bash.envs(variables.iter().copied()).output().unwrap().status.success()
 }
 
@@ -36,8 +48,15 @@ fn the_action_writes_every_format_and_hands_on_the_gates_status() {
     let outputs = explain(&project, "plan.json\n  evidence\n", "drift, surprise").unwrap();
     assert!(outputs.ends_with("status=2\nverdict=surprises\n"), "{outputs}");
     let reports = outputs.lines().next().unwrap().strip_prefix("reports=").unwrap();
-    assert_eq!(project.files(reports), ["report.html", "report.json", "report.md", "report.sarif", "report.xml"]);
-    assert!(project.read(&format!("{reports}/report.sarif")).contains("\"my%20infra/main.tf\""));
+    assert_eq!(
+        project.files(reports),
+        ["report.html", "report.json", "report.md", "report.sarif", "report.xml"]
+    );
+    assert!(
+        project
+            .read(&format!("{reports}/report.sarif"))
+            .contains("\"my%20infra/main.tf\"")
+    );
     assert!(project.read("summary").contains("plansift: Surprises"));
 
     assert!(explain(&project, "plan.json", "").unwrap().contains("status=0"));
@@ -51,9 +70,17 @@ fn the_action_edits_its_own_comment_and_nobody_elses() {
     project.write("report.md", "The report");
     let comment = |name, comments: serde_json::Value| {
         project.write("comments.json", comments.to_string());
-        let place =
-            [("GITHUB_REPOSITORY", "o/r"), ("GITHUB_SERVER_URL", ""), ("GITHUB_RUN_ID", "1"), ("PULL_REQUEST", "7")];
-        assert!(run(&project, "comment.sh", &[&place[..], &[("NAME", name), ("REPORTS", ".")]].concat()));
+        let place = [
+            ("GITHUB_REPOSITORY", "o/r"),
+            ("GITHUB_SERVER_URL", ""),
+            ("GITHUB_RUN_ID", "1"),
+            ("PULL_REQUEST", "7"),
+        ];
+        assert!(run(
+            &project,
+            "comment.sh",
+            &[&place[..], &[("NAME", name), ("REPORTS", ".")]].concat()
+        ));
         project.read("sent")
     };
     let post = "POST repos/o/r/issues/7/comments\n";

@@ -23,13 +23,22 @@ fn serve(case: &str, mood: Mood) -> (Project, Server) {
 /// Collects, and checks that no part of the password is shown.
 fn collect(project: &Project, flags: &str) -> Run {
     let run = project.run(format!("collect plan.json -o got {flags}").trim_end());
-    assert!(!run.stdout.contains("s3cr") && !run.stderr.contains("s3cr"), "{}", run.stderr);
+    assert!(
+        !run.stdout.contains("s3cr") && !run.stderr.contains("s3cr"),
+        "{}",
+        run.stderr
+    );
     run
 }
 
 #[test]
 fn collecting_gives_the_report_of_the_recorded_files() {
-    for case in ["vm-estate", "disk-shadowed-block", "res-rule-ignored", "old-vm-group-members"] {
+    for case in [
+        "vm-estate",
+        "disk-shadowed-block",
+        "res-rule-ignored",
+        "old-vm-group-members",
+    ] {
         let (project, server) = serve(case, Mood::Replay);
         collect(&project, "").ends_with(0);
         let recorded = project.report("plan.json evidence");
@@ -48,7 +57,10 @@ fn each_record_takes_one_info_call_with_no_flag_set() {
     assert!(calls.contains(&"one.vm.info 786 0".to_owned()) && calls.contains(&"one.template.info 758 0 0".to_owned()));
     for call in &calls {
         let words: Vec<_> = call.split(' ').collect();
-        assert!(words[0].ends_with(".info") && words[2..].iter().all(|flag| *flag == "0"), "{call}");
+        assert!(
+            words[0].ends_with(".info") && words[2..].iter().all(|flag| *flag == "0"),
+            "{call}"
+        );
     }
 }
 
@@ -64,7 +76,11 @@ fn only_the_owner_can_read_the_records() {
 
     fs::set_permissions(project.path("got/vm-786.xml"), fs::Permissions::from_mode(0o644)).unwrap();
     project.run("collect plan.json got -o got").ends_with(0);
-    assert_eq!(mode("got/vm-786.xml"), 0o600, "a second run fetches and writes the record anew");
+    assert_eq!(
+        mode("got/vm-786.xml"),
+        0o600,
+        "a second run fetches and writes the record anew"
+    );
 }
 
 #[test]
@@ -74,7 +90,10 @@ fn the_variables_of_onevm_work_too() {
     project.write("auth", format!("\u{feff}{USER}:{PASSWORD}\r\n"));
     let project = project.with("ONE_XMLRPC", &server.url).with("ONE_AUTH", "auth");
     collect(&project, "").ends_with(0);
-    assert_eq!(project.read("got/vm-786.xml").trim(), project.read("evidence/vm-786.xml").trim());
+    assert_eq!(
+        project.read("got/vm-786.xml").trim(),
+        project.read("evidence/vm-786.xml").trim()
+    );
 }
 
 #[test]
@@ -85,7 +104,9 @@ fn an_endpoint_in_the_plan_is_not_used() {
     plan["configuration"]["provider_config"]["opennebula"]["expressions"] =
         json!({"endpoint": {"constant_value": server.url}});
     project.write("plan.json", plan.to_string());
-    let project = project.with("OPENNEBULA_USERNAME", USER).with("OPENNEBULA_PASSWORD", PASSWORD);
+    let project = project
+        .with("OPENNEBULA_USERNAME", USER)
+        .with("OPENNEBULA_PASSWORD", PASSWORD);
     collect(&project, "").ends_with(1).says("Set OPENNEBULA_ENDPOINT");
     assert!(server.calls().is_empty());
 }
@@ -98,10 +119,17 @@ fn a_wrong_password_is_tried_once_and_leaves_a_folder_that_passes_no_gate() {
 
     let before = server.calls().len();
     let project = project.with("OPENNEBULA_PASSWORD", "s3cr-wrong");
-    collect(&project, "").ends_with(1).says("refused the user name or password");
+    collect(&project, "")
+        .ends_with(1)
+        .says("refused the user name or password");
     assert_eq!(server.calls().len(), before + 1);
-    project.run("explain plan.json got --fail-on surprise").ends_with(2).says("did not finish");
-    project.run("explain plan.json --collect --fail-on surprise").ends_with(1);
+    project
+        .run("explain plan.json got --fail-on surprise")
+        .ends_with(2)
+        .says("did not finish");
+    project
+        .run("explain plan.json --collect --fail-on surprise")
+        .ends_with(1);
 }
 
 #[test]
@@ -111,11 +139,24 @@ fn a_missing_vm_is_a_warning_that_trips_the_gate() {
     fs::rename(project.path("evidence/vm-786.xml"), project.path("by-hand.xml")).unwrap();
     let server = Server::start(&project, Mood::Replay);
     let project = sign_in(project, &server);
-    collect(&project, "").ends_with(0).says("warning: vm-786 was not collected: the server has no such object");
-    assert!(!project.path("got/vm-786.xml").exists(), "an earlier run's record must not stand in for it");
-    project.run("explain plan.json got --fail-on restart").ends_with(2).says("Could not collect vm-786");
-    project.run("explain plan.json --collect --fail-on restart").ends_with(2).says("Could not collect vm-786");
-    project.run("explain plan.json got by-hand.xml --fail-on restart").ends_with(0);
+    collect(&project, "")
+        .ends_with(0)
+        .says("warning: vm-786 was not collected: the server has no such object");
+    assert!(
+        !project.path("got/vm-786.xml").exists(),
+        "an earlier run's record must not stand in for it"
+    );
+    project
+        .run("explain plan.json got --fail-on restart")
+        .ends_with(2)
+        .says("Could not collect vm-786");
+    project
+        .run("explain plan.json --collect --fail-on restart")
+        .ends_with(2)
+        .says("Could not collect vm-786");
+    project
+        .run("explain plan.json got by-hand.xml --fail-on restart")
+        .ends_with(0);
 }
 
 #[test]
@@ -131,7 +172,10 @@ fn a_deleted_template_is_named_but_passes() {
 fn a_forbidden_vm_is_a_warning_that_trips_the_gate() {
     let (project, _server) = serve("disk-grown", Mood::ForbidVms);
     collect(&project, "").ends_with(0).says("this user may not read it");
-    project.run("explain plan.json got --fail-on restart").ends_with(2).says("lacks the right to read");
+    project
+        .run("explain plan.json got --fail-on restart")
+        .ends_with(2)
+        .says("lacks the right to read");
 }
 
 #[test]
@@ -150,8 +194,12 @@ fn a_busy_server_is_asked_again() {
 
 #[test]
 fn replies_that_are_not_records_are_named_and_never_repeat_the_password() {
-    collect(&serve("disk-grown", Mood::NotXml).0, "").ends_with(1).says("is not XML-RPC");
-    collect(&serve("disk-grown", Mood::Fault).0, "").ends_with(0).says("Cannot take reader:***");
+    collect(&serve("disk-grown", Mood::NotXml).0, "")
+        .ends_with(1)
+        .says("is not XML-RPC");
+    collect(&serve("disk-grown", Mood::Fault).0, "")
+        .ends_with(0)
+        .says("Cannot take reader:***");
     let (project, server) = serve("disk-grown", Mood::Redirect);
     collect(&project, "").ends_with(1).says("redirects");
     assert_eq!(server.calls().len(), 1);
@@ -169,18 +217,31 @@ fn https_checks_the_certificate_unless_told_not_to() {
     assert!(server.calls().is_empty());
     let project = project.with("OPENNEBULA_INSECURE", "true");
     collect(&project, "").ends_with(0);
-    collect(&project.with("OPENNEBULA_INSECURE", "false").with("SSL_CERT_FILE", "ca.pem"), "").ends_with(0);
+    collect(
+        &project
+            .with("OPENNEBULA_INSECURE", "false")
+            .with("SSL_CERT_FILE", "ca.pem"),
+        "",
+    )
+    .ends_with(0);
 }
 
 /// The recorded VM, many times over, with ids 2000, 2010 and so on. Somebody else's VM lies among them.
 fn estate(vms: usize) -> Project {
     let project = Project::of("disk-shadowed-block");
     let mut plan: Value = serde_json::from_str(&project.read("plan.json")).unwrap();
-    let (change, record) = (plan["resource_changes"][0].to_string(), project.read("evidence/vm-786.xml"));
+    let (change, record) = (
+        plan["resource_changes"][0].to_string(),
+        project.read("evidence/vm-786.xml"),
+    );
     let copy = |id: usize| {
-        project.write(&format!("evidence/vm-{id}.xml"), record.replacen("<ID>786<", &format!("<ID>{id}<"), 1));
-        let change =
-            change.replace("\"786\"", &format!("\"{id}\"")).replace("machine.web", &format!("machine.web{id}"));
+        project.write(
+            &format!("evidence/vm-{id}.xml"),
+            record.replacen("<ID>786<", &format!("<ID>{id}<"), 1),
+        );
+        let change = change
+            .replace("\"786\"", &format!("\"{id}\""))
+            .replace("machine.web", &format!("machine.web{id}"));
         serde_json::from_str::<Value>(&change).unwrap()
     };
     copy(2005);
@@ -199,11 +260,28 @@ fn a_large_plan_is_fetched_in_pages_and_keeps_only_its_own_vms() {
     let server = Server::start(&project, Mood::Replay);
     let project = sign_in(project, &server);
     collect(&project, "").ends_with(0).says("vm-2020 was not collected");
-    let calls: Vec<_> = server.calls().into_iter().filter(|call| call.starts_with("one.vm")).collect();
-    let pages = ["one.vmpool.infoextended -2 2000 2490 -1", "one.vmpool.infoextended -2 2500 2790 -1"];
+    let calls: Vec<_> = server
+        .calls()
+        .into_iter()
+        .filter(|call| call.starts_with("one.vm"))
+        .collect();
+    let pages = [
+        "one.vmpool.infoextended -2 2000 2490 -1",
+        "one.vmpool.infoextended -2 2500 2790 -1",
+    ];
     assert_eq!(calls, [pages[0], "one.vm.info 2020 0", pages[1]]);
-    assert_eq!(project.files("got").iter().filter(|name| name.starts_with("vm-")).count(), 79);
-    assert_eq!(project.read("got/vm-2790.xml").trim(), project.read("evidence/vm-2790.xml").trim());
+    assert_eq!(
+        project
+            .files("got")
+            .iter()
+            .filter(|name| name.starts_with("vm-"))
+            .count(),
+        79
+    );
+    assert_eq!(
+        project.read("got/vm-2790.xml").trim(),
+        project.read("evidence/vm-2790.xml").trim()
+    );
 }
 
 #[test]
@@ -212,13 +290,26 @@ fn a_server_without_extended_pools_is_asked_for_each_vm() {
     let server = Server::start(&project, Mood::NoPools);
     let project = sign_in(project, &server);
     collect(&project, "").ends_with(0);
-    assert_eq!(project.files("got").iter().filter(|name| name.starts_with("vm-")).count(), 30);
+    assert_eq!(
+        project
+            .files("got")
+            .iter()
+            .filter(|name| name.starts_with("vm-"))
+            .count(),
+        30
+    );
 }
 
 #[test]
 fn print_gives_commands_and_connects_to_nothing() {
     let (project, server) = serve("disk-shadowed-block", Mood::Replay);
-    project.run("collect plan.json --print -o a;b").ends_with(0).prints("onevm show -x 786 > 'a;b/vm-786.xml'\n");
+    project
+        .run("collect plan.json --print -o a;b")
+        .ends_with(0)
+        .prints("onevm show -x 786 > 'a;b/vm-786.xml'\n");
     assert!(server.calls().is_empty() && !project.path("a;b").exists());
-    Project::of("libvirt-size-rounded").run("collect plan.json --print").ends_with(0).prints("vol-dumpxml");
+    Project::of("libvirt-size-rounded")
+        .run("collect plan.json --print")
+        .ends_with(0)
+        .prints("vol-dumpxml");
 }

@@ -17,10 +17,17 @@ fn mistakes_end_with_status_1_and_no_report() {
         ("explain evidence", "terraform show -json"),
         ("explain empty", "found no plan"),
         ("explain plan.json -o ./plan.json", "would overwrite the input"),
-        ("explain plan.json -o nowhere/report.txt", "could not write nowhere/report.txt"),
+        (
+            "explain plan.json -o nowhere/report.txt",
+            "could not write nowhere/report.txt",
+        ),
         ("rules no-such-rule", "`plansift rules` lists them"),
     ] {
-        assert_eq!(project.run(arguments).ends_with(1).says(message).stdout, "", "{arguments}");
+        assert_eq!(
+            project.run(arguments).ends_with(1).says(message).stdout,
+            "",
+            "{arguments}"
+        );
     }
 }
 
@@ -29,7 +36,10 @@ fn a_file_past_the_limit_is_refused() {
     let project = Project::of("disk-grown");
     let huge = std::fs::File::create(project.path("huge.json")).unwrap();
     huge.set_len(plansift_core::Input::MAX_BYTES as u64 + 1).unwrap();
-    project.run("explain huge.json").ends_with(1).says("larger than 512 MiB");
+    project
+        .run("explain huge.json")
+        .ends_with(1)
+        .says("larger than 512 MiB");
 }
 
 #[test]
@@ -41,7 +51,10 @@ fn help_version_rules_and_completions() {
     let list = project.run("rules").ends_with(0).stdout;
     let rules = plansift_core::rules();
     assert!(rules.iter().all(|rule| list.contains(&rule.id)));
-    project.run(&format!("rules {}", rules[0].id)).ends_with(0).prints("On apply");
+    project
+        .run(&format!("rules {}", rules[0].id))
+        .ends_with(0)
+        .prints("On apply");
 }
 
 #[test]
@@ -49,7 +62,10 @@ fn inputs_come_in_any_order_and_count_once() {
     let project = Project::of("vm-estate");
     let expected = project.report("plan.json evidence");
     assert_eq!(project.report("evidence ./plan.json plan.json"), expected);
-    let piped = project.pipe("explain evidence - -f json", &project.read("plan.json")).ends_with(0).json();
+    let piped = project
+        .pipe("explain evidence - -f json", &project.read("plan.json"))
+        .ends_with(0)
+        .json();
     assert_eq!(piped["findings"], expected["findings"]);
 
     // A repository's other files, and the report of an earlier run, stay out of it.
@@ -67,8 +83,12 @@ fn inputs_come_in_any_order_and_count_once() {
 
 #[test]
 fn colour_is_only_for_those_who_want_it() {
-    let is_coloured =
-        |project: &Project, flags| project.run(&format!("explain plan.json{flags}")).stdout.contains('\u{1b}');
+    let is_coloured = |project: &Project, flags| {
+        project
+            .run(&format!("explain plan.json{flags}"))
+            .stdout
+            .contains('\u{1b}')
+    };
     let project = Project::of("disk-grown");
     assert!(!is_coloured(&project, "") && is_coloured(&project, " --color always"));
     let project = project.with("CLICOLOR_FORCE", "1");
@@ -82,7 +102,12 @@ fn a_closed_pipe_ends_quietly_and_keeps_the_gates_status() {
     for (flags, status) in [("", 0), (" -f json", 0), (" --fail-on change", 2)] {
         let mut child = project.command(&format!("explain -{flags}")).spawn().unwrap();
         drop(child.stdout.take());
-        child.stdin.take().unwrap().write_all(project.read("plan.json").as_bytes()).unwrap();
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(project.read("plan.json").as_bytes())
+            .unwrap();
         let output = child.wait_with_output().unwrap();
         assert_eq!(output.status.code(), Some(status));
         assert!(!String::from_utf8_lossy(&output.stderr).contains("error"));
@@ -100,7 +125,10 @@ fn a_binary_plan_is_read_by_the_program_that_can_with_its_lock_file() {
     );
     let programs = project.path("bin").display().to_string();
     let project = project.with("PATH", programs);
-    project.run("explain infra/tfplan").ends_with(1).says("terraform or tofu, which was not found");
+    project
+        .run("explain infra/tfplan")
+        .ends_with(1)
+        .says("terraform or tofu, which was not found");
 
     // As `sh show -json ...`, a link to the shell runs the script `show` in the folder in which it is started.
     project.write("bin/empty", "");
@@ -118,6 +146,12 @@ fn a_binary_plan_is_read_by_the_program_that_can_with_its_lock_file() {
     );
     project.write("one-line", project.read("plan.json").replace('\n', ""));
     let report = project.run("explain infra/tfplan evidence -f json").ends_with(0).json();
-    assert_eq!(report["findings"], project.report("plan.json evidence infra/.terraform.lock.hcl")["findings"]);
-    assert_eq!(report["inputs"].as_array().unwrap().last().unwrap()["name"], "infra/.terraform.lock.hcl");
+    assert_eq!(
+        report["findings"],
+        project.report("plan.json evidence infra/.terraform.lock.hcl")["findings"]
+    );
+    assert_eq!(
+        report["inputs"].as_array().unwrap().last().unwrap()["name"],
+        "infra/.terraform.lock.hcl"
+    );
 }

@@ -39,7 +39,10 @@ fn report_with(text: &str) -> Report {
             Value::String(string) => text.clone_into(string),
             Value::Array(items) => items.iter_mut().for_each(|item| replace(item, text)),
             Value::Object(fields) => {
-                fields.iter_mut().filter(|(key, _)| !FIXED.contains(&key.as_str())).for_each(|(_, v)| replace(v, text));
+                fields
+                    .iter_mut()
+                    .filter(|(key, _)| !FIXED.contains(&key.as_str()))
+                    .for_each(|(_, v)| replace(v, text));
             }
             _ => {}
         }
@@ -66,7 +69,10 @@ fn views(report: &Report) -> [String; 7] {
 #[test]
 fn no_view_holds_a_control_character() {
     for view in views(&report_with(TEXTS[1])) {
-        assert_eq!(view.chars().find(|&c| (c.is_control() && c != '\n') || c == '\u{202e}'), None);
+        assert_eq!(
+            view.chars().find(|&c| (c.is_control() && c != '\n') || c == '\u{202e}'),
+            None
+        );
     }
 }
 
@@ -93,7 +99,11 @@ fn markdown_gains_no_markup() {
 #[test]
 fn markdown_mentions_nobody_and_runs_no_quick_action() {
     let markdown = render::markdown(&report_with(TEXTS[8]), &Default::default());
-    let outside_code: String = markdown.split("```").step_by(2).flat_map(|part| part.split('`').step_by(2)).collect();
+    let outside_code: String = markdown
+        .split("```")
+        .step_by(2)
+        .flat_map(|part| part.split('`').step_by(2))
+        .collect();
     assert!(
         outside_code.contains("everyone") && !outside_code.contains("@everyone") && !outside_code.contains("\n/merge")
     );
@@ -103,8 +113,15 @@ fn markdown_mentions_nobody_and_runs_no_quick_action() {
 fn html_and_junit_gain_no_element() {
     let tags = |text| {
         let [_, _, html, junit, ..] = views(&report_with(text));
-        let elements = roxmltree::Document::parse(&junit).unwrap().descendants().filter(|n| n.is_element()).count();
-        (html.replace("<code>", "").replace("</code>", "").matches('<').count(), elements)
+        let elements = roxmltree::Document::parse(&junit)
+            .unwrap()
+            .descendants()
+            .filter(|n| n.is_element())
+            .count();
+        (
+            html.replace("<code>", "").replace("</code>", "").matches('<').count(),
+            elements,
+        )
     };
     for text in TEXTS {
         assert_eq!(tags(text), tags("plain"), "{text}");

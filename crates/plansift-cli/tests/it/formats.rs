@@ -13,16 +13,32 @@ use crate::{Project, cases, repository};
 fn validator(schema: &Path) -> impl Fn(&Value) -> Result<(), String> + use<> {
     let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
     compiler.enable_format_assertions();
-    compiler.add_resource("urn:schema", serde_json::from_slice(&fs::read(schema).unwrap()).unwrap()).unwrap();
+    compiler
+        .add_resource(
+            "urn:schema",
+            serde_json::from_slice(&fs::read(schema).unwrap()).unwrap(),
+        )
+        .unwrap();
     let index = compiler.compile("urn:schema", &mut schemas).unwrap();
     move |document| schemas.validate(document, index).map_err(|error| format!("{error:#}"))
 }
 
 fn sarif_validator() -> impl Fn(&Value) -> Result<(), String> {
-    let metadata = Command::new(env!("CARGO")).args(["metadata", "--format-version=1", "--locked"]).output().unwrap();
-    assert!(metadata.status.success(), "{}", String::from_utf8_lossy(&metadata.stderr));
+    let metadata = Command::new(env!("CARGO"))
+        .args(["metadata", "--format-version=1", "--locked"])
+        .output()
+        .unwrap();
+    assert!(
+        metadata.status.success(),
+        "{}",
+        String::from_utf8_lossy(&metadata.stderr)
+    );
     let metadata: Value = serde_json::from_slice(&metadata.stdout).unwrap();
-    let package = metadata["packages"].as_array().unwrap().iter().find(|package| package["name"] == "serde-sarif");
+    let package = metadata["packages"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|package| package["name"] == "serde-sarif");
     validator(&Path::new(package.unwrap()["manifest_path"].as_str().unwrap()).with_file_name("src/schema.json"))
 }
 
@@ -31,7 +47,10 @@ fn reports_fit_the_published_schema() {
     let validate = validator(&repository().join("docs/report.schema.json"));
     for case in cases() {
         for inputs in ["plan.json", "plan.json evidence"] {
-            let mut report = Project::of(&case).run(&format!("explain {inputs} -f json")).ends_with(0).json();
+            let mut report = Project::of(&case)
+                .run(&format!("explain {inputs} -f json"))
+                .ends_with(0)
+                .json();
             assert_eq!(validate(&report), Ok(()), "{case}");
             report["summary"]["verdict"] = 1.into();
             assert!(validate(&report).is_err());
@@ -69,7 +88,11 @@ fn sarif_points_at_the_resource_and_keeps_its_fingerprint_when_that_moves() {
         let result =
             project.run(&format!("explain {inputs} -f sarif")).ends_with(0).json()["runs"][0]["results"][0].take();
         let place = &result["locations"][0]["physicalLocation"];
-        let place = format!("{}:{}", place["artifactLocation"]["uri"].as_str().unwrap(), place["region"]["startLine"]);
+        let place = format!(
+            "{}:{}",
+            place["artifactLocation"]["uri"].as_str().unwrap(),
+            place["region"]["startLine"]
+        );
         (place, result["partialFingerprints"]["plansift/v1"].clone())
     };
     let (place, fingerprint) = first("plan.json evidence");
@@ -78,11 +101,22 @@ fn sarif_points_at_the_resource_and_keeps_its_fingerprint_when_that_moves() {
     let resource = "resource \"opennebula_virtual_machine\" \"web\" {\n}\n";
     project.write("infra/vms.tf", format!("\n\n{resource}"));
     project.write("renamed.json", project.read("plan.json"));
-    assert_eq!(first("renamed.json evidence infra"), ("infra/vms.tf:3".to_owned(), fingerprint.clone()));
+    assert_eq!(
+        first("renamed.json evidence infra"),
+        ("infra/vms.tf:3".to_owned(), fingerprint.clone())
+    );
 
     let address = "opennebula_virtual_machine.web";
-    project.write("plan.json", project.read("plan.json").replace(address, &format!("module.app[0].{address}")));
-    project.write("infra/main.tf", "\nmodule \"app\" {\n  source = \"../modules/app\"\n}\n");
+    project.write(
+        "plan.json",
+        project
+            .read("plan.json")
+            .replace(address, &format!("module.app[0].{address}")),
+    );
+    project.write(
+        "infra/main.tf",
+        "\nmodule \"app\" {\n  source = \"../modules/app\"\n}\n",
+    );
     project.write("modules/app/main.tf", resource);
     assert_eq!(first("plan.json evidence infra").0, "infra/main.tf:2");
     let (place, other) = first("plan.json evidence infra modules");
@@ -94,10 +128,15 @@ fn sarif_points_at_the_resource_and_keeps_its_fingerprint_when_that_moves() {
 fn junit_fails_what_the_gate_would_stop() {
     let project = Project::of("disk-removed");
     let tally = |flags: &str| {
-        let xml = project.run(&format!("explain plan.json evidence -f junit{flags}")).stdout;
+        let xml = project
+            .run(&format!("explain plan.json evidence -f junit{flags}"))
+            .stdout;
         let document = roxmltree::Document::parse(&xml).unwrap();
         let count = |name| document.descendants().filter(|node| node.has_tag_name(name)).count();
-        assert_eq!(document.root_element().attribute("failures"), Some(count("failure").to_string().as_str()));
+        assert_eq!(
+            document.root_element().attribute("failures"),
+            Some(count("failure").to_string().as_str())
+        );
         (count("failure"), count("skipped"))
     };
     assert_eq!(tally(""), (0, 0));
@@ -110,13 +149,23 @@ fn junit_fails_what_the_gate_would_stop() {
 fn the_views_tell_the_same_story_in_the_same_order() {
     let project = Project::of("vm-estate");
     let report: Report = serde_json::from_str(&project.run("explain plan.json evidence -f json").stdout).unwrap();
-    let shown = report.by_resource().filter(|(_, findings)| findings.iter().any(|finding| finding.stands_out()));
+    let shown = report
+        .by_resource()
+        .filter(|(_, findings)| findings.iter().any(|finding| finding.stands_out()));
     let addresses: Vec<_> = shown.map(|(resource, _)| resource.address.as_str()).collect();
     assert!(addresses.len() >= 5);
     for (format, before) in [("text", "── "), ("markdown", "### `"), ("html", "<h2><code>")] {
-        let view = project.run(&format!("explain plan.json evidence -f {format}")).ends_with(0).stdout;
-        let marks = addresses.iter().map(|address| format!("{before}{address}")).chain(["What to do now".to_owned()]);
-        let places: Vec<_> = marks.map(|mark| view.find(&mark).unwrap_or_else(|| panic!("{format}: {mark}"))).collect();
+        let view = project
+            .run(&format!("explain plan.json evidence -f {format}"))
+            .ends_with(0)
+            .stdout;
+        let marks = addresses
+            .iter()
+            .map(|address| format!("{before}{address}"))
+            .chain(["What to do now".to_owned()]);
+        let places: Vec<_> = marks
+            .map(|mark| view.find(&mark).unwrap_or_else(|| panic!("{format}: {mark}")))
+            .collect();
         assert!(places.is_sorted() && view.contains("What apply will do"), "{format}");
     }
 }
@@ -133,14 +182,20 @@ fn markdown_fits_any_size_keeps_the_worst_and_says_what_it_cut() {
         let cut = plansift_render::markdown(&report, &options);
         assert!(cut.encode_utf16().count() <= limit, "{limit}");
         assert_eq!(cut.contains("**Cut to fit"), limit < length, "{limit}");
-        let named: Vec<_> = report.resources.iter().map(|r| cut.contains(&format!("`{}`", r.address))).collect();
+        let named: Vec<_> = report
+            .resources
+            .iter()
+            .map(|r| cut.contains(&format!("`{}`", r.address)))
+            .collect();
         assert!(limit < 1500 || named[0], "{limit}");
         assert!(
             limit == length || named.is_sorted_by(|a, b| a >= b),
             "{limit}: a lesser resource took a worse one's room"
         );
     }
-    project.run("explain plan.json evidence -f markdown --max-chars 3000").prints("**Cut to fit 3000 characters:**");
+    project
+        .run("explain plan.json evidence -f markdown --max-chars 3000")
+        .prints("**Cut to fit 3000 characters:**");
 }
 
 #[test]
@@ -148,7 +203,9 @@ fn no_format_shows_a_secret() {
     let project = Project::of("core-secret-copied");
     assert!(project.read("plan.json").contains("canary-api_key"));
     for format in ["text --all", "json", "markdown", "html", "sarif", "junit"] {
-        let run = project.run(&format!("explain plan.json evidence --fail-on change -f {format}")).ends_with(2);
+        let run = project
+            .run(&format!("explain plan.json evidence --fail-on change -f {format}"))
+            .ends_with(2);
         assert!(!(run.stdout + &run.stderr).contains("canary"), "{format}");
     }
 }
@@ -162,7 +219,13 @@ fn an_issue_for_the_provider_holds_the_facts_and_no_names() {
     let report: Report = serde_json::from_str(&project.run("explain plan.json evidence -f json").stdout).unwrap();
     assert!(plansift_render::json(&report).contains("payroll"));
     let issue = plansift_render::provider_issue(&report, &report.resources[0]);
-    for fact in ["Provider: opennebula", "`opennebula_virtual_machine.example`", "vdb", "<TARGET>", "one.vm.detach 1"] {
+    for fact in [
+        "Provider: opennebula",
+        "`opennebula_virtual_machine.example`",
+        "vdb",
+        "<TARGET>",
+        "one.vm.detach 1",
+    ] {
         assert!(issue.contains(fact), "no {fact} in {issue}");
     }
     assert!(!issue.contains("payroll") && !issue.contains("oneadmin"), "{issue}");

@@ -30,7 +30,13 @@ fn each_condition_trips_on_its_own_cases() {
 
 #[test]
 fn without_a_gate_findings_never_fail_the_run() {
-    assert_eq!(Project::of("disk-shadowed-block").run("explain plan.json evidence").ends_with(0).stderr, "");
+    assert_eq!(
+        Project::of("disk-shadowed-block")
+            .run("explain plan.json evidence")
+            .ends_with(0)
+            .stderr,
+        ""
+    );
 }
 
 #[test]
@@ -39,7 +45,10 @@ fn an_errored_plan_passes_no_gate() {
     let mut plan: Value = serde_json::from_str(&project.read("plan.json")).unwrap();
     plan["errored"] = json!(true);
     project.write("plan.json", plan.to_string());
-    project.run("explain plan.json evidence --fail-on drift").ends_with(2).says("tripped");
+    project
+        .run("explain plan.json evidence --fail-on drift")
+        .ends_with(2)
+        .says("tripped");
 }
 
 #[test]
@@ -49,5 +58,7 @@ fn the_gate_counts_the_changes_that_it_could_not_judge() {
         json!({"address": "other_thing.a", "mode": "managed", "type": "other_thing", "name": "a", "change": change});
     let plan = json!({"format_version": "1.2", "planned_values": {}, "resource_changes": [resource]});
     let run = Project::of("disk-grown").pipe("explain - --fail-on surprise", &plan.to_string());
-    run.ends_with(0).says("With no provider model: 1.").prints("1 change had no provider model");
+    run.ends_with(0)
+        .says("With no provider model: 1.")
+        .prints("1 change had no provider model");
 }

@@ -37,11 +37,17 @@ struct Run {
 impl Project {
     /// The folder holds a recorded case's `plan.json` and `evidence/`.
     fn of(case: &str) -> Self {
-        let project = Self { folder: tempfile::tempdir().unwrap(), variables: Vec::new() };
+        let project = Self {
+            folder: tempfile::tempdir().unwrap(),
+            variables: Vec::new(),
+        };
         let case = repository().join("tests/cases").join(case);
         project.write("plan.json", fs::read(case.join("plan.json")).unwrap());
         for file in fs::read_dir(case.join("evidence")).unwrap().map(Result::unwrap) {
-            project.write(&format!("evidence/{}", file.file_name().display()), fs::read(file.path()).unwrap());
+            project.write(
+                &format!("evidence/{}", file.file_name().display()),
+                fs::read(file.path()).unwrap(),
+            );
         }
         project
     }
@@ -60,8 +66,9 @@ impl Project {
     }
 
     fn files(&self, folder: &str) -> Vec<String> {
-        let names =
-            fs::read_dir(self.path(folder)).unwrap().map(|file| file.unwrap().file_name().display().to_string());
+        let names = fs::read_dir(self.path(folder))
+            .unwrap()
+            .map(|file| file.unwrap().file_name().display().to_string());
         let mut names: Vec<_> = names.collect();
         names.sort();
         names
@@ -74,10 +81,17 @@ impl Project {
 
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_plansift"));
-        command.args(arguments.split(' ')).current_dir(self.folder.path()).env_clear().envs(self.variables.clone());
+        command
+            .args(arguments.split(' '))
+            .current_dir(self.folder.path())
+            .env_clear()
+            .envs(self.variables.clone());
         // Windows opens no socket without it.
         command.envs(std::env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -90,7 +104,11 @@ impl Project {
         child.stdin.take().unwrap().write_all(stdin.as_bytes()).unwrap();
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Run {
+            status: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     /// The report on these inputs, without the list of the inputs themselves.
@@ -127,7 +145,9 @@ impl Run {
 
 /// The names of all recorded cases that have a plan and evidence.
 fn cases() -> Vec<String> {
-    let folders = fs::read_dir(repository().join("tests/cases")).unwrap().map(Result::unwrap);
+    let folders = fs::read_dir(repository().join("tests/cases"))
+        .unwrap()
+        .map(Result::unwrap);
     let whole = folders.filter(|case| case.path().join("plan.json").exists() && case.path().join("evidence").exists());
     whole.map(|case| case.file_name().display().to_string()).collect()
 }

@@ -58,7 +58,9 @@ impl Server {
         #[allow(deprecated, reason = "the client uses ring too")]
         let config = ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));
         let config = config.with_safe_default_protocol_versions().unwrap();
-        let config = config.with_no_client_auth().with_single_cert(vec![made.cert.into()], key.into());
+        let config = config
+            .with_no_client_auth()
+            .with_single_cert(vec![made.cert.into()], key.into());
         Self::listen(project, Mood::Replay, Some(Arc::new(config.unwrap())))
     }
 
@@ -73,10 +75,21 @@ impl Server {
             Some(((object.replace("vnet", "vn"), id.parse().ok()?), xml.trim().to_owned()))
         };
         let records = Arc::new(project.files("evidence").into_iter().filter_map(record).collect());
-        let script = Script { mood, records, calls: Arc::default() };
+        let script = Script {
+            mood,
+            records,
+            calls: Arc::default(),
+        };
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let url = format!("http{}://{}/RPC2", if tls.is_some() { "s" } else { "" }, listener.local_addr().unwrap());
-        let server = Self { url, calls: script.calls.clone() };
+        let url = format!(
+            "http{}://{}/RPC2",
+            if tls.is_some() { "s" } else { "" },
+            listener.local_addr().unwrap()
+        );
+        let server = Self {
+            url,
+            calls: script.calls.clone(),
+        };
         thread::spawn(move || {
             for stream in listener.incoming().map(Result::unwrap) {
                 let (script, tls) = (script.clone(), tls.clone());
@@ -94,7 +107,10 @@ impl Script {
     fn serve(&self, stream: impl Read + Write) -> io::Result<()> {
         let mut stream = BufReader::new(stream);
         loop {
-            let head = (&mut stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+            let head = (&mut stream)
+                .lines()
+                .map_while(Result::ok)
+                .take_while(|line| !line.is_empty());
             let length = head.filter_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
             let Some(length) = length.last() else { return Ok(()) };
             let mut request = String::new();
@@ -108,7 +124,11 @@ impl Script {
 
     fn answer(&self, request: &str) -> Option<(&'static str, String)> {
         let document = roxmltree::Document::parse(request).unwrap();
-        let mut words: Vec<_> = document.descendants().filter(|node| node.is_text()).filter_map(|n| n.text()).collect();
+        let mut words: Vec<_> = document
+            .descendants()
+            .filter(|node| node.is_text())
+            .filter_map(|n| n.text())
+            .collect();
         let session = words.remove(1);
         let mut calls = self.calls.lock().unwrap();
         calls.push(words.join(" "));
@@ -127,10 +147,21 @@ impl Script {
                 reply(0x200, "[one.vm.info] User [2] : Not authorized to perform USE VM.")
             }
             (_, "one.vmpool.infoextended") => {
-                let vms = self.records.range(("vm".to_owned(), number(2))..=("vm".to_owned(), number(3)));
-                reply(0, &format!("<VM_POOL>{}</VM_POOL>", vms.map(|(_, xml)| xml.as_str()).collect::<String>()))
+                let vms = self
+                    .records
+                    .range(("vm".to_owned(), number(2))..=("vm".to_owned(), number(3)));
+                reply(
+                    0,
+                    &format!(
+                        "<VM_POOL>{}</VM_POOL>",
+                        vms.map(|(_, xml)| xml.as_str()).collect::<String>()
+                    ),
+                )
             }
-            (_, method) => match self.records.get(&(method.split('.').nth(1).unwrap().to_owned(), number(1))) {
+            (_, method) => match self
+                .records
+                .get(&(method.split('.').nth(1).unwrap().to_owned(), number(1)))
+            {
                 Some(xml) => reply(0, xml),
                 None => reply(0x400, &format!("[{method}] Error getting the object [{}].", number(1))),
             },

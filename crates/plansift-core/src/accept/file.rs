@@ -33,12 +33,23 @@ pub(super) fn parse(name: &str, text: &str) -> Result<Vec<Entry>, Error> {
 }
 
 fn entries(text: &str, line: &dyn Fn(Range<usize>) -> usize) -> Result<Vec<Entry>, Fault> {
-    let syntax = |error: toml::de::Error| (error.span().unwrap_or_default(), format!("not TOML: {}", error.message()));
+    let syntax = |error: toml::de::Error| {
+        (
+            error.span().unwrap_or_default(),
+            format!("not TOML: {}", error.message()),
+        )
+    };
     let table = DeTable::parse(text).map_err(syntax)?.into_inner();
     if let Some(version) = table.get("version")
-        && version.get_ref().as_integer().is_none_or(|number| number.as_str() != VERSION)
+        && version
+            .get_ref()
+            .as_integer()
+            .is_none_or(|number| number.as_str() != VERSION)
     {
-        return Err((version.span(), format!("this release reads only `version = {VERSION}`. Upgrade plansift")));
+        return Err((
+            version.span(),
+            format!("this release reads only `version = {VERSION}`. Upgrade plansift"),
+        ));
     }
     let mut entries = Vec::new();
     for (key, value) in &table {
@@ -46,10 +57,18 @@ fn entries(text: &str, line: &dyn Fn(Range<usize>) -> usize) -> Result<Vec<Entry
             ("version", _) => {}
             ("accept", DeValue::Array(tables)) => {
                 for table in tables.iter() {
-                    entries.push(Entry { line: line(table.span()), ..entry(table)? });
+                    entries.push(Entry {
+                        line: line(table.span()),
+                        ..entry(table)?
+                    });
                 }
             }
-            _ => return Err((key.span(), "only `version` and `[[accept]]` tables belong here".to_owned())),
+            _ => {
+                return Err((
+                    key.span(),
+                    "only `version` and `[[accept]]` tables belong here".to_owned(),
+                ));
+            }
         }
     }
     Ok(entries)
@@ -68,13 +87,24 @@ fn entry(table: &Spanned<DeValue>) -> Result<Entry, Fault> {
             "rule" => entry.rule = Some(text()?),
             "reason" => entry.reason = text()?,
             "expires" => entry.expires = Some(date(value)?),
-            _ => return Err((key.span(), "an entry's keys are address, path, rule, reason and expires".to_owned())),
+            _ => {
+                return Err((
+                    key.span(),
+                    "an entry's keys are address, path, rule, reason and expires".to_owned(),
+                ));
+            }
         }
     }
     match entry {
-        Entry { address: None, path: None, rule: None, .. } => {
-            Err((table.span(), "the entry must name an `address`, a `path` or a `rule`".to_owned()))
-        }
+        Entry {
+            address: None,
+            path: None,
+            rule: None,
+            ..
+        } => Err((
+            table.span(),
+            "the entry must name an `address`, a `path` or a `rule`".to_owned(),
+        )),
         _ if entry.reason.is_empty() => Err((table.span(), "the entry must give a `reason`".to_owned())),
         _ => Ok(entry),
     }

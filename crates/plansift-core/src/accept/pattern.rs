@@ -2,10 +2,18 @@
 
 /// Whether the pattern matches the whole text.
 pub(super) fn matches(pattern: &str, text: &str) -> bool {
-    let Some((start, pattern)) = pattern.split_once('*') else { return pattern == text };
+    let Some((start, pattern)) = pattern.split_once('*') else {
+        return pattern == text;
+    };
     let (middle, end) = pattern.rsplit_once('*').unwrap_or(("", pattern));
     let inner = text.strip_prefix(start).and_then(|text| text.strip_suffix(end));
-    inner.and_then(|inner| middle.split('*').try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))).is_some()
+    inner
+        .and_then(|inner| {
+            middle
+                .split('*')
+                .try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))
+        })
+        .is_some()
 }
 
 /// Whether the pattern matches an address or a path, or something that holds it: a module, a resource with instances,
@@ -27,7 +35,14 @@ mod tests {
     #[test]
     fn a_pattern_covers_what_lies_within_and_not_what_starts_alike() {
         let address = r#"module.app["eu.1"].vm.web[0]"#;
-        for pattern in ["*", "module.app", "*.web", "module.*.vm.w*b[*]", r#"module.app["eu.1"].vm.web"#, address] {
+        for pattern in [
+            "*",
+            "module.app",
+            "*.web",
+            "module.*.vm.w*b[*]",
+            r#"module.app["eu.1"].vm.web"#,
+            address,
+        ] {
             assert!(covers(pattern, address), "{pattern}");
         }
         for pattern in ["module.ap", "vm.web", "*.we", "*.web[1]", "*eu", "*web*web*", ""] {

@@ -20,19 +20,37 @@ pub(super) struct Sources {
 
 impl Sources {
     pub fn of(documents: Documents) -> Self {
-        let Documents { mut warnings, plans, inputs, .. } = documents;
+        let Documents {
+            mut warnings,
+            plans,
+            inputs,
+            ..
+        } = documents;
         let describe = |(plan, number): (Plan, usize)| {
             warnings.extend(plan.warnings);
             let terraform_version = plan.terraform_version.map(str::to_owned);
-            PlanInfo { number, name: plan.name, terraform_version, from_text: plan.from_text }
+            PlanInfo {
+                number,
+                name: plan.name,
+                terraform_version,
+                from_text: plan.from_text,
+            }
         };
         let plans = plans.into_iter().zip(1..).map(describe).collect();
-        Self { warnings, plans, inputs }
+        Self {
+            warnings,
+            plans,
+            inputs,
+        }
     }
 }
 
 pub(super) fn report(mut explained: Vec<Explained>, sources: Sources) -> Report {
-    let Sources { mut warnings, plans, inputs } = sources;
+    let Sources {
+        mut warnings,
+        plans,
+        inputs,
+    } = sources;
     warnings.extend(explained.iter_mut().flat_map(|part| part.warnings.drain(..)));
     let mut said = FxHashSet::default();
     warnings.retain(|warning| said.insert(warning.message.clone()));
@@ -57,7 +75,9 @@ pub(super) fn report(mut explained: Vec<Explained>, sources: Sources) -> Report 
         inputs,
     };
     for part in explained {
-        report.findings.extend(part.drafts.into_iter().map(|draft| draft.finding));
+        report
+            .findings
+            .extend(part.drafts.into_iter().map(|draft| draft.finding));
         report.resources.push(part.resource);
     }
     report

@@ -14,7 +14,11 @@ const NAMED: usize = 2;
 type Shown<'a> = (&'a Explained, &'a Draft);
 
 pub(super) fn summarise(explained: &[Explained], warnings: &[Warning]) -> Summary {
-    let all = || explained.iter().flat_map(|part| part.drafts.iter().map(move |draft| (part, draft)));
+    let all = || {
+        explained
+            .iter()
+            .flat_map(|part| part.drafts.iter().map(move |draft| (part, draft)))
+    };
     let shown: Vec<Shown> = all().filter(|(_, draft)| draft.finding.stands_out()).collect();
     let count = |test: fn(&Finding) -> bool| shown.iter().filter(|(_, draft)| test(&draft.finding)).count();
     let harmless = all().filter(|(_, draft)| draft.finding.harmless).count();
@@ -47,8 +51,12 @@ pub(super) fn summarise(explained: &[Explained], warnings: &[Warning]) -> Summar
 
 /// Where one named situation is all that a plan shows, the reader came to ask about it, so it is told unfolded.
 fn lone_noise<'a>(drafts: impl Iterator<Item = &'a Draft>) -> Option<String> {
-    let mut named = drafts.filter(|draft| !draft.rule.id.starts_with("general/")).map(|draft| &draft.finding);
-    let only = named.next().filter(|finding| finding.title != finding.path_text() && named.next().is_none())?;
+    let mut named = drafts
+        .filter(|draft| !draft.rule.id.starts_with("general/"))
+        .map(|draft| &draft.finding);
+    let only = named
+        .next()
+        .filter(|finding| finding.title != finding.path_text() && named.next().is_none())?;
     Some(format!(" {}.", only.title))
 }
 
@@ -64,7 +72,11 @@ fn is_known_surprise(finding: &Finding) -> bool {
 
 fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
     let having = |test: &dyn Fn(&Finding) -> bool| -> Vec<Shown> {
-        shown.iter().copied().filter(|(_, draft)| test(&draft.finding)).collect()
+        shown
+            .iter()
+            .copied()
+            .filter(|(_, draft)| test(&draft.finding))
+            .collect()
     };
     let surprising = |effects: &[Effect]| having(&|finding| finding.surprise && effects.contains(&finding.effect));
     let asked = having(&|finding| !finding.surprise && matches!(finding.effect, Effect::Destructive | Effect::Restart));
@@ -73,24 +85,36 @@ fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
     let mut sentences = Vec::new();
 
     let harmful = surprising(&[Effect::Destructive, Effect::Duplicates, Effect::Restart]);
-    let (unsure, unasked): (Vec<Shown>, Vec<Shown>) =
-        harmful.iter().partition(|(_, draft)| draft.finding.cause == Cause::Unexplained);
+    let (unsure, unasked): (Vec<Shown>, Vec<Shown>) = harmful
+        .iter()
+        .partition(|(_, draft)| draft.finding.cause == Cause::Unexplained);
     if !unasked.is_empty() {
         sentences.push(format!("Applying this {}, which nobody asked for.", harms(&unasked)));
     }
     if !unsure.is_empty() {
-        let lead = if sentences.is_empty() { "Applying this" } else { "It also" };
-        sentences
-            .push(format!("{lead} {}, and these inputs do not show whether anybody asked for that.", harms(&unsure)));
+        let lead = if sentences.is_empty() {
+            "Applying this"
+        } else {
+            "It also"
+        };
+        sentences.push(format!(
+            "{lead} {}, and these inputs do not show whether anybody asked for that.",
+            harms(&unsure)
+        ));
     }
     let failing = surprising(&[Effect::Fails]);
     if let Some((part, _)) = failing.first() {
-        let is_sure = failing.iter().any(|(part, _)| part.resource.outcome.fails == Some(true));
+        let is_sure = failing
+            .iter()
+            .any(|(part, _)| part.resource.outcome.fails == Some(true));
         let place = match resources(&failing) {
             1 => name(part),
             several => quote::count(several, "resource"),
         };
-        sentences.push(format!("Apply {} on {place}.", if is_sure { "fails" } else { "may fail" }));
+        sentences.push(format!(
+            "Apply {} on {place}.",
+            if is_sure { "fails" } else { "may fail" }
+        ));
     }
     match &surprising(&[Effect::Ignored])[..] {
         [] => {}
@@ -103,7 +127,10 @@ fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
         }
         ignored => {
             let noun = if sentences.is_empty() { "change" } else { "more change" };
-            sentences.push(format!("{} will be silently ignored.", quote::count(ignored.len(), noun)));
+            sentences.push(format!(
+                "{} will be silently ignored.",
+                quote::count(ignored.len(), noun)
+            ));
         }
     }
     // Beside a surprise, a restart that was asked for is not news, but a loss always is.
@@ -119,7 +146,10 @@ fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
         sentences.push("The inputs are incomplete, so apply may do more than is shown.".to_owned());
     }
     if open > 0 {
-        sentences.push(format!("{} cannot be settled from these inputs.", quote::count(open, "change")));
+        sentences.push(format!(
+            "{} cannot be settled from these inputs.",
+            quote::count(open, "change")
+        ));
     }
     if sentences.is_empty()
         && (unseen.is_empty() || shown.iter().any(|(_, draft)| draft.finding.source == Source::Plan))
@@ -128,11 +158,17 @@ fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
     }
     match &unseen[..] {
         [(part, draft)] if sentences.is_empty() => {
-            sentences.push(format!("The plan misses something on {}. {}.", name(part), draft.finding.title));
+            sentences.push(format!(
+                "The plan misses something on {}. {}.",
+                name(part),
+                draft.finding.title
+            ));
         }
         [_, ..] if sentences.len() < 2 => {
             let ways = quote::count(unseen.len(), "way");
-            sentences.push(format!("The server differs from the configuration in {ways} that the plan does not show."));
+            sentences.push(format!(
+                "The server differs from the configuration in {ways} that the plan does not show."
+            ));
         }
         _ => {}
     }
@@ -142,8 +178,13 @@ fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
 /// The sentence for a plan that holds no harm.
 fn calm(shown: &[Shown], harmless: usize) -> String {
     let planned = || shown.iter().filter(|(_, draft)| draft.finding.source == Source::Plan);
-    let unknown = planned().filter(|(_, draft)| draft.finding.effect == Effect::Unknown).count();
-    let refreshed = shown.iter().filter(|(_, draft)| draft.finding.source == Source::Refresh).count();
+    let unknown = planned()
+        .filter(|(_, draft)| draft.finding.effect == Effect::Unknown)
+        .count();
+    let refreshed = shown
+        .iter()
+        .filter(|(_, draft)| draft.finding.source == Source::Refresh)
+        .count();
     match (planned().count(), harmless) {
         (0, _) if refreshed > 0 => {
             format!(
@@ -190,17 +231,27 @@ fn harms(findings: &[Shown]) -> String {
             _ if part.resource.action == Action::Replace => "replaces".to_owned(),
             _ => "erases part of".to_owned(),
         });
-        if clauses.iter().any(|(other, said)| std::ptr::eq(*other, part) && *said == clause) {
+        if clauses
+            .iter()
+            .any(|(other, said)| std::ptr::eq(*other, part) && *said == clause)
+        {
             continue;
         }
-        if clauses.len() < NAMED { clauses.push((part, clause)) } else { more += 1 }
+        if clauses.len() < NAMED {
+            clauses.push((part, clause))
+        } else {
+            more += 1
+        }
     }
     let mut parts: Vec<String> = match &clauses[..] {
         [(first, a), (second, b)] if std::ptr::eq(*first, *second) => vec![on_one(a, b, &name(first))],
         [(first, a), (second, b)] if let Some(rest) = after_same_verb(a, b) => {
             vec![format!("{a} {} and {rest}{}", name(first), name(second))]
         }
-        _ => clauses.iter().map(|(part, clause)| format!("{clause} {}", name(part))).collect(),
+        _ => clauses
+            .iter()
+            .map(|(part, clause)| format!("{clause} {}", name(part)))
+            .collect(),
     };
     if more > 0 {
         parts.push(format!("makes {}", quote::count(more, "more harmful change")));
@@ -211,7 +262,13 @@ fn harms(findings: &[Shown]) -> String {
 /// The second clause without its verb, ready for a name, if the first has the same verb.
 fn after_same_verb(a: &str, b: &str) -> Option<String> {
     let (verb, rest) = b.split_once(' ').unwrap_or((b, ""));
-    (a.split(' ').next() == Some(verb)).then(|| if rest.is_empty() { String::new() } else { format!("{rest} ") })
+    (a.split(' ').next() == Some(verb)).then(|| {
+        if rest.is_empty() {
+            String::new()
+        } else {
+            format!("{rest} ")
+        }
+    })
 }
 
 /// Two clauses on one resource. "detaches disk vda of" and "detaches NIC 0 of" share their verb and their last word.

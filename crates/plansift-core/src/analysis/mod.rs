@@ -41,20 +41,29 @@ impl<'a> Options<'a> {
     /// Today's date as `YYYY-MM-DD`, against which the entries of `plansift.toml` expire.
     #[must_use]
     pub fn today(self, date: &'a str) -> Self {
-        Self { today: Some(date), ..self }
+        Self {
+            today: Some(date),
+            ..self
+        }
     }
 
     /// A function that is told now and then how many resources are done, and how many there are.
     #[must_use]
     pub fn progress(self, progress: &'a dyn Fn(usize, usize)) -> Self {
-        Self { progress: Some(progress), ..self }
+        Self {
+            progress: Some(progress),
+            ..self
+        }
     }
 }
 
 pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Error> {
     let mut arenas = input::Arenas::default();
     let mut documents = input::read(inputs, &mut arenas)?;
-    let settings = documents.settings.iter().map(|&(at, text)| (documents.inputs[at].name.clone(), text.to_owned()));
+    let settings = documents
+        .settings
+        .iter()
+        .map(|&(at, text)| (documents.inputs[at].name.clone(), text.to_owned()));
     let settings: Vec<_> = settings.collect();
     if let Some(mut saved) = documents.saved.take_if(|_| documents.plans.is_empty()) {
         accept::apply(&mut saved, &settings, options.today)?;
@@ -74,7 +83,11 @@ pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Err
         }
     };
     for (index, plan) in documents.plans.iter().enumerate() {
-        let cx = Context { plan, evidence: &evidence, secrets: &secrets };
+        let cx = Context {
+            plan,
+            evidence: &evidence,
+            secrets: &secrets,
+        };
         let number = (documents.plans.len() > 1).then_some(index + 1);
         let (models, general) = (Models::new(cx), General::new(cx));
         let one = |resource| {
@@ -92,10 +105,19 @@ pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Err
             tell(PROGRESS_EVERY);
             batch(resources)
         };
-        explained.extend(threads.map_with(plan.resources.chunks(BATCH), own, || Some(|| &batch)).into_iter().flatten());
+        explained.extend(
+            threads
+                .map_with(plan.resources.chunks(BATCH), own, || Some(|| &batch))
+                .into_iter()
+                .flatten(),
+        );
         tell(1);
-        explained
-            .extend(general.others().into_iter().map(|(other, sheet)| Explained::new(plan, number, &other, sheet)));
+        explained.extend(
+            general
+                .others()
+                .into_iter()
+                .map(|(other, sheet)| Explained::new(plan, number, &other, sheet)),
+        );
     }
 
     // The arenas are the larger part of the peak, so they go before the report is put together.
@@ -113,8 +135,16 @@ pub(crate) fn wanted_records(inputs: &[Input]) -> Result<Vec<WantedRecord>, Erro
     let (evidence, secrets) = (gather_evidence(&mut documents), Secrets::default());
     let (mut wanted, mut seen) = (Vec::new(), FxHashSet::default());
     for plan in &documents.plans {
-        let models = Models::new(Context { plan, evidence: &evidence, secrets: &secrets });
-        let all = plan.resources.iter().filter_map(|resource| Some(models.of(resource)?.wanted(resource))).flatten();
+        let models = Models::new(Context {
+            plan,
+            evidence: &evidence,
+            secrets: &secrets,
+        });
+        let all = plan
+            .resources
+            .iter()
+            .filter_map(|resource| Some(models.of(resource)?.wanted(resource)))
+            .flatten();
         let lacking = all.filter(|record| evidence.get(record.kind, &record.id).is_none_or(|known| known.short));
         wanted.extend(lacking.filter(|record| seen.insert(record.clone())));
     }
@@ -123,12 +153,19 @@ pub(crate) fn wanted_records(inputs: &[Input]) -> Result<Vec<WantedRecord>, Erro
 
 /// Asks the providers which documents are their servers' records, and notes on each input what it held.
 fn gather_evidence<'a>(documents: &mut Documents<'a>) -> Evidence<'a> {
-    let mut evidence = Evidence::new(std::mem::take(&mut documents.versions), std::mem::take(&mut documents.schemas));
-    let gaps: Vec<_> = documents.trees.extract_if(.., |(_, tree)| tree.name() == uncollected::ROOT).collect();
+    let mut evidence = Evidence::new(
+        std::mem::take(&mut documents.versions),
+        std::mem::take(&mut documents.schemas),
+    );
+    let gaps: Vec<_> = documents
+        .trees
+        .extract_if(.., |(_, tree)| tree.name() == uncollected::ROOT)
+        .collect();
     for trees in documents.trees.chunk_by(|a, b| a.0 == b.0) {
         let mut counts: Vec<(&str, usize)> = Vec::new();
-        for record in
-            trees.iter().flat_map(|(_, tree)| providers::ALL.iter().flat_map(|provider| provider.records(*tree)))
+        for record in trees
+            .iter()
+            .flat_map(|(_, tree)| providers::ALL.iter().flat_map(|provider| provider.records(*tree)))
         {
             match counts.iter_mut().find(|(label, _)| *label == record.label) {
                 Some((_, count)) => *count += 1,
@@ -137,15 +174,26 @@ fn gather_evidence<'a>(documents: &mut Documents<'a>) -> Evidence<'a> {
             evidence.add(record);
         }
         let input = &mut documents.inputs[trees[0].0];
-        input.holds.extend(counts.iter().map(|(label, count)| quote::count(*count, label)));
+        input
+            .holds
+            .extend(counts.iter().map(|(label, count)| quote::count(*count, label)));
         if input.holds.is_empty() {
-            let message = format!("{} holds no record that plansift knows, so it proves nothing.", input.name);
-            documents.warnings.push(Warning { code: "unused-input".to_owned(), message, partial: false });
+            let message = format!(
+                "{} holds no record that plansift knows, so it proves nothing.",
+                input.name
+            );
+            documents.warnings.push(Warning {
+                code: "unused-input".to_owned(),
+                message,
+                partial: false,
+            });
         }
     }
     documents.warnings.extend(evidence.drop_disputed());
     for (input, list) in gaps {
-        documents.inputs[input].holds.push("the list of records that were not collected".to_owned());
+        documents.inputs[input]
+            .holds
+            .push("the list of records that were not collected".to_owned());
         documents.warnings.extend(uncollected::warnings(list, &evidence));
     }
     evidence
@@ -156,7 +204,11 @@ struct Models<'a>(Vec<(&'static dyn Provider, Box<dyn Model<'a> + 'a>)>);
 
 impl<'a> Models<'a> {
     fn new(cx: Context<'a>) -> Self {
-        let used = |plan: &Plan, provider| plan.resources.iter().any(|resource| providers::owns(provider, resource));
+        let used = |plan: &Plan, provider| {
+            plan.resources
+                .iter()
+                .any(|resource| providers::owns(provider, resource))
+        };
         Self(
             providers::ALL
                 .iter()
@@ -168,7 +220,10 @@ impl<'a> Models<'a> {
 
     /// A deferred change is not applied, so there is nothing to predict for it.
     fn of(&self, resource: &Resource) -> Option<&(dyn Model<'a> + 'a)> {
-        let (_, model) = self.0.iter().find(|(provider, _)| providers::owns(*provider, resource))?;
+        let (_, model) = self
+            .0
+            .iter()
+            .find(|(provider, _)| providers::owns(*provider, resource))?;
         resource.deferred.is_none().then_some(&**model)
     }
 }

@@ -35,14 +35,20 @@ pub(super) fn merge(explained: &[Explained], plans: &[PlanInfo]) -> Vec<Need> {
 /// One script for all the needs. A new plan goes to a file of its own, since it takes the place of the old one.
 pub(super) fn script(needs: &[Need]) -> Option<String> {
     let json = Missing::plan_json().command;
-    let (plans, records): (Vec<_>, Vec<_>) =
-        needs.iter().map(|need| need.command.as_str()).partition(|command| *command == json);
+    let (plans, records): (Vec<_>, Vec<_>) = needs
+        .iter()
+        .map(|need| need.command.as_str())
+        .partition(|command| *command == json);
     let records = match records[..] {
         [] => None,
         [only] => Some(format!("{only} > records.txt")),
         _ => Some(format!("{{\n  {}\n}} > records.txt", records.join("\n  "))),
     };
-    let lines: Vec<_> =
-        plans.first().map(|command| format!("{command} > plan.json")).into_iter().chain(records).collect();
+    let lines: Vec<_> = plans
+        .first()
+        .map(|command| format!("{command} > plan.json"))
+        .into_iter()
+        .chain(records)
+        .collect();
     (!lines.is_empty()).then(|| lines.join("\n"))
 }

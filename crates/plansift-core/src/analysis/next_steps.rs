@@ -50,8 +50,10 @@ fn backups(explained: &[Explained]) -> Vec<Fix> {
 fn targets(explained: &[Explained], plan: Option<usize>) -> Option<Fix> {
     let in_plan = || explained.iter().filter(move |part| part.resource.plan == plan);
     // A target takes a resource's deposed objects with it.
-    let risky: rustc_hash::FxHashSet<_> =
-        in_plan().filter(|part| is_risky(part)).map(|part| &part.resource.address).collect();
+    let risky: rustc_hash::FxHashSet<_> = in_plan()
+        .filter(|part| is_risky(part))
+        .map(|part| &part.resource.address)
+        .collect();
     let safe = in_plan().filter(|part| {
         let resource = &part.resource;
         let is_resource = !resource.address.starts_with("output.") && !resource.address.starts_with("action.");
@@ -61,7 +63,9 @@ fn targets(explained: &[Explained], plan: Option<usize>) -> Option<Fix> {
             && !risky.contains(&resource.address)
             && part.drafts.iter().any(|draft| draft.finding.stands_out())
     });
-    let flags: Vec<_> = safe.map(|part| format!("-target={}", quote::shell(&part.resource.address))).collect();
+    let flags: Vec<_> = safe
+        .map(|part| format!("-target={}", quote::shell(&part.resource.address)))
+        .collect();
     if risky.is_empty() || flags.is_empty() || flags.len() > MOST_TARGETS {
         return None;
     }

@@ -48,7 +48,13 @@ impl Explained {
         drafts.sort_by_key(|draft| (Reverse(danger(&draft.finding)), draft.finding.source));
         // A finding is large, and an estate holds every resource's at once.
         drafts.shrink_to_fit();
-        Self { resource: published, drafts, backups: sheet.backups, needs: sheet.needs, warnings: sheet.warnings }
+        Self {
+            resource: published,
+            drafts,
+            backups: sheet.backups,
+            needs: sheet.needs,
+            warnings: sheet.warnings,
+        }
     }
 }
 
@@ -63,7 +69,11 @@ fn settle(draft: &mut Draft, resource: &report::Resource, from_text: bool) {
     finding.plan = resource.plan;
     finding.deposed.clone_from(&resource.deposed);
     if finding.title.is_empty() {
-        finding.title = if finding.path.is_empty() { draft.rule.title.to_owned() } else { finding.path_text() };
+        finding.title = if finding.path.is_empty() {
+            draft.rule.title.to_owned()
+        } else {
+            finding.path_text()
+        };
     }
     if from_text && finding.confidence == Confidence::Proven {
         // The text hides the values that a proof would have to rule out.
@@ -92,7 +102,10 @@ fn mark_echoes(drafts: &mut [Draft]) {
         let length = finding.path.iter().take_while(|step| step.key().is_some()).count();
         (finding.path[..length].to_vec(), finding.cause)
     };
-    let planned = drafts.iter().map(|draft| &draft.finding).filter(|f| f.source == Source::Plan && !f.harmless);
+    let planned = drafts
+        .iter()
+        .map(|draft| &draft.finding)
+        .filter(|f| f.source == Source::Plan && !f.harmless);
     let planned: rustc_hash::FxHashSet<_> = planned.map(family).collect();
     for finding in drafts.iter_mut().map(|draft| &mut draft.finding) {
         if finding.source == Source::Refresh && !finding.harmless && !planned.is_empty() {

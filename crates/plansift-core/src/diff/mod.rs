@@ -29,7 +29,14 @@ pub(crate) struct Difference<'a> {
 impl<'a> Difference<'a> {
     /// Two values taken whole, for a model that has paired them itself.
     pub fn at(path: Path, before: Value<'a>, after: Value<'a>) -> Self {
-        Self { path, before, after, reordered: false, schema: Schema::default(), block: Value::Null }
+        Self {
+            path,
+            before,
+            after,
+            reordered: false,
+            schema: Schema::default(),
+            block: Value::Null,
+        }
     }
 }
 
@@ -46,7 +53,11 @@ pub(crate) fn differences_under<'a>(
     before: Value<'a>,
     after: Value<'a>,
 ) -> Vec<Difference<'a>> {
-    let mut walk = Walk { path, block: Value::Null, found: Vec::new() };
+    let mut walk = Walk {
+        path,
+        block: Value::Null,
+        found: Vec::new(),
+    };
     walk.descend(schema, before, after);
     walk.found
 }
@@ -92,7 +103,9 @@ pub(crate) fn fields<'a>(a: Value<'a>, b: Value<'a>) -> impl Iterator<Item = (&'
 
 /// The keys under which two maps differ in more than how they spell "unset".
 pub(crate) fn changed_keys<'a>(a: Value<'a>, b: Value<'a>) -> impl Iterator<Item = &'a str> {
-    fields(a, b).filter(|(_, a, b)| !equal_but_for_zeros(*a, *b)).map(|(key, ..)| key)
+    fields(a, b)
+        .filter(|(_, a, b)| !equal_but_for_zeros(*a, *b))
+        .map(|(key, ..)| key)
 }
 
 struct Walk<'a> {
@@ -138,7 +151,10 @@ impl<'a> Walk<'a> {
         }
         let (known, outer, pairing) = (self.found.len(), self.block, Pairing::of(old, new));
         for (from, to) in pairing.all() {
-            let (was, is) = (from.map_or(Value::Null, |at| old[at]), to.map_or(Value::Null, |at| new[at]));
+            let (was, is) = (
+                from.map_or(Value::Null, |at| old[at]),
+                to.map_or(Value::Null, |at| new[at]),
+            );
             self.block = pair::name_of(if to.is_some() { is } else { was }).unwrap_or(outer);
             self.path.push(Step::Index(to.or(from).unwrap_or_default()));
             match (from, to) {
@@ -159,6 +175,13 @@ impl<'a> Walk<'a> {
     }
 
     fn note(&mut self, schema: Schema<'a>, before: Value<'a>, after: Value<'a>, reordered: bool) {
-        self.found.push(Difference { path: self.path.clone(), before, after, reordered, schema, block: self.block });
+        self.found.push(Difference {
+            path: self.path.clone(),
+            before,
+            after,
+            reordered,
+            schema,
+            block: self.block,
+        });
     }
 }

@@ -8,8 +8,18 @@ use super::{equal_but_for_zeros, fields};
 use crate::value::Value;
 
 /// Fields that name a block in many providers, the most telling first.
-const NAMES: &[&str] =
-    &["name", "key", "label", "device_name", "slot", "interface", "mount_path", "rule_no", "priority", "id"];
+const NAMES: &[&str] = &[
+    "name",
+    "key",
+    "label",
+    "device_name",
+    "slot",
+    "interface",
+    "mount_path",
+    "rule_no",
+    "priority",
+    "id",
+];
 
 /// Up to this many leftovers a side are compared each with each.
 const MOST_COMPARED: usize = 24;
@@ -25,7 +35,10 @@ pub(super) struct Pairing {
 impl Pairing {
     /// Pairs by content, then by a naming field, then by likeness, then by place.
     pub fn of(old: &[Value], new: &[Value]) -> Self {
-        let mut this = Self { origins: vec![None; new.len()], continued: vec![false; old.len()] };
+        let mut this = Self {
+            origins: vec![None; new.len()],
+            continued: vec![false; old.len()],
+        };
         // Plan text hides what is unchanged within its own pairs, so what is left of such blocks cannot be compared.
         let abridged =
             |block: &Value| matches!(block, Value::Map(map) if map.is_partial()) && name_of(*block).is_none();
@@ -37,7 +50,10 @@ impl Pairing {
         for name in NAMES {
             this.by_field(old, new, name);
         }
-        let unknown = new.iter().flat_map(|block| block.entries()).filter(|(_, value)| value.holds_unknown());
+        let unknown = new
+            .iter()
+            .flat_map(|block| block.entries())
+            .filter(|(_, value)| value.holds_unknown());
         let unknown: FxHashSet<&str> = unknown.map(|(key, _)| *key).collect();
         if !unknown.is_empty() {
             this.by_content(old, new, &unknown);
@@ -49,7 +65,10 @@ impl Pairing {
 
     /// The pairs as (old, new), in the new order.
     pub fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.origins.iter().enumerate().filter_map(|(to, from)| Some(((*from)?, to)))
+        self.origins
+            .iter()
+            .enumerate()
+            .filter_map(|(to, from)| Some(((*from)?, to)))
     }
 
     /// The removed blocks, then each new block with its origin.
@@ -68,13 +87,18 @@ impl Pairing {
     }
 
     fn free_new(&self) -> Vec<usize> {
-        (0..self.origins.len()).filter(|at| self.origins[*at].is_none()).collect()
+        (0..self.origins.len())
+            .filter(|at| self.origins[*at].is_none())
+            .collect()
     }
 
     fn by_content(&mut self, old: &[Value], new: &[Value], ignored: &FxHashSet<&str>) {
         let digest = |block: Value| {
             let mut hasher = FxHasher::default();
-            feed_entries(block.entries().iter().filter(|(key, _)| !ignored.contains(key)), &mut hasher);
+            feed_entries(
+                block.entries().iter().filter(|(key, _)| !ignored.contains(key)),
+                &mut hasher,
+            );
             hasher.finish()
         };
         let same = |a, b| fields(a, b).all(|(key, a, b)| ignored.contains(key) || equal_but_for_zeros(a, b));
@@ -122,7 +146,10 @@ impl Pairing {
     fn by_likeness(&mut self, old: &[Value], new: &[Value]) {
         let (froms, tos): (Vec<_>, _) = (self.free_old().collect(), self.free_new());
         let candidates: Vec<(usize, usize)> = if froms.len().max(tos.len()) <= MOST_COMPARED {
-            froms.iter().flat_map(|from| tos.iter().map(|to| (*from, *to))).collect()
+            froms
+                .iter()
+                .flat_map(|from| tos.iter().map(|to| (*from, *to)))
+                .collect()
         } else {
             froms.into_iter().zip(tos).collect()
         };
@@ -142,7 +169,10 @@ impl Pairing {
 /// The value that names a block, if it has one.
 pub(super) fn name_of(block: Value) -> Option<Value> {
     let open = matches!(block, Value::Map(_));
-    NAMES.iter().map(|name| block.get(name)).find(|name| open && matches!(name, Value::Text(text) if !text.is_empty()))
+    NAMES
+        .iter()
+        .map(|name| block.get(name))
+        .find(|name| open && matches!(name, Value::Text(text) if !text.is_empty()))
 }
 
 /// Whether two lists of plain values hold the same elements, as often each.
@@ -160,7 +190,11 @@ pub(super) fn is_permutation(old: &[Value], new: &[Value]) -> bool {
 fn distance(old: Value, new: Value) -> Option<usize> {
     let (mut same, mut other) = (0, 0);
     for (_, a, b) in fields(old, new).filter(|(_, a, b)| !(b.is_unknown() || a.is_zero() && b.is_zero())) {
-        if equal_but_for_zeros(a, b) { same += 1 } else { other += 1 }
+        if equal_but_for_zeros(a, b) {
+            same += 1
+        } else {
+            other += 1
+        }
     }
     (other <= same).then_some(other)
 }

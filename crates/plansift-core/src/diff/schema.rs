@@ -19,7 +19,10 @@ pub(crate) struct Schema<'a> {
 impl<'a> Schema<'a> {
     /// The schema of a resource, from its `block`.
     pub fn of(block: Value<'a>) -> Self {
-        Self { body: block, ..Self::default() }
+        Self {
+            body: block,
+            ..Self::default()
+        }
     }
 
     /// The schema of an object's field, or of a map's value.
@@ -30,25 +33,51 @@ impl<'a> Schema<'a> {
         if self.nesting == "object" {
             return self.typed(self.kind.at(1).get(name));
         }
-        let (attribute, block) = (self.body.get("attributes").get(name), self.body.get("block_types").get(name));
-        let (entry, nested) =
-            if attribute.is_null() { (block, block) } else { (attribute, attribute.get("nested_type")) };
+        let (attribute, block) = (
+            self.body.get("attributes").get(name),
+            self.body.get("block_types").get(name),
+        );
+        let (entry, nested) = if attribute.is_null() {
+            (block, block)
+        } else {
+            (attribute, attribute.get("nested_type"))
+        };
         let read_only = self.read_only || entry.get("computed").is_true() && !entry.get("optional").is_true();
         if nested.is_null() {
-            return Self { entry, read_only, ..self.typed(entry.get("type")) };
+            return Self {
+                entry,
+                read_only,
+                ..self.typed(entry.get("type"))
+            };
         }
-        let body = if nested.has("block") { nested.get("block") } else { nested };
-        Self { entry, body, kind: Value::Null, nesting: nested.get("nesting_mode").str(), read_only }
+        let body = if nested.has("block") {
+            nested.get("block")
+        } else {
+            nested
+        };
+        Self {
+            entry,
+            body,
+            kind: Value::Null,
+            nesting: nested.get("nesting_mode").str(),
+            read_only,
+        }
     }
 
     /// The schema of a collection's element.
     pub fn element(self) -> Self {
-        if self.body.is_null() { self.typed(self.kind.at(1)) } else { Self { nesting: "", ..self } }
+        if self.body.is_null() {
+            self.typed(self.kind.at(1))
+        } else {
+            Self { nesting: "", ..self }
+        }
     }
 
     /// Whether an array is a set, if the schema says.
     pub fn is_set(self) -> Option<bool> {
-        ["set", "list", "tuple"].contains(&self.nesting).then_some(self.nesting == "set")
+        ["set", "list", "tuple"]
+            .contains(&self.nesting)
+            .then_some(self.nesting == "set")
     }
 
     /// Whether only the provider can set the value.
@@ -62,6 +91,11 @@ impl<'a> Schema<'a> {
     }
 
     fn typed(self, kind: Value<'a>) -> Self {
-        Self { kind, nesting: kind.at(0).str(), read_only: self.read_only, ..Self::default() }
+        Self {
+            kind,
+            nesting: kind.at(0).str(),
+            read_only: self.read_only,
+            ..Self::default()
+        }
     }
 }

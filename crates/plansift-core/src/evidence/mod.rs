@@ -33,7 +33,11 @@ pub(crate) struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     pub fn new(versions: Vec<(&'a str, &'a str)>, schemas: Vec<Value<'a>>) -> Self {
-        Self { versions, schemas, ..Self::default() }
+        Self {
+            versions,
+            schemas,
+            ..Self::default()
+        }
     }
 
     /// Adds a record. A whole record wins over a short one.
@@ -71,7 +75,11 @@ impl<'a> Evidence<'a> {
                     "The inputs hold records of {} {} that differ, so none of them is used. Give only the one from the time of the plan.",
                     record.label, record.id
                 );
-                warnings.push(Warning { code: "conflicting-records".to_owned(), message, partial: false });
+                warnings.push(Warning {
+                    code: "conflicting-records".to_owned(),
+                    message,
+                    partial: false,
+                });
             } else {
                 self.add(record);
             }
@@ -90,7 +98,10 @@ impl<'a> Evidence<'a> {
 
     /// The exact version of a provider, from a lock file or from `terraform version -json`.
     pub fn version(&self, provider: &str) -> Option<&'a str> {
-        self.versions.iter().find(|(name, _)| *name == provider).map(|(_, version)| *version)
+        self.versions
+            .iter()
+            .find(|(name, _)| *name == provider)
+            .map(|(_, version)| *version)
     }
 
     /// The schema's `block` for a resource type; null when no schema was given.

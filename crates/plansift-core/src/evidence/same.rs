@@ -15,8 +15,10 @@ pub(super) fn agree(a: Node, b: Node) -> bool {
 }
 
 fn telling(node: Node) -> Vec<Node> {
-    let mut children: Vec<_> =
-        node.children().filter(|child| !VOLATILE.contains(&child.name()) && !is_blank(*child)).collect();
+    let mut children: Vec<_> = node
+        .children()
+        .filter(|child| !VOLATILE.contains(&child.name()) && !is_blank(*child))
+        .collect();
     // The sort is stable, so repeated elements keep their order.
     children.sort_by_key(|child| child.name());
     children

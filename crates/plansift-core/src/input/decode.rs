@@ -16,7 +16,9 @@ pub(super) enum Decoded<'a> {
 pub(super) fn decode<'a>(bytes: &'a [u8], arena: &'a Bump) -> Decoded<'a> {
     let utf16 = |unit: fn([u8; 2]) -> u16| {
         let units = bytes.as_chunks().0.iter().map(|pair| unit(*pair));
-        let text: String = char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
+        let text: String = char::decode_utf16(units)
+            .map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER))
+            .collect();
         &*arena.alloc_str(&text)
     };
     let text = match bytes {
@@ -37,8 +39,14 @@ pub(super) fn decode<'a>(bytes: &'a [u8], arena: &'a Bump) -> Decoded<'a> {
 
 fn windows_1252(bytes: &[u8]) -> String {
     let character = |&byte: &u8| match byte {
-        0x80..=0x9F => WINDOWS_1252.chars().nth(usize::from(byte - 0x80)).unwrap_or(char::REPLACEMENT_CHARACTER),
+        0x80..=0x9F => WINDOWS_1252
+            .chars()
+            .nth(usize::from(byte - 0x80))
+            .unwrap_or(char::REPLACEMENT_CHARACTER),
         _ => char::from(byte),
     };
-    bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(character))).collect()
+    bytes
+        .utf8_chunks()
+        .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(character)))
+        .collect()
 }

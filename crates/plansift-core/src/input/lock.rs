@@ -13,7 +13,10 @@ pub(super) fn take_provider<'a>(lines: &mut Lines<'a>) -> Option<(&'a str, &'a s
         if let Some((key, value)) = line.split_once('=')
             && key.trim() == "version"
         {
-            version = value.trim().strip_prefix('"').and_then(|rest| Some(rest.split_once('"')?.0));
+            version = value
+                .trim()
+                .strip_prefix('"')
+                .and_then(|rest| Some(rest.split_once('"')?.0));
         }
     }
     ahead.take_if(|line| line.trim() == "}");
@@ -24,5 +27,8 @@ pub(super) fn take_provider<'a>(lines: &mut Lines<'a>) -> Option<(&'a str, &'a s
 
 fn is_inside(line: &str) -> bool {
     let line = line.trim();
-    line.is_empty() || ["version", "constraints", "hashes", "\"", "]", "#"].iter().any(|start| line.starts_with(start))
+    line.is_empty()
+        || ["version", "constraints", "hashes", "\"", "]", "#"]
+            .iter()
+            .any(|start| line.starts_with(start))
 }

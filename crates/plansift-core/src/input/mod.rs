@@ -93,20 +93,35 @@ impl Found<'_> {
             (self.saved.len(), "a saved report", "saved reports"),
         ];
         let present = counted.into_iter().filter(|(count, ..)| *count > 0);
-        present.map(|(count, one, many)| if count == 1 { one.to_owned() } else { format!("{count} {many}") }).collect()
+        present
+            .map(|(count, one, many)| {
+                if count == 1 {
+                    one.to_owned()
+                } else {
+                    format!("{count} {many}")
+                }
+            })
+            .collect()
     }
 }
 
 /// Reads every input. It fails unless one of them holds a plan or a saved report.
 pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a mut Arenas) -> Result<Documents<'a>, Error> {
     let (arena, workers) = arenas.split();
-    let each = workers.map(inputs, size(inputs), arena, |input, arena| split::read(input, arena, &workers));
+    let each = workers.map(inputs, size(inputs), arena, |input, arena| {
+        split::read(input, arena, &workers)
+    });
 
     let (mut documents, mut problems, mut saved) = (Documents::default(), Vec::new(), Vec::new());
     for (position, (input, found)) in inputs.iter().zip(each).enumerate() {
-        documents.inputs.push(InputInfo { name: input.name.to_owned(), holds: found.holds() });
+        documents.inputs.push(InputInfo {
+            name: input.name.to_owned(),
+            holds: found.holds(),
+        });
         documents.plans.extend(found.plans);
-        documents.trees.extend(found.trees.into_iter().map(|tree| (position, tree)));
+        documents
+            .trees
+            .extend(found.trees.into_iter().map(|tree| (position, tree)));
         documents.versions.extend(found.versions);
         documents.schemas.extend(found.schemas);
         documents.settings.extend(found.settings.map(|text| (position, text)));
@@ -122,7 +137,9 @@ pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a mut Arenas) -> Result<D
     if documents.plans.is_empty() {
         return Err(no_plan(&documents, &problems));
     }
-    documents.warnings.extend(problems.iter().map(|(name, problem)| problem.warning(name)));
+    documents
+        .warnings
+        .extend(problems.iter().map(|(name, problem)| problem.warning(name)));
     drop_disputed_versions(&mut documents);
     plan_text::drop_printed_copies(&mut documents.plans);
     mask_by_schema(&mut documents, &Masker::new(arena));
@@ -131,16 +148,24 @@ pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a mut Arenas) -> Result<D
 
 /// How many bytes the inputs have together.
 pub(crate) fn size(inputs: &[Input]) -> usize {
-    inputs.iter().map(|input| input.bytes.len()).fold(0, usize::saturating_add)
+    inputs
+        .iter()
+        .map(|input| input.bytes.len())
+        .fold(0, usize::saturating_add)
 }
 
 /// The likeliest reason why there is no plan.
 fn no_plan(documents: &Documents, problems: &[(&str, Problem)]) -> Error {
-    let best = problems.iter().min_by_key(|(_, problem)| (!problem.loses_plan(), problem.is_vague()));
+    let best = problems
+        .iter()
+        .min_by_key(|(_, problem)| (!problem.loses_plan(), problem.is_vague()));
     // OpenNebula's JSON and YAML have one key in capitals, and a vRA deployment has components.
     let is_record = |tree: Node| {
         let is_root = |child: Node| child.is_section() && !child.name().contains(char::is_lowercase);
-        !tree.name().is_empty() || tree.children().any(|child| is_root(child) || child.name() == "components")
+        !tree.name().is_empty()
+            || tree
+                .children()
+                .any(|child| is_root(child) || child.name() == "components")
     };
     let record = documents.trees.iter().find(|(_, tree)| is_record(*tree));
     let other = documents.inputs.iter().find(|input| !input.holds.is_empty());
@@ -155,7 +180,10 @@ fn no_plan(documents: &Documents, problems: &[(&str, Problem)]) -> Error {
         }
         (_, _, Some(InputInfo { name, holds }), _) => Error::new(
             "no-plan",
-            format!("{name} holds {}, but there is no plan to explain. {GET_PLAN}", quote::list(holds)),
+            format!(
+                "{name} holds {}, but there is no plan to explain. {GET_PLAN}",
+                quote::list(holds)
+            ),
         ),
         (Some((name, problem)), ..) => problem.error(name),
         (.., Some(input)) => Problem::Unknown.error(&input.name),
@@ -174,7 +202,11 @@ fn drop_disputed_versions(documents: &mut Documents) {
                 let message = format!(
                     "The inputs give both {one} and {another} as the version of the {provider} provider, so neither is used. Give only the lock file of the plan's own folder."
                 );
-                documents.warnings.push(Warning { code: "conflicting-versions".to_owned(), message, partial: false });
+                documents.warnings.push(Warning {
+                    code: "conflicting-versions".to_owned(),
+                    message,
+                    partial: false,
+                });
             }
             _ => documents.versions.extend(claims),
         }
@@ -185,7 +217,9 @@ fn mask_by_schema<'a>(documents: &mut Documents<'a>, masker: &Masker<'a>) {
     for resource in documents.plans.iter_mut().flat_map(|plan| &mut plan.resources) {
         let block = schema_of(&documents.schemas, resource.type_name);
         if !block.is_null() {
-            resource.sides_mut().for_each(|side| *side = masker.by_schema(*side, block).unwrap_or(*side));
+            resource
+                .sides_mut()
+                .for_each(|side| *side = masker.by_schema(*side, block).unwrap_or(*side));
         }
     }
 }

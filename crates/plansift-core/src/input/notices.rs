@@ -4,15 +4,26 @@ use crate::report::Warning;
 
 /// A warning after which the plan may hold more changes than the report.
 pub(super) fn partial(code: &str, message: String) -> Warning {
-    Warning { code: code.to_owned(), message, partial: true }
+    Warning {
+        code: code.to_owned(),
+        message,
+        partial: true,
+    }
 }
 
 pub(super) fn note(code: &str, message: String) -> Warning {
-    Warning { code: code.to_owned(), message, partial: false }
+    Warning {
+        code: code.to_owned(),
+        message,
+        partial: false,
+    }
 }
 
 pub(super) fn errored(plan: &str) -> Warning {
-    partial("errored", format!("{plan} stopped at an error, so it may lack changes. Fix the error, and plan again."))
+    partial(
+        "errored",
+        format!("{plan} stopped at an error, so it may lack changes. Fix the error, and plan again."),
+    )
 }
 
 pub(super) fn targeted(plan: &str) -> Warning {

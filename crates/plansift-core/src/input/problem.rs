@@ -53,7 +53,10 @@ impl Problem {
     /// Whether a plan may have been lost with it, so that a report on the other inputs is not the whole story.
     pub fn loses_plan(&self) -> bool {
         use Problem::*;
-        matches!(self, TooLarge | Unreadable { is_plan: true, .. } | Headless | TooManyFaults | OldText | FailedRun)
+        matches!(
+            self,
+            TooLarge | Unreadable { is_plan: true, .. } | Headless | TooManyFaults | OldText | FailedRun
+        )
     }
 
     /// Whether it says nothing on why there is no plan.
@@ -73,13 +76,21 @@ impl Problem {
 
     pub fn warning(&self, input: &str) -> Warning {
         let (code, message) = match self {
-            Self::Binary | Self::Unknown => {
-                ("unused-input", "holds nothing that plansift knows, so it was left out.".to_owned())
-            }
-            Self::Empty => ("empty", "is empty. Check that the command that wrote it succeeded.".to_owned()),
+            Self::Binary | Self::Unknown => (
+                "unused-input",
+                "holds nothing that plansift knows, so it was left out.".to_owned(),
+            ),
+            Self::Empty => (
+                "empty",
+                "is empty. Check that the command that wrote it succeeded.".to_owned(),
+            ),
             _ => self.describe(),
         };
-        Warning { code: code.to_owned(), message: format!("{input} {message}"), partial: self.loses_plan() }
+        Warning {
+            code: code.to_owned(),
+            message: format!("{input} {message}"),
+            partial: self.loses_plan(),
+        }
     }
 
     /// The code, and the sentences that follow the input's name.
@@ -94,7 +105,12 @@ impl Problem {
                     Input::MAX_BYTES >> 20
                 ),
             ),
-            Self::Unreadable { format, fault, is_plan, masked } => unreadable(format, fault, is_plan, masked),
+            Self::Unreadable {
+                format,
+                fault,
+                is_plan,
+                masked,
+            } => unreadable(format, fault, is_plan, masked),
             Self::Headless => say(
                 "truncated",
                 "holds plan JSON whose beginning is missing or damaged. Run `terraform show -json tfplan > plan.json`, and give that file.",
@@ -107,7 +123,11 @@ impl Problem {
                 "broken-record",
                 format!(
                     "holds a pool that is broken or cut short in {}. The whole records in it are used. Save it again to prove anything with the others.",
-                    if count == 1 { "one place".to_owned() } else { format!("{count} places") }
+                    if count == 1 {
+                        "one place".to_owned()
+                    } else {
+                        format!("{count} places")
+                    }
                 ),
             ),
             Self::EmptyPool => say(
@@ -126,9 +146,10 @@ impl Problem {
                 "binary-plan",
                 "is a zip archive, as a saved plan is, and only Terraform can read that. In the plan's folder, run `terraform show -json tfplan > plan.json`, with the file's name for `tfplan`.",
             ),
-            Self::Stream => {
-                not_a_plan("plan-stream", "is the log that `terraform plan -json` prints, which has no values in it.")
-            }
+            Self::Stream => not_a_plan(
+                "plan-stream",
+                "is the log that `terraform plan -json` prints, which has no values in it.",
+            ),
             Self::Encrypted => say(
                 "encrypted",
                 "is an encrypted OpenTofu plan or state. With the key at hand, run `tofu show -json tfplan > plan.json`.",
@@ -141,20 +162,26 @@ impl Problem {
                 "state",
                 "is the state, not a plan: `terraform show -json` prints that when it is given no plan file.",
             ),
-            Self::RawState => {
-                not_a_plan("raw-state", "is a state file, not a plan, so it does not say what would change.")
-            }
-            Self::Validation => {
-                not_a_plan("validate-output", "is the output of `terraform validate -json`, not a plan.")
-            }
-            Self::Outputs => not_a_plan("output-values", "is the output of `terraform output -json`, not a plan."),
+            Self::RawState => not_a_plan(
+                "raw-state",
+                "is a state file, not a plan, so it does not say what would change.",
+            ),
+            Self::Validation => not_a_plan(
+                "validate-output",
+                "is the output of `terraform validate -json`, not a plan.",
+            ),
+            Self::Outputs => not_a_plan(
+                "output-values",
+                "is the output of `terraform output -json`, not a plan.",
+            ),
             Self::NewerReport => say(
                 "unreadable-report",
                 "is a saved report that this release cannot read. Upgrade plansift, or explain the plan again.",
             ),
-            Self::SpareReport => {
-                say("spare-report", "is a saved report, which can be shown only by itself. Give it as the only input.")
-            }
+            Self::SpareReport => say(
+                "spare-report",
+                "is a saved report, which can be shown only by itself. Give it as the only input.",
+            ),
             Self::Configuration => not_a_plan("configuration", "is Terraform configuration, not a plan."),
             Self::Table => say(
                 "record-table",
@@ -186,9 +213,10 @@ impl Problem {
                 "not-unicode",
                 "is not valid UTF-8, so it was read as Windows-1252. If accented letters look wrong, save it again as UTF-8.",
             ),
-            Self::Binary => {
-                not_a_plan("no-plan", "is not text in UTF-8 or UTF-16. If it is compressed, unpack it first.")
-            }
+            Self::Binary => not_a_plan(
+                "no-plan",
+                "is not text in UTF-8 or UTF-16. If it is compressed, unpack it first.",
+            ),
             Self::Empty => not_a_plan("empty", "is empty."),
             Self::Unknown => not_a_plan("no-plan", "holds no plan, as JSON or as text."),
         }
@@ -196,13 +224,21 @@ impl Problem {
 }
 
 fn unreadable(format: &str, fault: Fault, is_plan: bool, masked: bool) -> (&'static str, String) {
-    let what = if is_plan { format!("plan {format}") } else { format.to_owned() };
+    let what = if is_plan {
+        format!("plan {format}")
+    } else {
+        format.to_owned()
+    };
     let again = if is_plan {
         "Run `terraform show -json tfplan > plan.json`, and give that file."
     } else {
         "Save it again, whole."
     };
-    let cause = if masked { " A CI log has put `***` in place of some of it." } else { "" };
+    let cause = if masked {
+        " A CI log has put `***` in place of some of it."
+    } else {
+        ""
+    };
     match fault {
         Fault::TooDeep => (
             "too-deep",
@@ -210,11 +246,13 @@ fn unreadable(format: &str, fault: Fault, is_plan: bool, masked: bool) -> (&'sta
                 "holds {what} that is nested more than {MAX_DEPTH} levels deep, the most that plansift reads. Check that it is the right file."
             ),
         ),
-        Fault::CutShort { bytes } => {
-            ("truncated", format!("holds {what} that is cut short: it stops after {bytes} bytes.{cause} {again}"))
-        }
-        Fault::Broken { line, column } => {
-            ("broken", format!("holds {what} that is not valid at its line {line}, column {column}.{cause} {again}"))
-        }
+        Fault::CutShort { bytes } => (
+            "truncated",
+            format!("holds {what} that is cut short: it stops after {bytes} bytes.{cause} {again}"),
+        ),
+        Fault::Broken { line, column } => (
+            "broken",
+            format!("holds {what} that is not valid at its line {line}, column {column}.{cause} {again}"),
+        ),
     }
 }

@@ -14,10 +14,16 @@ impl<'a> Reader<'_, 'a> {
         if let Value::List(documents) = root {
             // `jq` gives lists of plans, or of changes.
             let share = &text[..text.floor_char_boundary(text.len() / documents.len().max(1))];
-            return documents.iter().try_for_each(|document| self.recognise(*document, share));
+            return documents
+                .iter()
+                .try_for_each(|document| self.recognise(*document, share));
         } else if is_plan(root) {
-            self.found.plans.push(plan_json::read(self.name, root, text.len(), self.arena, self.workers)?);
-            self.found.schemas.extend(Some(root.get("provider_schemas")).filter(|schemas| !schemas.is_null()));
+            self.found
+                .plans
+                .push(plan_json::read(self.name, root, text.len(), self.arena, self.workers)?);
+            self.found
+                .schemas
+                .extend(Some(root.get("provider_schemas")).filter(|schemas| !schemas.is_null()));
         } else if has(&["address", "change"]) {
             self.found.loose_changes.push(root);
         } else if has(&["format_version", "summary", "findings"]) {
@@ -30,7 +36,9 @@ impl<'a> Reader<'_, 'a> {
         } else if has(&["provider_selections"]) {
             let selections = root.get("provider_selections").entries().iter();
             let short = |source: &'a str| source.rsplit('/').next().unwrap_or(source);
-            self.found.versions.extend(selections.map(|(source, version)| (short(source), version.str())));
+            self.found
+                .versions
+                .extend(selections.map(|(source, version)| (short(source), version.str())));
         } else if let Some(problem) = mistaken_for_plan(root) {
             self.report(problem);
         } else if !root.entries().is_empty() {
@@ -45,7 +53,12 @@ impl<'a> Reader<'_, 'a> {
         if !changes.is_empty() {
             match plan_json::read_loose(self.name, &changes, self.arena, self.workers) {
                 Ok(plan) => self.found.plans.push(plan),
-                Err(fault) => self.report(Problem::Unreadable { format: "JSON", fault, is_plan: true, masked: false }),
+                Err(fault) => self.report(Problem::Unreadable {
+                    format: "JSON",
+                    fault,
+                    is_plan: true,
+                    masked: false,
+                }),
             }
         }
     }
@@ -53,7 +66,13 @@ impl<'a> Reader<'_, 'a> {
 
 /// Terraform omits whatever is empty, so no one key is always there.
 fn is_plan(root: Value) -> bool {
-    let keys = ["planned_values", "resource_changes", "resource_drift", "output_changes", "plan_format_version"];
+    let keys = [
+        "planned_values",
+        "resource_changes",
+        "resource_drift",
+        "output_changes",
+        "plan_format_version",
+    ];
     keys.iter().any(|key| root.has(key)) || root.has("format_version") && root.has("errored")
 }
 
@@ -75,17 +94,25 @@ fn mistaken_for_plan(root: Value) -> Option<Problem> {
 
 /// Whether JSON that cannot be parsed may have been a plan.
 pub(super) fn may_be_plan(text: &str) -> bool {
-    let signs =
-        ["\"planned_values\"", "\"resource_changes\"", "\"resource_drift\"", "\"actions\"", "\"format_version\""];
+    let signs = [
+        "\"planned_values\"",
+        "\"resource_changes\"",
+        "\"resource_drift\"",
+        "\"actions\"",
+        "\"format_version\"",
+    ];
     text.len() < 24 || signs.iter().any(|sign| text.contains(sign))
 }
 
 /// Whether the text is a `plansift.toml`: comments aside, a format version, a table of accepted findings, or both.
 pub(super) fn is_settings(text: &str) -> bool {
     let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
-    let mut lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#')).peekable();
-    let has_version =
-        lines.next_if(|line| line.split_once('=').is_some_and(|(key, _)| key.trim() == "version")).is_some();
+    let mut lines = lines
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        .peekable();
+    let has_version = lines
+        .next_if(|line| line.split_once('=').is_some_and(|(key, _)| key.trim() == "version"))
+        .is_some();
     lines.next().map_or(has_version, |line| {
         line.trim_start_matches(['[', ' ']).starts_with("accept") && line.contains('[')
             || has_version && line.starts_with("[[")
@@ -94,20 +121,42 @@ pub(super) fn is_settings(text: &str) -> bool {
 
 /// Whether the text starts with one of the HTML tags that bots and forums put around a plan.
 pub(super) fn is_markup(text: &str) -> bool {
-    let tag = text[1..].split(|c: char| !c.is_ascii_lowercase()).next().unwrap_or_default();
-    ["details", "summary", "pre", "code", "blockquote", "div", "p", "br", "hr", "h", "b", "sub", "a"].contains(&tag)
+    let tag = text[1..]
+        .split(|c: char| !c.is_ascii_lowercase())
+        .next()
+        .unwrap_or_default();
+    [
+        "details",
+        "summary",
+        "pre",
+        "code",
+        "blockquote",
+        "div",
+        "p",
+        "br",
+        "hr",
+        "h",
+        "b",
+        "sub",
+        "a",
+    ]
+    .contains(&tag)
 }
 
 pub(super) fn is_web_page(text: &str) -> bool {
-    ["<!doctype html", "<html"]
-        .iter()
-        .any(|start| text.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start)))
+    ["<!doctype html", "<html"].iter().any(|start| {
+        text.get(..start.len())
+            .is_some_and(|own| own.eq_ignore_ascii_case(start))
+    })
 }
 
 /// What a line that no reader wants gives away about its input.
 pub(super) fn stray_line(line: &str) -> Option<Problem> {
     let line = line.trim();
-    let is_capitals = || line.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b' ');
+    let is_capitals = || {
+        line.bytes()
+            .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b' ')
+    };
     let is_show = line.ends_with(" INFORMATION") && line.contains(|c: char| c.is_ascii_digit()) && is_capitals();
     let is_list = line.starts_with("ID ") && line.contains(" NAME ") && is_capitals();
     if is_show || is_list {

@@ -12,6 +12,8 @@ pub(super) fn payload(reply: Node<'_>) -> Result<&str, Problem> {
         .map(|value| value.children().next().unwrap_or(value).text().trim());
     match (values.next(), values.next(), values.next()) {
         (Some("1"), Some(record), _) if record.starts_with('<') => Ok(record),
-        (_, _, code) => Err(Problem::RpcError { code: code.and_then(|code| code.parse().ok()) }),
+        (_, _, code) => Err(Problem::RpcError {
+            code: code.and_then(|code| code.parse().ok()),
+        }),
     }
 }

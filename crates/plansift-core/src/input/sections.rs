@@ -14,7 +14,11 @@ use crate::threads::Threads;
 use crate::value::{Map, Value};
 
 /// The large members after `planned_values`, in Terraform's order.
-const STARTS: [&str; 3] = [r#","resource_drift":["#, r#","resource_changes":["#, r#","prior_state":{"#];
+const STARTS: [&str; 3] = [
+    r#","resource_drift":["#,
+    r#","resource_changes":["#,
+    r#","prior_state":{"#,
+];
 
 /// The plan at the start of `text` and its length, as [`Parser::first`] gives them.
 pub(super) fn first<'a>(text: &'a str, arena: &'a Bump, workers: &Workers<'a>) -> Option<(Value<'a>, usize)> {
@@ -29,7 +33,9 @@ pub(super) fn first<'a>(text: &'a str, arena: &'a Bump, workers: &Workers<'a>) -
         }
     }
     pieces.push(last);
-    let mut parsed = workers.map(&pieces, text.len(), arena, |piece, arena| Parser::new(arena).members(piece, &SHAPE));
+    let mut parsed = workers.map(&pieces, text.len(), arena, |piece, arena| {
+        Parser::new(arena).members(piece, &SHAPE)
+    });
 
     let (closing, rest) = parsed.pop()??;
     let mut entries = Vec::new();

@@ -26,7 +26,14 @@ pub(super) struct Reader<'r, 'a> {
 
 /// Everything in one input. It depends on no other input.
 pub(super) fn read<'a>(input: &Input<'a>, arena: &'a Bump, workers: &Workers<'a>) -> Found<'a> {
-    let mut reader = Reader { name: input.name, arena, workers, found: Found::default(), faults: 0, before_json: true };
+    let mut reader = Reader {
+        name: input.name,
+        arena,
+        workers,
+        found: Found::default(),
+        faults: 0,
+        before_json: true,
+    };
     if input.bytes.len() > Input::MAX_BYTES {
         reader.report(Problem::TooLarge);
     } else if input.bytes.starts_with(b"PK\x03\x04") {
@@ -104,7 +111,11 @@ impl<'a> Reader<'_, 'a> {
         }
         self.join_loose_changes();
         if !self.found.is_useful() && self.found.problems.is_empty() {
-            self.report(if text.trim_start_matches(is_blank).is_empty() { Problem::Empty } else { Problem::Unknown });
+            self.report(if text.trim_start_matches(is_blank).is_empty() {
+                Problem::Empty
+            } else {
+                Problem::Unknown
+            });
         }
     }
 
@@ -126,13 +137,18 @@ impl<'a> Reader<'_, 'a> {
             } else if let Some(record) = yaml::take_record(&mut lines) {
                 match yaml::parse(record, self.arena) {
                     Ok(tree) => self.found.trees.push(tree),
-                    Err(fault) => {
-                        self.report(Problem::Unreadable { format: "YAML", fault, is_plan: false, masked: false })
-                    }
+                    Err(fault) => self.report(Problem::Unreadable {
+                        format: "YAML",
+                        fault,
+                        is_plan: false,
+                        masked: false,
+                    }),
                 }
             } else if !printed.take(&mut lines) {
                 let line = lines.take_line().unwrap_or_default();
-                recognise::stray_line(line).into_iter().for_each(|problem| self.report(problem));
+                recognise::stray_line(line)
+                    .into_iter()
+                    .for_each(|problem| self.report(problem));
             }
         }
         let (plans, problems) = printed.finish();
@@ -148,14 +164,22 @@ impl<'a> Reader<'_, 'a> {
         };
         // The next document starts no further in than this one did.
         lines.take_line();
-        while lines.take_if(|line| indent(line) > margin || line.trim().is_empty()).is_some() {}
+        while lines
+            .take_if(|line| indent(line) > margin || line.trim().is_empty())
+            .is_some()
+        {}
         let damaged = &text[..text.len() - lines.rest().len()];
         let is_plan = syntax == Syntax::Json && recognise::may_be_plan(damaged);
         // Log lines such as `<none>` or `<nil>` only look like XML.
         let is_stray_tag = syntax == Syntax::Xml && damaged.matches('<').count() == 1 && damaged.len() < text.len();
         if !is_stray_tag || lines.rest().trim_start().starts_with('<') {
             let format = if syntax == Syntax::Json { "JSON" } else { "XML" };
-            self.report(Problem::Unreadable { format, fault, is_plan, masked: damaged.contains("***") });
+            self.report(Problem::Unreadable {
+                format,
+                fault,
+                is_plan,
+                masked: damaged.contains("***"),
+            });
         }
         self.faults += 1;
         if self.faults >= MOST_FAULTS {
@@ -169,14 +193,18 @@ impl<'a> Reader<'_, 'a> {
         match syntax {
             Syntax::Json => {
                 let is_first = std::mem::take(&mut self.before_json);
-                let (root, length) = match is_first.then(|| sections::first(text, self.arena, self.workers)).flatten() {
+                let (root, length) = match is_first
+                    .then(|| sections::first(text, self.arena, self.workers))
+                    .flatten()
+                {
                     Some(plan) => plan,
                     None => Parser::new(self.arena).first(text, &plan_json::SHAPE)?,
                 };
                 // A stray brace can close a document early, and what it lost must not go unnoticed.
                 if text[length..].trim_start().starts_with([',', '}', ']', '"']) {
-                    let (line, column) =
-                        text[..length].split('\n').fold((0, 0), |(count, _), line| (count + 1, line.len()));
+                    let (line, column) = text[..length]
+                        .split('\n')
+                        .fold((0, 0), |(count, _), line| (count + 1, line.len()));
                     return Err(Fault::Broken { line, column });
                 }
                 self.recognise(root, &text[..length]).map(|()| length)

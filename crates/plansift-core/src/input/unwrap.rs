@@ -10,7 +10,11 @@ const LEVELS: [&str; 7] = ["STDOUT", "STDERR", "INFO", "WARN", "ERROR", "DEBUG",
 
 /// The bare text of each Terragrunt unit, since their lines interleave. Lines of no unit go under the name `""`.
 pub(super) fn units<'a>(text: &'a str, arena: &'a Bump) -> Vec<(&'a str, &'a str)> {
-    let newline = if !text.contains('\n') && text.contains('\r') { '\r' } else { '\n' };
+    let newline = if !text.contains('\n') && text.contains('\r') {
+        '\r'
+    } else {
+        '\n'
+    };
     // A copy from a log viewer often keeps the colour codes but loses, or spells out, their escape character.
     let spelt_out = !text.contains('\x1b') && text.contains("[0m") && text.contains("[1m");
     let is_bare = |line: &str| {
@@ -37,7 +41,10 @@ pub(super) fn units<'a>(text: &'a str, arena: &'a Bump) -> Vec<(&'a str, &'a str
         bare.extend(line[..line.len() - content.len()].chars().map(|_| ' '));
         bare.extend([content, "\n"]);
     }
-    units.into_iter().map(|(unit, text)| (unit, &*arena.alloc_str(&text))).collect()
+    units
+        .into_iter()
+        .map(|(unit, text)| (unit, &*arena.alloc_str(&text)))
+        .collect()
 }
 
 fn without_colour(line: &str, spelt_out: bool) -> Cow<'_, str> {
@@ -54,7 +61,9 @@ fn without_colour(line: &str, spelt_out: bool) -> Cow<'_, str> {
         if !spelt_out {
             plain.push_str(after.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(after));
         } else if let Some(rest) = after.strip_prefix('m').filter(|_| after.len() < piece.len()) {
-            let escape = ["^[", "←", "␛", "\u{fffd}"].into_iter().find(|escape| plain.ends_with(escape));
+            let escape = ["^[", "←", "␛", "\u{fffd}"]
+                .into_iter()
+                .find(|escape| plain.ends_with(escape));
             plain.truncate(plain.len() - escape.map_or(0, str::len));
             plain.push_str(rest);
         } else {
@@ -67,15 +76,25 @@ fn without_colour(line: &str, spelt_out: bool) -> Cow<'_, str> {
 /// A line's Terragrunt unit, and what the program itself printed.
 fn without_prefix(line: &str) -> (&str, &str) {
     let mut line = line.trim_end_matches('\r').trim_start_matches('\u{feff}');
-    while let Some(quoted) = line.strip_prefix('>').filter(|rest| rest.is_empty() || rest.starts_with([' ', '>'])) {
+    while let Some(quoted) = line
+        .strip_prefix('>')
+        .filter(|rest| rest.is_empty() || rest.starts_with([' ', '>']))
+    {
         line = skip_space(quoted);
     }
     // `gh run view --log` puts the job and the step before the time stamp.
-    let in_columns = || line.splitn(3, '\t').nth(2).and_then(|rest| after_time(rest.trim_start_matches('\u{feff}')));
+    let in_columns = || {
+        line.splitn(3, '\t')
+            .nth(2)
+            .and_then(|rest| after_time(rest.trim_start_matches('\u{feff}')))
+    };
     let timed = after_time(line).or_else(in_columns);
     line = timed.map_or(line, after_stream);
     // The setup-terraform wrapper repeats the whole output in these.
-    if ["::debug::", "::set-output ", "##[debug]"].iter().any(|command| line.starts_with(command)) {
+    if ["::debug::", "::set-output ", "##[debug]"]
+        .iter()
+        .any(|command| line.starts_with(command))
+    {
         return ("", "");
     }
     if let Some((fields, message)) = line.strip_prefix("time=").and_then(|rest| rest.split_once(" msg=")) {
@@ -83,21 +102,39 @@ fn without_prefix(line: &str) -> (&str, &str) {
         return (unit.unwrap_or_default().trim_matches(['[', ']']), message);
     }
     let logged = after_time(line).or(timed.map(|_| line));
-    match logged.and_then(|rest| LEVELS.iter().find_map(|level| rest.strip_prefix(level)?.strip_prefix(' '))) {
+    match logged.and_then(|rest| {
+        LEVELS
+            .iter()
+            .find_map(|level| rest.strip_prefix(level)?.strip_prefix(' '))
+    }) {
         Some(rest) => {
             let (unit, rest) = after_unit(rest.trim_start()).unwrap_or(("", rest.trim_start()));
             let tools = ["terraform:", "tofu:", "terraform.exe:", "tofu.exe:"];
-            (unit, tools.iter().find_map(|tool| rest.strip_prefix(tool)).map_or(rest, skip_space))
+            (
+                unit,
+                tools
+                    .iter()
+                    .find_map(|tool| rest.strip_prefix(tool))
+                    .map_or(rest, skip_space),
+            )
         }
         // Older releases write only the unit's path.
-        None => after_unit(line).filter(|(unit, _)| unit.contains(['/', '\\'])).unwrap_or(("", line)),
+        None => after_unit(line)
+            .filter(|(unit, _)| unit.contains(['/', '\\']))
+            .unwrap_or(("", line)),
     }
 }
 
 /// What follows `2026-01-02T03:04:05.678Z` or `03:04:05`, either of which may be in square brackets.
 fn after_time(line: &str) -> Option<&str> {
     let digits = |text: &'_ str, pattern: &str| {
-        let fits = |(byte, wanted): (u8, u8)| if wanted == b'0' { byte.is_ascii_digit() } else { byte == wanted };
+        let fits = |(byte, wanted): (u8, u8)| {
+            if wanted == b'0' {
+                byte.is_ascii_digit()
+            } else {
+                byte == wanted
+            }
+        };
         text.len() >= pattern.len() && text.bytes().zip(pattern.bytes()).all(fits)
     };
     let mut rest = line.strip_prefix('[').unwrap_or(line);

@@ -16,7 +16,12 @@ pub(crate) struct Arenas {
 
 impl Arenas {
     pub(super) fn split(&mut self) -> (&Bump, Workers<'_>) {
-        (&self.main, Workers { spare: Mutex::new(self.spare.iter_mut()) })
+        (
+            &self.main,
+            Workers {
+                spare: Mutex::new(self.spare.iter_mut()),
+            },
+        )
     }
 }
 

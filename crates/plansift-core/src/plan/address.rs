@@ -15,13 +15,25 @@ pub(crate) fn resource(address: &str) -> Resource<'_> {
         (start, module) = (end + 1, Some(&address[..end]));
     }
     let own = address[start..].split('[').next().unwrap_or_default();
-    let (type_name, name) = own.strip_prefix("data.").unwrap_or(own).split_once('.').unwrap_or_default();
-    Resource { module, is_data: own.starts_with("data."), ..Resource::new(address, type_name, name) }
+    let (type_name, name) = own
+        .strip_prefix("data.")
+        .unwrap_or(own)
+        .split_once('.')
+        .unwrap_or_default();
+    Resource {
+        module,
+        is_data: own.starts_with("data."),
+        ..Resource::new(address, type_name, name)
+    }
 }
 
 /// Splits a text that starts with an address at the address's end.
 pub(crate) fn split(text: &str) -> (&str, &str) {
-    text.split_at(outside_keys(text).find(|(_, c)| c.is_whitespace()).map_or(text.len(), |(at, _)| at))
+    text.split_at(
+        outside_keys(text)
+            .find(|(_, c)| c.is_whitespace())
+            .map_or(text.len(), |(at, _)| at),
+    )
 }
 
 /// The characters that are not part of an instance key, with their offsets.

@@ -17,14 +17,19 @@ pub(crate) struct Configuration<'a> {
 impl<'a> Configuration<'a> {
     pub fn new(configuration: Value<'a>) -> Self {
         let (providers, root) = (configuration.get("provider_config"), configuration.get("root_module"));
-        let mut this = Self { providers, root, resources: FxHashMap::default() };
+        let mut this = Self {
+            providers,
+            root,
+            resources: FxHashMap::default(),
+        };
         this.index("", root);
         this
     }
 
     fn index(&mut self, prefix: &str, module: Value<'a>) {
         for resource in module.get("resources").items() {
-            self.resources.insert(format!("{prefix}{}", resource.get("address").str()), *resource);
+            self.resources
+                .insert(format!("{prefix}{}", resource.get("address").str()), *resource);
         }
         for (name, call) in module.get("module_calls").entries() {
             self.index(&format!("{prefix}module.{name}."), call.get("module"));
@@ -33,7 +38,10 @@ impl<'a> Configuration<'a> {
 
     /// The resource's entry, with its `expressions` and `depends_on`; null when there is none.
     pub fn entry(&self, resource: &Resource) -> Value<'a> {
-        self.resources.get(&without_keys(resource.address)).copied().unwrap_or_default()
+        self.resources
+            .get(&without_keys(resource.address))
+            .copied()
+            .unwrap_or_default()
     }
 
     /// The root module, with its `module_calls`.

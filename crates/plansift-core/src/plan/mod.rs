@@ -121,11 +121,16 @@ impl<'a> Resource<'a> {
 
     /// Every version of its values.
     pub fn sides(&self) -> impl Iterator<Item = Value<'a>> {
-        [self.before, self.after].into_iter().chain(self.drift.into_iter().flat_map(|drift| [drift.stored, drift.read]))
+        [self.before, self.after]
+            .into_iter()
+            .chain(self.drift.into_iter().flat_map(|drift| [drift.stored, drift.read]))
     }
 
     pub fn sides_mut(&mut self) -> impl Iterator<Item = &mut Value<'a>> {
-        let drifted = self.drift.iter_mut().flat_map(|drift| [&mut drift.stored, &mut drift.read]);
+        let drifted = self
+            .drift
+            .iter_mut()
+            .flat_map(|drift| [&mut drift.stored, &mut drift.read]);
         [&mut self.before, &mut self.after].into_iter().chain(drifted)
     }
 
@@ -136,6 +141,8 @@ impl<'a> Resource<'a> {
 
     /// Whether a change to this top-level attribute forces the replacement.
     pub fn is_forced_by(&self, attribute: &str) -> bool {
-        self.replace_paths.iter().any(|path| path.first().and_then(|step| step.key()) == Some(attribute))
+        self.replace_paths
+            .iter()
+            .any(|path| path.first().and_then(|step| step.key()) == Some(attribute))
     }
 }

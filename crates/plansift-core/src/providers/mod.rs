@@ -40,10 +40,15 @@ pub(crate) trait Model<'a>: Sync {
 
 /// Whether a resource belongs to a provider. Forks and mirrors change a provider's name, but not its types.
 pub(crate) fn owns(provider: &dyn Provider, resource: &Resource) -> bool {
-    resource.type_name.strip_prefix(provider.name()).is_some_and(|rest| rest.starts_with('_'))
+    resource
+        .type_name
+        .strip_prefix(provider.name())
+        .is_some_and(|rest| rest.starts_with('_'))
 }
 
 /// Every rule of every provider, and the general ones.
 pub(crate) fn rules() -> impl Iterator<Item = &'static Rule> {
-    generic::rules().into_iter().chain(ALL.iter().flat_map(|provider| provider.rules()))
+    generic::rules()
+        .into_iter()
+        .chain(ALL.iter().flat_map(|provider| provider.rules()))
 }

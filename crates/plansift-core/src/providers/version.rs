@@ -14,7 +14,10 @@ impl Version {
 
     fn with_precision(text: &str) -> Option<(Self, usize)> {
         let numbers = text.trim().trim_start_matches('v').split(['-', '+']).next()?;
-        let parts: Vec<u32> = numbers.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+        let parts: Vec<u32> = numbers
+            .split('.')
+            .map(|part| part.parse().ok())
+            .collect::<Option<_>>()?;
         let part = |at: usize| parts.get(at).copied().unwrap_or_default();
         Some((Self(part(0), part(1), part(2)), parts.len()))
     }
@@ -24,7 +27,9 @@ impl Version {
         constraint.split(',').all(|clause| {
             let clause = clause.trim();
             let number = clause.trim_start_matches(['=', '!', '<', '>', '~']);
-            let Some((bound, precision)) = Self::with_precision(number) else { return true };
+            let Some((bound, precision)) = Self::with_precision(number) else {
+                return true;
+            };
             match &clause[..clause.len() - number.len()] {
                 "!=" => self != bound,
                 ">" => self > bound,

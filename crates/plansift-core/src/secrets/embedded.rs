@@ -27,12 +27,18 @@ pub(super) fn scan<'t>(text: &'t str, found: &mut impl FnMut(Embedded<'t>)) {
                 })
         };
         if !value.is_empty() && !is_reference(&text[value.clone()]) {
-            found(Embedded { value: &text[value.clone()], phrase: &text[from..value.end] });
+            found(Embedded {
+                value: &text[value.clone()],
+                phrase: &text[from..value.end],
+            });
         }
     };
     let sets_passwords = text.contains("chpasswd");
     let mut at = 0;
-    while let Some(offset) = bytes[at..].iter().position(|byte| matches!(byte, b'=' | b':' | b'>' | b'-')) {
+    while let Some(offset) = bytes[at..]
+        .iter()
+        .position(|byte| matches!(byte, b'=' | b':' | b'>' | b'-'))
+    {
         let separator = at + offset;
         let rest = &text[separator..];
         let secret = match bytes[separator] {
@@ -73,7 +79,12 @@ fn is_name_byte(byte: u8) -> bool {
 fn assigned(text: &str, separator: usize) -> Place {
     let bytes = text.as_bytes();
     let back = |from: usize, test: fn(u8) -> bool| {
-        from - bytes[..from].iter().rev().take(REACH).take_while(|byte| test(**byte)).count()
+        from - bytes[..from]
+            .iter()
+            .rev()
+            .take(REACH)
+            .take_while(|byte| test(**byte))
+            .count()
     };
     let end = back(separator, |byte| matches!(byte, b' ' | b'"' | b'\'' | b'\\'));
     let start = back(end, is_name_byte);
@@ -113,8 +124,15 @@ fn value(text: &str, start: usize, enders: &[char]) -> Range<usize> {
 
 /// `--password value`.
 fn after_flag(text: &str, start: usize) -> Place {
-    let end = start + text.as_bytes()[start..].iter().take(64).take_while(|byte| is_name_byte(**byte)).count();
-    let rest = text[end..].strip_prefix(' ').filter(|rest| !rest.starts_with(['-', '<', '|']))?;
+    let end = start
+        + text.as_bytes()[start..]
+            .iter()
+            .take(64)
+            .take_while(|byte| is_name_byte(**byte))
+            .count();
+    let rest = text[end..]
+        .strip_prefix(' ')
+        .filter(|rest| !rest.starts_with(['-', '<', '|']))?;
     let name = &text[start..end];
     (!name.ends_with("stdin") && is_secret_name(name))
         .then(|| (start, value(text, text.len() - rest.len(), &[' ', '\n', '\r', ';'])))
@@ -122,7 +140,12 @@ fn after_flag(text: &str, start: usize) -> Place {
 
 /// `root:value`, in a text that calls `chpasswd`.
 fn after_user(text: &str, colon: usize) -> Place {
-    let user = text.as_bytes()[..colon].iter().rev().take(32).take_while(|byte| is_name_byte(**byte)).count();
+    let user = text.as_bytes()[..colon]
+        .iter()
+        .rev()
+        .take(32)
+        .take_while(|byte| is_name_byte(**byte))
+        .count();
     let stands_alone = text[..colon - user].ends_with([' ', '"', '\'', '\n']);
     (user > 0 && stands_alone).then(|| (colon - user, value(text, colon + 1, &[' ', '\n', '\r', '"', '\'', '|'])))
 }
@@ -131,7 +154,10 @@ fn after_user(text: &str, colon: usize) -> Place {
 fn in_url(text: &str, start: usize) -> Place {
     let rest = &text[start..text.floor_char_boundary(start + REACH)];
     let (login, _) = rest.split(['/', ' ', '\n', '"']).next()?.rsplit_once('@')?;
-    let from = login.find(':').map(|colon| colon + 1).or((login.len() >= 20).then_some(0))?;
+    let from = login
+        .find(':')
+        .map(|colon| colon + 1)
+        .or((login.len() >= 20).then_some(0))?;
     Some((start, start + from..start + login.len()))
 }
 
@@ -139,7 +165,9 @@ fn in_url(text: &str, start: usize) -> Place {
 fn private_key(text: &str, start: usize) -> Place {
     let marker = "PRIVATE KEY";
     let label = &text[start..text.floor_char_boundary(start + 48)];
-    let body = text[start + label.find(marker)? + marker.len()..].trim_start_matches(" BLOCK").trim_start_matches('-');
+    let body = text[start + label.find(marker)? + marker.len()..]
+        .trim_start_matches(" BLOCK")
+        .trim_start_matches('-');
     let from = text.len() - body.len();
     Some((from, from..from + body.find("-----END").unwrap_or(body.len())))
 }

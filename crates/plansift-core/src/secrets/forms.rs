@@ -55,16 +55,23 @@ impl Forms {
         self.add_spellings(secret);
         if secret.contains('\n') {
             // A first line such as `#!/bin/sh`, or a PEM marker, is in other texts too and tells nothing.
-            let lines =
-                secret.lines().map(str::trim).filter(|line| !line.starts_with("#!") && !line.starts_with("-----"));
-            self.distinctive.extend(lines.filter(|line| line.len() >= 8 && is_distinctive(line)).map(str::to_owned));
+            let lines = secret
+                .lines()
+                .map(str::trim)
+                .filter(|line| !line.starts_with("#!") && !line.starts_with("-----"));
+            self.distinctive.extend(
+                lines
+                    .filter(|line| line.len() >= 8 && is_distinctive(line))
+                    .map(str::to_owned),
+            );
         }
         if secret.len() >= 6 && !is_common(secret) {
             // Base64 spells a text in one of three ways, by where it starts. The characters at either end vary.
             for skipped in 0..3 {
                 let whole = &secret.as_bytes()[skipped..];
                 let core = STANDARD_NO_PAD.encode(whole);
-                self.encoded.extend(Some(core[..whole.len() * 4 / 3].to_owned()).filter(|core| core.len() >= 8));
+                self.encoded
+                    .extend(Some(core[..whole.len() * 4 / 3].to_owned()).filter(|core| core.len() >= 8));
             }
         }
     }
@@ -73,7 +80,11 @@ impl Forms {
         if secret.len() < SHORTEST || is_common(secret) {
             return;
         }
-        let list = if is_distinctive(secret) { &mut self.distinctive } else { &mut self.plain };
+        let list = if is_distinctive(secret) {
+            &mut self.distinctive
+        } else {
+            &mut self.plain
+        };
         list.push(secret.to_owned());
         if secret.bytes().all(is_unreserved) {
             return;
@@ -81,7 +92,9 @@ impl Forms {
         let inside = |literal: String| literal[1..literal.len() - 1].to_owned();
         let json = inside(serde_json::Value::from(secret).to_string());
         let spellings = [
-            json.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026"),
+            json.replace('<', "\\u003c")
+                .replace('>', "\\u003e")
+                .replace('&', "\\u0026"),
             json,
             inside(quote::hcl(secret)),
             secret.replace('\'', r"'\''"),

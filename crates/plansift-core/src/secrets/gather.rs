@@ -52,9 +52,14 @@ pub(super) fn gather<'a>(plans: &[Plan<'a>], evidence: &Evidence<'a>, threads: T
     let asked = std::mem::take(&mut found.names);
     if !asked.is_empty() {
         let is_asked = |name: &str| asked.contains(&name.to_uppercase());
-        evidence.records().iter().for_each(|record| found.node(record.node, false, &mut |name| is_asked(name)));
+        evidence
+            .records()
+            .iter()
+            .for_each(|record| found.node(record.node, false, &mut |name| is_asked(name)));
         let resources = plans.iter().flat_map(|plan| &plan.resources);
-        resources.flat_map(distinct_sides).for_each(|side| found.named_values(side, &is_asked));
+        resources
+            .flat_map(distinct_sides)
+            .for_each(|side| found.named_values(side, &is_asked));
     }
     Gathered { names: asked, ..found }
 }
@@ -69,14 +74,21 @@ fn in_plans(plans: &[Plan]) -> Gathered {
                 let mut keys = FxHashSet::default();
                 distinct_sides(resource).for_each(|side| marked_keys("", side, false, &mut keys));
                 if plan.from_text {
-                    resource.sides().for_each(|side| found.named_values(side, &|key| keys.contains(key)));
+                    resource
+                        .sides()
+                        .for_each(|side| found.named_values(side, &|key| keys.contains(key)));
                 }
-                let marked = found.marked.entry(resource.id().unwrap_or_default().to_owned()).or_default();
+                let marked = found
+                    .marked
+                    .entry(resource.id().unwrap_or_default().to_owned())
+                    .or_default();
                 marked.extend(keys.iter().map(|key| key.to_uppercase()));
             }
         }
         let outputs = plan.outputs.iter().flat_map(|output| [output.before, output.after]);
-        outputs.chain(plan.unlisted.iter().copied()).for_each(|value| found.value(value, false));
+        outputs
+            .chain(plan.unlisted.iter().copied())
+            .for_each(|value| found.value(value, false));
         found.configuration(plan, &mut names);
     }
     found
@@ -84,7 +96,10 @@ fn in_plans(plans: &[Plan]) -> Gathered {
 
 fn in_records(evidence: &Evidence) -> Gathered {
     let (mut found, mut names) = (Gathered::default(), Names::default());
-    evidence.records().iter().for_each(|record| found.node(record.node, false, &mut |name| names.is_secret(name)));
+    evidence
+        .records()
+        .iter()
+        .for_each(|record| found.node(record.node, false, &mut |name| names.is_secret(name)));
     found
 }
 
@@ -100,7 +115,10 @@ fn marked_keys<'a>(key: &'a str, value: Value<'a>, secret: bool, keys: &mut FxHa
     match value {
         Value::Secret(inner) => marked_keys(key, *inner, true, keys),
         Value::List(items) => items.iter().for_each(|item| marked_keys(key, *item, secret, keys)),
-        Value::Map(map) => map.entries().iter().for_each(|(key, part)| marked_keys(key, *part, secret, keys)),
+        Value::Map(map) => map
+            .entries()
+            .iter()
+            .for_each(|(key, part)| marked_keys(key, *part, secret, keys)),
         _ => keys.extend((secret && !value.is_zero() && !value.is_unknown()).then_some(key)),
     }
 }
@@ -116,7 +134,9 @@ impl Gathered {
             Value::Map(map) => {
                 for (key, part) in map.entries() {
                     if *key == "user_inputs" {
-                        part.entries().iter().for_each(|(name, question)| self.user_input(name, question.str()));
+                        part.entries()
+                            .iter()
+                            .for_each(|(name, question)| self.user_input(name, question.str()));
                     }
                     self.value(*part, secret);
                 }
@@ -128,18 +148,30 @@ impl Gathered {
 
     /// Takes whatever lies under the chosen keys for a secret.
     fn named_values(&mut self, value: Value, is_chosen: &dyn Fn(&str) -> bool) {
-        value.items().iter().for_each(|item| self.named_values(*item, is_chosen));
+        value
+            .items()
+            .iter()
+            .for_each(|item| self.named_values(*item, is_chosen));
         for (key, part) in value.entries().iter().filter(|(key, _)| *key != "user_inputs") {
-            if is_chosen(key) { self.value(*part, true) } else { self.named_values(*part, is_chosen) }
+            if is_chosen(key) {
+                self.value(*part, true)
+            } else {
+                self.named_values(*part, is_chosen)
+            }
         }
     }
 
     fn node<'a>(&mut self, node: Node<'a>, secret: bool, is_secret: &mut impl FnMut(&'a str) -> bool) {
         self.text(node.text(), secret);
         // Nothing under three characters is looked for elsewhere, whatever its name.
-        for child in node.children().filter(|child| child.is_section() || child.text().len() > 2) {
+        for child in node
+            .children()
+            .filter(|child| child.is_section() || child.text().len() > 2)
+        {
             match child.name() {
-                "USER_INPUTS" => child.children().for_each(|input| self.user_input(input.name(), input.text())),
+                "USER_INPUTS" => child
+                    .children()
+                    .for_each(|input| self.user_input(input.name(), input.text())),
                 "value" if ["key", "name"].iter().any(|label| is_secret_name(node.str(label))) => {
                     self.node(child, true, is_secret)
                 }
@@ -163,7 +195,10 @@ impl Gathered {
         let mut masker = Masker::new(&arena);
         let declared = plan.configuration.root().get("variables");
         for (name, variable) in plan.variables.entries() {
-            self.value(masker.under(name, variable.get("value")), declared.get(name).get("sensitive").is_true());
+            self.value(
+                masker.under(name, variable.get("value")),
+                declared.get(name).get("sensitive").is_true(),
+            );
         }
         let mut pending = vec![("", plan.configuration.providers()), ("", plan.configuration.root())];
         while let Some((name, part)) = pending.pop() {
@@ -213,8 +248,9 @@ impl Gathered {
     /// Looks inside a string: its JSON, its base64, or its own words.
     fn within(&mut self, text: &str, secret: bool) {
         // Most strings are names, addresses and paths, in which nothing can be assigned or encoded.
-        let can_assign =
-            text.bytes().fold(false, |can, byte| can | matches!(byte, b'=' | b'>' | b'@' | b'"' | b' ' | b'\n'));
+        let can_assign = text.bytes().fold(false, |can, byte| {
+            can | matches!(byte, b'=' | b'>' | b'@' | b'"' | b' ' | b'\n')
+        });
         if !can_assign && (text.len() < 12 || !text.bytes().all(forms::is_base64))
             || !secret && self.innocent.contains(text)
         {
@@ -238,7 +274,8 @@ impl Gathered {
                 if !is_switch(found.value) && found.value.contains(char::is_alphanumeric) {
                     self.met += 1;
                     self.values.insert(found.value.to_owned());
-                    self.values.extend((!forms::is_distinctive(found.value)).then(|| found.phrase.to_owned()));
+                    self.values
+                        .extend((!forms::is_distinctive(found.value)).then(|| found.phrase.to_owned()));
                 }
             });
         }
@@ -264,7 +301,10 @@ fn sole_variable<'a>(references: &[Value<'a>], variables: Value<'a>) -> Value<'a
 /// The text that a base64 string holds, if it holds text.
 fn decoded(text: &str) -> Option<String> {
     let is_base64 = text.bytes().all(|byte| forms::is_base64(byte) || byte == b'\n');
-    let bytes =
-        STANDARD_NO_PAD.decode(is_base64.then(|| text.trim_end_matches(['=', '\n']).replace('\n', ""))?).ok()?;
-    String::from_utf8(bytes).ok().filter(|plain| plain.chars().all(|c| !c.is_control() || c.is_ascii_whitespace()))
+    let bytes = STANDARD_NO_PAD
+        .decode(is_base64.then(|| text.trim_end_matches(['=', '\n']).replace('\n', ""))?)
+        .ok()?;
+    String::from_utf8(bytes)
+        .ok()
+        .filter(|plain| plain.chars().all(|c| !c.is_control() || c.is_ascii_whitespace()))
 }

@@ -7,8 +7,11 @@ use crate::plan::Resource;
 use crate::value::{Map, Value};
 
 /// Attributes that repeat another without its mark: the resource type (or `""` for any), the source, and the mirror.
-const MIRRORS: [(&str, &str, &str); 3] =
-    [("terraform_data", "input", "output"), ("null_data_source", "inputs", "outputs"), ("", "tags", "tags_all")];
+const MIRRORS: [(&str, &str, &str); 3] = [
+    ("terraform_data", "input", "output"),
+    ("null_data_source", "inputs", "outputs"),
+    ("", "tags", "tags_all"),
+];
 
 /// Wraps values in [`Value::Secret`]. Only what leads to a secret is copied.
 pub(crate) struct Masker<'a> {
@@ -18,7 +21,10 @@ pub(crate) struct Masker<'a> {
 
 impl<'a> Masker<'a> {
     pub fn new(arena: &'a Bump) -> Self {
-        Self { arena, names: Names::default() }
+        Self {
+            arena,
+            names: Names::default(),
+        }
     }
 
     /// Wraps each string and number under a secret-looking name.
@@ -42,7 +48,10 @@ impl<'a> Masker<'a> {
             // The text does not say whether a value that it hides is sensitive.
             let hidden_counts = !type_name.is_empty();
             let sources = resource.sides().map(|side| side.get(source));
-            for source in sources.filter(|source| hidden_counts || source.holds_secret()).collect::<Vec<_>>() {
+            for source in sources
+                .filter(|source| hidden_counts || source.holds_secret())
+                .collect::<Vec<_>>()
+            {
                 for side in resource.sides_mut() {
                     let reflect = |key, part| (key == mirror).then(|| self.reflect(source, part, hidden_counts))?;
                     *side = rewrite_entries(*side, self.arena, reflect).unwrap_or(*side);
@@ -70,12 +79,12 @@ impl<'a> Masker<'a> {
         match (source, mirror) {
             (Value::Secret(_), _) => self.wrap(mirror),
             (Value::Hidden, _) if hidden_counts => self.wrap(mirror),
-            (Value::Map(_), Value::Map(_)) => {
-                rewrite_entries(mirror, self.arena, |key, part| self.reflect(source.get(key), part, hidden_counts))
-            }
-            (Value::List(_), Value::List(_)) => {
-                rewrite_items(mirror, self.arena, |at, item| self.reflect(source.at(at), item, hidden_counts))
-            }
+            (Value::Map(_), Value::Map(_)) => rewrite_entries(mirror, self.arena, |key, part| {
+                self.reflect(source.get(key), part, hidden_counts)
+            }),
+            (Value::List(_), Value::List(_)) => rewrite_items(mirror, self.arena, |at, item| {
+                self.reflect(source.at(at), item, hidden_counts)
+            }),
             _ if source.holds_secret() => self.wrap(mirror),
             _ => None,
         }
@@ -108,7 +117,9 @@ impl<'a> Masker<'a> {
 fn is_secret_within(parent: &str, key: &str, map: Value) -> bool {
     match (parent, key) {
         // A pair such as `{ name = "DB_PASSWORD", value = "..." }`.
-        (_, "value") => ["name", "key"].iter().any(|label| map.get(label).text().is_some_and(is_secret_name)),
+        (_, "value") => ["name", "key"]
+            .iter()
+            .any(|label| map.get(label).text().is_some_and(is_secret_name)),
         ("ceph", "key") => true,
         // OpenNebula puts the keys of a context into capitals.
         ("context", _) => key.contains(char::is_lowercase) && is_secret_name(&key.to_ascii_uppercase()),

@@ -19,14 +19,22 @@ impl Matcher {
     pub fn new(mut strings: Vec<String>) -> Self {
         strings.sort_unstable();
         strings.dedup();
-        let mut prefixes: Vec<_> =
-            strings.iter().map(|string| &string.as_bytes()[..string.len().min(PREFIX)]).collect();
+        let mut prefixes: Vec<_> = strings
+            .iter()
+            .map(|string| &string.as_bytes()[..string.len().min(PREFIX)])
+            .collect();
         prefixes.dedup();
         // Building fails only past two thousand million states, which inputs within the limit cannot reach.
         let build = || {
-            AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(&prefixes).expect("prefixes are short")
+            AhoCorasick::builder()
+                .match_kind(MatchKind::LeftmostFirst)
+                .build(&prefixes)
+                .expect("prefixes are short")
         };
-        Self { prefixes: (!strings.is_empty()).then(build), sorted: strings }
+        Self {
+            prefixes: (!strings.is_empty()).then(build),
+            sorted: strings,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -55,8 +63,9 @@ impl Matcher {
             // The strings that share most with the text are its neighbours in the order.
             let at = self.sorted.partition_point(|string| string.as_bytes() <= text);
             let above = self.sorted.get(at).map_or(0, |string| shared(string, text));
-            let (below, length) =
-                at.checked_sub(1).map_or((0, usize::MAX), |at| (shared(&self.sorted[at], text), self.sorted[at].len()));
+            let (below, length) = at.checked_sub(1).map_or((0, usize::MAX), |at| {
+                (shared(&self.sorted[at], text), self.sorted[at].len())
+            });
             match below {
                 _ if below.max(above) >= ENOUGH => return Some(below.max(above)),
                 0 => return None,
@@ -73,8 +82,16 @@ mod tests {
 
     #[test]
     fn a_string_is_found_behind_longer_ones_that_start_like_it() {
-        let matcher =
-            Matcher::new(["abcdefgh1", "abcdefgh1-A", "abcdefgh1-B", "gh1-Zebra"].map(str::to_owned).to_vec());
-        assert_eq!(matcher.find("é abcdefgh1-Zebra abcdefgh2 abcdefgh1-B").collect::<Vec<_>>(), [3..12, 9..18, 29..40]);
+        let matcher = Matcher::new(
+            ["abcdefgh1", "abcdefgh1-A", "abcdefgh1-B", "gh1-Zebra"]
+                .map(str::to_owned)
+                .to_vec(),
+        );
+        assert_eq!(
+            matcher
+                .find("é abcdefgh1-Zebra abcdefgh2 abcdefgh1-B")
+                .collect::<Vec<_>>(),
+            [3..12, 9..18, 29..40]
+        );
     }
 }

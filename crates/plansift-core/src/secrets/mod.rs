@@ -56,7 +56,12 @@ impl Secrets {
         let mut forms = Forms::default();
         gathered.values.iter().for_each(|secret| forms.add(secret));
         let [distinctive, plain, encoded] = [forms.distinctive, forms.plain, forms.encoded].map(Matcher::new);
-        Self { distinctive, plain, encoded, names: gathered.names }
+        Self {
+            distinctive,
+            plain,
+            encoded,
+            names: gathered.names,
+        }
     }
 
     /// Whether an attribute or element with this name holds a secret in this run.
@@ -81,14 +86,22 @@ impl Secrets {
                 _ => !neighbour.is_some_and(char::is_alphanumeric),
             })
         };
-        let mut spans: Vec<_> = self.distinctive.find(text).chain(self.plain.find(text).filter(stands_alone)).collect();
+        let mut spans: Vec<_> = self
+            .distinctive
+            .find(text)
+            .chain(self.plain.find(text).filter(stands_alone))
+            .collect();
         // The characters beside an encoded secret hold some of its bits, so all of that base64 goes.
         let mut covered = 0;
         for span in self.encoded.find(text) {
             if span.end > covered {
                 let (before, after) = text.as_bytes().split_at(span.start.max(covered));
-                let start =
-                    before.len() - before.iter().rev().take_while(|byte| is_base64(**byte) && **byte != b'=').count();
+                let start = before.len()
+                    - before
+                        .iter()
+                        .rev()
+                        .take_while(|byte| is_base64(**byte) && **byte != b'=')
+                        .count();
                 covered = before.len() + after.iter().take_while(|byte| is_base64(**byte)).count();
                 spans.push(start..covered);
             }

@@ -99,8 +99,15 @@ const DESCRIPTIONS: [&str; 44] = [
     "namespace",
 ];
 /// OpenNebula's own keys that hold a secret under a name that does not say so.
-const OPENNEBULA: [&str; 7] =
-    ["USER_DATA", "USERDATA", "ISCSI_USAGE", "PROVISION_BODY", "EC2_ACCESS", "AZ_CERT", "AZ_ID"];
+const OPENNEBULA: [&str; 7] = [
+    "USER_DATA",
+    "USERDATA",
+    "ISCSI_USAGE",
+    "PROVISION_BODY",
+    "EC2_ACCESS",
+    "AZ_CERT",
+    "AZ_ID",
+];
 
 /// Whether an attribute or element with this name is taken to hold a secret.
 pub(crate) fn is_secret_name(name: &str) -> bool {
@@ -128,7 +135,9 @@ pub(crate) fn is_secret_name(name: &str) -> bool {
 
 /// Whether the name is that of a fact about something, such as `secret_name` or `token_ttl`.
 pub(super) fn is_description(name: &str) -> bool {
-    words(name).last().is_some_and(|last| DESCRIPTIONS.iter().any(|known| last.eq_ignore_ascii_case(known)))
+    words(name)
+        .last()
+        .is_some_and(|last| DESCRIPTIONS.iter().any(|known| last.eq_ignore_ascii_case(known)))
 }
 
 /// Whether a value only turns something on or off, as in `TOKEN = "YES"`.
@@ -144,8 +153,10 @@ pub(crate) fn is_switch(text: &str) -> bool {
 fn words(name: &str) -> impl Iterator<Item = &str> {
     name.split(|c: char| !c.is_ascii_alphabetic()).flat_map(|mut run| {
         std::iter::from_fn(move || {
-            let hump =
-                run.as_bytes().windows(2).position(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+            let hump = run
+                .as_bytes()
+                .windows(2)
+                .position(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
             let (word, rest) = run.split_at(hump.map_or(run.len(), |at| at + 1));
             run = rest;
             (!word.is_empty()).then_some(word)
@@ -159,7 +170,10 @@ pub(super) struct Names<'a>(rustc_hash::FxHashMap<&'a str, bool>);
 
 impl<'a> Names<'a> {
     pub fn is_secret(&mut self, name: &'a str) -> bool {
-        self.0.get(name).copied().unwrap_or_else(|| *self.0.entry(name).or_insert(is_secret_name(name)))
+        self.0
+            .get(name)
+            .copied()
+            .unwrap_or_else(|| *self.0.entry(name).or_insert(is_secret_name(name)))
     }
 }
 

@@ -19,7 +19,10 @@ const BATCH: usize = 128;
 impl Secrets {
     /// Masks the secrets in every string of a finished report, in case a rule quoted one without asking.
     pub fn scrub_report(&self, report: &mut Report, threads: Threads) {
-        let mut pass = Pass { secrets: self, addresses: FxHashMap::default() };
+        let mut pass = Pass {
+            secrets: self,
+            addresses: FxHashMap::default(),
+        };
         // The rules' ids and reference entries are constants.
         let Report {
             format_version: _,
@@ -35,27 +38,66 @@ impl Secrets {
             inputs,
         } = report;
         next_steps.iter_mut().for_each(|fix| pass.fix(fix));
-        threads.map(findings.chunks_mut(BATCH), |batch| batch.iter_mut().for_each(|finding| pass.finding(finding)));
+        threads.map(findings.chunks_mut(BATCH), |batch| {
+            batch.iter_mut().for_each(|finding| pass.finding(finding))
+        });
         if self.is_empty() {
             return;
         }
-        let Summary { headline, verdict: _, changes: _, harmless: _, surprises: _, unmodelled: _, accepted: _ } =
-            summary;
+        let Summary {
+            headline,
+            verdict: _,
+            changes: _,
+            harmless: _,
+            surprises: _,
+            unmodelled: _,
+            accepted: _,
+        } = summary;
         pass.prose([headline]);
-        for Warning { code, message, partial: _ } in warnings {
+        for Warning {
+            code,
+            message,
+            partial: _,
+        } in warnings
+        {
             // The message of a check is the user's own.
-            pass.scrub(if code == "failed-check" { Author::User } else { Author::Plansift }, message);
+            pass.scrub(
+                if code == "failed-check" {
+                    Author::User
+                } else {
+                    Author::Plansift
+                },
+                message,
+            );
         }
-        threads.map(resources.chunks_mut(BATCH), |batch| batch.iter_mut().for_each(|resource| pass.resource(resource)));
+        threads.map(resources.chunks_mut(BATCH), |batch| {
+            batch.iter_mut().for_each(|resource| pass.resource(resource))
+        });
         // Addresses are numbered in the order in which they are met, so one thread does them all.
-        resources.iter_mut().for_each(|resource| pass.address(&mut resource.address));
-        findings.iter_mut().for_each(|finding| pass.address(&mut finding.address));
-        for Need { what, why, command, addresses } in needs {
+        resources
+            .iter_mut()
+            .for_each(|resource| pass.address(&mut resource.address));
+        findings
+            .iter_mut()
+            .for_each(|finding| pass.address(&mut finding.address));
+        for Need {
+            what,
+            why,
+            command,
+            addresses,
+        } in needs
+        {
             pass.prose([what, why, command]);
             addresses.iter_mut().for_each(|address| pass.address(address));
         }
         needs_command.take_if(|script| pass.scrub(Author::Plansift, script));
-        for PlanInfo { name, terraform_version, number: _, from_text: _ } in plans {
+        for PlanInfo {
+            name,
+            terraform_version,
+            number: _,
+            from_text: _,
+        } in plans
+        {
             pass.prose([name].into_iter().chain(terraform_version));
         }
         for InputInfo { name, holds } in inputs {
@@ -73,7 +115,9 @@ struct Pass<'s> {
 impl Pass<'_> {
     /// Whether the text held a secret.
     fn scrub(&self, author: Author, text: &mut String) -> bool {
-        let Cow::Owned(masked) = self.secrets.scrub_by(author, text) else { return false };
+        let Cow::Owned(masked) = self.secrets.scrub_by(author, text) else {
+            return false;
+        };
         *text = masked;
         true
     }
@@ -89,17 +133,33 @@ impl Pass<'_> {
         if let Cow::Owned(masked) = self.secrets.scrub_by(Author::Plansift, address) {
             let number = self.addresses.len() + 1;
             let numbered = || masked.replacen(MASK, &format!("(sensitive {number})"), 1);
-            *address = self.addresses.entry(std::mem::take(address)).or_insert_with(numbered).clone();
+            *address = self
+                .addresses
+                .entry(std::mem::take(address))
+                .or_insert_with(numbered)
+                .clone();
         }
     }
 
     /// Code with a mask in it would be pasted as it stands, and overwrite the secret with the mask.
     fn fix(&self, fix: &mut Fix) {
-        let Fix { summary, code, language, caution } = fix;
+        let Fix {
+            summary,
+            code,
+            language,
+            caution,
+        } = fix;
         self.prose([summary].into_iter().chain(caution.as_mut()));
-        if code.take_if(|code| self.scrub(Author::Plansift, code) || code.contains(MASK)).is_some() {
+        if code
+            .take_if(|code| self.scrub(Author::Plansift, code) || code.contains(MASK))
+            .is_some()
+        {
             let reason = "There is nothing to copy here, since it would hold a secret.";
-            *caution = Some(caution.take().map_or(reason.to_owned(), |caution| format!("{caution} {reason}")));
+            *caution = Some(
+                caution
+                    .take()
+                    .map_or(reason.to_owned(), |caution| format!("{caution} {reason}")),
+            );
             *language = None;
         }
     }
@@ -122,10 +182,24 @@ impl Pass<'_> {
             modelled: _,
             outcome: _,
         } = resource;
-        self.prose([type_name, provider].into_iter().chain(deposed).chain(module).chain(object).chain(notes));
+        self.prose(
+            [type_name, provider]
+                .into_iter()
+                .chain(deposed)
+                .chain(module)
+                .chain(object)
+                .chain(notes),
+        );
         self.prose(calls.iter_mut().flatten());
         self.prose(steps.iter_mut().map(|ApplyStep { text, effect: _ }| text));
-        for Device { name, now, afterwards, kind: _, fate: _ } in devices {
+        for Device {
+            name,
+            now,
+            afterwards,
+            kind: _,
+            fate: _,
+        } in devices
+        {
             self.prose([name].into_iter().chain(now).chain(afterwards));
         }
     }
@@ -161,10 +235,26 @@ impl Pass<'_> {
         if self.secrets.is_empty() {
             return;
         }
-        self.prose(path.iter_mut().filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None }));
-        self.prose([title, why, consequence].into_iter().chain(deposed).chain(settled_by).chain(accepted));
+        self.prose(
+            path.iter_mut()
+                .filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None }),
+        );
+        self.prose(
+            [title, why, consequence]
+                .into_iter()
+                .chain(deposed)
+                .chain(settled_by)
+                .chain(accepted),
+        );
         self.prose(evidence.iter_mut().chain(avoid));
-        if let Some(Values { configuration, state, server, template, odd: _ }) = values {
+        if let Some(Values {
+            configuration,
+            state,
+            server,
+            template,
+            odd: _,
+        }) = values
+        {
             self.prose([configuration, state, server, template].into_iter().flatten());
         }
         self.prose(diff.iter_mut().map(|DiffLine { text, change: _ }| text));

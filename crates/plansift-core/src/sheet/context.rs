@@ -31,12 +31,20 @@ pub(crate) struct Parties<'a> {
 impl<'a> Parties<'a> {
     /// The two sides of a planned change.
     pub fn planned(before: Value<'a>, after: Value<'a>) -> Self {
-        Self { configuration: Some(after), state: Some(before), ..Self::default() }
+        Self {
+            configuration: Some(after),
+            state: Some(before),
+            ..Self::default()
+        }
     }
 
     /// The two sides of a refresh.
     pub fn refreshed(stored: Value<'a>, read: Value<'a>) -> Self {
-        Self { state: Some(stored), server: Some(read), ..Self::default() }
+        Self {
+            state: Some(stored),
+            server: Some(read),
+            ..Self::default()
+        }
     }
 
     pub fn server(self, server: Option<Value<'a>>) -> Self {
@@ -48,7 +56,10 @@ impl<'a> Parties<'a> {
     }
 
     pub(super) fn holds_secret(self) -> bool {
-        [self.configuration, self.state, self.server, self.template].into_iter().flatten().any(Value::holds_secret)
+        [self.configuration, self.state, self.server, self.template]
+            .into_iter()
+            .flatten()
+            .any(Value::holds_secret)
     }
 
     /// The one of configuration, state and server that disagrees with the other two.
@@ -56,7 +67,11 @@ impl<'a> Parties<'a> {
         let (configuration, state, server) = (self.configuration?, self.state?, self.server?);
         let agree =
             |a: Value, b: Value| a == b || a.is_empty() && b.is_empty() || a.text().is_some() && a.text() == b.text();
-        match (agree(configuration, state), agree(state, server), agree(configuration, server)) {
+        match (
+            agree(configuration, state),
+            agree(state, server),
+            agree(configuration, server),
+        ) {
             (false, true, false) => Some(Column::Configuration),
             (false, false, true) => Some(Column::State),
             (true, false, false) => Some(Column::Server),
@@ -132,7 +147,11 @@ impl Context<'_> {
                 let masks_itself = from_plan && value.holds_secret() && value.text().is_none();
                 let tells_nothing =
                     value.is_empty() || value.is_unknown() || !parties.holds_secret() && is_harmless(value);
-                if secret && !masks_itself && !tells_nothing { MASK.to_owned() } else { self.show(value) }
+                if secret && !masks_itself && !tells_nothing {
+                    MASK.to_owned()
+                } else {
+                    self.show(value)
+                }
             })
         };
         Values {
@@ -185,7 +204,11 @@ impl Context<'_> {
                 let _ = write!(out, "{} = ", cut(&self.secrets.scrub(key)));
             }
             let is_named = key.is_some_and(|key| self.secrets.hides(key)) && !is_harmless(value);
-            if is_named { out.push_str(MASK) } else { self.write(value, out) }
+            if is_named {
+                out.push_str(MASK)
+            } else {
+                self.write(value, out)
+            }
         }
         out.push(brackets[1]);
     }

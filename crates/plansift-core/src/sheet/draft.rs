@@ -47,14 +47,24 @@ impl Draft {
             settled_by: None,
             accepted: None,
         };
-        Self { finding, rule, overshoots: false, secret: false, harm: None, need: None }
+        Self {
+            finding,
+            rule,
+            overshoots: false,
+            secret: false,
+            harm: None,
+            need: None,
+        }
     }
 
     /// The cause, and whether the inputs prove it.
     pub fn cause(mut self, cause: Cause, proven: bool) -> Self {
         self.finding.cause = cause;
-        self.finding.confidence =
-            if proven && cause != Cause::Unexplained { Confidence::Proven } else { Confidence::Likely };
+        self.finding.confidence = if proven && cause != Cause::Unexplained {
+            Confidence::Proven
+        } else {
+            Confidence::Likely
+        };
         self
     }
 
@@ -165,17 +175,30 @@ impl Draft {
 impl Fix {
     /// Advice with nothing to copy.
     pub(crate) fn advice(summary: impl Into<String>) -> Self {
-        Self { summary: summary.into(), code: None, language: None, caution: None }
+        Self {
+            summary: summary.into(),
+            code: None,
+            language: None,
+            caution: None,
+        }
     }
 
     /// Configuration to paste. Strings in it go through [`quote::hcl`].
     pub(crate) fn hcl(summary: impl Into<String>, code: impl Into<String>) -> Self {
-        Self { code: Some(code.into()), language: Some(Language::Hcl), ..Self::advice(summary) }
+        Self {
+            code: Some(code.into()),
+            language: Some(Language::Hcl),
+            ..Self::advice(summary)
+        }
     }
 
     /// Commands to run. Values in them go through [`quote::shell`].
     pub(crate) fn shell(summary: impl Into<String>, code: impl Into<String>) -> Self {
-        Self { code: Some(code.into()), language: Some(Language::Shell), ..Self::advice(summary) }
+        Self {
+            code: Some(code.into()),
+            language: Some(Language::Shell),
+            ..Self::advice(summary)
+        }
     }
 
     /// Advice to ignore attributes, which always says what that would hide.

@@ -44,7 +44,10 @@ impl Sheet {
     }
 
     pub fn step(&mut self, effect: Effect, text: impl Into<String>) {
-        self.steps.push(ApplyStep { text: text.into(), effect });
+        self.steps.push(ApplyStep {
+            text: text.into(),
+            effect,
+        });
     }
 
     /// Asks for an input. `why` completes "It would show ...".
@@ -55,18 +58,25 @@ impl Sheet {
     }
 
     pub fn warn(&mut self, code: &str, message: impl Into<String>) {
-        self.warnings.push(Warning { code: code.to_owned(), message: message.into(), partial: false });
+        self.warnings.push(Warning {
+            code: code.to_owned(),
+            message: message.into(),
+            partial: false,
+        });
     }
 
     /// Whether a finding already accounts for the difference at `path`.
     ///
     /// A model pairs blocks in its own way, so once it has spoken of one block of a list, it answers for the whole list.
     pub fn covers(&self, source: Source, path: &[Step]) -> bool {
-        self.drafts.iter().filter(|draft| draft.finding.source == source).any(|draft| match &draft.finding.path[..] {
-            [] => path.is_empty(),
-            [attribute, Step::Index(_), ..] => path.first() == Some(attribute),
-            own => !path.is_empty() && own.iter().zip(path).all(|(a, b)| a == b),
-        })
+        self.drafts
+            .iter()
+            .filter(|draft| draft.finding.source == source)
+            .any(|draft| match &draft.finding.path[..] {
+                [] => path.is_empty(),
+                [attribute, Step::Index(_), ..] => path.first() == Some(attribute),
+                own => !path.is_empty() && own.iter().zip(path).all(|(a, b)| a == b),
+            })
     }
 }
 
@@ -81,7 +91,10 @@ pub(crate) struct Missing {
 
 impl Missing {
     pub fn new(what: impl Into<String>, command: impl Into<String>) -> Self {
-        Self { what: what.into(), command: command.into() }
+        Self {
+            what: what.into(),
+            command: command.into(),
+        }
     }
 
     pub fn lock_file() -> Self {
@@ -89,7 +102,10 @@ impl Missing {
     }
 
     pub fn plan_json() -> Self {
-        Self::new("the plan as JSON", "terraform plan -out=tfplan >&2 && terraform show -json tfplan")
+        Self::new(
+            "the plan as JSON",
+            "terraform plan -out=tfplan >&2 && terraform show -json tfplan",
+        )
     }
 }
 

@@ -26,7 +26,10 @@ pub(crate) enum Shape {
 impl Shape {
     fn under(&self, key: &str) -> &'static Self {
         match self {
-            Self::Keys(keys) => keys.iter().find(|(name, _)| *name == key).map_or(&Self::Whole, |(_, shape)| *shape),
+            Self::Keys(keys) => keys
+                .iter()
+                .find(|(name, _)| *name == key)
+                .map_or(&Self::Whole, |(_, shape)| *shape),
             _ => &Self::Whole,
         }
     }
@@ -47,7 +50,10 @@ pub(crate) fn to_tree<'a>(name: &'a str, value: Value<'a>, arena: &'a Bump) -> N
         }
     }
     let mut children = Vec::with_capacity(value.entries().len());
-    value.entries().iter().for_each(|(key, child)| add(key, *child, arena, &mut children));
+    value
+        .entries()
+        .iter()
+        .for_each(|(key, child)| add(key, *child, arena, &mut children));
     Node::holding(name, value.str(), &children, arena)
 }
 
@@ -61,7 +67,12 @@ pub(crate) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(arena: &'a Bump) -> Self {
-        Self { arena, entries: Vec::new(), items: Vec::new(), too_deep: false }
+        Self {
+            arena,
+            entries: Vec::new(),
+            items: Vec::new(),
+            too_deep: false,
+        }
     }
 
     /// The document at the start of `text`, and its length.
@@ -73,7 +84,9 @@ impl<'a> Parser<'a> {
     pub fn members(&mut self, mut text: &'a str, shape: &Shape) -> Option<(Vec<(&'a str, Value<'a>)>, &'a str)> {
         let mut members = Vec::new();
         loop {
-            let (Value::Text(key), length) = self.run(text, &Shape::Whole, 1, Value::Null).ok()? else { return None };
+            let (Value::Text(key), length) = self.run(text, &Shape::Whole, 1, Value::Null).ok()? else {
+                return None;
+            };
             text = text[length..].strip_prefix(':')?;
             let (value, length) = self.run(text, shape.under(key), 1, Value::Null).ok()?;
             members.push((key, value));
@@ -103,11 +116,21 @@ impl<'a> Parser<'a> {
         let mut json = serde_json::Deserializer::from_str(text);
         // The seed counts the levels itself, from the top of the whole document.
         json.disable_recursion_limit();
-        match (Seed { parser: self, shape, depth, like }).deserialize(&mut json) {
+        match (Seed {
+            parser: self,
+            shape,
+            depth,
+            like,
+        })
+        .deserialize(&mut json)
+        {
             Ok(value) => Ok((value, json.into_iter::<de::IgnoredAny>().byte_offset())),
             Err(_) if std::mem::take(&mut self.too_deep) => Err(Fault::TooDeep),
             Err(error) if error.is_eof() => Err(Fault::CutShort { bytes: text.len() }),
-            Err(error) => Err(Fault::Broken { line: error.line(), column: error.column() }),
+            Err(error) => Err(Fault::Broken {
+                line: error.line(),
+                column: error.column(),
+            }),
         }
     }
 }
@@ -121,12 +144,21 @@ struct Seed<'p, 'a> {
 
 impl<'a> Seed<'_, 'a> {
     fn within<'s>(&'s mut self, shape: &'static Shape, like: Value<'a>) -> Seed<'s, 'a> {
-        Seed { parser: self.parser, shape, depth: self.depth + 1, like }
+        Seed {
+            parser: self.parser,
+            shape,
+            depth: self.depth + 1,
+            like,
+        }
     }
 
     fn check_depth<E: de::Error>(&mut self) -> Result<(), E> {
         self.parser.too_deep = self.depth >= MAX_DEPTH;
-        if self.parser.too_deep { Err(E::custom("too deep")) } else { Ok(()) }
+        if self.parser.too_deep {
+            Err(E::custom("too deep"))
+        } else {
+            Ok(())
+        }
     }
 
     fn number(self, digits: &str) -> Value<'a> {
@@ -202,23 +234,36 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
     fn visit_seq<A: SeqAccess<'a>>(mut self, mut list: A) -> Result<Value<'a>, A::Error> {
         self.check_depth()?;
         let first = self.parser.items.len();
-        let (known, mut same) = if let Value::List(known) = self.like { (known, true) } else { (&[][..], false) };
+        let (known, mut same) = if let Value::List(known) = self.like {
+            (known, true)
+        } else {
+            (&[][..], false)
+        };
         loop {
             let like = known.get(self.parser.items.len() - first).copied().unwrap_or_default();
-            let Some(item) = list.next_element_seed(self.within(self.shape, like))? else { break };
+            let Some(item) = list.next_element_seed(self.within(self.shape, like))? else {
+                break;
+            };
             same = same && is_same(item, like);
             self.parser.items.push(item);
         }
         let items = &self.parser.items[first..];
-        let built = if same && items.len() == known.len() { known } else { self.parser.arena.alloc_slice_copy(items) };
+        let built = if same && items.len() == known.len() {
+            known
+        } else {
+            self.parser.arena.alloc_slice_copy(items)
+        };
         self.parser.items.truncate(first);
         Ok(Value::List(built))
     }
 
     fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Value<'a>, A::Error> {
         let first = self.parser.entries.len();
-        let (known, mut same) =
-            if let Value::Map(known) = self.like { (known.entries(), true) } else { (&[][..], false) };
+        let (known, mut same) = if let Value::Map(known) = self.like {
+            (known.entries(), true)
+        } else {
+            (&[][..], false)
+        };
         while let Some(key) = map.next_key_seed(Key(self.parser.arena))? {
             let position = self.parser.entries.len() - first;
             if position == 0 && key == NUMBER_KEY && self.depth <= MAX_DEPTH {
@@ -231,7 +276,10 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
             }
             self.check_depth()?;
             let shape = self.shape.under(key);
-            let like = known.get(position).filter(|(name, _)| *name == key).map(|(_, like)| *like);
+            let like = known
+                .get(position)
+                .filter(|(name, _)| *name == key)
+                .map(|(_, like)| *like);
             let value = map.next_value_seed(self.within(shape, like.unwrap_or_default()))?;
             same = same && like.is_some_and(|like| is_same(value, like));
             self.parser.entries.push((key, value));

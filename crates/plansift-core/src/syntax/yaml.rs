@@ -17,7 +17,10 @@ pub(crate) fn take_record<'a>(lines: &mut Lines<'a>) -> Option<&'a str> {
     let margin = indent(ahead.take_if(|line| line.trim().strip_suffix(':').is_some_and(is_name))?);
     ahead.take_if(|line| indent(line) > margin && line.trim().split_once(':').is_some_and(|(key, _)| is_name(key)))?;
     // Ruby puts the quote that closes a string of several lines at the margin.
-    while ahead.take_if(|line| indent(line) > margin || matches!(line.trim(), "" | "'")).is_some() {}
+    while ahead
+        .take_if(|line| indent(line) > margin || matches!(line.trim(), "" | "'"))
+        .is_some()
+    {}
     let text = &lines.rest()[..lines.rest().len() - ahead.rest().len()];
     *lines = ahead;
     Some(text)
@@ -25,9 +28,17 @@ pub(crate) fn take_record<'a>(lines: &mut Lines<'a>) -> Option<&'a str> {
 
 /// The tree of a record, under a root with no name, as for JSON.
 pub(crate) fn parse<'a>(text: &'a str, arena: &'a Bump) -> Result<Node<'a>, Fault> {
-    let text =
-        if text.contains("\n'") { arena.alloc_str(&text.replace("\n'", &format!("\n{:64}'", ""))) } else { text };
-    let mut reader = Reader { events: Parser::new_from_str(text), arena, anchors: FxHashMap::default(), line: 1 };
+    let text = if text.contains("\n'") {
+        arena.alloc_str(&text.replace("\n'", &format!("\n{:64}'", "")))
+    } else {
+        text
+    };
+    let mut reader = Reader {
+        events: Parser::new_from_str(text),
+        arena,
+        anchors: FxHashMap::default(),
+        line: 1,
+    };
     let mut roots = Vec::new();
     loop {
         match reader.next()? {
@@ -48,14 +59,24 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn next(&mut self) -> Result<Event<'a>, Fault> {
-        let broken = |at: &saphyr_parser::Marker| Fault::Broken { line: at.line(), column: at.col() + 1 };
-        let (event, span) = self.events.next().ok_or(self.broken())?.map_err(|error| broken(error.marker()))?;
+        let broken = |at: &saphyr_parser::Marker| Fault::Broken {
+            line: at.line(),
+            column: at.col() + 1,
+        };
+        let (event, span) = self
+            .events
+            .next()
+            .ok_or(self.broken())?
+            .map_err(|error| broken(error.marker()))?;
         self.line = span.start.line();
         Ok(event)
     }
 
     fn broken(&self) -> Fault {
-        Fault::Broken { line: self.line, column: 1 }
+        Fault::Broken {
+            line: self.line,
+            column: 1,
+        }
     }
 
     /// Adds the value that starts with `event`: one node, or one for each element of a list.
@@ -94,8 +115,9 @@ impl<'a> Reader<'a> {
             Event::Scalar(text, ScalarStyle::Plain, ..) if text == "~" || text == "null" => Ok(""),
             Event::Scalar(text, _, anchor, tag) => {
                 // Ruby encodes text that is not ASCII when the locale is not UTF-8.
-                let encoded =
-                    tag.filter(|tag| tag.suffix == "binary").map(|_| text.split_whitespace().collect::<String>());
+                let encoded = tag
+                    .filter(|tag| tag.suffix == "binary")
+                    .map(|_| text.split_whitespace().collect::<String>());
                 let decoded = encoded.and_then(|encoded| String::from_utf8(STANDARD.decode(encoded).ok()?).ok());
                 let text = &*self.arena.alloc_str(decoded.as_deref().unwrap_or(&text));
                 self.anchors.insert(anchor, text);

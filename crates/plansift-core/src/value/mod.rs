@@ -52,7 +52,10 @@ impl<'a> Map<'a> {
         if !entries.is_sorted_by_key(|(key, _)| *key) {
             entries.sort_by_key(|(key, _)| *key);
         }
-        Self { entries, partial: false }
+        Self {
+            entries,
+            partial: false,
+        }
     }
 
     /// Says whether plan text left keys out. Any key that is absent then reads as [`Value::Hidden`].
@@ -72,7 +75,11 @@ impl<'a> Map<'a> {
     pub fn find(self, key: &str) -> Option<Value<'a>> {
         // A scan beats a search until the map is large.
         if self.entries.len() <= 64 {
-            return self.entries.iter().find(|(name, _)| same_name(name, key)).map(|(_, value)| *value);
+            return self
+                .entries
+                .iter()
+                .find(|(name, _)| same_name(name, key))
+                .map(|(_, value)| *value);
         }
         let at = self.entries.binary_search_by_key(&key, |(name, _)| *name).ok()?;
         Some(self.entries[at].1)
@@ -96,7 +103,9 @@ impl<'a> Value<'a> {
     /// The value under `key`. Every part of an unknown or hidden value is unknown or hidden too.
     pub fn get(self, key: &str) -> Self {
         match self.bare() {
-            Self::Map(map) => map.find(key).unwrap_or(if map.partial { Self::Hidden } else { Self::Null }),
+            Self::Map(map) => map
+                .find(key)
+                .unwrap_or(if map.partial { Self::Hidden } else { Self::Null }),
             opaque @ (Self::Unknown | Self::Hidden) => opaque,
             _ => Self::Null,
         }

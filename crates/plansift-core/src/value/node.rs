@@ -20,7 +20,11 @@ impl<'a> Node<'a> {
 
     /// As [`Node::new`], with children that are not in the arena yet.
     pub fn holding(name: &'a str, text: &'a str, children: &[Node<'a>], arena: &'a Bump) -> Self {
-        Self::new(name, text, arena.alloc_slice_fill_iter(arena.alloc_slice_copy(children).iter()))
+        Self::new(
+            name,
+            text,
+            arena.alloc_slice_fill_iter(arena.alloc_slice_copy(children).iter()),
+        )
     }
 
     pub fn name(self) -> &'a str {

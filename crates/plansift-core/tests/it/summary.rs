@@ -20,9 +20,17 @@ fn an_estate_leads_with_the_worst_and_targets_what_is_safe() {
         report.summary.headline,
         "Applying this detaches disk vdb of `db` and NIC 0 of `proxy`, which nobody asked for. 1 more change will be silently ignored."
     );
-    let names: Vec<_> = report.resources.iter().filter_map(|resource| resource.address.rsplit('.').next()).collect();
+    let names: Vec<_> = report
+        .resources
+        .iter()
+        .filter_map(|resource| resource.address.rsplit('.').next())
+        .collect();
     assert_eq!(names, ["db", "proxy", "worker", "api", "bastion", "cache"]);
-    let commands: Vec<_> = report.next_steps.iter().filter_map(|step| step.code.as_deref()).collect();
+    let commands: Vec<_> = report
+        .next_steps
+        .iter()
+        .filter_map(|step| step.code.as_deref())
+        .collect();
     let targeted = "terraform plan -out=tfplan \\\n  -target=opennebula_virtual_machine.api \\\n  -target=opennebula_virtual_machine.bastion";
     assert_eq!(commands, ["onevm disk-saveas 841 1 vm-841-disk-1-backup", targeted]);
 }
@@ -34,7 +42,10 @@ fn harm_that_is_unexplained_is_not_said_to_be_unasked() {
         report.summary.headline,
         "Applying this detaches disk vda and NIC 0 of `web`, and these inputs do not show whether anybody asked for that."
     );
-    assert_eq!(report.needs_command.as_deref(), Some("onetemplate show -x 823 > records.txt"));
+    assert_eq!(
+        report.needs_command.as_deref(),
+        Some("onetemplate show -x 823 > records.txt")
+    );
 }
 
 #[test]
@@ -42,13 +53,15 @@ fn every_rule_has_an_id_of_its_own_and_explains_itself() {
     let rules = plansift_core::rules();
     assert!(rules.windows(2).all(|pair| pair[0].id != pair[1].id));
     for rule in &rules {
-        let is_named_well = rule
-            .id
-            .split_once('/')
-            .is_some_and(|(_, name)| name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-'));
+        let is_named_well = rule.id.split_once('/').is_some_and(|(_, name)| {
+            name.chars()
+                .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
+        });
         assert!(
             is_named_well
-                && [&rule.title, &rule.seen, &rule.why, &rule.apply, &rule.fix].iter().all(|text| !text.is_empty()),
+                && [&rule.title, &rule.seen, &rule.why, &rule.apply, &rule.fix]
+                    .iter()
+                    .all(|text| !text.is_empty()),
             "{}",
             rule.id
         );
@@ -60,7 +73,9 @@ fn a_lone_harmless_situation_is_named_in_the_headline() {
     let summary = explain_case("old-vm-group-members").summary;
     assert_eq!(summary.verdict, Verdict::Clean);
     assert!(
-        summary.headline.ends_with("VM 849 (`module.app.opennebula_virtual_machine.web`) joined role haproxy."),
+        summary
+            .headline
+            .ends_with("VM 849 (`module.app.opennebula_virtual_machine.web`) joined role haproxy."),
         "{}",
         summary.headline
     );

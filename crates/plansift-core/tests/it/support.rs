@@ -9,7 +9,11 @@ use serde_json::{Value, json};
 /// Explains texts that are named by their position.
 pub fn explain_texts(texts: &[&str]) -> Report {
     let names: Vec<_> = (1..=texts.len()).map(|number| format!("input-{number}")).collect();
-    let inputs: Vec<_> = names.iter().zip(texts).map(|(name, text)| Input::new(name, text.as_bytes())).collect();
+    let inputs: Vec<_> = names
+        .iter()
+        .zip(texts)
+        .map(|(name, text)| Input::new(name, text.as_bytes()))
+        .collect();
     explain(&inputs).expect("the inputs hold a plan")
 }
 
@@ -30,14 +34,20 @@ pub fn plan(changes: &[Value], drift: &[Value]) -> String {
 
 /// The folder of a recorded case.
 pub fn case_folder(name: &str) -> PathBuf {
-    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../tests/cases").join(name)
+    PathBuf::from(env!("CARGO_MANIFEST_DIR"))
+        .join("../../tests/cases")
+        .join(name)
 }
 
 /// The texts of a recorded case: its plan JSON first, then its records and its lock file.
 pub fn case_texts(name: &str) -> Vec<String> {
     let folder = case_folder(name);
-    let mut files: Vec<_> =
-        std::fs::read_dir(folder.join("evidence")).into_iter().flatten().flatten().map(|e| e.path()).collect();
+    let mut files: Vec<_> = std::fs::read_dir(folder.join("evidence"))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|e| e.path())
+        .collect();
     files.sort();
     files.insert(0, folder.join("plan.json"));
     files.extend(Some(folder.join("config/.terraform.lock.hcl")).filter(|lock| lock.exists()));
@@ -59,7 +69,11 @@ pub fn finding<'r>(report: &'r Report, source: Source, path: &str) -> &'r Findin
         |f: &&Finding| f.source == source && f.path_text().starts_with(path) && f.path.is_empty() == path.is_empty();
     match report.findings.iter().filter(matches).collect::<Vec<_>>()[..] {
         [only] => only,
-        ref found => panic!("{} findings at {source:?} {path:?} in {:#?}", found.len(), report.findings),
+        ref found => panic!(
+            "{} findings at {source:?} {path:?} in {:#?}",
+            found.len(),
+            report.findings
+        ),
     }
 }
 

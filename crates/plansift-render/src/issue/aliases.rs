@@ -51,7 +51,10 @@ impl Aliases {
     /// Lines of a record. The end of a tag is split off, so that both ends of an element get the same alias.
     pub(super) fn record(&mut self, line: &str) -> String {
         let line = line.replace("<![CDATA[", "").replace("]]>", "");
-        line.split("</").map(|part| self.text(part)).collect::<Vec<_>>().join("</")
+        line.split("</")
+            .map(|part| self.text(part))
+            .collect::<Vec<_>>()
+            .join("</")
     }
 
     /// Any text, word by word.
@@ -60,7 +63,11 @@ impl Aliases {
         let mut out = String::new();
         for piece in text.split_inclusive(is_break) {
             let word = piece.trim_end_matches(is_break);
-            let word = if word.parse::<Ipv6Addr>().is_ok() { word } else { word.trim_end_matches([':', '.']) };
+            let word = if word.parse::<Ipv6Addr>().is_ok() {
+                word
+            } else {
+                word.trim_end_matches([':', '.'])
+            };
             out += &self.word(word);
             out += &piece[word.len()..];
         }
@@ -70,7 +77,9 @@ impl Aliases {
     fn word(&mut self, word: &str) -> String {
         let lower = word.to_lowercase();
         let is_number = word.len() <= 11 && word.parse::<f64>().is_ok();
-        let is_target = ["vd", "sd", "hd"].iter().any(|bus| word.len() == 3 && word.starts_with(bus));
+        let is_target = ["vd", "sd", "hd"]
+            .iter()
+            .any(|bus| word.len() == 3 && word.starts_with(bus));
         let is_common = VOCABULARY.split(' ').any(|known| known == lower) || self.attributes.contains(&lower);
         if is_number || is_target || is_common || word == "0.0.0.0" || !word.contains(char::is_alphanumeric) {
             return word.to_owned();
@@ -115,6 +124,9 @@ mod tests {
         let key = |key: &str| Step::Key(key.to_owned());
         let mut aliases = Aliases::default();
         assert_eq!(aliases.path(&[key("tags"), key("customer")]), "tags.name1");
-        assert_eq!(aliases.path(&[key("disk"), Step::Index(1), key("computed_size")]), "disk[1].computed_size");
+        assert_eq!(
+            aliases.path(&[key("disk"), Step::Index(1), key("computed_size")]),
+            "disk[1].computed_size"
+        );
     }
 }

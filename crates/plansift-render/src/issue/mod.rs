@@ -27,14 +27,20 @@ pub fn provider_issue(report: &Report, resource: &Resource) -> String {
 
     let rule = findings.first().and_then(|finding| report.rule(&finding.rule));
     let title = rule.map_or("Unexpected difference", |rule| &rule.title);
-    let plan = report.plans.iter().find(|plan| plan.number == resource.plan.unwrap_or(1));
+    let plan = report
+        .plans
+        .iter()
+        .find(|plan| plan.number == resource.plan.unwrap_or(1));
     let mut out = format!(
         "# {}: {}\n\n## Versions\n\n- Provider: {}\n- Terraform or OpenTofu: {}\n- Server: (please fill in)\n\n\
          The plan's action on {} is: {}.\n\n",
         code(&resource.type_name),
         prose(title),
         prose(&resource.provider),
-        prose(plan.and_then(|plan| plan.terraform_version.as_deref()).unwrap_or("(please fill in)")),
+        prose(
+            plan.and_then(|plan| plan.terraform_version.as_deref())
+                .unwrap_or("(please fill in)")
+        ),
         code(&format!("{}.example", resource.type_name)),
         resource.action.label(),
     );
@@ -42,20 +48,41 @@ pub fn provider_issue(report: &Report, resource: &Resource) -> String {
         difference(&mut out, report, finding, path, &mut aliases);
     }
     if let Some(calls) = resource.calls.as_ref().filter(|calls| !calls.is_empty()) {
-        let _ = write!(out, "## Calls that apply is predicted to make\n\n{}\n\n", fenced("text", &calls.join("\n")));
+        let _ = write!(
+            out,
+            "## Calls that apply is predicted to make\n\n{}\n\n",
+            fenced("text", &calls.join("\n"))
+        );
     }
     if resource.outcome.recurs == Some(true) {
         out += "The next plan is predicted to show a change again.\n\n";
     }
-    out + concat!("Written by plansift ", env!("CARGO_PKG_VERSION"), ". Names, addresses and secrets are replaced.\n")
+    out + concat!(
+        "Written by plansift ",
+        env!("CARGO_PKG_VERSION"),
+        ". Names, addresses and secrets are replaced.\n"
+    )
 }
 
 fn difference(out: &mut String, report: &Report, finding: &Finding, path: &str, aliases: &mut Aliases) {
-    let subject = if path.is_empty() { "The whole resource".to_owned() } else { code(path) };
-    let _ = write!(out, "## {subject}, {}: {}\n\n", finding.source.label(), finding.effect.label());
+    let subject = if path.is_empty() {
+        "The whole resource".to_owned()
+    } else {
+        code(path)
+    };
+    let _ = write!(
+        out,
+        "## {subject}, {}: {}\n\n",
+        finding.source.label(),
+        finding.effect.label()
+    );
     let rule = report.rule(&finding.rule);
     if let Some(rule) = rule {
-        let _ = write!(out, "{}\n\n", prose(&format!("{} {} {}", rule.seen, rule.why, rule.apply)));
+        let _ = write!(
+            out,
+            "{}\n\n",
+            prose(&format!("{} {} {}", rule.seen, rule.why, rule.apply))
+        );
     }
     let mut diff = String::new();
     for (column, value) in finding.values.iter().flat_map(|values| values.columns()) {

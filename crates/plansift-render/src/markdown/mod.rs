@@ -56,12 +56,22 @@ fn cut_to_fit(report: &Report, limit: usize) -> String {
     // A flood of warnings must not crowd out the findings.
     let warnings = story::warnings(report);
     let mut share = Room(room.0 / 4);
-    let shown = warnings.into_iter().map_while(|block| room.take(share.take(syntax::write([block]))?));
+    let shown = warnings
+        .into_iter()
+        .map_while(|block| room.take(share.take(syntax::write([block]))?));
     let shown: Vec<_> = shown.collect();
     text += &shown.concat();
 
-    let mut slots: Vec<_> = story::chapters(report).map(|chapter| Slot { chapter, told: Told::Not }).collect();
-    let alarming = slots.iter().rposition(|slot| slot.chapter.tone() >= Tone::Caution).map_or(0, |last| last + 1);
+    let mut slots: Vec<_> = story::chapters(report)
+        .map(|chapter| Slot {
+            chapter,
+            told: Told::Not,
+        })
+        .collect();
+    let alarming = slots
+        .iter()
+        .rposition(|slot| slot.chapter.tone() >= Tone::Caution)
+        .map_or(0, |last| last + 1);
     let (urgent, ordinary) = slots.split_at_mut(alarming);
     // Naming every danger comes first. When they are too many for that, one told in full is worth a few more names.
     let mut share = Room(room.0 / 4);
@@ -70,7 +80,9 @@ fn cut_to_fit(report: &Report, limit: usize) -> String {
     {
         worst.tell_in_full(&mut room);
     }
-    let next_steps = share.take(syntax::write(story::next_steps(report))).and_then(|text| room.take(text));
+    let next_steps = share
+        .take(syntax::write(story::next_steps(report)))
+        .and_then(|text| room.take(text));
     let _ = urgent.iter_mut().all(|slot| slot.tell_in_brief(&mut room));
     let next_steps = next_steps.or_else(|| room.take(syntax::write(story::next_steps(report))));
     let _ = urgent.iter_mut().all(|slot| slot.tell_in_full(&mut room));
@@ -94,15 +106,34 @@ fn cut_to_fit(report: &Report, limit: usize) -> String {
         }
     }
     let cuts = [
-        (left_out > 0, format!("{} ({dangers_left_out} with surprises)", count(left_out, "resource"))),
-        (shortened > 0, format!("the details of {}", count(shortened, "resource"))),
-        (shown.len() < report.warnings.len(), count(report.warnings.len() - shown.len(), "warning")),
+        (
+            left_out > 0,
+            format!("{} ({dangers_left_out} with surprises)", count(left_out, "resource")),
+        ),
+        (
+            shortened > 0,
+            format!("the details of {}", count(shortened, "resource")),
+        ),
+        (
+            shown.len() < report.warnings.len(),
+            count(report.warnings.len() - shown.len(), "warning"),
+        ),
         (next_steps.is_none(), "what to do now".to_owned()),
         (needs.is_none(), "what is missing".to_owned()),
-        (report.summary.harmless > 0, format!("the list of {}", count(report.summary.harmless, "harmless difference"))),
+        (
+            report.summary.harmless > 0,
+            format!("the list of {}", count(report.summary.harmless, "harmless difference")),
+        ),
     ];
-    let cuts: Vec<_> = cuts.into_iter().filter_map(|(was_cut, what)| was_cut.then_some(what)).collect();
-    let cuts = if cuts.is_empty() { "part of the summary".to_owned() } else { cuts.join("; ") };
+    let cuts: Vec<_> = cuts
+        .into_iter()
+        .filter_map(|(was_cut, what)| was_cut.then_some(what))
+        .collect();
+    let cuts = if cuts.is_empty() {
+        "part of the summary".to_owned()
+    } else {
+        cuts.join("; ")
+    };
     text.extend(next_steps.into_iter().chain(needs));
     text + &format!("---\n\n**Cut to fit {limit} characters:** {cuts}. The HTML and JSON reports hold everything.\n")
 }
@@ -147,7 +178,9 @@ impl Slot<'_> {
             Told::InFull(_) => return true,
         };
         let mut larger = Room(room.0 + freed);
-        let Some(text) = larger.take(syntax::write([self.chapter.in_full()])) else { return false };
+        let Some(text) = larger.take(syntax::write([self.chapter.in_full()])) else {
+            return false;
+        };
         (*room, self.told) = (larger, Told::InFull(text));
         true
     }
@@ -162,5 +195,9 @@ fn shorten(text: String, limit: usize) -> String {
     if length(&text) <= limit {
         return text;
     }
-    text.chars().take(limit / 2 - 4).take_while(|&c| c != '`').collect::<String>() + " …\n\n"
+    text.chars()
+        .take(limit / 2 - 4)
+        .take_while(|&c| c != '`')
+        .collect::<String>()
+        + " …\n\n"
 }

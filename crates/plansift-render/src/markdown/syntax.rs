@@ -17,15 +17,30 @@ pub(crate) fn write<'r>(blocks: impl IntoIterator<Item = Block<'r>>) -> String {
 fn block(out: &mut String, this: &Block) {
     let (text, body): (String, &[Block]) = match this {
         Block::Banner(verdict, headline) => (
-            format!("## {}plansift: {}\n\n{}", sign(Tone::of_verdict(*verdict)), verdict.label(), prose(headline)),
+            format!(
+                "## {}plansift: {}\n\n{}",
+                sign(Tone::of_verdict(*verdict)),
+                verdict.label(),
+                prose(headline)
+            ),
             &[],
         ),
         Block::Heading(title) => (format!("### {}", prose(title)), &[]),
-        Block::Resource { address, about, body, .. } => (format!("### {}\n\n{}", code(address), prose(about)), body),
-        Block::Finding { title, tone, tags, body } => {
+        Block::Resource {
+            address, about, body, ..
+        } => (format!("### {}\n\n{}", code(address), prose(about)), body),
+        Block::Finding {
+            title,
+            tone,
+            tags,
+            body,
+        } => {
             let tag = |(tone, tag): &(Tone, String)| strong_if(*tone >= Tone::Caution, prose(tag));
             let tags: Vec<_> = tags.iter().map(tag).collect();
-            (format!("#### {}{}\n\n{}", sign(*tone), prose(title), tags.join(" · ")), body)
+            (
+                format!("#### {}{}\n\n{}", sign(*tone), prose(title), tags.join(" · ")),
+                body,
+            )
         }
         Block::Text(_, text) => (prose(text), &[]),
         Block::Labelled(label, body) => match body.as_slice() {
@@ -34,10 +49,24 @@ fn block(out: &mut String, this: &Block) {
         },
         Block::Values(values) => {
             let heading = |column| if values.odd == Some(column) { " (differs)" } else { "" };
-            let headings = values.columns().map(|(column, _)| format!("{}{}", column.label(), heading(column)));
+            let headings = values
+                .columns()
+                .map(|(column, _)| format!("{}{}", column.label(), heading(column)));
             // Parsers disagree on a bar within code within a table.
-            let cell = |value: &str| if value.contains('|') { literal(value) } else { code(value) };
-            (table(headings.collect(), [values.columns().map(|(_, value)| cell(value)).collect()]), &[])
+            let cell = |value: &str| {
+                if value.contains('|') {
+                    literal(value)
+                } else {
+                    code(value)
+                }
+            };
+            (
+                table(
+                    headings.collect(),
+                    [values.columns().map(|(_, value)| cell(value)).collect()],
+                ),
+                &[],
+            )
         }
         Block::Diff(lines) => {
             let line = |line: &DiffLine| format!("{} {}\n", diff_mark(line).0, one_line(&line.text));
@@ -59,9 +88,14 @@ fn block(out: &mut String, this: &Block) {
         Block::Table(headings, rows) => {
             let rows = rows.iter().map(|(tone, cells)| {
                 let cells = cells.iter().enumerate();
-                cells.map(|(index, cell)| strong_if(index == 0 && *tone == Tone::Danger, literal(cell))).collect()
+                cells
+                    .map(|(index, cell)| strong_if(index == 0 && *tone == Tone::Danger, literal(cell)))
+                    .collect()
             });
-            (table(headings.iter().map(|&heading| heading.to_owned()).collect(), rows), &[])
+            (
+                table(headings.iter().map(|&heading| heading.to_owned()).collect(), rows),
+                &[],
+            )
         }
         Block::Reference { id, versions, links } => {
             let mut parts = vec![format!("Rule {}", code(id))];
@@ -146,7 +180,11 @@ pub(crate) fn link(url: &str) -> String {
 
 /// A run of backticks that is longer than any in the text.
 fn fence(text: &str, least: usize) -> String {
-    "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).fold(least, usize::max))
+    "`".repeat(
+        text.split(|c| c != '`')
+            .map(|run| run.len() + 1)
+            .fold(least, usize::max),
+    )
 }
 
 fn table(headings: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>) -> String {

@@ -9,9 +9,19 @@ pub(crate) enum Block<'r> {
     /// The title of a section.
     Heading(&'r str),
     /// A resource, under its literal address.
-    Resource { address: &'r str, about: String, tone: Tone, body: Vec<Block<'r>> },
+    Resource {
+        address: &'r str,
+        about: String,
+        tone: Tone,
+        body: Vec<Block<'r>>,
+    },
     /// A finding, with its cause and effect as short tags.
-    Finding { title: &'r str, tone: Tone, tags: Vec<(Tone, String)>, body: Vec<Block<'r>> },
+    Finding {
+        title: &'r str,
+        tone: Tone,
+        tags: Vec<(Tone, String)>,
+        body: Vec<Block<'r>>,
+    },
     /// A paragraph.
     Text(Tone, String),
     /// Blocks under a short label, such as "Why".
@@ -27,7 +37,11 @@ pub(crate) enum Block<'r> {
     /// Rows of literal cells under their headings.
     Table(&'static [&'static str], Vec<(Tone, Vec<String>)>),
     /// The rule's literal id, the versions that it concerns, and its upstream issues.
-    Reference { id: &'r str, versions: Option<String>, links: &'r [String] },
+    Reference {
+        id: &'r str,
+        versions: Option<String>,
+        links: &'r [String],
+    },
     /// One line that opens to show more.
     Folded(String, Vec<Block<'r>>),
 }
@@ -83,7 +97,10 @@ impl Tone {
         match finding {
             Finding { accepted: Some(_), .. } => Self::Plain,
             Finding { surprise: true, .. } => Self::Danger,
-            Finding { effect: Effect::Unknown, .. } => Self::Plain,
+            Finding {
+                effect: Effect::Unknown,
+                ..
+            } => Self::Plain,
             _ => Self::of_effect(finding.effect).min(Self::Caution),
         }
     }

@@ -16,8 +16,13 @@ pub(crate) use resource::{cause_words, effect_words, finding};
 /// The whole story. Resources are told one at a time, so that a large report is not held twice.
 pub(crate) fn tell(report: &Report) -> impl Iterator<Item = Block<'_>> {
     let start = opening(report).into_iter().chain(warnings(report));
-    let end = next_steps(report).into_iter().chain(needs(report)).chain(harmless(report));
-    start.chain(chapters(report).map(|chapter| chapter.in_full())).chain(end)
+    let end = next_steps(report)
+        .into_iter()
+        .chain(needs(report))
+        .chain(harmless(report));
+    start
+        .chain(chapters(report).map(|chapter| chapter.in_full()))
+        .chain(end)
 }
 
 /// The verdict, the counts, and cause against effect.
@@ -40,7 +45,9 @@ pub(crate) fn opening(report: &Report) -> Vec<Block<'_>> {
     }
     if summary.unmodelled > 0 {
         let changes = count(summary.unmodelled, "change");
-        blocks.push(Block::plain(format!("{changes} had no provider model, so only the general rules were applied.")));
+        blocks.push(Block::plain(format!(
+            "{changes} had no provider model, so only the general rules were applied."
+        )));
     }
     blocks.extend(tally(report));
     blocks
@@ -66,7 +73,10 @@ fn tally(report: &Report) -> Option<Block<'_>> {
         if resources.len() > NAMED {
             names += &format!(" and {} more", resources.len() - NAMED);
         }
-        (Tone::of_effect(*effect), vec![effect.label().into(), cause.label().into(), changes.to_string(), names])
+        (
+            Tone::of_effect(*effect),
+            vec![effect.label().into(), cause.label().into(), changes.to_string(), names],
+        )
     });
     // A few findings are read faster than a table of them.
     (report.summary.changes > 3).then(|| Block::Table(&["Effect", "Cause", "Changes", "On"], rows.collect()))
@@ -76,12 +86,17 @@ fn tally(report: &Report) -> Option<Block<'_>> {
 pub(crate) fn warnings(report: &Report) -> Vec<Block<'_>> {
     let with = |partial| report.warnings.iter().filter(move |warning| warning.partial == partial);
     let warnings = with(true).chain(with(false));
-    warnings.filter_map(|warning| Block::labelled("Warning", Tone::Caution, &warning.message)).collect()
+    warnings
+        .filter_map(|warning| Block::labelled("Warning", Tone::Caution, &warning.message))
+        .collect()
 }
 
 pub(crate) fn next_steps(report: &Report) -> Vec<Block<'_>> {
     let step = |(index, fix)| Block::Labelled(if index == 0 { "Now" } else { "Then" }, advice(fix));
-    section("What to do now", report.next_steps.iter().enumerate().map(step).collect())
+    section(
+        "What to do now",
+        report.next_steps.iter().enumerate().map(step).collect(),
+    )
 }
 
 pub(crate) fn needs(report: &Report) -> Vec<Block<'_>> {
@@ -89,8 +104,9 @@ pub(crate) fn needs(report: &Report) -> Vec<Block<'_>> {
     const LISTED: usize = 12;
 
     let listed = report.needs.iter().take(LISTED);
-    let mut blocks: Vec<_> =
-        listed.map(|need| Block::plain(format!("{}. {}", capital(&need.what), need.why))).collect();
+    let mut blocks: Vec<_> = listed
+        .map(|need| Block::plain(format!("{}. {}", capital(&need.what), need.why)))
+        .collect();
     if report.needs.len() > LISTED {
         blocks.push(Block::plain(format!("And {} more.", report.needs.len() - LISTED)));
     }
@@ -105,17 +121,33 @@ pub(crate) fn needs(report: &Report) -> Vec<Block<'_>> {
 pub(crate) fn harmless(report: &Report) -> Option<Block<'_>> {
     let row = |finding: &Finding| {
         let path = finding.path_text();
-        let reason = if finding.title == path { &finding.why } else { &finding.title };
-        (Tone::Quiet, vec![finding.address.clone(), path, reason.replace('`', "")])
+        let reason = if finding.title == path {
+            &finding.why
+        } else {
+            &finding.title
+        };
+        (
+            Tone::Quiet,
+            vec![finding.address.clone(), path, reason.replace('`', "")],
+        )
     };
-    let rows: Vec<_> = report.findings.iter().filter(|finding| finding.harmless && !finding.echo).map(row).collect();
+    let rows: Vec<_> = report
+        .findings
+        .iter()
+        .filter(|finding| finding.harmless && !finding.echo)
+        .map(row)
+        .collect();
     let line = format!("{}, proven to change nothing", count(rows.len(), "harmless difference"));
     (!rows.is_empty()).then(|| Block::Folded(line, vec![Block::Table(&["Resource", "Attribute", "Reason"], rows)]))
 }
 
 /// A fix or a next step. Its caution comes before the code, to be read before pasting, and its label says "Or" for it.
 fn advice<'r>(fix: &Fix) -> Vec<Block<'r>> {
-    let mut blocks = vec![Block::plain(fix.summary.strip_prefix("Or ").map_or_else(|| fix.summary.clone(), capital))];
+    let mut blocks = vec![Block::plain(
+        fix.summary
+            .strip_prefix("Or ")
+            .map_or_else(|| fix.summary.clone(), capital),
+    )];
     blocks.extend(fix.caution.clone().map(|caution| Block::Text(Tone::Caution, caution)));
     blocks.extend(fix.code.clone().map(|code| Block::Code(Syntax::of(fix.language), code)));
     blocks

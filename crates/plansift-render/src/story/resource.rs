@@ -16,13 +16,21 @@ pub(crate) struct Chapter<'r> {
 pub(crate) fn chapters(report: &Report) -> impl Iterator<Item = Chapter<'_>> {
     report.by_resource().filter_map(move |(resource, findings)| {
         let findings: Vec<_> = findings.iter().filter(|finding| finding.stands_out()).collect();
-        (!findings.is_empty()).then_some(Chapter { report, resource, findings })
+        (!findings.is_empty()).then_some(Chapter {
+            report,
+            resource,
+            findings,
+        })
     })
 }
 
 impl<'r> Chapter<'r> {
     pub(crate) fn tone(&self) -> Tone {
-        self.findings.iter().map(|finding| Tone::of_finding(finding)).max().unwrap_or(Tone::Plain)
+        self.findings
+            .iter()
+            .map(|finding| Tone::of_finding(finding))
+            .max()
+            .unwrap_or(Tone::Plain)
     }
 
     pub(crate) fn in_full(&self) -> Block<'r> {
@@ -30,7 +38,10 @@ impl<'r> Chapter<'r> {
         let mut body: Vec<_> = self.findings.iter().map(|each| finding(self.report, each)).collect();
         let mut apply = Vec::new();
         if !resource.steps.is_empty() {
-            let steps = resource.steps.iter().map(|step| (Tone::of_effect(step.effect), step.text.as_str()));
+            let steps = resource
+                .steps
+                .iter()
+                .map(|step| (Tone::of_effect(step.effect), step.text.as_str()));
             apply.push(Block::Steps(steps.collect()));
         }
         if !resource.devices.is_empty() {
@@ -42,10 +53,24 @@ impl<'r> Chapter<'r> {
         }
         // A model's own note says more about the next plan than this can.
         if resource.outcome.recurs == Some(true) && !resource.notes.iter().any(|note| note.contains("next plan")) {
-            body.extend(Block::labelled("Note", Tone::Plain, "The next plan will show a change here again."));
+            body.extend(Block::labelled(
+                "Note",
+                Tone::Plain,
+                "The next plan will show a change here again.",
+            ));
         }
-        body.extend(resource.notes.iter().filter_map(|note| Block::labelled("Note", Tone::Plain, note)));
-        Block::Resource { address: &resource.address, about: self.about(), tone: self.tone(), body }
+        body.extend(
+            resource
+                .notes
+                .iter()
+                .filter_map(|note| Block::labelled("Note", Tone::Plain, note)),
+        );
+        Block::Resource {
+            address: &resource.address,
+            about: self.about(),
+            tone: self.tone(),
+            body,
+        }
     }
 
     /// The worst finding in one line of prose, for where there is no room for more.
@@ -89,29 +114,58 @@ pub(crate) fn finding<'r>(report: &'r Report, finding: &'r Finding) -> Block<'r>
     }
 
     let mut body = Vec::new();
-    body.extend(finding.accepted.as_deref().and_then(|reason| Block::labelled("Accepted", Tone::Good, reason)));
-    body.extend(finding.values.as_ref().filter(|values| values.columns().next().is_some()).map(Block::Values));
+    body.extend(
+        finding
+            .accepted
+            .as_deref()
+            .and_then(|reason| Block::labelled("Accepted", Tone::Good, reason)),
+    );
+    body.extend(
+        finding
+            .values
+            .as_ref()
+            .filter(|values| values.columns().next().is_some())
+            .map(Block::Values),
+    );
     if !finding.diff.is_empty() {
         body.push(Block::Diff(&finding.diff));
     }
     body.extend(Block::labelled("Why", Tone::Plain, &finding.why));
     if !finding.evidence.is_empty() {
-        body.push(Block::Labelled("Evidence", vec![Block::Code(Syntax::Record, finding.evidence.join("\n"))]));
+        body.push(Block::Labelled(
+            "Evidence",
+            vec![Block::Code(Syntax::Record, finding.evidence.join("\n"))],
+        ));
     }
     body.extend(Block::labelled("On apply", Tone::Plain, &finding.consequence));
     for (index, fix) in finding.fixes.iter().enumerate() {
         body.push(Block::Labelled(if index == 0 { "Fix" } else { "Or" }, advice(fix)));
     }
-    body.extend(finding.avoid.iter().filter_map(|text| Block::labelled("Avoid", Tone::Caution, text)));
-    let settled_by = finding.settled_by.as_ref().map(|input| format!("To be sure, add {input}."));
+    body.extend(
+        finding
+            .avoid
+            .iter()
+            .filter_map(|text| Block::labelled("Avoid", Tone::Caution, text)),
+    );
+    let settled_by = finding
+        .settled_by
+        .as_ref()
+        .map(|input| format!("To be sure, add {input}."));
     body.extend(settled_by.and_then(|text| Block::labelled("Missing", Tone::Plain, &text)));
     let rule = report.rule(&finding.rule);
     body.push(Block::Reference {
         id: &finding.rule,
-        versions: rule.and_then(|rule| rule.versions.as_ref()).map(|versions| format!("Versions: {versions}")),
+        versions: rule
+            .and_then(|rule| rule.versions.as_ref())
+            .map(|versions| format!("Versions: {versions}")),
         links: rule.map_or(&[], |rule| &rule.issues),
     });
-    Block::Finding { title: &finding.title, tone, tags, body }
+    Block::Finding {
+        title: &finding.title,
+        tone,
+        tags,
+        body,
+    }
 }
 
 /// Such as "destructive, loses data".
@@ -141,5 +195,13 @@ fn device(device: &Device) -> (Tone, Vec<String>) {
         _ => Tone::Danger,
     };
     let cell = |text: &Option<String>| text.as_deref().unwrap_or("-").replace('`', "");
-    (tone, vec![device.name.clone(), device.fate.label().to_owned(), cell(&device.now), cell(&device.afterwards)])
+    (
+        tone,
+        vec![
+            device.name.clone(),
+            device.fate.label().to_owned(),
+            cell(&device.now),
+            cell(&device.afterwards),
+        ],
+    )
 }

@@ -40,9 +40,15 @@ impl Estate {
         let cases = CASES.iter().map(|name| Case::read(name)).collect::<Result<Vec<_>>>()?;
         let all = |part: fn(&Case) -> &str, separator: &str| {
             let parts: Vec<Vec<_>> = cases.iter().map(|case| part(case).split(ID).collect()).collect();
-            let copies =
-                parts.iter().cycle().zip(FIRST_ID..FIRST_ID + vms).map(|(part, id)| part.join(&id.to_string()));
-            copies.filter(|copy| !copy.is_empty()).collect::<Vec<_>>().join(separator)
+            let copies = parts
+                .iter()
+                .cycle()
+                .zip(FIRST_ID..FIRST_ID + vms)
+                .map(|(part, id)| part.join(&id.to_string()));
+            copies
+                .filter(|copy| !copy.is_empty())
+                .collect::<Vec<_>>()
+                .join(separator)
         };
         let plan = [
             r#"{"format_version":"1.2","terraform_version":"1.11.4","planned_values":{"root_module":{"child_modules":["#,
@@ -62,17 +68,31 @@ impl Estate {
         tools::write(folder.join("plan.json"), plan.concat())?;
 
         let evidence = folder.join("evidence");
-        tools::write(evidence.join("vm-pool.xml"), format!("<VM_POOL>\n{}</VM_POOL>\n", all(|case| &case.record, "")))?;
+        tools::write(
+            evidence.join("vm-pool.xml"),
+            format!("<VM_POOL>\n{}</VM_POOL>\n", all(|case| &case.record, "")),
+        )?;
         for other in cases.iter().flat_map(|case| &case.other_records) {
-            tools::write(evidence.join(other.file_name().unwrap_or_default()), tools::read(other)?)?;
+            tools::write(
+                evidence.join(other.file_name().unwrap_or_default()),
+                tools::read(other)?,
+            )?;
         }
         let records = tools::files_in(&evidence.to_string_lossy())?;
-        Ok(Self { plan: folder.join("plan.json"), records, folder })
+        Ok(Self {
+            plan: folder.join("plan.json"),
+            records,
+            folder,
+        })
     }
 
     /// The plan, then the records.
     pub fn files(&self) -> Vec<&Path> {
-        [&self.plan].into_iter().chain(&self.records).map(PathBuf::as_path).collect()
+        [&self.plan]
+            .into_iter()
+            .chain(&self.records)
+            .map(PathBuf::as_path)
+            .collect()
     }
 }
 
@@ -144,7 +164,13 @@ mod tests {
 
     fn report(files: &[impl AsRef<Path>]) -> Report {
         let contents: Vec<_> = files.iter().map(|file| fs::read(file).unwrap()).collect();
-        explain(&contents.iter().map(|bytes| Input::new("input", bytes)).collect::<Vec<_>>()).unwrap()
+        explain(
+            &contents
+                .iter()
+                .map(|bytes| Input::new("input", bytes))
+                .collect::<Vec<_>>(),
+        )
+        .unwrap()
     }
 
     /// The benchmark must time real work. The estate is also large enough to be spread over threads.
@@ -158,8 +184,21 @@ mod tests {
         assert_eq!(whole.warnings, []);
 
         let verdicts = |report: &Report, prefix: &str| -> Vec<_> {
-            let own = report.findings.iter().filter(|finding| finding.address.starts_with(prefix));
-            own.map(|it| (it.source, it.path.clone(), it.rule.clone(), it.cause, it.confidence, it.effect)).collect()
+            let own = report
+                .findings
+                .iter()
+                .filter(|finding| finding.address.starts_with(prefix));
+            own.map(|it| {
+                (
+                    it.source,
+                    it.path.clone(),
+                    it.rule.clone(),
+                    it.cause,
+                    it.confidence,
+                    it.effect,
+                )
+            })
+            .collect()
         };
         for (position, name) in CASES.iter().enumerate() {
             let case = tools::root().join("tests/cases").join(name);
@@ -167,7 +206,11 @@ mod tests {
             files.push(case.join("plan.json"));
             let alone = verdicts(&report(&files), "");
             for id in (FIRST_ID + position..FIRST_ID + vms).step_by(CASES.len()) {
-                assert_eq!(verdicts(&whole, &format!("module.site_{id}.")), alone, "{name} as VM {id}");
+                assert_eq!(
+                    verdicts(&whole, &format!("module.site_{id}.")),
+                    alone,
+                    "{name} as VM {id}"
+                );
             }
         }
     }

@@ -25,10 +25,16 @@ pub struct Stopwatch {
 
 impl Stopwatch {
     pub fn find() -> Result<Self> {
-        let is_gnu =
-            |time: &&str| Command::new(time).args(["-f", "%M", "true"]).output().is_ok_and(|it| it.status.success());
+        let is_gnu = |time: &&str| {
+            Command::new(time)
+                .args(["-f", "%M", "true"])
+                .output()
+                .is_ok_and(|it| it.status.success())
+        };
         let missing = "the benchmark needs GNU time (`apt install time`, or `brew install gnu-time`)";
-        Ok(Self { time: ["time", "gtime"].into_iter().find(is_gnu).context(missing)? })
+        Ok(Self {
+            time: ["time", "gtime"].into_iter().find(is_gnu).context(missing)?,
+        })
     }
 
     /// The median cost of each command. They take turns, so that a slow moment of the machine falls on all alike.
@@ -46,7 +52,11 @@ impl Stopwatch {
     pub fn run(&self, command: &Command, scratch: &Path) -> Result<Cost> {
         let (output, peak) = (scratch.join("stdout"), scratch.join("peak"));
         let mut timed = Command::new(self.time);
-        timed.args(["-f", "%M", "-o"]).arg(&peak).arg(command.get_program()).args(command.get_args());
+        timed
+            .args(["-f", "%M", "-o"])
+            .arg(&peak)
+            .arg(command.get_program())
+            .args(command.get_args());
         timed.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
         timed.current_dir(command.get_current_dir().unwrap_or(tools::root()));
         // Emptying the last run's report, or a file system's hurry to save one that was overwritten, is not this run's work.
@@ -57,9 +67,19 @@ impl Stopwatch {
         let result = timed.output().context("could not start GNU time")?;
         let seconds = start.elapsed().as_secs_f64();
         let (program, complaint) = (command.get_program().display(), String::from_utf8_lossy(&result.stderr));
-        ensure!(result.status.success(), "{program} failed ({}):\n{complaint}", result.status);
-        let kib: f64 = tools::read(peak)?.trim().parse().context("GNU time gave no peak memory")?;
-        Ok(Cost { seconds, memory: kib * 1024.0 })
+        ensure!(
+            result.status.success(),
+            "{program} failed ({}):\n{complaint}",
+            result.status
+        );
+        let kib: f64 = tools::read(peak)?
+            .trim()
+            .parse()
+            .context("GNU time gave no peak memory")?;
+        Ok(Cost {
+            seconds,
+            memory: kib * 1024.0,
+        })
     }
 }
 
@@ -69,5 +89,8 @@ fn median(runs: &[Cost]) -> Cost {
         figures.sort_by(f64::total_cmp);
         figures[figures.len() / 2]
     };
-    Cost { seconds: of(|cost| cost.seconds), memory: of(|cost| cost.memory) }
+    Cost {
+        seconds: of(|cost| cost.seconds),
+        memory: of(|cost| cost.memory),
+    }
 }

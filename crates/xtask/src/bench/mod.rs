@@ -65,7 +65,11 @@ struct Figures {
 
 impl Figures {
     fn of(&self, subject: Subject) -> Cost {
-        self.costs.iter().find(|(own, _)| *own == subject).expect("every subject runs on every estate").1
+        self.costs
+            .iter()
+            .find(|(own, _)| *own == subject)
+            .expect("every subject runs on every estate")
+            .1
     }
 
     /// How many times as long as the CLI a subject takes.
@@ -78,7 +82,10 @@ impl Figures {
 pub fn run() -> Result<()> {
     // Whatever is missing is named before the long builds, not after them.
     let stopwatch = Stopwatch::find()?;
-    let jq = Command::new("jq").arg("--version").output().context("the benchmark needs jq (`apt install jq`)")?;
+    let jq = Command::new("jq")
+        .arg("--version")
+        .output()
+        .context("the benchmark needs jq (`apt install jq`)")?;
     tools::node_with_browser()?;
     let viewers = tools::python_tools("crates/xtask/src/bench/viewers.txt", "venv-viewers")?;
 
@@ -88,7 +95,11 @@ pub fn run() -> Result<()> {
     }
     dist::site(Profile::Release)?;
 
-    let bench = Bench { stopwatch, viewers, scratch: tools::target().join("bench") };
+    let bench = Bench {
+        stopwatch,
+        viewers,
+        scratch: tools::target().join("bench"),
+    };
     let [small, large] = SIZES.map(|(vms, rounds)| bench.measure(vms, rounds));
     let cores = std::thread::available_parallelism()?;
     println!("{cores} cores, {}", String::from_utf8_lossy(&jq.stdout).trim());
@@ -110,13 +121,20 @@ impl Bench {
         let estate = Estate::build(vms, self.scratch.join(format!("estate-{vms}")))?;
         let (subjects, commands): (Vec<_>, Vec<_>) = self.commands(&estate).into_iter().unzip();
         let commands: Vec<_> = commands.iter().map(Vec::as_slice).collect();
-        let mut costs: Vec<_> =
-            subjects.into_iter().zip(self.stopwatch.compare(&commands, rounds, &self.scratch)?).collect();
+        let mut costs: Vec<_> = subjects
+            .into_iter()
+            .zip(self.stopwatch.compare(&commands, rounds, &self.scratch)?)
+            .collect();
         costs.push((Subject::Browser, self.browser(&estate, rounds.min(MOST_VISITS))?));
 
         let size = |path: &Path| Ok(fs::metadata(path)?.len() as f64);
         let input_bytes = estate.files().into_iter().map(size).sum::<Result<f64>>()?;
-        Ok(Figures { vms, plan_bytes: size(&estate.plan)?, input_bytes, costs })
+        Ok(Figures {
+            vms,
+            plan_bytes: size(&estate.plan)?,
+            input_bytes,
+            costs,
+        })
     }
 
     fn commands(&self, estate: &Estate) -> Vec<(Subject, Vec<OsString>)> {
@@ -138,7 +156,10 @@ impl Bench {
         commands.extend([
             (Subject::Jq, words("jq".as_ref(), &["empty"], &plan)),
             (Subject::TfPeek, words(&self.viewers.join("tf-peek"), &[], &plan)),
-            (Subject::Tofui, words(&self.viewers.join("tofui"), &["--build-name", "tofui"], &plan)),
+            (
+                Subject::Tofui,
+                words(&self.viewers.join("tofui"), &["--build-name", "tofui"], &plan),
+            ),
         ]);
         commands
     }
@@ -146,10 +167,17 @@ impl Bench {
     /// The time is the page's own measurement. GNU time does not see the process that runs the page, so there is no memory.
     fn browser(&self, estate: &Estate, visits: usize) -> Result<Cost> {
         let mut node = tools::node_with_browser()?;
-        node.arg("tests/browser/bench.js").arg(&estate.folder).arg(visits.to_string());
+        node.arg("tests/browser/bench.js")
+            .arg(&estate.folder)
+            .arg(visits.to_string());
         self.stopwatch.run(&node, &self.scratch)?;
         let printed: serde_json::Value = serde_json::from_str(&tools::read(self.scratch.join("stdout"))?)?;
-        let milliseconds = printed["headline_ms"].as_f64().context("the browser's benchmark gave no time")?;
-        Ok(Cost { seconds: milliseconds / 1e3, memory: f64::NAN })
+        let milliseconds = printed["headline_ms"]
+            .as_f64()
+            .context("the browser's benchmark gave no time")?;
+        Ok(Cost {
+            seconds: milliseconds / 1e3,
+            memory: f64::NAN,
+        })
     }
 }

@@ -12,7 +12,13 @@ enum Target {
 }
 
 pub fn print(small: &Figures, large: &Figures) {
-    for Figures { vms, plan_bytes, input_bytes, .. } in [small, large] {
+    for Figures {
+        vms,
+        plan_bytes,
+        input_bytes,
+        ..
+    } in [small, large]
+    {
         println!(
             "{vms} VMs: a plan of {:.1} MB, and {:.1} MB of XML",
             plan_bytes / MB,
@@ -25,26 +31,46 @@ pub fn print(small: &Figures, large: &Figures) {
     );
     for (subject, _) in &small.costs {
         let [small, large] =
-            [small, large].map(|figures| figures.of(*subject)).map(|cost| match cost.memory.is_nan() {
-                true => format!("{:.0} ms | {UNKNOWN}", cost.seconds * 1e3),
-                false => format!("{:.0} ms | {:.0} MB", cost.seconds * 1e3, cost.memory / MB),
-            });
+            [small, large]
+                .map(|figures| figures.of(*subject))
+                .map(|cost| match cost.memory.is_nan() {
+                    true => format!("{:.0} ms | {UNKNOWN}", cost.seconds * 1e3),
+                    false => format!("{:.0} ms | {:.0} MB", cost.seconds * 1e3, cost.memory / MB),
+                });
         println!("| {} | {small} | {large} |", subject.label());
     }
 
-    println!("\n| Ratio | Target | {} VMs | {} VMs |\n|---|---|---|---|", small.vms, large.vms);
+    println!(
+        "\n| Ratio | Target | {} VMs | {} VMs |\n|---|---|---|---|",
+        small.vms, large.vms
+    );
     let row = |label: &str, target: Target, ratio: fn(&Figures) -> f64| {
-        println!("| {label} | {target} | {} | {} |", target.judge(ratio(small)), target.judge(ratio(large)));
+        println!(
+            "| {label} | {target} | {} | {} |",
+            target.judge(ratio(small)),
+            target.judge(ratio(large))
+        );
     };
-    row("`jq empty` over the CLI", Target::AtLeast(3.0), |it| it.times_cli(Subject::Jq));
+    row("`jq empty` over the CLI", Target::AtLeast(3.0), |it| {
+        it.times_cli(Subject::Jq)
+    });
     row("The faster viewer over the CLI", Target::AtLeast(4.0), |it| {
         it.times_cli(Subject::TfPeek).min(it.times_cli(Subject::Tofui))
     });
-    row("The CLI over the floor", Target::AtMost(2.0), |it| it.times_cli(Subject::Floor).recip());
-    row("The browser over the CLI", Target::AtMost(4.0), |it| it.times_cli(Subject::Browser));
-    row("The CLI's peak memory over its input", Target::AtMost(2.5), |it| it.of(Subject::CLI).memory / it.input_bytes);
+    row("The CLI over the floor", Target::AtMost(2.0), |it| {
+        it.times_cli(Subject::Floor).recip()
+    });
+    row("The browser over the CLI", Target::AtMost(4.0), |it| {
+        it.times_cli(Subject::Browser)
+    });
+    row("The CLI's peak memory over its input", Target::AtMost(2.5), |it| {
+        it.of(Subject::CLI).memory / it.input_bytes
+    });
 
-    println!("\n| {} VMs over {} | Target | Time | Peak memory |\n|---|---|---|---|", large.vms, small.vms);
+    println!(
+        "\n| {} VMs over {} | Target | Time | Peak memory |\n|---|---|---|---|",
+        large.vms, small.vms
+    );
     let target = Target::AtMost(11.0);
     for (subject, cost) in small.costs.iter().filter(|(subject, _)| subject.is_plansift()) {
         let grown = large.of(*subject);

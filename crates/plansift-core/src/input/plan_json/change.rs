@@ -49,15 +49,37 @@ impl<'a> Builder<'a> {
         let (change, drift) = (entries.change.get("change"), entries.drift.get("change"));
         let is_planned = !entries.change.is_null();
         let entry = if is_planned { entries.change } else { entries.drift };
-        let actions: Vec<_> = change.get("actions").items().iter().map(|action| action.str()).collect();
-        let action = if is_planned || entry.is_null() { action(&actions) } else { Action::NoOp };
+        let actions: Vec<_> = change
+            .get("actions")
+            .items()
+            .iter()
+            .map(|action| action.str())
+            .collect();
+        let action = if is_planned || entry.is_null() {
+            action(&actions)
+        } else {
+            Action::NoOp
+        };
 
-        let raw_before = if is_planned { change.get("before") } else { drift.get("after") };
+        let raw_before = if is_planned {
+            change.get("before")
+        } else {
+            drift.get("after")
+        };
         let before = self.parser.finish(raw_before, DEPTH, self.neighbour)?;
         self.neighbour = before;
-        let mut other =
-            |raw: Value<'a>| if raw == raw_before { Ok(before) } else { self.parser.finish(raw, DEPTH, before) };
-        let after = if is_planned { other(change.get("after"))? } else { before };
+        let mut other = |raw: Value<'a>| {
+            if raw == raw_before {
+                Ok(before)
+            } else {
+                self.parser.finish(raw, DEPTH, before)
+            }
+        };
+        let after = if is_planned {
+            other(change.get("after"))?
+        } else {
+            before
+        };
         // In a refresh-only plan, a move shows as drift that does nothing.
         let has_drifted = !drift.is_null() && drift.get("actions").at(0).str() != "no-op";
         let [stored, read] = match has_drifted {
@@ -65,9 +87,16 @@ impl<'a> Builder<'a> {
             false => [Value::Null; 2],
         };
         let after = marks::unknown(after, self.marks(change.get("after_unknown"))?, self.arena);
-        let own = [self.marks(change.get("before_sensitive"))?, self.marks(change.get("after_sensitive"))?];
-        let all =
-            [own[0], own[1], self.marks(drift.get("before_sensitive"))?, self.marks(drift.get("after_sensitive"))?];
+        let own = [
+            self.marks(change.get("before_sensitive"))?,
+            self.marks(change.get("after_sensitive"))?,
+        ];
+        let all = [
+            own[0],
+            own[1],
+            self.marks(drift.get("before_sensitive"))?,
+            self.marks(drift.get("after_sensitive"))?,
+        ];
 
         let masked_before = self.conceal(before, &all, Value::WITHHELD);
         let may_change = matches!(action, Action::Update | Action::Replace);
@@ -83,13 +112,27 @@ impl<'a> Builder<'a> {
             forgets_old: action == Action::Replace && actions.contains(&"forget"),
             reason: entry.get("action_reason").text(),
             importing: !change.get("importing").is_null(),
-            replace_paths: change.get("replace_paths").items().iter().map(|steps| path(*steps)).collect(),
+            replace_paths: change
+                .get("replace_paths")
+                .items()
+                .iter()
+                .map(|steps| path(*steps))
+                .collect(),
             remarked: marks::remarked([before, after], own),
             before: masked_before,
             // Two redacted values look the same whether or not they are.
-            after: conceal(after, if may_change { Value::WITHHELD_CHANGED } else { Value::WITHHELD }),
-            drift: has_drifted
-                .then(|| Drift { stored: conceal(stored, Value::WITHHELD), read: conceal(read, Value::WITHHELD) }),
+            after: conceal(
+                after,
+                if may_change {
+                    Value::WITHHELD_CHANGED
+                } else {
+                    Value::WITHHELD
+                },
+            ),
+            drift: has_drifted.then(|| Drift {
+                stored: conceal(stored, Value::WITHHELD),
+                read: conceal(read, Value::WITHHELD),
+            }),
             ..identify(entry, entry.get("address").text().unwrap_or(address::UNKNOWN))
         };
         self.masker.mirrors(&mut resource);
@@ -97,15 +140,32 @@ impl<'a> Builder<'a> {
     }
 
     pub fn output(&mut self, name: &'a str, change: Value<'a>, flagged: bool) -> Output<'a> {
-        let actions: Vec<_> = change.get("actions").items().iter().map(|action| action.str()).collect();
-        let all = [Value::Bool(flagged), change.get("before_sensitive"), change.get("after_sensitive")];
+        let actions: Vec<_> = change
+            .get("actions")
+            .items()
+            .iter()
+            .map(|action| action.str())
+            .collect();
+        let all = [
+            Value::Bool(flagged),
+            change.get("before_sensitive"),
+            change.get("after_sensitive"),
+        ];
         let after = marks::unknown(change.get("after"), change.get("after_unknown"), self.arena);
-        let [before, after] =
-            [(change.get("before"), Value::WITHHELD), (after, Value::WITHHELD_CHANGED)].map(|(value, stand_in)| {
-                let marked = self.conceal(value, &all, stand_in);
-                self.masker.under(name, marked)
-            });
-        Output { name, action: action(&actions), before, after }
+        let [before, after] = [
+            (change.get("before"), Value::WITHHELD),
+            (after, Value::WITHHELD_CHANGED),
+        ]
+        .map(|(value, stand_in)| {
+            let marked = self.conceal(value, &all, stand_in);
+            self.masker.under(name, marked)
+        });
+        Output {
+            name,
+            action: action(&actions),
+            before,
+            after,
+        }
     }
 
     /// The values of a resource in the state.
@@ -129,7 +189,11 @@ impl<'a> Builder<'a> {
             Value::Text(_) | Value::Number(_) if redacted => stand_in,
             _ => Value::Secret(arena.alloc(part)),
         };
-        self.masker.by_name(trees.iter().fold(value, |value, tree| marks::sensitive(value, *tree, arena, &wrap)))
+        self.masker.by_name(
+            trees
+                .iter()
+                .fold(value, |value, tree| marks::sensitive(value, *tree, arena, &wrap)),
+        )
     }
 
     /// Most trees of marks are skeletons that mark nothing, and those are never built.
@@ -152,7 +216,11 @@ pub(super) fn identify<'a>(entry: Value<'a>, address: &'a str) -> Resource<'a> {
     );
     // 0.12 writes `aws` or `aws.alias`; later releases write `HOST/NAMESPACE/TYPE`.
     let provider = entry.get("provider_name").str().rsplit('/').next().unwrap_or_default();
-    let provider = provider.trim_start_matches("provider.").split(['.', '"']).next().filter(|name| !name.is_empty());
+    let provider = provider
+        .trim_start_matches("provider.")
+        .split(['.', '"'])
+        .next()
+        .filter(|name| !name.is_empty());
     Resource {
         module: entry.get("module_address").text().or(parsed.module),
         is_data: entry.get("mode").text().map_or(parsed.is_data, |mode| mode == "data"),

@@ -15,9 +15,18 @@ pub(super) fn unknown<'a>(value: Value<'a>, marks: Value<'a>, arena: &'a Bump) -
             Value::List(arena.alloc_slice_fill_with(length, |at| unknown(value.at(at), marks.at(at), arena)))
         }
         Value::Map(marked) if matches!(value, Value::Map(_) | Value::Null) => {
-            let absent = marked.entries().iter().filter(|(key, mark)| holds_mark(*mark) && !value.has(key));
-            let entries = value.entries().iter().copied().chain(absent.map(|(key, _)| (*key, Value::Null)));
-            let entries: Vec<_> = entries.map(|(key, part)| (key, unknown(part, marks.get(key), arena))).collect();
+            let absent = marked
+                .entries()
+                .iter()
+                .filter(|(key, mark)| holds_mark(*mark) && !value.has(key));
+            let entries = value
+                .entries()
+                .iter()
+                .copied()
+                .chain(absent.map(|(key, _)| (*key, Value::Null)));
+            let entries: Vec<_> = entries
+                .map(|(key, part)| (key, unknown(part, marks.get(key), arena)))
+                .collect();
             Value::Map(Map::new(arena.alloc_slice_copy(&entries)))
         }
         _ => value,
@@ -39,7 +48,10 @@ pub(super) fn sensitive<'a>(
             Value::List(arena.alloc_slice_fill_with(items.len(), |at| sensitive(items[at], marks.at(at), arena, wrap)))
         }
         (Value::Map(map), Value::Map(_)) => {
-            let entries = map.entries().iter().map(|(key, part)| (*key, sensitive(*part, marks.get(key), arena, wrap)));
+            let entries = map
+                .entries()
+                .iter()
+                .map(|(key, part)| (*key, sensitive(*part, marks.get(key), arena, wrap)));
             Value::Map(Map::new(arena.alloc_slice_fill_iter(entries)).partial(map.is_partial()))
         }
         (Value::Null | Value::Unknown, _) => value,

@@ -36,8 +36,10 @@ static CHANGE: Shape = Keys(&[
     ("before_sensitive", &Raw),
     ("after_sensitive", &Raw),
 ]);
-static MODULE: Shape =
-    Keys(&[("resources", &Keys(&[("values", &Raw), ("sensitive_values", &Raw)])), ("child_modules", &MODULE)]);
+static MODULE: Shape = Keys(&[
+    ("resources", &Keys(&[("values", &Raw), ("sensitive_values", &Raw)])),
+    ("child_modules", &MODULE),
+]);
 
 /// How many resources a thread takes at a time.
 const BATCH: usize = 64;
@@ -62,23 +64,31 @@ pub(crate) fn read<'a>(
     };
     let mut builder = Builder::new(arena, redacted);
     for deferred in root.get("deferred_changes").items() {
-        let resource = builder.resource(Entries { change: deferred.get("resource_change"), drift: Value::Null })?;
-        plan.resources
-            .push(Resource { deferred: Some(deferred.get("reason").text().unwrap_or("unknown")), ..resource });
+        let resource = builder.resource(Entries {
+            change: deferred.get("resource_change"),
+            drift: Value::Null,
+        })?;
+        plan.resources.push(Resource {
+            deferred: Some(deferred.get("reason").text().unwrap_or("unknown")),
+            ..resource
+        });
     }
     let state = root.get("prior_state").get("values");
     let declared = root.get("configuration").get("root_module").get("outputs");
     for (name, change) in root.get("output_changes").entries() {
         // Before 0.15, only the configuration and the state say that an output is sensitive.
         let flagged = [*change, declared.get(name), state.get("outputs").get(name)];
-        plan.outputs.push(builder.output(name, *change, flagged.iter().any(|at| at.get("sensitive").is_true())));
+        plan.outputs
+            .push(builder.output(name, *change, flagged.iter().any(|at| at.get("sensitive").is_true())));
     }
     for invocation in root.get("action_invocations").items() {
         plan.invocations.push(invocation.get("address").str());
-        plan.unlisted.push(builder.masked(invocation.get("config_values"), invocation.get("config_sensitive")));
+        plan.unlisted
+            .push(builder.masked(invocation.get("config_values"), invocation.get("config_sensitive")));
     }
     for (_, output) in state.get("outputs").entries() {
-        plan.unlisted.push(builder.masked(output.get("value"), output.get("sensitive")));
+        plan.unlisted
+            .push(builder.masked(output.get("value"), output.get("sensitive")));
     }
     let listed: FxHashSet<_> = plan.resources.iter().map(|resource| resource.address).collect();
     let left_out = state::add_unlisted(state.get("root_module"), &listed, &mut builder, &mut plan)?;
@@ -108,7 +118,13 @@ pub(crate) fn read_loose<'a>(
 /// Pairs each change with its drift. A refresh-only plan has drift alone.
 fn join<'a>(changes: &[Value<'a>], drift: &[Value<'a>]) -> Vec<Entries<'a>> {
     let key = |entry: &Value<'a>| (entry.get("address").str(), entry.get("deposed").str());
-    let mut entries: Vec<_> = changes.iter().map(|change| Entries { change: *change, drift: Value::Null }).collect();
+    let mut entries: Vec<_> = changes
+        .iter()
+        .map(|change| Entries {
+            change: *change,
+            drift: Value::Null,
+        })
+        .collect();
     if drift.is_empty() {
         return entries;
     }
@@ -116,7 +132,10 @@ fn join<'a>(changes: &[Value<'a>], drift: &[Value<'a>]) -> Vec<Entries<'a>> {
     for drifted in drift {
         match positions.get(&key(drifted)) {
             Some(&at) => entries[at].drift = *drifted,
-            None => entries.push(Entries { change: Value::Null, drift: *drifted }),
+            None => entries.push(Entries {
+                change: Value::Null,
+                drift: *drifted,
+            }),
         }
     }
     entries
@@ -132,7 +151,10 @@ fn resources<'a>(
     let batches: Vec<_> = entries.chunks(BATCH).collect();
     let built = workers.map(&batches, bytes, arena, |batch, arena| {
         let mut builder = Builder::new(arena, redacted);
-        batch.iter().map(|entries| builder.resource(*entries)).collect::<Result<Vec<_>, _>>()
+        batch
+            .iter()
+            .map(|entries| builder.resource(*entries))
+            .collect::<Result<Vec<_>, _>>()
     });
     let mut resources = Vec::with_capacity(entries.len());
     for batch in built {

@@ -22,7 +22,11 @@ pub(super) fn add_unlisted<'a>(
         }
         let values = builder.stored(entry)?;
         match entry.get("mode").str() {
-            "data" => plan.resources.push(Resource { before: values, after: values, ..identify(entry, address) }),
+            "data" => plan.resources.push(Resource {
+                before: values,
+                after: values,
+                ..identify(entry, address)
+            }),
             mode => {
                 plan.unlisted.push(values);
                 left_out += usize::from(mode == "managed");
@@ -38,7 +42,11 @@ pub(super) fn add_unlisted<'a>(
 /// 0.12 leaves the module and the instance key out of an address in the state.
 fn full_address<'a>(module: &str, entry: Value<'a>, builder: &Builder<'a>) -> &'a str {
     let address = entry.get("address").str();
-    let prefix = if module.is_empty() || address.starts_with("module.") { String::new() } else { format!("{module}.") };
+    let prefix = if module.is_empty() || address.starts_with("module.") {
+        String::new()
+    } else {
+        format!("{module}.")
+    };
     let key = match entry.get("index") {
         _ if address.ends_with(']') => String::new(),
         Value::Number(index) => format!("[{index}]"),

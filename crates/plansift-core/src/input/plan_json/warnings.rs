@@ -47,21 +47,30 @@ pub(super) fn of(root: Value, plan: &Plan, left_out: usize) -> Vec<Warning> {
     }
 
     let is_list = |key: &&str| matches!(root.get(key), Value::List(_) | Value::Null);
-    let is_sound = ["resource_changes", "resource_drift", "deferred_changes"].iter().all(is_list)
+    let is_sound = ["resource_changes", "resource_drift", "deferred_changes"]
+        .iter()
+        .all(is_list)
         && matches!(root.get("output_changes"), Value::Map(_) | Value::Null)
         && root
             .get("resource_changes")
             .items()
             .iter()
             .all(|entry| !entry.get("change").get("actions").items().is_empty())
-        && plan.resources.iter().all(|resource| resource.address != address::UNKNOWN);
+        && plan
+            .resources
+            .iter()
+            .all(|resource| resource.address != address::UNKNOWN);
     if !is_sound {
         let message = format!(
             "{name} has changes that are not in the form that Terraform writes, so some may be missed. Give the output of `terraform show -json tfplan` as it is."
         );
         warnings.push(partial("malformed-plan", message));
     }
-    if root.get("format_version").text().is_some_and(|version| !matches!(version.split('.').next(), Some("0" | "1"))) {
+    if root
+        .get("format_version")
+        .text()
+        .is_some_and(|version| !matches!(version.split('.').next(), Some("0" | "1")))
+    {
         let message = format!(
             "{name} is in a newer format than this release knows, so some changes may be missed. Upgrade plansift."
         );
@@ -78,23 +87,38 @@ pub(super) fn of(root: Value, plan: &Plan, left_out: usize) -> Vec<Warning> {
 }
 
 fn failed_checks<'a>(root: Value<'a>) -> impl Iterator<Item = String> {
-    let instances = root.get("checks").items().iter().flat_map(|check| match check.get("instances").items() {
-        [] => std::slice::from_ref(check),
-        instances => instances,
-    });
+    let instances = root
+        .get("checks")
+        .items()
+        .iter()
+        .flat_map(|check| match check.get("instances").items() {
+            [] => std::slice::from_ref(check),
+            instances => instances,
+        });
     let failed = instances
         .filter(|check| matches!(check.get("status").str(), "fail" | "error"))
-        .map(|check| (check.get("address").get("to_display"), check.get("problems").at(0).get("message")));
+        .map(|check| {
+            (
+                check.get("address").get("to_display"),
+                check.get("problems").at(0).get("message"),
+            )
+        });
     // 1.2 and 1.3 have only conditions.
-    let conditions = if root.has("checks") { &[] } else { root.get("condition_results").items() };
+    let conditions = if root.has("checks") {
+        &[]
+    } else {
+        root.get("condition_results").items()
+    };
     let unmet = conditions
         .iter()
         .filter(|condition| condition.get("result") == Value::Bool(false) && !condition.get("unknown").is_true())
         .map(|condition| (condition.get("address"), condition.get("error_message")));
-    failed.chain(unmet).map(|(address, message)| match message.str().trim() {
-        message if message.is_empty() || message.len() > LONGEST_MESSAGE => {
-            format!("a check on `{}` fails.", address.str())
-        }
-        message => format!("a check on `{}` fails: {message}", address.str()),
-    })
+    failed
+        .chain(unmet)
+        .map(|(address, message)| match message.str().trim() {
+            message if message.is_empty() || message.len() > LONGEST_MESSAGE => {
+                format!("a check on `{}` fails.", address.str())
+            }
+            message => format!("a check on `{}` fails: {message}", address.str()),
+        })
 }

@@ -57,7 +57,9 @@ impl<'a> Entry<'a> {
             return Some(Self::Attribute(key, value.trim_start()));
         }
         let (label, rest) = literal::quoted(rest).map_or((None, rest), |(label, rest)| (Some(label), rest));
-        let opens = rest.strip_prefix('{').is_some_and(|rest| rest.is_empty() || rest.starts_with(['}', ' ']));
+        let opens = rest
+            .strip_prefix('{')
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(['}', ' ']));
         (opens || rest.starts_with("(known after apply)")).then_some(Self::Block(key, label, rest))
     }
 }
@@ -109,7 +111,17 @@ pub(super) struct Parser<'a> {
 impl<'a> Parser<'a> {
     pub fn new(arena: &'a Bump) -> Self {
         let (lines, body, path) = (Lines::new(""), Body::default(), Vec::new());
-        Self { arena, lines, body, path, depth: 0, encodings: 0, hidden_left: MOST_HIDDEN, cut: false, too_deep: false }
+        Self {
+            arena,
+            lines,
+            body,
+            path,
+            depth: 0,
+            encodings: 0,
+            hidden_left: MOST_HIDDEN,
+            cut: false,
+            too_deep: false,
+        }
     }
 
     /// The lines after an opening line, to its closing brace.
@@ -120,8 +132,13 @@ impl<'a> Parser<'a> {
     /// Attributes with no opening line above them. Whatever they do not name is hidden.
     pub fn fragment(&mut self, lines: &mut Lines<'a>) -> Body<'a> {
         let mut body = self.run(lines, Sign::Changed, Until::Prose);
-        body.values =
-            body.values.map(|side| if let Value::Map(map) = side { Value::Map(map.partial(true)) } else { side });
+        body.values = body.values.map(|side| {
+            if let Value::Map(map) = side {
+                Value::Map(map.partial(true))
+            } else {
+                side
+            }
+        });
         body
     }
 
@@ -164,13 +181,20 @@ impl<'a> Parser<'a> {
         let (mut remarked, mut unchanged) = (false, false);
         while let Some(line) = self.line(until) {
             let (own, text) = signed(line);
-            let sign = if own == Sign::Same && outer != Sign::Changed { outer } else { own };
+            let sign = if own == Sign::Same && outer != Sign::Changed {
+                outer
+            } else {
+                own
+            };
             if let Some(remark) = comment(line) {
                 let hidden = hidden(remark);
                 partial |= hidden.is_some();
                 if self.depth == 0 && remark.contains(" block") {
-                    self.body.hidden_blocks =
-                        self.body.hidden_blocks.saturating_add(hidden.unwrap_or_default()).min(MOST_HIDDEN);
+                    self.body.hidden_blocks = self
+                        .body
+                        .hidden_blocks
+                        .saturating_add(hidden.unwrap_or_default())
+                        .min(MOST_HIDDEN);
                 }
                 withheld |= remark.starts_with("At least one attribute in this block");
                 remarked |= remark.starts_with("Warning:") && remark.contains("sensitive");
@@ -186,19 +210,35 @@ impl<'a> Parser<'a> {
                 (_, Some(Entry::Attribute(key, rest))) => {
                     let key = literal::unescape(key, self.arena);
                     self.path.push(Step::Key(key.to_owned()));
-                    let sign = if std::mem::take(&mut unchanged) { Sign::Same } else { sign };
+                    let sign = if std::mem::take(&mut unchanged) {
+                        Sign::Same
+                    } else {
+                        sign
+                    };
                     let pair = self.change(sign, rest, line.trim_end().len() - text.len());
                     self.leave(std::mem::take(&mut remarked));
-                    entries.iter_mut().zip(pair).for_each(|(side, value)| side.push((key, value)));
+                    entries
+                        .iter_mut()
+                        .zip(pair)
+                        .for_each(|(side, value)| side.push((key, value)));
                     self.body.signs.extend((self.depth == 0).then_some((key, own)));
                 }
                 (_, Some(Entry::Block(key, None, rest))) if rest.starts_with('(') => {
                     entries[1].push((key, Value::Unknown))
                 }
                 (_, Some(Entry::Block(key, label, rest))) => {
-                    let new =
-                        || if label.is_some() { Blocks::Labelled(Vec::new()) } else { Blocks::Listed(Vec::new()) };
-                    let sign = if std::mem::take(&mut unchanged) { Sign::Same } else { sign };
+                    let new = || {
+                        if label.is_some() {
+                            Blocks::Labelled(Vec::new())
+                        } else {
+                            Blocks::Listed(Vec::new())
+                        }
+                    };
+                    let sign = if std::mem::take(&mut unchanged) {
+                        Sign::Same
+                    } else {
+                        sign
+                    };
                     self.path.push(Step::Key(key.to_owned()));
                     self.nested_block(sign, label, rest, blocks.entry(key).or_insert_with(|| [new(), new()]));
                     self.leave(std::mem::take(&mut remarked));
@@ -243,7 +283,11 @@ impl<'a> Parser<'a> {
         });
         let pair = self.change(sign, text, 0);
         self.path.pop();
-        for (side, value) in sides.iter_mut().zip(pair).filter(|(_, value)| !matches!(value, Value::Null)) {
+        for (side, value) in sides
+            .iter_mut()
+            .zip(pair)
+            .filter(|(_, value)| !matches!(value, Value::Null))
+        {
             match side {
                 Blocks::Listed(items) => items.push(value),
                 Blocks::Labelled(items) => items.push((label.unwrap_or_default(), value)),
@@ -259,24 +303,37 @@ impl<'a> Parser<'a> {
             if let Some(remark) = comment(line) {
                 let count = hidden(remark).map_or(0, |count| count.min(self.hidden_left.max(1)));
                 self.hidden_left = self.hidden_left.saturating_sub(count);
-                sides.iter_mut().for_each(|side| side.resize(side.len() + count, Value::Hidden));
+                sides
+                    .iter_mut()
+                    .for_each(|side| side.resize(side.len() + count, Value::Hidden));
                 unchanged |= remark.ends_with("The value is unchanged.");
             } else if let Some(rest) = text.strip_prefix([']', '}']) {
                 trailer = rest.trim_start();
                 break;
             } else {
-                let sign = if own == Sign::Same && outer != Sign::Changed { outer } else { own };
+                let sign = if own == Sign::Same && outer != Sign::Changed {
+                    outer
+                } else {
+                    own
+                };
                 let remarked = std::mem::take(&mut unchanged);
-                self.path.push(Step::Index(sides[usize::from(sign != Sign::Removed)].len()));
-                let [before, after] =
-                    self.change(if remarked { Sign::Same } else { sign }, text, line.trim_end().len() - text.len());
+                self.path
+                    .push(Step::Index(sides[usize::from(sign != Sign::Removed)].len()));
+                let [before, after] = self.change(
+                    if remarked { Sign::Same } else { sign },
+                    text,
+                    line.trim_end().len() - text.len(),
+                );
                 self.leave(remarked);
                 sides[0].extend((sign != Sign::Added).then_some(before));
                 sides[1].extend((sign != Sign::Removed).then_some(after));
                 self.body.is_marked |= own != Sign::Same;
             }
         }
-        (sides.map(|items| Value::List(self.arena.alloc_slice_copy(&items))), trailer)
+        (
+            sides.map(|items| Value::List(self.arena.alloc_slice_copy(&items))),
+            trailer,
+        )
     }
 
     /// `VALUE` or `OLD -> NEW`, on a line with this sign whose text starts at `column`.
@@ -327,7 +384,11 @@ impl<'a> Parser<'a> {
         }
         let rest = text[opener.len()..].trim_start();
         // An unchanged collection is printed whole, and its parts have no signs.
-        let inner = if matches!(sign, Sign::Added | Sign::Removed) { sign } else { Sign::Changed };
+        let inner = if matches!(sign, Sign::Added | Sign::Removed) {
+            sign
+        } else {
+            Sign::Changed
+        };
         if rest.starts_with('#') {
             self.note(rest);
         } else if !rest.is_empty() && opener != "jsonencode(" {
@@ -348,7 +409,11 @@ impl<'a> Parser<'a> {
     /// The JSON that a `jsonencode(` stands for. `rest` follows the bracket on its line.
     fn encoded(&mut self, outer: Sign, rest: &'a str) -> Option<(Pair<'a>, &'a str)> {
         let is_inline = !rest.is_empty() && !rest.starts_with('#');
-        let (own, text) = if is_inline { (Sign::Same, rest) } else { signed(self.line(Until::Brace)?) };
+        let (own, text) = if is_inline {
+            (Sign::Same, rest)
+        } else {
+            signed(self.line(Until::Brace)?)
+        };
         self.encodings += 1;
         let parsed = if is_inline {
             self.value(outer, text, 0)

@@ -19,7 +19,11 @@ pub(crate) fn drop_printed_copies(plans: &mut Vec<Plan>) {
         let (names, printed) = changes(plan);
         let is_original = |whole: &Vec<&Resource>| printed.iter().zip(whole).all(|(text, json)| agree(text, json));
         let is_whole = plan.warnings.iter().all(|warning| !warning.partial);
-        plan.from_text && is_whole && originals.get(&names).is_some_and(|candidates| candidates.iter().any(is_original))
+        plan.from_text
+            && is_whole
+            && originals
+                .get(&names)
+                .is_some_and(|candidates| candidates.iter().any(is_original))
     };
     let mut copies = plans.iter().map(is_copy).collect::<Vec<_>>().into_iter();
     plans.retain(|_| copies.next() != Some(true));
@@ -27,10 +31,22 @@ pub(crate) fn drop_printed_copies(plans: &mut Vec<Plan>) {
 
 /// The names of everything that a plan changes, and the resources among that, both in order.
 fn changes<'p, 'a>(plan: &'p Plan<'a>) -> (Vec<&'a str>, Vec<&'p Resource<'a>>) {
-    let mut resources: Vec<_> = plan.resources.iter().filter(|resource| resource.action != Action::NoOp).collect();
+    let mut resources: Vec<_> = plan
+        .resources
+        .iter()
+        .filter(|resource| resource.action != Action::NoOp)
+        .collect();
     resources.sort_unstable_by_key(|resource| (resource.address, resource.deposed));
-    let outputs = plan.outputs.iter().filter(|output| output.action != Action::NoOp).map(|output| output.name);
-    let mut names: Vec<_> = resources.iter().map(|resource| resource.address).chain(outputs).collect();
+    let outputs = plan
+        .outputs
+        .iter()
+        .filter(|output| output.action != Action::NoOp)
+        .map(|output| output.name);
+    let mut names: Vec<_> = resources
+        .iter()
+        .map(|resource| resource.address)
+        .chain(outputs)
+        .collect();
     names.sort_unstable();
     (names, resources)
 }
@@ -47,13 +63,18 @@ fn is_shown_in(printed: Value, whole: Value) -> bool {
         Value::Text(_) | Value::Number(_) | Value::Bool(_) => {
             printed.text() == whole.text() || printed.is_zero() && whole.is_zero()
         }
-        Value::Map(map) => map.entries().iter().all(|(key, part)| is_shown_in(*part, whole.get(key))),
+        Value::Map(map) => map
+            .entries()
+            .iter()
+            .all(|(key, part)| is_shown_in(*part, whole.get(key))),
         // A single block is an object in the JSON.
         Value::List([block]) if matches!(whole.bare(), Value::Map(_)) => is_shown_in(*block, whole),
         // Positions are lost, and a search through long lists would take quadratic time.
         Value::List(items) => {
             let candidates = whole.items();
-            items.iter().all(|item| item.is_hidden() || candidates.iter().take(64).any(|own| is_shown_in(*item, *own)))
+            items
+                .iter()
+                .all(|item| item.is_hidden() || candidates.iter().take(64).any(|own| is_shown_in(*item, *own)))
         }
         _ => true,
     }

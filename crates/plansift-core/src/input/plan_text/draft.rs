@@ -30,12 +30,20 @@ impl Counts {
         let figures = line.strip_prefix("Plan:")?;
         let count = |verb: &str| figures.split_once(verb)?.0.rsplit(' ').next()?.parse().ok();
         let import = count(" to import").unwrap_or_default();
-        Some(Self { add: count(" to add")?, change: count(" to change")?, destroy: count(" to destroy")?, import })
+        Some(Self {
+            add: count(" to add")?,
+            change: count(" to change")?,
+            destroy: count(" to destroy")?,
+            import,
+        })
     }
 
     fn of(resources: &[Resource]) -> Self {
         let count = |test: fn(&Resource) -> bool| {
-            resources.iter().filter(|r| r.deferred.is_none() && !r.is_data && test(r)).count()
+            resources
+                .iter()
+                .filter(|r| r.deferred.is_none() && !r.is_data && test(r))
+                .count()
         };
         Self {
             add: count(|r| matches!(r.action, Action::Create | Action::Replace)),
@@ -46,8 +54,15 @@ impl Counts {
     }
 
     fn words(self) -> String {
-        let import = if self.import > 0 { format!("{} to import, ", self.import) } else { String::new() };
-        format!("{import}{} to add, {} to change and {} to destroy", self.add, self.change, self.destroy)
+        let import = if self.import > 0 {
+            format!("{} to import, ", self.import)
+        } else {
+            String::new()
+        };
+        format!(
+            "{import}{} to add, {} to change and {} to destroy",
+            self.add, self.change, self.destroy
+        )
     }
 }
 
@@ -94,23 +109,50 @@ impl<'a> Draft<'a> {
     pub fn add(&mut self, header: Header<'a>, body: &Body<'a>) {
         self.damaged |= body.damaged;
         let action = header.resource.action;
-        let before = if matches!(action, Action::Create | Action::Read) { Value::Null } else { body.values[0] };
-        let after = if matches!(action, Action::Delete | Action::Forget) { Value::Null } else { body.values[1] };
-        let mut resource = Resource { before, after, hidden_blocks: body.hidden_blocks, ..header.resource };
+        let before = if matches!(action, Action::Create | Action::Read) {
+            Value::Null
+        } else {
+            body.values[0]
+        };
+        let after = if matches!(action, Action::Delete | Action::Forget) {
+            Value::Null
+        } else {
+            body.values[1]
+        };
+        let mut resource = Resource {
+            before,
+            after,
+            hidden_blocks: body.hidden_blocks,
+            ..header.resource
+        };
         let key = (resource.address, resource.deposed);
         if header.subject == Subject::Drift {
-            let drift = Some(Drift { stored: before, read: after });
+            let drift = Some(Drift {
+                stored: before,
+                read: after,
+            });
             self.drifted.insert(key, self.plan.resources.len());
-            return self.plan.resources.push(Resource { action: Action::NoOp, before: after, drift, ..resource });
+            return self.plan.resources.push(Resource {
+                action: Action::NoOp,
+                before: after,
+                drift,
+                ..resource
+            });
         }
         resource.remarked.clone_from(&body.remarked);
         if action == Action::Replace {
             resource.replace_paths.clone_from(&body.replace_paths);
-            resource.reason =
-                resource.reason.or((!body.replace_paths.is_empty()).then_some("replace_because_cannot_update"));
+            resource.reason = resource
+                .reason
+                .or((!body.replace_paths.is_empty()).then_some("replace_because_cannot_update"));
         }
         match self.drifted.remove(&key) {
-            Some(at) => self.plan.resources[at] = Resource { drift: self.plan.resources[at].drift, ..resource },
+            Some(at) => {
+                self.plan.resources[at] = Resource {
+                    drift: self.plan.resources[at].drift,
+                    ..resource
+                }
+            }
             None => self.plan.resources.push(resource),
         }
     }
@@ -125,7 +167,12 @@ impl<'a> Draft<'a> {
                 _ => Action::Update,
             };
             let [before, after] = body.values.map(|side| side.get(name));
-            self.plan.outputs.push(Output { name, action, before, after });
+            self.plan.outputs.push(Output {
+                name,
+                action,
+                before,
+                after,
+            });
         }
     }
 
@@ -141,7 +188,12 @@ impl<'a> Draft<'a> {
             return if self.failed { Err(Problem::FailedRun) } else { Ok(None) };
         }
         let warnings = self.warnings(name);
-        let mut plan = Plan { name: name.to_owned(), from_text: true, warnings, ..self.plan };
+        let mut plan = Plan {
+            name: name.to_owned(),
+            from_text: true,
+            warnings,
+            ..self.plan
+        };
         let mut masker = Masker::new(arena);
         for resource in &mut plan.resources {
             resource.sides_mut().for_each(|side| *side = masker.by_name(*side));
@@ -155,7 +207,11 @@ impl<'a> Draft<'a> {
 
     fn warnings(&self, name: &str) -> Vec<Warning> {
         let shown = Counts::of(&self.plan.resources);
-        let said = if let Ending::Summary(counts) = self.ending { counts } else { Counts::default() };
+        let said = if let Ending::Summary(counts) = self.ending {
+            counts
+        } else {
+            Counts::default()
+        };
         let mut warnings = Vec::new();
         if self.failed {
             warnings.push(errored(name));
@@ -187,7 +243,10 @@ impl<'a> Draft<'a> {
             ));
         }
         if self.failed_check {
-            warnings.push(note("failed-check", format!("In {name}, a check fails. Terraform's warning says which.")));
+            warnings.push(note(
+                "failed-check",
+                format!("In {name}, a check fails. Terraform's warning says which."),
+            ));
         }
         warnings
     }

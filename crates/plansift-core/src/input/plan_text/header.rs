@@ -30,8 +30,16 @@ const PHRASES: [(&str, Action, Option<&str>); 17] = [
     ("will be destroyed", Action::Delete, None),
     ("will be read during apply", Action::Read, None),
     ("is tainted, so", Action::Replace, Some("replace_because_tainted")),
-    ("will be replaced, as requested", Action::Replace, Some("replace_by_request")),
-    ("will be replaced due to changes in replace_triggered_by", Action::Replace, Some("replace_by_triggers")),
+    (
+        "will be replaced, as requested",
+        Action::Replace,
+        Some("replace_by_request"),
+    ),
+    (
+        "will be replaced due to changes in replace_triggered_by",
+        Action::Replace,
+        Some("replace_by_triggers"),
+    ),
     ("must be replaced", Action::Replace, None),
     ("will be replaced", Action::Replace, None),
     ("will no longer be managed", Action::Forget, None),
@@ -54,8 +62,14 @@ const REASONS: [(&str, &str); 10] = [
     ("is not in configuration", "delete_because_no_resource_config"),
     ("because enabled is false", "delete_because_enabled_false"),
     ("config refers to values not yet known", "read_because_config_unknown"),
-    ("depends on a resource or a module with changes pending", "read_because_dependency_pending"),
-    ("config will be reloaded to verify a check block", "read_because_check_nested"),
+    (
+        "depends on a resource or a module with changes pending",
+        "read_because_dependency_pending",
+    ),
+    (
+        "config will be reloaded to verify a check block",
+        "read_because_check_nested",
+    ),
 ];
 
 impl Header<'_> {
@@ -106,26 +120,52 @@ fn parse(line: &str) -> Option<Header<'_>> {
         return None;
     }
     let mut rest = rest.trim_start();
-    if let Some((key, after)) = rest.strip_prefix("(deposed object ").and_then(|rest| rest.split_once(')')) {
+    if let Some((key, after)) = rest
+        .strip_prefix("(deposed object ")
+        .and_then(|rest| rest.split_once(')'))
+    {
         (resource.deposed, rest) = (Some(key), after.trim_start());
     }
-    let drifted =
-        [("has changed", Action::Update), ("has been changed", Action::Update), ("has been deleted", Action::Delete)];
+    let drifted = [
+        ("has changed", Action::Update),
+        ("has been changed", Action::Update),
+        ("has been deleted", Action::Delete),
+    ];
     if let Some((_, action)) = drifted.iter().find(|(phrase, _)| rest.starts_with(phrase)) {
-        return Some(Header { resource: Resource { action: *action, ..resource }, subject: Subject::Drift });
+        return Some(Header {
+            resource: Resource {
+                action: *action,
+                ..resource
+            },
+            subject: Subject::Drift,
+        });
     }
     let &(phrase, action, reason) = PHRASES.iter().find(|(phrase, ..)| rest.starts_with(phrase))?;
     match phrase {
         "has moved to" => {
             let moved = address::resource(address::split(rest[phrase.len()..].trim_start()).0);
-            resource = Resource { previous_address: Some(own), ..moved };
+            resource = Resource {
+                previous_address: Some(own),
+                ..moved
+            };
         }
         "will be imported" => resource.importing = true,
         "was deferred" => resource.deferred = Some("unknown"),
         _ => resource.forgets_old = action == Action::Replace && rest.contains("not be destroyed"),
     }
-    let subject = if phrase == "will be invoked" { Subject::Invocation } else { Subject::Change };
-    Some(Header { resource: Resource { action, reason, ..resource }, subject })
+    let subject = if phrase == "will be invoked" {
+        Subject::Invocation
+    } else {
+        Subject::Change
+    };
+    Some(Header {
+        resource: Resource {
+            action,
+            reason,
+            ..resource
+        },
+        subject,
+    })
 }
 
 /// The sign, keyword, type and name of a line such as `~ resource "type" "name" {`.
@@ -145,14 +185,24 @@ pub(super) fn is_opening_line(line: &str) -> bool {
 /// The header that an opening line implies, for a paste that starts there. Its module and instance key are lost.
 pub(super) fn of_opening_line<'a>(line: &'a str, arena: &'a Bump) -> Option<Header<'a>> {
     let (sign, keyword, type_name, own) = opening_line(line)?;
-    let prefix = if keyword == "resource" { String::new() } else { format!("{keyword}.") };
+    let prefix = if keyword == "resource" {
+        String::new()
+    } else {
+        format!("{keyword}.")
+    };
     let resource = address::resource(arena.alloc_str(&format!("{prefix}{type_name}.{own}")));
     let subject = match sign {
         _ if keyword == "action" => Subject::Invocation,
         Sign::Same => Subject::Unmarked,
         _ => Subject::Change,
     };
-    Some(Header { resource: Resource { action: action(sign), ..resource }, subject })
+    Some(Header {
+        resource: Resource {
+            action: action(sign),
+            ..resource
+        },
+        subject,
+    })
 }
 
 /// Takes the opening line, and says whether a body follows it. It is nothing if the line is missing.
@@ -160,7 +210,9 @@ pub(super) fn take_opening_line(lines: &mut Lines, header: &mut Header) -> Optio
     let line = lines.take_if(is_opening_line)?;
     let (sign, resource) = (signed(line).0, &mut header.resource);
     resource.creates_first = sign == Sign::Replaced { creates_first: true };
-    resource.forgets_old |= ["./+", "+/."].iter().any(|symbol| line.trim_start().starts_with(symbol));
+    resource.forgets_old |= ["./+", "+/."]
+        .iter()
+        .any(|symbol| line.trim_start().starts_with(symbol));
     if resource.action == Action::Other && sign != Sign::Same {
         resource.action = action(sign);
     }
@@ -186,7 +238,10 @@ pub(super) fn is_old_entry(sign: Sign, rest: &str) -> bool {
 
 /// Whether this is how 0.11 prints an attribute: `disk.0.size: "1" => "2"`.
 pub(super) fn is_old_attribute(line: &str) -> bool {
-    let value = line.split_once(": ").filter(|(key, _)| !key.contains([' ', '"'])).map(|(_, value)| value.trim_start());
+    let value = line
+        .split_once(": ")
+        .filter(|(key, _)| !key.contains([' ', '"']))
+        .map(|(_, value)| value.trim_start());
     value.is_some_and(|value| {
         value.starts_with("<computed>") || quoted(value).is_some_and(|(_, rest)| rest.starts_with("=> "))
     })

@@ -39,7 +39,9 @@ pub(super) fn signed(line: &str) -> (Sign, &str) {
 
 /// The bare name at the start of a text, and what follows it.
 pub(super) fn name(text: &str) -> Option<(&str, &str)> {
-    let end = text.find(|c: char| !c.is_alphanumeric() && !"_-.:/".contains(c)).unwrap_or(text.len());
+    let end = text
+        .find(|c: char| !c.is_alphanumeric() && !"_-.:/".contains(c))
+        .unwrap_or(text.len());
     (end > 0).then(|| (&text[..end], text[end..].trim_start()))
 }
 
@@ -65,7 +67,10 @@ pub(super) fn unescape<'a>(escaped: &'a str, arena: &'a Bump) -> &'a str {
     while let Some(c) = chars.next() {
         let escape = if c == '\\' { chars.next() } else { None };
         let mut code = |digits| {
-            let number = chars.by_ref().take(digits).try_fold(0, |sum: u32, c| Some(sum << 4 | c.to_digit(16)?));
+            let number = chars
+                .by_ref()
+                .take(digits)
+                .try_fold(0, |sum: u32, c| Some(sum << 4 | c.to_digit(16)?));
             number.and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER)
         };
         text.push(match escape {
@@ -105,10 +110,14 @@ pub(super) fn scalar<'a>(text: &'a str, arena: &'a Bump) -> Option<(Value<'a>, &
     if let Some((inside, rest)) = quoted(text) {
         return Some((Value::Text(unescape(inside, arena)), rest));
     }
-    let word = WORDS.iter().find_map(|(word, value)| Some((*value, text.strip_prefix(word)?)));
+    let word = WORDS
+        .iter()
+        .find_map(|(word, value)| Some((*value, text.strip_prefix(word)?)));
     let number = || {
-        let (digits, rest) =
-            text.split_at(text.find(|c: char| !c.is_ascii_digit() && !"+-.eE".contains(c)).unwrap_or(text.len()));
+        let (digits, rest) = text.split_at(
+            text.find(|c: char| !c.is_ascii_digit() && !"+-.eE".contains(c))
+                .unwrap_or(text.len()),
+        );
         digits
             .trim_start_matches('-')
             .starts_with(|c: char| c.is_ascii_digit())
@@ -142,12 +151,15 @@ pub(super) fn heredoc<'a>(lines: &mut Lines<'a>, column: usize) -> Option<([Stri
         let own = indent(line);
         let (sides, from) = match line.as_bytes()[own..] {
             // Only its column tells a sign from the dash of a YAML list.
-            [symbol @ (b'+' | b'-')] | [symbol @ (b'+' | b'-'), b' ', ..] if own < margin + 4 => {
-                (if symbol == b'-' { 0..1 } else { 1..2 }, own + 1 + indent(&line[own + 1..]))
-            }
+            [symbol @ (b'+' | b'-')] | [symbol @ (b'+' | b'-'), b' ', ..] if own < margin + 4 => (
+                if symbol == b'-' { 0..1 } else { 1..2 },
+                own + 1 + indent(&line[own + 1..]),
+            ),
             _ => (0..2, own),
         };
-        texts[sides].iter_mut().for_each(|text| text.extend([&line[from.min(margin + 4)..], "\n"]));
+        texts[sides]
+            .iter_mut()
+            .for_each(|text| text.extend([&line[from.min(margin + 4)..], "\n"]));
     }
     Some((texts, rest))
 }

@@ -75,7 +75,12 @@ impl<'a> Reader<'a> {
         if self.parser.too_deep {
             return (
                 Vec::new(),
-                vec![Problem::Unreadable { format: "text", fault: Fault::TooDeep, is_plan: true, masked: false }],
+                vec![Problem::Unreadable {
+                    format: "text",
+                    fault: Fault::TooDeep,
+                    is_plan: true,
+                    masked: false,
+                }],
             );
         }
         (self.plans, self.problems)
@@ -105,12 +110,20 @@ impl<'a> Reader<'a> {
             let mut resource = address::resource(address::UNKNOWN);
             resource.action = Action::Update;
             self.draft.damaged |= self.draft.has_resources();
-            self.draft.add(Header { resource, subject: Subject::Change }, body);
+            self.draft.add(
+                Header {
+                    resource,
+                    subject: Subject::Change,
+                },
+                body,
+            );
         }
     }
 
     fn prose(&mut self, sign: Sign, rest: &str, line: &str) {
-        let line = line.trim_start_matches(|c: char| c.is_whitespace() || "│|*`".contains(c)).trim_end();
+        let line = line
+            .trim_start_matches(|c: char| c.is_whitespace() || "│|*`".contains(c))
+            .trim_end();
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| line.contains(phrase));
         if let Some(counts) = draft::Counts::of_summary(line) {
             self.end(Ending::Summary(counts));
@@ -122,7 +135,10 @@ impl<'a> Reader<'a> {
         } else if says(&["planned the following actions, but then"]) {
             self.begin();
             self.draft.failed = true;
-        } else if says(&["This is a refresh-only plan", "apply this plan to save these new output values"]) {
+        } else if says(&[
+            "This is a refresh-only plan",
+            "apply this plan to save these new output values",
+        ]) {
             if self.draft.ending == Ending::Open {
                 self.draft.ending = Ending::NoChanges;
             }

@@ -31,8 +31,9 @@ pub(super) fn account<'a>(
     sheet: &mut Sheet,
 ) {
     for attribute in uncovered(general, resource, source, sides, sheet) {
-        let (blank, real): (Vec<_>, Vec<_>) =
-            attribute.cases(general, resource, source, sheet).partition(|case| is_blank(case.difference));
+        let (blank, real): (Vec<_>, Vec<_>) = attribute
+            .cases(general, resource, source, sheet)
+            .partition(|case| is_blank(case.difference));
         sheet.drafts.extend(real.iter().map(rules::judge));
         sheet.drafts.extend(rules::blank::together(&blank, !real.is_empty()));
     }
@@ -46,7 +47,13 @@ pub(super) fn uncovered<'a>(
     (before, after): (Value<'a>, Value<'a>),
     sheet: &Sheet,
 ) -> Vec<Attribute<'a>> {
-    let own = || sheet.drafts.iter().map(|draft| &draft.finding).filter(|finding| finding.source == source);
+    let own = || {
+        sheet
+            .drafts
+            .iter()
+            .map(|draft| &draft.finding)
+            .filter(|finding| finding.source == source)
+    };
     let exact: FxHashSet<&[Step]> = own().map(|finding| &finding.path[..]).collect();
     let schema = general.schema(resource);
     let (mut attributes, mut edited) = (Vec::new(), None);
@@ -54,7 +61,10 @@ pub(super) fn uncovered<'a>(
         let under = |old, new| diff::differences_under(path![name], schema.field(name), old, new);
         let whole = |found: &mut Vec<Difference<'a>>, before, after| {
             if found.len() > MOST_PER_ATTRIBUTE {
-                *found = vec![Difference { schema: schema.field(name), ..Difference::at(path![name], before, after) }];
+                *found = vec![Difference {
+                    schema: schema.field(name),
+                    ..Difference::at(path![name], before, after)
+                }];
             }
         };
         // The pairing of blocks is the costly part, and a model that speaks of one block answers for all.
@@ -74,19 +84,25 @@ pub(super) fn uncovered<'a>(
             whole(&mut drifted, drift.stored.get(name), old);
         }
         let beside_an_edit = *edited.get_or_insert_with(|| source == Source::Plan && is_edited(&general.cx, resource));
-        attributes.push(Attribute { differences, drifted, beside_an_edit });
+        attributes.push(Attribute {
+            differences,
+            drifted,
+            beside_an_edit,
+        });
     }
     attributes
 }
 
 fn is_edited(cx: &Context, resource: &Resource) -> bool {
     let expressions = cx.plan.configuration.entry(resource).get("expressions");
-    diff::fields(resource.before, resource.after).filter(|(_, before, after)| before != after).any(
-        |(name, before, after)| {
+    diff::fields(resource.before, resource.after)
+        .filter(|(_, before, after)| before != after)
+        .any(|(name, before, after)| {
             let written = matches!(expressions.get(name), Value::Map(_));
-            !diff::equal_where(before, after, &|a, b| b.is_unknown() && !written || a.is_zero() && b.is_zero())
-        },
-    )
+            !diff::equal_where(before, after, &|a, b| {
+                b.is_unknown() && !written || a.is_zero() && b.is_zero()
+            })
+        })
 }
 
 impl<'a> Attribute<'a> {
@@ -122,7 +138,11 @@ pub(super) fn add_diffs(cx: &Context, resource: &Resource, sheet: &mut Sheet) {
             (Source::Refresh, Some(drift)) => (drift.stored, drift.read),
             _ => return draft,
         };
-        let secret = finding.path.iter().filter_map(Step::key).any(|name| cx.secrets.hides(name));
+        let secret = finding
+            .path
+            .iter()
+            .filter_map(Step::key)
+            .any(|name| cx.secrets.hides(name));
         match (open_text(before, &finding.path), open_text(after, &finding.path)) {
             (Some(before), Some(after)) if finding.diff.is_empty() && !secret => with_diff(draft, cx, before, after),
             _ => draft,

@@ -103,13 +103,15 @@ impl<'a> Case<'_, 'a> {
                     "The provider is still asked to update the machine, and some providers restart it for that.",
                 )
             }
-            Source::Plan if proven => {
-                draft.effect(Effect::None).consequence("Apply sends what the server already has.")
-            }
+            Source::Plan if proven => draft
+                .effect(Effect::None)
+                .consequence("Apply sends what the server already has."),
             Source::Plan => draft
                 .effect(Effect::Unknown)
                 .consequence("Apply sends the new form. That changes nothing if the server takes the two alike."),
-            _ => draft.effect(Effect::None).consequence("Apply only stores the new form in state."),
+            _ => draft
+                .effect(Effect::None)
+                .consequence("Apply only stores the new form in state."),
         }
     }
 
@@ -146,7 +148,9 @@ impl<'a> Case<'_, 'a> {
                     // A set is planned in another order than it is written, so any block that sets the field counts.
                     let sets_it = |block: &Value| block.has(field);
                     let own = blocks.get(index).copied().filter(sets_it);
-                    expressions = own.or_else(|| blocks.iter().take(64).copied().find(sets_it)).unwrap_or_default();
+                    expressions = own
+                        .or_else(|| blocks.iter().take(64).copied().find(sets_it))
+                        .unwrap_or_default();
                     if expressions.is_null() && blocks.len() > 64 {
                         return Written::Untold;
                     }
@@ -165,10 +169,16 @@ impl<'a> Case<'_, 'a> {
     /// Advice to ignore the attribute, where it can be named in HCL.
     pub fn ignore(&self, draft: Draft) -> Draft {
         let attribute = self.attribute();
-        if !attribute.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-') {
+        if !attribute
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
+        {
             return draft;
         }
-        draft.fix(Fix::ignore_changes(&[attribute], &format!("every real change to `{attribute}`")))
+        draft.fix(Fix::ignore_changes(
+            &[attribute],
+            &format!("every real change to `{attribute}`"),
+        ))
     }
 
     /// Advice to write the value as the server spells it.
@@ -177,7 +187,10 @@ impl<'a> Case<'_, 'a> {
             return draft;
         }
         let summary = format!("Write {} as the server has it.", self.subject());
-        let literal = self.cx().literal(self.difference.before).filter(|text| !draft.secret && text.len() <= 200);
+        let literal = self
+            .cx()
+            .literal(self.difference.before)
+            .filter(|text| !draft.secret && text.len() <= 200);
         let plain = self.leaf().chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         draft.fix(match literal {
             Some(literal) if plain => Fix::hcl(summary, format!("{} = {literal}", self.leaf())),
@@ -187,7 +200,9 @@ impl<'a> Case<'_, 'a> {
 
     /// Whether a `dynamic` block, which the plan's configuration leaves out, could have made the value.
     fn may_be_blocks(&self) -> bool {
-        let Difference { before, after, schema, .. } = *self.difference;
+        let Difference {
+            before, after, schema, ..
+        } = *self.difference;
         let blocks = |value: Value| match value.bare() {
             Value::List(items) => items.first().is_none_or(|item| matches!(item.bare(), Value::Map(_))),
             _ => false,

@@ -52,7 +52,10 @@ pub(super) fn decoded(text: &str) -> Option<String> {
 pub(super) fn document<'a>(text: &'a str, arena: &'a Bump) -> Option<Value<'a>> {
     fn members(value: Value) -> usize {
         let distinct = value.entries().chunk_by(|a, b| a.0 == b.0);
-        distinct.map(|same| 1 + members(same[0].1)).chain(value.items().iter().map(|item| members(*item))).sum()
+        distinct
+            .map(|same| 1 + members(same[0].1))
+            .chain(value.items().iter().map(|item| members(*item)))
+            .sum()
     }
     let text = Some(text.trim()).filter(|text| text.starts_with(['{', '[']))?;
     let value = json::parse(text, arena)?;
@@ -86,7 +89,13 @@ fn texts(cx: &Context, old: &str, new: &str) -> Vec<DiffLine> {
         return around_first_change(&old, &new);
     }
     let [old, new] = [&old, &new].map(|text| text.split('\n').collect::<Vec<_>>());
-    aligned(&old, &new, |text| if text.is_empty() { String::new() } else { cx.show_text(text) })
+    aligned(&old, &new, |text| {
+        if text.is_empty() {
+            String::new()
+        } else {
+            cx.show_text(text)
+        }
+    })
 }
 
 fn document_keys(cx: &Context, old: Value, new: Value) -> Vec<DiffLine> {
@@ -102,7 +111,10 @@ fn document_keys(cx: &Context, old: Value, new: Value) -> Vec<DiffLine> {
             [] => String::new(),
             path => format!("{} = ", cx.show_text(&Step::join(path))),
         };
-        for (change, value) in [(LineChange::Removed, difference.before), (LineChange::Added, difference.after)] {
+        for (change, value) in [
+            (LineChange::Removed, difference.before),
+            (LineChange::Added, difference.after),
+        ] {
             if !value.is_null() {
                 let shown = if secret { MASK.to_owned() } else { cx.show(value) };
                 lines.push(line(change, format!("{place}{shown}")));
@@ -114,9 +126,15 @@ fn document_keys(cx: &Context, old: Value, new: Value) -> Vec<DiffLine> {
 
 fn items(cx: &Context, old: &[Value], new: &[Value]) -> Vec<DiffLine> {
     fn plain<'a>(items: &[Value<'a>]) -> Option<Vec<&'a str>> {
-        items.iter().map(|item| item.text().filter(|_| !item.holds_secret())).collect()
+        items
+            .iter()
+            .map(|item| item.text().filter(|_| !item.holds_secret()))
+            .collect()
     }
-    plain(old).zip(plain(new)).map(|(old, new)| aligned(&old, &new, |text| cx.show_text(text))).unwrap_or_default()
+    plain(old)
+        .zip(plain(new))
+        .map(|(old, new)| aligned(&old, &new, |text| cx.show_text(text)))
+        .unwrap_or_default()
 }
 
 /// Of two long lines, the part where they part ways. Nothing if that is in sight anyway.
@@ -126,10 +144,16 @@ fn around_first_change(old: &str, new: &str) -> Vec<DiffLine> {
         return Vec::new();
     }
     let window = |text: &str| {
-        let (start, end) = (text.floor_char_boundary(common - SHORT / 2), text.floor_char_boundary(common + SHORT));
+        let (start, end) = (
+            text.floor_char_boundary(common - SHORT / 2),
+            text.floor_char_boundary(common + SHORT),
+        );
         format!("…{}{}", &text[start..end], if end < text.len() { "…" } else { "" })
     };
-    vec![line(LineChange::Removed, window(old)), line(LineChange::Added, window(new))]
+    vec![
+        line(LineChange::Removed, window(old)),
+        line(LineChange::Added, window(new)),
+    ]
 }
 
 /// A unified diff. It stops a little past what is ever shown.
@@ -142,7 +166,10 @@ fn aligned(old: &[&str], new: &[&str], show: impl Fn(&str) -> String) -> Vec<Dif
     let gap = |count| line(LineChange::Gap, quote::count(count, "unchanged line"));
     let (mut lines, mut skipped) = (Vec::new(), 0);
     for (at, (change, text)) in script.iter().enumerate() {
-        if !script[at.saturating_sub(CONTEXT)..script.len().min(at + CONTEXT + 1)].iter().any(changed) {
+        if !script[at.saturating_sub(CONTEXT)..script.len().min(at + CONTEXT + 1)]
+            .iter()
+            .any(changed)
+        {
             skipped += 1;
             continue;
         }
@@ -158,14 +185,20 @@ fn aligned(old: &[&str], new: &[&str], show: impl Fn(&str) -> String) -> Vec<Dif
 
 fn edits<'t>(old: &[&'t str], new: &[&'t str]) -> Vec<(LineChange, &'t str)> {
     let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let tail = old[head..]
+        .iter()
+        .rev()
+        .zip(new[head..].iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
     let (from, to) = (&old[head..old.len() - tail], &new[head..new.len() - tail]);
     let mut script = Vec::new();
     let mut write = |change, lines: &[&'t str]| script.extend(lines.iter().map(|text| (change, *text)));
     write(LineChange::Kept, &old[..head]);
     if from.len() + to.len() <= MOST_ALIGNED {
-        for (tag, removed, added) in
-            similar::capture_diff_slices(Algorithm::Myers, from, to).iter().map(|op| op.as_tag_tuple())
+        for (tag, removed, added) in similar::capture_diff_slices(Algorithm::Myers, from, to)
+            .iter()
+            .map(|op| op.as_tag_tuple())
         {
             if tag == DiffTag::Equal {
                 write(LineChange::Kept, &from[removed]);
@@ -181,7 +214,9 @@ fn edits<'t>(old: &[&'t str], new: &[&'t str]) -> Vec<(LineChange, &'t str)> {
             if from.get(i) == to.get(j) {
                 write(LineChange::Kept, &from[i..=i]);
                 (i, j) = (i + 1, j + 1);
-            } else if from.get(i).is_some_and(|text| !stays.contains(text) || to.get(j).is_none_or(|t| was.contains(t)))
+            } else if from
+                .get(i)
+                .is_some_and(|text| !stays.contains(text) || to.get(j).is_none_or(|t| was.contains(t)))
             {
                 write(LineChange::Removed, &from[i..=i]);
                 i += 1;

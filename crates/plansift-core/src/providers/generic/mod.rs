@@ -35,7 +35,12 @@ pub(crate) struct General<'a> {
 
 impl<'a> General<'a> {
     pub fn new(cx: Context<'a>) -> Self {
-        Self { cx, pending: OnceLock::new(), renames: OnceLock::new(), output_addresses: OnceLock::new() }
+        Self {
+            cx,
+            pending: OnceLock::new(),
+            renames: OnceLock::new(),
+            output_addresses: OnceLock::new(),
+        }
     }
 
     /// Adds a finding for each difference that the sheet does not cover yet.
@@ -63,9 +68,14 @@ impl<'a> General<'a> {
     /// What the plan changes outside its resources (outputs, invoked actions), each as a resource of its own.
     pub fn others(&self) -> Vec<(Resource<'_>, Sheet)> {
         let plan = self.cx.plan;
-        let addresses =
-            self.output_addresses.get_or_init(|| plan.outputs.iter().map(|o| format!("output.{}", o.name)).collect());
-        let changed = plan.outputs.iter().zip(addresses).filter(|(output, _)| output.action != Action::NoOp);
+        let addresses = self
+            .output_addresses
+            .get_or_init(|| plan.outputs.iter().map(|o| format!("output.{}", o.name)).collect());
+        let changed = plan
+            .outputs
+            .iter()
+            .zip(addresses)
+            .filter(|(output, _)| output.action != Action::NoOp);
         let changed = changed.map(|(output, address)| outputs::output(&self.cx, output, address));
         changed.chain(outputs::invocations(&plan.invocations)).collect()
     }

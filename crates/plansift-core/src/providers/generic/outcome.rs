@@ -12,8 +12,17 @@ pub(super) fn complete(resource: &Resource, sheet: &mut Sheet) {
     let only_marks =
         uses(sensitivity::RULE.id) && planned().all(|d| d.finding.effect <= Effect::StateOnly && !is_edit(d));
     let (no, yes) = (Some(false), Some(true));
-    let idle = Outcome { destroys: no, restarts: no, fails: no, recurs: no };
-    let untold = Outcome { fails: None, recurs: None, ..idle };
+    let idle = Outcome {
+        destroys: no,
+        restarts: no,
+        fails: no,
+        recurs: no,
+    };
+    let untold = Outcome {
+        fails: None,
+        recurs: None,
+        ..idle
+    };
 
     let mut settled = match resource.action {
         _ if resource.deferred.is_some() => Outcome { recurs: yes, ..idle },
@@ -21,8 +30,15 @@ pub(super) fn complete(resource: &Resource, sheet: &mut Sheet) {
         Action::Update if only_marks => idle,
         Action::Update if builtin::is_builtin(resource.type_name) => idle,
         Action::Create | Action::Read => untold,
-        Action::Delete => Outcome { destroys: yes, recurs: no, ..untold },
-        Action::Replace => Outcome { destroys: Some(!resource.forgets_old), ..untold },
+        Action::Delete => Outcome {
+            destroys: yes,
+            recurs: no,
+            ..untold
+        },
+        Action::Replace => Outcome {
+            destroys: Some(!resource.forgets_old),
+            ..untold
+        },
         Action::Update | Action::Other => Outcome::default(),
     };
     if settled == idle && sheet.calls.is_none() {

@@ -33,7 +33,10 @@ impl<'a> Pending<'a> {
         let (mut by_block, mut by_address) = (FxHashMap::default(), FxHashMap::default());
         let (mut reads, mut types) = (Vec::new(), FxHashSet::default());
         for resource in &plan.resources {
-            if matches!(resource.action, Action::Create | Action::Update | Action::Replace | Action::Read) {
+            if matches!(
+                resource.action,
+                Action::Create | Action::Update | Action::Replace | Action::Read
+            ) {
                 by_block.entry(without_keys(resource.address)).or_insert(resource);
                 by_address.insert(resource.address, resource);
             }
@@ -41,7 +44,12 @@ impl<'a> Pending<'a> {
                 reads.push(resource);
             }
         }
-        Self { plan, by_block, by_address, reads }
+        Self {
+            plan,
+            by_block,
+            by_address,
+            reads,
+        }
     }
 
     /// Follows a list of references that was written in the block of `from`.
@@ -95,7 +103,12 @@ impl<'a> Pending<'a> {
             }
             ["module", name, output, ..] => {
                 let child = format!("{module}module.{name}.");
-                let expression = self.call(&child).get("module").get("outputs").get(output).get("expression");
+                let expression = self
+                    .call(&child)
+                    .get("module")
+                    .get("outputs")
+                    .get(output)
+                    .get("expression");
                 return open.push((child, expression.get("references")));
             }
             ["local" | "each" | "module", ..] => return trail.lost = true,
@@ -106,24 +119,38 @@ impl<'a> Pending<'a> {
         let block = format!("{module}{}", words[..length].join("."));
         let Some(first) = self.by_block.get(&block) else { return };
         // Instances mostly refer to their namesakes, so one with the same key is the better guess.
-        let key = from.address.strip_suffix(']').and_then(|rest| rest.rfind('[')).map_or("", |at| &from.address[at..]);
+        let key = from
+            .address
+            .strip_suffix(']')
+            .and_then(|rest| rest.rfind('['))
+            .map_or("", |at| &from.address[at..]);
         let source = self.by_address.get(format!("{block}{key}").as_str()).unwrap_or(first);
         if !trail.sources.iter().any(|(known, _)| known.address == source.address) {
-            trail.sources.push((source, words.get(length).copied().unwrap_or_default().to_owned()));
+            trail
+                .sources
+                .push((source, words.get(length).copied().unwrap_or_default().to_owned()));
         }
     }
 
     /// The `module` block behind a prefix such as `module.a.module.b.`.
     fn call(&self, prefix: &str) -> Value<'a> {
         let mut names = prefix.split('.').skip(1).step_by(2);
-        let first = self.plan.configuration.root().get("module_calls").get(names.next().unwrap_or_default());
+        let first = self
+            .plan
+            .configuration
+            .root()
+            .get("module_calls")
+            .get(names.next().unwrap_or_default());
         names.fold(first, |call, name| call.get("module").get("module_calls").get(name))
     }
 }
 
 /// A resource's module as a prefix such as `module.a.module.b.`, without keys.
 fn prefix(resource: &Resource) -> String {
-    resource.module.map(|module| format!("{}.", without_keys(module))).unwrap_or_default()
+    resource
+        .module
+        .map(|module| format!("{}.", without_keys(module)))
+        .unwrap_or_default()
 }
 
 /// The prefix of the module that calls this one.

@@ -23,7 +23,11 @@ pub(crate) fn planned_edit(cx: &Context, resource: &Resource, rule: &'static Rul
         _ => (&edit.path[..], false),
     };
     let (stored, read) = (resource.stored().walk(place), resource.before.walk(place));
-    let drifted = if whole { stored.items().len() != read.items().len() } else { !equal_but_for_zeros(stored, read) };
+    let drifted = if whole {
+        stored.items().len() != read.items().len()
+    } else {
+        !equal_but_for_zeros(stored, read)
+    };
     let draft = Draft::new(rule, Source::Plan, edit.path.clone()).title(title(cx, Source::Plan, edit));
     if drifted && !stored.is_hidden() {
         let state = if whole { edit.after } else { stored };
@@ -52,7 +56,9 @@ pub(crate) fn refreshed_edit(cx: &Context, edit: &Difference) -> Draft {
 
 /// Whether a plan replaces a resource without saying why, as plans did before Terraform 0.15.3.
 pub(crate) fn is_replaced_untold(resource: &Resource) -> bool {
-    let reason = resource.reason.filter(|reason| *reason != "replace_because_cannot_update");
+    let reason = resource
+        .reason
+        .filter(|reason| *reason != "replace_because_cannot_update");
     resource.replace_paths.is_empty() && reason.is_none()
 }
 
@@ -73,7 +79,12 @@ pub(super) fn subject(cx: &Context, difference: &Difference) -> String {
 }
 
 pub(super) fn title(cx: &Context, source: Source, difference: &Difference) -> String {
-    let Difference { before, after, reordered, .. } = *difference;
+    let Difference {
+        before,
+        after,
+        reordered,
+        ..
+    } = *difference;
     let verb = match source {
         Source::Plan if reordered => "changes order",
         Source::Plan if after.is_unknown() => "is not known until apply",

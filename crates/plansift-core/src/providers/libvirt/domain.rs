@@ -37,8 +37,15 @@ pub(super) fn explain<'a>(host: &Host<'a>, resource: &'a Resource<'a>, sheet: &m
     let record = host.records.domain(resource);
     let record =
         record.and_then(|xml| records::unless_stale(cx, xml, records::domain_misfit(cx, resource, xml), sheet));
-    let domain = Domain { host, cx, resource, record };
-    let name = [resource.stored(), resource.after].iter().find_map(|side| side.get("name").text());
+    let domain = Domain {
+        host,
+        cx,
+        resource,
+        record,
+    };
+    let name = [resource.stored(), resource.after]
+        .iter()
+        .find_map(|side| side.get("name").text());
     sheet.object = name.map(|name| format!("domain {}", cx.show_text(name)));
 
     match resource.action {
@@ -50,7 +57,11 @@ pub(super) fn explain<'a>(host: &Host<'a>, resource: &'a Resource<'a>, sheet: &m
         _ => {}
     }
     if matches!(resource.action, Action::NoOp | Action::Update | Action::Replace) {
-        if is_classic { classic::unseen(&domain, sheet) } else { rewrite::unseen(&domain, sheet) }
+        if is_classic {
+            classic::unseen(&domain, sheet)
+        } else {
+            rewrite::unseen(&domain, sheet)
+        }
     }
     domain.refresh(sheet);
 }
@@ -93,7 +104,10 @@ impl<'a> Domain<'_, 'a> {
         if cpu.str("model").starts_with("qemu") || is_stored_form && cpu.str("@mode") != "host-model" {
             return None;
         }
-        let draft = self.edit(&HOST_MODEL, edit).why(HOST_MODEL.why).evidence(self.cx.quote(cpu, &["model"]));
+        let draft = self
+            .edit(&HOST_MODEL, edit)
+            .why(HOST_MODEL.why)
+            .evidence(self.cx.quote(cpu, &["model"]));
         let draft = draft.fix(Fix::ignore_changes(&["cpu"], "every real change to the CPU's mode"));
         if cpu.str("@mode") == "host-model" {
             return Some(draft.proven(Cause::Provider));
@@ -102,7 +116,11 @@ impl<'a> Domain<'_, 'a> {
         let draft = draft.settled_by(missing.what.clone());
         sheet.need(missing, "which CPU mode the domain is defined with");
         let was_stored = self.resource.stored().walk(&edit.path) == edit.after;
-        Some(draft.likely(if was_stored || cpu.exists() { Cause::Provider } else { Cause::Unexplained }))
+        Some(draft.likely(if was_stored || cpu.exists() {
+            Cause::Provider
+        } else {
+            Cause::Unexplained
+        }))
     }
 
     /// Terraform does not call the provider for a sensitive mark alone.
@@ -113,16 +131,31 @@ impl<'a> Domain<'_, 'a> {
     /// Whether a new definition gives any NIC another MAC address.
     pub fn macs_change(&self) -> bool {
         let after = self.resource.after;
-        after.get("network_interface").items().iter().any(|nic| nic.get("mac").is_unknown())
-            || after.get("devices").get("interfaces").items().iter().any(|nic| nic.get("mac").get("address").is_null())
+        after
+            .get("network_interface")
+            .items()
+            .iter()
+            .any(|nic| nic.get("mac").is_unknown())
+            || after
+                .get("devices")
+                .get("interfaces")
+                .items()
+                .iter()
+                .any(|nic| nic.get("mac").get("address").is_null())
     }
 
     fn refresh(&self, sheet: &mut Sheet) {
-        let Some(drift) = self.resource.drift.filter(|drift| !drift.read.is_null()) else { return };
+        let Some(drift) = self.resource.drift.filter(|drift| !drift.read.is_null()) else {
+            return;
+        };
         for edit in edits(drift.stored, drift.read) {
             let assigned = |why: &str| {
-                let draft = Draft::new(&SERVER_VALUE, Source::Refresh, edit.path.clone()).effect(Effect::None).why(why);
-                draft.values(self.cx, Parties::refreshed(edit.before, edit.after)).consequence(SERVER_VALUE.apply)
+                let draft = Draft::new(&SERVER_VALUE, Source::Refresh, edit.path.clone())
+                    .effect(Effect::None)
+                    .why(why);
+                draft
+                    .values(self.cx, Parties::refreshed(edit.before, edit.after))
+                    .consequence(SERVER_VALUE.apply)
             };
             let left_alone = self.resource.before.walk(&edit.path) == self.resource.after.walk(&edit.path);
             sheet.add(match (attribute(&edit), leaf(&edit)) {

@@ -14,21 +14,49 @@ pub(super) enum Generation {
 }
 
 /// Attributes that only one generation has.
-const CLASSIC_ONLY: &[&str] =
-    &["disk", "network_interface", "qemu_agent", "cloudinit", "format", "base_volume_id", "xml", "addresses", "mode"];
-const REWRITE_ONLY: &[&str] =
-    &["devices", "uuid", "os", "memory_unit", "key", "backing_store", "create", "physical", "forward", "ips"];
+const CLASSIC_ONLY: &[&str] = &[
+    "disk",
+    "network_interface",
+    "qemu_agent",
+    "cloudinit",
+    "format",
+    "base_volume_id",
+    "xml",
+    "addresses",
+    "mode",
+];
+const REWRITE_ONLY: &[&str] = &[
+    "devices",
+    "uuid",
+    "os",
+    "memory_unit",
+    "key",
+    "backing_store",
+    "create",
+    "physical",
+    "forward",
+    "ips",
+];
 
 impl Generation {
     /// One plan runs one release, so the first resource that tells settles it for all.
     pub fn of(plan: &Plan, version: Option<Version>) -> Self {
-        let own =
-            plan.resources.iter().filter(|resource| resource.type_name.starts_with("libvirt_") && !resource.is_data);
-        own.filter_map(Self::of_shape).next().or(version.map(Self::of_release)).unwrap_or(Self::Classic)
+        let own = plan
+            .resources
+            .iter()
+            .filter(|resource| resource.type_name.starts_with("libvirt_") && !resource.is_data);
+        own.filter_map(Self::of_shape)
+            .next()
+            .or(version.map(Self::of_release))
+            .unwrap_or(Self::Classic)
     }
 
     pub fn of_release(version: Version) -> Self {
-        if version < Version(0, 9, 0) { Self::Classic } else { Self::Rewrite }
+        if version < Version(0, 9, 0) {
+            Self::Classic
+        } else {
+            Self::Rewrite
+        }
     }
 
     pub fn range(self) -> &'static str {
@@ -40,7 +68,11 @@ impl Generation {
 
     /// Plan text hides most attributes, but never `id`, which for a domain became a number.
     fn of_shape(resource: &Resource) -> Option<Self> {
-        let has = |names: &[&str]| names.iter().any(|name| resource.before.has(name) || resource.after.has(name));
+        let has = |names: &[&str]| {
+            names
+                .iter()
+                .any(|name| resource.before.has(name) || resource.after.has(name))
+        };
         match (resource.type_name, resource.before.get("id").bare()) {
             _ if has(REWRITE_ONLY) => Some(Self::Rewrite),
             _ if has(CLASSIC_ONLY) => Some(Self::Classic),

@@ -29,12 +29,24 @@ pub(super) const PROVIDER: Libvirt = Libvirt;
 const REPO: &str = "dmacvicar/terraform-provider-libvirt";
 
 /// The rest of an entry that names no versions and no issues.
-const RULE: Rule =
-    Rule { id: "", title: "", seen: "", why: "", apply: "", fix: "None is needed.", versions: "", issues: &[] };
+const RULE: Rule = Rule {
+    id: "",
+    title: "",
+    seen: "",
+    why: "",
+    apply: "",
+    fix: "None is needed.",
+    versions: "",
+    issues: &[],
+};
 
 /// An apply that goes through, does no harm, and settles the plan. Rules then say where it is otherwise.
-const SMOOTH: Outcome =
-    Outcome { destroys: Some(false), restarts: Some(false), fails: Some(false), recurs: Some(false) };
+const SMOOTH: Outcome = Outcome {
+    destroys: Some(false),
+    restarts: Some(false),
+    fails: Some(false),
+    recurs: Some(false),
+};
 
 pub(super) struct Libvirt;
 
@@ -44,7 +56,14 @@ impl Provider for Libvirt {
     }
 
     fn rules(&self) -> Vec<&'static Rule> {
-        [classic::RULES, domain::RULES, others::RULES, rewrite::RULES, volume::RULES].concat()
+        [
+            classic::RULES,
+            domain::RULES,
+            others::RULES,
+            rewrite::RULES,
+            volume::RULES,
+        ]
+        .concat()
     }
 
     fn records<'a>(&self, document: Node<'a>) -> Vec<Record<'a>> {
@@ -56,7 +75,13 @@ impl Provider for Libvirt {
         let generation = Generation::of(cx.plan, version);
         // A lock file from before an upgrade says nothing of this plan.
         let version = version.filter(|version| Generation::of_release(*version) == generation);
-        Box::new(Host { cx, generation, version, records: Records::new(cx.evidence), by_id: OnceLock::new() })
+        Box::new(Host {
+            cx,
+            generation,
+            version,
+            records: Records::new(cx.evidence),
+            by_id: OnceLock::new(),
+        })
     }
 }
 
@@ -72,8 +97,15 @@ struct Host<'a> {
 impl<'a> Host<'a> {
     /// The plan's resource of this type and id.
     fn resource(&self, type_name: &str, id: &str) -> Option<&'a Resource<'a>> {
-        let all = self.cx.plan.resources.iter().filter(|resource| resource.deposed.is_none());
-        let index = self.by_id.get_or_init(|| all.filter_map(|r| Some(((r.type_name, r.id()?), r))).collect());
+        let all = self
+            .cx
+            .plan
+            .resources
+            .iter()
+            .filter(|resource| resource.deposed.is_none());
+        let index = self
+            .by_id
+            .get_or_init(|| all.filter_map(|r| Some(((r.type_name, r.id()?), r))).collect());
         index.get(&(type_name, id)).copied()
     }
 }
@@ -87,8 +119,10 @@ impl<'a> Model<'a> for Host<'a> {
             "libvirt_volume" => volume::explain(self, resource, sheet),
             _ => others::explain(self, resource, sheet),
         }
-        sheet.version =
-            Some(self.version.map_or_else(|| self.generation.range().to_owned(), |exact| exact.to_string()));
+        sheet.version = Some(
+            self.version
+                .map_or_else(|| self.generation.range().to_owned(), |exact| exact.to_string()),
+        );
     }
 
     fn wanted(&self, resource: &'a Resource<'a>) -> Vec<WantedRecord> {

@@ -34,15 +34,25 @@ static NETWORK: Rule = Rule {
 };
 
 /// The values that libvirt reports and nobody sets.
-const REPORTED: &[&str] =
-    &["allocation", "allocation_unit", "available", "available_unit", "physical", "physical_unit"];
+const REPORTED: &[&str] = &[
+    "allocation",
+    "allocation_unit",
+    "available",
+    "available_unit",
+    "physical",
+    "physical_unit",
+];
 
 pub(super) fn explain(host: &Host, resource: &Resource, sheet: &mut Sheet) {
     let cost = match resource.type_name {
-        "libvirt_network" => {
-            (Loss::Connectivity, "Guests on the network lose their link until they are started again.")
-        }
-        "libvirt_pool" => (Loss::Data, "Its storage is deleted with it, where the pool's type allows that."),
+        "libvirt_network" => (
+            Loss::Connectivity,
+            "Guests on the network lose their link until they are started again.",
+        ),
+        "libvirt_pool" => (
+            Loss::Data,
+            "Its storage is deleted with it, where the pool's type allows that.",
+        ),
         "libvirt_cloudinit_disk" | "libvirt_ignition" | "libvirt_combustion" => {
             (Loss::Settings, "It holds only what the configuration generates.")
         }
@@ -54,12 +64,15 @@ pub(super) fn explain(host: &Host, resource: &Resource, sheet: &mut Sheet) {
         (Action::Create, _) => sheet.outcome = SMOOTH,
         (Action::Delete | Action::Replace, _) => {
             sheet.cost = Some((cost.0, cost.1.to_owned()));
-            sheet.outcome = Outcome { destroys: Some(true), ..SMOOTH };
+            sheet.outcome = Outcome {
+                destroys: Some(true),
+                ..SMOOTH
+            };
         }
         (Action::Update, _) if resource.type_name == "libvirt_network" => network(host, resource, sheet),
-        (Action::Update, Generation::Rewrite) => {
-            refuse(cx, resource, sheet, |edit, _| planned_edit(cx, resource, &NO_UPDATE, edit))
-        }
+        (Action::Update, Generation::Rewrite) => refuse(cx, resource, sheet, |edit, _| {
+            planned_edit(cx, resource, &NO_UPDATE, edit)
+        }),
         _ => {}
     }
     refresh(cx, resource, sheet);
@@ -83,14 +96,21 @@ pub(super) fn refuse(
     if changes.is_empty() {
         return;
     }
-    sheet.outcome = Outcome { fails: Some(true), recurs: Some(true), ..SMOOTH };
+    sheet.outcome = Outcome {
+        fails: Some(true),
+        recurs: Some(true),
+        ..SMOOTH
+    };
     sheet.step(Effect::Fails, "Stops with \"Update Not Supported\".");
     for edit in changes.extract_if(.., |edit| recomputed(edit)) {
         sheet.add(reported(cx, Source::Plan, &edit).echo(true));
     }
     let command = format!("terraform plan -out=tfplan -replace={}", quote::shell(resource.address));
     for edit in changes {
-        let replace = Fix::shell("If it may be made again from nothing, plan to replace it.", command.clone());
+        let replace = Fix::shell(
+            "If it may be made again from nothing, plan to replace it.",
+            command.clone(),
+        );
         let draft = cause(&edit, sheet).effect(Effect::Fails).consequence(NO_UPDATE.apply);
         sheet.add(draft.fix(replace.caution("That deletes it, with all the data that it holds.")));
     }
@@ -98,10 +118,16 @@ pub(super) fn refuse(
 
 /// What the refresh changed in a volume, a pool or a network.
 pub(super) fn refresh(cx: &Context, resource: &Resource, sheet: &mut Sheet) {
-    let Some(drift) = resource.drift.filter(|drift| !drift.read.is_null()) else { return };
+    let Some(drift) = resource.drift.filter(|drift| !drift.read.is_null()) else {
+        return;
+    };
     for edit in edits(drift.stored, drift.read) {
         let is_usage = is_reported(resource, &edit, false);
-        sheet.add(if is_usage { reported(cx, Source::Refresh, &edit) } else { refreshed_edit(cx, &edit) });
+        sheet.add(if is_usage {
+            reported(cx, Source::Refresh, &edit)
+        } else {
+            refreshed_edit(cx, &edit)
+        });
     }
 }
 
@@ -112,7 +138,11 @@ fn is_reported(resource: &Resource, edit: &Difference, planned: bool) -> bool {
 }
 
 fn reported(cx: &Context, source: Source, edit: &Difference) -> Draft {
-    let parties = if source == Source::Plan { Parties::planned } else { Parties::refreshed };
+    let parties = if source == Source::Plan {
+        Parties::planned
+    } else {
+        Parties::refreshed
+    };
     Draft::new(&SERVER_VALUE, source, edit.path.clone())
         .proven(Cause::Computed)
         .effect(Effect::None)
@@ -125,20 +155,28 @@ fn reported(cx: &Context, source: Source, edit: &Difference) -> Draft {
 fn network(host: &Host, resource: &Resource, sheet: &mut Sheet) {
     let is_classic = host.generation == Generation::Classic;
     sheet.outcome = SMOOTH;
-    for edit in edits(resource.before, resource.after).into_iter().filter(|edit| !edit.after.is_unknown()) {
+    for edit in edits(resource.before, resource.after)
+        .into_iter()
+        .filter(|edit| !edit.after.is_unknown())
+    {
         let names: Vec<_> = edit.path.iter().filter_map(Step::key).collect();
         if names == ["autostart"] || is_classic && names.starts_with(&["dns", "hosts"]) {
             let draft = planned_edit(&host.cx, resource, &CHANGE, &edit).effect(Effect::Update);
             sheet.add(draft.consequence("It is set in place, and no guest is disturbed."));
             continue;
         }
-        let command = format!("virsh net-edit --network {}", quote::shell(resource.id().unwrap_or_default()));
+        let command = format!(
+            "virsh net-edit --network {}",
+            quote::shell(resource.id().unwrap_or_default())
+        );
         let fix = Fix::shell("Make the same change in the network's XML.", command)
             .caution("It takes effect when the network is next started, and that cuts its guests' links.");
         let draft = planned_edit(&host.cx, resource, &NETWORK, &edit).fix(fix);
         sheet.outcome.recurs = None;
         let draft = if is_classic {
-            draft.effect(Effect::Ignored).consequence("Apply reports success, and the network stays as it is.")
+            draft
+                .effect(Effect::Ignored)
+                .consequence("Apply reports success, and the network stays as it is.")
         } else {
             sheet.outcome.fails = None;
             let cause = draft.finding.cause;

@@ -20,7 +20,14 @@ pub(super) fn within(node: Node) -> Option<Record> {
         VOLUME => (VOLUME, "libvirt volume", node.str("key")),
         _ => return None,
     };
-    Some(Record { kind, label, id: id.trim(), node, short: false }).filter(|record| !record.id.is_empty())
+    Some(Record {
+        kind,
+        label,
+        id: id.trim(),
+        node,
+        short: false,
+    })
+    .filter(|record| !record.id.is_empty())
 }
 
 /// The run's domains and volumes.
@@ -32,24 +39,35 @@ pub(super) struct Records<'a> {
 
 impl<'a> Records<'a> {
     pub fn new(evidence: &'a Evidence<'a>) -> Self {
-        Self { evidence, by_name: OnceLock::new() }
+        Self {
+            evidence,
+            by_name: OnceLock::new(),
+        }
     }
 
     pub fn domain(&self, resource: &Resource) -> Option<Node<'a>> {
         match uuid(resource) {
             Some(uuid) => self.evidence.get(DOMAIN, uuid).map(|record| record.node),
-            None => *self.by_name.get_or_init(|| self.names()).get(resource.before.get("name").text()?)?,
+            None => *self
+                .by_name
+                .get_or_init(|| self.names())
+                .get(resource.before.get("name").text()?)?,
         }
     }
 
     pub fn volume(&self, resource: &Resource) -> Option<Node<'a>> {
-        self.evidence.get(VOLUME, resource.before.get("id").text()?).map(|record| record.node)
+        self.evidence
+            .get(VOLUME, resource.before.get("id").text()?)
+            .map(|record| record.node)
     }
 
     fn names(&self) -> FxHashMap<&'a str, Option<Node<'a>>> {
         let mut names = FxHashMap::default();
         for record in self.evidence.records().iter().filter(|record| record.kind == DOMAIN) {
-            names.entry(record.node.str("name")).and_modify(|only| *only = None).or_insert(Some(record.node));
+            names
+                .entry(record.node.str("name"))
+                .and_modify(|only| *only = None)
+                .or_insert(Some(record.node));
         }
         names
     }
@@ -83,7 +101,11 @@ pub(super) fn domain_misfit(cx: &Context, resource: &Resource, xml: Node) -> Opt
         None => bytes(amount, "KiB").filter(|_| unit.is_null() && before.has("memory_unit")),
     });
     let mebibytes = |bytes: Option<i64>| bytes.map(|bytes| bytes >> 20);
-    let disks = xml.child("devices").all("disk").filter(|disk| disk.str("serial") != "cloudinit").count();
+    let disks = xml
+        .child("devices")
+        .all("disk")
+        .filter(|disk| disk.str("serial") != "cloudinit")
+        .count();
     let counts = |name, held: usize| {
         !cx.plan.from_text && before.has(name) && held > 0 && before.get(name).items().len() != held
     };
@@ -130,10 +152,20 @@ pub(super) fn wanted(resource: &Resource) -> Option<WantedRecord> {
         _ => return None,
     };
     // A key is a path, so the file takes its last part, and a digest that keeps two pools apart.
-    let plain = id.rsplit('/').next()?.chars().filter(|c| c.is_ascii_alphanumeric() || "-_.".contains(*c));
+    let plain = id
+        .rsplit('/')
+        .next()?
+        .chars()
+        .filter(|c| c.is_ascii_alphanumeric() || "-_.".contains(*c));
     // FNV-1a, because the hashers of maps give other values on a 32-bit target such as WASM.
-    let digest = id.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
-    let suffix = if kind == VOLUME { format!("-{:06x}", digest & 0xff_ffff) } else { String::new() };
+    let digest = id.bytes().fold(0x811c_9dc5_u32, |hash, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    });
+    let suffix = if kind == VOLUME {
+        format!("-{:06x}", digest & 0xff_ffff)
+    } else {
+        String::new()
+    };
     Some(WantedRecord {
         provider: "libvirt",
         kind,
@@ -157,7 +189,10 @@ pub(super) fn missing(resource: &Resource, flags: &str) -> Missing {
 /// Up to 0.9.0 the UUID is the `id`. Since then the `id` is the number of the running domain.
 fn uuid<'a>(resource: &Resource<'a>) -> Option<&'a str> {
     let before = resource.before;
-    before.get("uuid").text().or(before.get("id").text().filter(|id| id.contains('-')))
+    before
+        .get("uuid")
+        .text()
+        .or(before.get("id").text().filter(|id| id.contains('-')))
 }
 
 #[cfg(test)]
@@ -166,7 +201,10 @@ mod tests {
 
     #[test]
     fn units_are_read_as_libvirt_reads_them() {
-        assert_eq!([bytes(2, "KiB"), bytes(2, "k"), bytes(2, "KB")], [Some(2048), Some(2048), Some(2000)]);
+        assert_eq!(
+            [bytes(2, "KiB"), bytes(2, "k"), bytes(2, "KB")],
+            [Some(2048), Some(2048), Some(2000)]
+        );
         assert_eq!([bytes(1, "GiB"), bytes(7, "bytes")], [Some(1 << 30), Some(7)]);
         assert_eq!([bytes(1, "pages"), bytes(1, ""), bytes(i64::MAX, "EiB")], [None; 3]);
     }

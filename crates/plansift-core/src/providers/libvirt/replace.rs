@@ -28,19 +28,33 @@ impl Domain<'_, '_> {
         let resource = self.resource;
         let replaced = resource.action == Action::Replace;
         let new_macs = replaced && self.macs_change();
-        let macs = if new_macs { " Its MAC addresses change, and any DHCP lease with them." } else { "" };
+        let macs = if new_macs {
+            " Its MAC addresses change, and any DHCP lease with them."
+        } else {
+            ""
+        };
         let cost =
             format!("The guest loses power without a shutdown, and its NVRAM is deleted. Its volumes stay.{macs}");
         sheet.cost = Some((Loss::Connectivity, cost));
-        sheet.outcome = Outcome { destroys: Some(true), ..SMOOTH };
+        sheet.outcome = Outcome {
+            destroys: Some(true),
+            ..SMOOTH
+        };
         if replaced && resource.creates_first && resource.before.get("name") == resource.after.get("name") {
-            sheet.outcome = Outcome { fails: Some(true), recurs: Some(true), ..SMOOTH };
+            sheet.outcome = Outcome {
+                fails: Some(true),
+                recurs: Some(true),
+                ..SMOOTH
+            };
             sheet.step(
                 Effect::Fails,
                 "Tries to define the new domain first, and fails, since the old one has its name.",
             );
         } else {
-            sheet.step(Effect::Destructive, "Cuts the domain's power and undefines it. Its volumes stay.");
+            sheet.step(
+                Effect::Destructive,
+                "Cuts the domain's power and undefines it. Its volumes stay.",
+            );
             if replaced {
                 sheet.step(Effect::Create, format!("Defines a new domain, with a new UUID.{macs}"));
             }
@@ -53,15 +67,27 @@ impl Domain<'_, '_> {
     /// The edits that force a replacement. Values that are not known yet are left to the general rules.
     fn forcing(&self, sheet: &mut Sheet) {
         let resource = self.resource;
-        let forcing = if self.host.generation == Generation::Classic { classic::FORCING } else { &["name", "type"] };
+        let forcing = if self.host.generation == Generation::Classic {
+            classic::FORCING
+        } else {
+            &["name", "type"]
+        };
         let forces =
             |name: &str| resource.is_forced_by(name) || is_replaced_untold(resource) && forcing.contains(&name);
-        for edit in self.edits().into_iter().filter(|edit| forces(attribute(edit)) && !edit.after.is_unknown()) {
+        for edit in self
+            .edits()
+            .into_iter()
+            .filter(|edit| forces(attribute(edit)) && !edit.after.is_unknown())
+        {
             // In these lists it is a block's coming or going that forces it. A generated WWN is simply made again.
             if ["disk", "filesystem", "cpu"].contains(&attribute(&edit)) && !["", "scsi"].contains(&leaf(&edit)) {
-                let draft =
-                    self.edit(&CHANGE, &edit).effect(Effect::Update).consequence("The new domain is made this way.");
-                sheet.drafts.extend(Some(draft).filter(|_| leaf(&edit) != "wwn" || !edit.after.is_empty()));
+                let draft = self
+                    .edit(&CHANGE, &edit)
+                    .effect(Effect::Update)
+                    .consequence("The new domain is made this way.");
+                sheet
+                    .drafts
+                    .extend(Some(draft).filter(|_| leaf(&edit) != "wwn" || !edit.after.is_empty()));
                 continue;
             }
             let mut draft = classic::misread(self, &edit, sheet).unwrap_or_else(|| self.plain_replacement(&edit));
@@ -80,22 +106,31 @@ impl Domain<'_, '_> {
         if draft.finding.cause == Cause::Drift {
             draft = draft.fix(self.keep(edit));
         }
-        let Some(domain) =
-            self.resource.before.get("name").text().filter(|name| self.cx.literal(Value::Text(name)).is_some())
+        let Some(domain) = self
+            .resource
+            .before
+            .get("name")
+            .text()
+            .filter(|name| self.cx.literal(Value::Text(name)).is_some())
         else {
             return draft;
         };
         let summary = "To go ahead without cutting the power, shut the guest down first.";
-        draft.fix(Fix::shell(summary, format!("virsh shutdown --domain {}", quote::shell(domain))))
+        draft.fix(Fix::shell(
+            summary,
+            format!("virsh shutdown --domain {}", quote::shell(domain)),
+        ))
     }
 
     /// Advice to write what the server has into the configuration.
     fn keep(&self, edit: &Difference) -> Fix {
         let (name, summary) = (attribute(edit), "To keep the domain as it is, write this in its block.");
-        let source =
-            ["volume_id", "file", "block_device", "url"].into_iter().find(|key| !edit.before.get(key).is_empty());
-        let disk =
-            source.filter(|_| name == "disk").and_then(|key| Some((key, self.cx.literal(edit.before.get(key))?)));
+        let source = ["volume_id", "file", "block_device", "url"]
+            .into_iter()
+            .find(|key| !edit.before.get(key).is_empty());
+        let disk = source
+            .filter(|_| name == "disk")
+            .and_then(|key| Some((key, self.cx.literal(edit.before.get(key))?)));
         match (self.cx.literal(edit.before), disk) {
             (Some(value), _) if edit.path.len() == 1 && name.chars().all(char::is_alphabetic) => {
                 Fix::hcl(summary, format!("{name} = {value}"))

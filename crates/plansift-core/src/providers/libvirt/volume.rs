@@ -59,11 +59,18 @@ struct Volume<'v, 'a> {
 pub(super) fn explain<'a>(host: &Host<'a>, resource: &'a Resource<'a>, sheet: &mut Sheet) {
     let cx = &host.cx;
     sheet.modelled = true;
-    let name = [resource.stored(), resource.after].iter().find_map(|side| side.get("name").text());
+    let name = [resource.stored(), resource.after]
+        .iter()
+        .find_map(|side| side.get("name").text());
     sheet.object = name.map(|name| format!("volume {}", cx.show_text(name)));
     let record = host.records.volume(resource).and_then(|xml| {
         let sizes = capacity(resource.before).zip(records::size(xml.child("capacity"), "bytes"));
-        records::unless_stale(cx, xml, sizes.filter(|(read, held)| read != held).map(|_| "capacity"), sheet)
+        records::unless_stale(
+            cx,
+            xml,
+            sizes.filter(|(read, held)| read != held).map(|_| "capacity"),
+            sheet,
+        )
     });
     let volume = Volume { cx, resource, record };
 
@@ -71,7 +78,9 @@ pub(super) fn explain<'a>(host: &Host<'a>, resource: &'a Resource<'a>, sheet: &m
         Action::Create => volume.create(sheet),
         Action::Delete | Action::Replace => volume.destroy(sheet),
         Action::Update if host.generation == Generation::Rewrite => {
-            others::refuse(cx, resource, sheet, |edit, sheet| volume.cause(&others::NO_UPDATE, edit, sheet));
+            others::refuse(cx, resource, sheet, |edit, sheet| {
+                volume.cause(&others::NO_UPDATE, edit, sheet)
+            });
             if sheet.outcome.fails == Some(true) {
                 sheet.backups.extend(volume.backup());
             }
@@ -85,17 +94,29 @@ pub(super) fn explain<'a>(host: &Host<'a>, resource: &'a Resource<'a>, sheet: &m
 pub(super) fn comes_back(resource: &Resource) -> bool {
     let is_raw = resource.after.get("format").str() == "raw";
     let rounded = |edit: Difference| rounding(&edit).is_some();
-    resource.after.get("size").int().is_some_and(|size| size % SMALL_BLOCKS[1] != 0 && !is_raw)
-        || rounded(Difference::at(path!["size"], resource.before.get("size"), resource.after.get("size")))
-            && resource.stored().get("size") == resource.before.get("size")
+    resource
+        .after
+        .get("size")
+        .int()
+        .is_some_and(|size| size % SMALL_BLOCKS[1] != 0 && !is_raw)
+        || rounded(Difference::at(
+            path!["size"],
+            resource.before.get("size"),
+            resource.after.get("size"),
+        )) && resource.stored().get("size") == resource.before.get("size")
 }
 
 impl Volume<'_, '_> {
     fn create(&self, sheet: &mut Sheet) {
-        sheet.outcome = Outcome { recurs: Some(comes_back(self.resource)), ..SMOOTH };
+        sheet.outcome = Outcome {
+            recurs: Some(comes_back(self.resource)),
+            ..SMOOTH
+        };
         let asked = self.resource.after.get("size");
-        let Some(size) =
-            asked.int().filter(|_| comes_back(self.resource)).and_then(|size| round_up(size, SMALL_BLOCKS[1]))
+        let Some(size) = asked
+            .int()
+            .filter(|_| comes_back(self.resource))
+            .and_then(|size| round_up(size, SMALL_BLOCKS[1]))
         else {
             return;
         };
@@ -106,7 +127,11 @@ impl Volume<'_, '_> {
             .title("The volume will not get exactly this size")
             .values(
                 self.cx,
-                Parties { configuration: Some(asked), server: Some(Value::Number(&rounded)), ..Parties::default() },
+                Parties {
+                    configuration: Some(asked),
+                    server: Some(Value::Number(&rounded)),
+                    ..Parties::default()
+                },
             )
             .why(ROUNDED.why)
             .consequence(
@@ -119,16 +144,25 @@ impl Volume<'_, '_> {
         let (resource, replaced) = (self.resource, self.resource.action == Action::Replace);
         let size = capacity(resource.before).map(|bytes| format!(", up to {}", quote::mebibytes((bytes >> 20).max(1))));
         let cost = format!("All the data on the volume is lost{}.", size.unwrap_or_default());
-        sheet.outcome = Outcome { destroys: Some(true), recurs: Some(replaced && comes_back(resource)), ..SMOOTH };
+        sheet.outcome = Outcome {
+            destroys: Some(true),
+            recurs: Some(replaced && comes_back(resource)),
+            ..SMOOTH
+        };
         sheet.step(Effect::Destructive, format!("Deletes the volume. {cost}"));
         sheet.cost = Some((Loss::Data, cost));
         sheet.backups.extend(self.backup());
         if !replaced {
             return;
         }
-        sheet.step(Effect::Create, "Makes a new volume, which is empty or a fresh copy of its source.");
+        sheet.step(
+            Effect::Create,
+            "Makes a new volume, which is empty or a fresh copy of its source.",
+        );
         if resource.creates_first
-            && ["name", "pool"].iter().all(|name| resource.before.get(name) == resource.after.get(name))
+            && ["name", "pool"]
+                .iter()
+                .all(|name| resource.before.get(name) == resource.after.get(name))
         {
             (sheet.outcome.fails, sheet.outcome.recurs) = (None, Some(true));
             let note = "With `create_before_destroy` and the same name, the new volume is the old one, so none is left afterwards.";
@@ -160,7 +194,9 @@ impl Volume<'_, '_> {
     fn size(&self, draft: Draft, edit: &Difference) -> Draft {
         let (cx, name) = (self.cx, attribute(edit));
         let line = self.record.and_then(|xml| cx.quote(xml.child("capacity"), &[]));
-        let (Some(has), Some(wants)) = (edit.before.int(), capacity(self.resource.after)) else { return draft };
+        let (Some(has), Some(wants)) = (edit.before.int(), capacity(self.resource.after)) else {
+            return draft;
+        };
         let keep = |summary| Fix::hcl(summary, format!("{name} = {has}"));
         let in_bytes = capacity(self.resource.before) == Some(has);
         match rounding(edit).filter(|_| in_bytes && draft.finding.cause != Cause::Drift) {
@@ -193,7 +229,10 @@ impl Volume<'_, '_> {
         };
         let proven = backing.is_some_and(is_base);
         if backing.is_none() && name.starts_with("base_") {
-            sheet.need(records::missing(self.resource, ""), "whether the volume already has that base");
+            sheet.need(
+                records::missing(self.resource, ""),
+                "whether the volume already has that base",
+            );
         }
         (proven || self.resource.importing).then(|| {
             planned_edit(self.cx, self.resource, &ORIGIN, edit)
@@ -208,8 +247,15 @@ impl Volume<'_, '_> {
     fn backup(&self) -> Option<Fix> {
         let record = records::wanted(self.resource)?;
         let file = format!("{}.backup", record.file.trim_end_matches(".xml"));
-        let command = format!("virsh vol-download --vol {} --file {}", quote::shell(&record.id), quote::shell(&file));
-        let fix = Fix::shell(format!("Before the volume of `{}` is deleted, save it.", self.resource.address), command);
+        let command = format!(
+            "virsh vol-download --vol {} --file {}",
+            quote::shell(&record.id),
+            quote::shell(&file)
+        );
+        let fix = Fix::shell(
+            format!("Before the volume of `{}` is deleted, save it.", self.resource.address),
+            command,
+        );
         Some(
             fix.caution("Shut its domain down first, or the copy will be inconsistent. A base volume is not included."),
         )
@@ -219,12 +265,19 @@ impl Volume<'_, '_> {
 /// A volume's size in bytes, in either generation.
 fn capacity(volume: Value) -> Option<i64> {
     let unit = volume.get("capacity_unit").text().unwrap_or("bytes");
-    volume.get("size").int().or_else(|| records::bytes(volume.get("capacity").int()?, unit))
+    volume
+        .get("size")
+        .int()
+        .or_else(|| records::bytes(volume.get("capacity").int()?, unit))
 }
 
 /// Whether the old size is the new one rounded up, and if so, whether to a block too small for anyone to mean it.
 fn rounding(edit: &Difference) -> Option<bool> {
-    let (has, wants) = edit.before.int().zip(edit.after.int()).filter(|(has, wants)| has > wants && *wants > 0)?;
+    let (has, wants) = edit
+        .before
+        .int()
+        .zip(edit.after.int())
+        .filter(|(has, wants)| has > wants && *wants > 0)?;
     let fits = |blocks: &[i64]| blocks.iter().any(|block| round_up(wants, *block) == Some(has));
     (fits(&SMALL_BLOCKS) || fits(&LARGE_BLOCKS)).then(|| fits(&SMALL_BLOCKS))
 }

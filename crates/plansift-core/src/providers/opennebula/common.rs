@@ -14,7 +14,8 @@ pub(super) fn permissions(record: Node) -> Option<String> {
     };
     let digit =
         |who| char::from(b'0' + 4 * u8::from(bit(who, 'U')) + 2 * u8::from(bit(who, 'M')) + u8::from(bit(who, 'A')));
-    bits.is_section().then(|| ["OWNER", "GROUP", "OTHER"].into_iter().map(digit).collect())
+    bits.is_section()
+        .then(|| ["OWNER", "GROUP", "OTHER"].into_iter().map(digit).collect())
 }
 
 /// The record's lock level in the provider's words; `""` when it is not locked.
@@ -30,7 +31,9 @@ pub(super) fn lock(record: Node) -> &'static str {
 
 /// A key of a template as the provider looks it up: in upper case, and absent if it occurs twice.
 pub(super) fn key<'a>(template: Node<'a>, name: &str) -> Node<'a> {
-    let mut found = template.children().filter(|child| child.name().eq_ignore_ascii_case(name));
+    let mut found = template
+        .children()
+        .filter(|child| child.name().eq_ignore_ascii_case(name));
     match (found.next(), found.next()) {
         (Some(only), None) => only,
         _ => Node::default(),

@@ -39,7 +39,12 @@ impl Provider for OpenNebula {
     fn model<'a>(&self, cx: Context<'a>) -> Box<dyn Model<'a> + 'a> {
         let cloud = Cloud::new(cx);
         let (release, misfit) = (cloud.releases.to_string(), cloud.releases.misfit(&cx));
-        Box::new(Estate { objects: objects::Objects::new(&cloud), cloud, release, misfit })
+        Box::new(Estate {
+            objects: objects::Objects::new(&cloud),
+            cloud,
+            release,
+            misfit,
+        })
     }
 }
 
@@ -54,9 +59,16 @@ struct Cloud<'a> {
 
 impl<'a> Cloud<'a> {
     fn new(cx: Context<'a>) -> Self {
-        let by_id =
-            cx.plan.resources.iter().filter_map(|resource| Some(((resource.type_name, resource.id()?), resource)));
-        Self { cx, releases: Releases::of(&cx), by_id: by_id.collect() }
+        let by_id = cx
+            .plan
+            .resources
+            .iter()
+            .filter_map(|resource| Some(((resource.type_name, resource.id()?), resource)));
+        Self {
+            cx,
+            releases: Releases::of(&cx),
+            by_id: by_id.collect(),
+        }
     }
 
     /// The server's record of an object.
@@ -83,7 +95,9 @@ impl<'a> Model<'a> for Estate<'a> {
     fn explain(&self, resource: &'a Resource<'a>, sheet: &mut Sheet) {
         sheet.legacy_sdk = true;
         sheet.version = Some(self.release.clone());
-        self.misfit.iter().for_each(|message| sheet.warn("provider-version", message));
+        self.misfit
+            .iter()
+            .for_each(|message| sheet.warn("provider-version", message));
         if vm::is_vm(resource) {
             vm::explain(&self.cloud, resource, sheet)
         } else {
@@ -92,6 +106,10 @@ impl<'a> Model<'a> for Estate<'a> {
     }
 
     fn wanted(&self, resource: &'a Resource<'a>) -> Vec<WantedRecord> {
-        if vm::is_vm(resource) { vm::wanted(&self.cloud, resource) } else { self.objects.wanted(&self.cloud, resource) }
+        if vm::is_vm(resource) {
+            vm::wanted(&self.cloud, resource)
+        } else {
+            self.objects.wanted(&self.cloud, resource)
+        }
     }
 }

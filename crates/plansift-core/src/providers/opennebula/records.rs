@@ -42,7 +42,10 @@ kinds! {
 }
 
 /// OneFlow keeps a service's template as a document too, but has another command for it.
-pub(super) const SERVICE_TEMPLATE: Kind = Kind { tool: "oneflow-template", ..DOCUMENT };
+pub(super) const SERVICE_TEMPLATE: Kind = Kind {
+    tool: "oneflow-template",
+    ..DOCUMENT
+};
 
 impl Kind {
     /// What a person calls it, such as "security group".
@@ -59,13 +62,16 @@ impl Kind {
     pub fn wanted(&self, id: &str) -> Option<WantedRecord> {
         let extension = if self.root == DOCUMENT.root { "json" } else { "xml" };
         // An ACL rule's record holds only packed bits, which the provider never reads.
-        id.parse::<u32>().ok().filter(|_| self.root != ACL.root).map(|id| WantedRecord {
-            provider: "opennebula",
-            kind: self.root,
-            id: id.to_string(),
-            command: self.command(&id.to_string()),
-            file: format!("{}-{id}.{extension}", self.tool.trim_start_matches("one")),
-        })
+        id.parse::<u32>()
+            .ok()
+            .filter(|_| self.root != ACL.root)
+            .map(|id| WantedRecord {
+                provider: "opennebula",
+                kind: self.root,
+                id: id.to_string(),
+                command: self.command(&id.to_string()),
+                file: format!("{}-{id}.{extension}", self.tool.trim_start_matches("one")),
+            })
     }
 
     fn command(&self, id: &str) -> String {
@@ -77,20 +83,34 @@ impl Kind {
 /// The records in one document: a single object, or a pool of them.
 pub(super) fn within(document: Node) -> Vec<Record> {
     if document.name().is_empty() {
-        return document.children().filter(|child| !child.name().is_empty()).flat_map(within).collect();
+        return document
+            .children()
+            .filter(|child| !child.name().is_empty())
+            .flat_map(within)
+            .collect();
     }
     let pooled = document.name().strip_suffix("_POOL");
     let Some(kind) = KINDS.iter().find(|kind| kind.root == pooled.unwrap_or(document.name())) else {
         return Vec::new();
     };
-    let nodes: Vec<_> = if pooled.is_some() { document.all(kind.root).collect() } else { vec![document] };
+    let nodes: Vec<_> = if pooled.is_some() {
+        document.all(kind.root).collect()
+    } else {
+        vec![document]
+    };
     let with_id = nodes.into_iter().filter(|node| node.int("ID").is_some());
     with_id
         .map(|node| {
             // A pool lists VMs without their permissions unless it is extended, and networks without their leases.
             let short = pooled.is_some()
                 && (kind.root == VM.root && !node.child("PERMISSIONS").exists() || kind.root == VNET.root);
-            Record { kind: kind.root, label: kind.label, id: node.str("ID").trim(), node, short }
+            Record {
+                kind: kind.root,
+                label: kind.label,
+                id: node.str("ID").trim(),
+                node,
+                short,
+            }
         })
         .collect()
 }

@@ -101,9 +101,13 @@ impl Releases {
         // What the first resource that can tell says of each added attribute.
         let mut present = vec![None; ADDED.len()];
         for resource in cx.plan.resources.iter().filter(|resource| !resource.is_data) {
-            let Some(kind) = resource.type_name.strip_prefix("opennebula_") else { continue };
-            for (told, &(_, block, key, _)) in
-                present.iter_mut().zip(ADDED).filter(|(told, row)| told.is_none() && row.0 == kind)
+            let Some(kind) = resource.type_name.strip_prefix("opennebula_") else {
+                continue;
+            };
+            for (told, &(_, block, key, _)) in present
+                .iter_mut()
+                .zip(ADDED)
+                .filter(|(told, row)| told.is_none() && row.0 == kind)
             {
                 *told = shows(resource.before, block, key).or_else(|| shows(resource.after, block, key));
             }
@@ -114,10 +118,17 @@ impl Releases {
             }
         }
         // An attribute that is there says more than one that is not: plan text and trimmed plans leave some out.
-        let added =
-            |fact| present.iter().zip(ADDED).filter(move |(told, _)| **told == Some(fact)).map(|(_, row)| row.3);
+        let added = |fact| {
+            present
+                .iter()
+                .zip(ADDED)
+                .filter(move |(told, _)| **told == Some(fact))
+                .map(|(_, row)| row.3)
+        };
         added(true).for_each(|release| releases.keep(|version| version >= release));
-        added(false).filter(|_| !cx.plan.from_text).for_each(|release| releases.keep(|version| version < release));
+        added(false)
+            .filter(|_| !cx.plan.from_text)
+            .for_each(|release| releases.keep(|version| version < release));
         for constraint in cx.plan.configuration.constraints("opennebula") {
             releases.keep(|version| version.satisfies(constraint));
         }
@@ -129,8 +140,11 @@ impl Releases {
 
     /// Why a lock file's version was passed over, if it was.
     pub fn misfit(&self, cx: &Context) -> Option<String> {
-        let locked =
-            cx.evidence.version("opennebula").and_then(Version::parse).filter(|locked| !self.0.contains(locked))?;
+        let locked = cx
+            .evidence
+            .version("opennebula")
+            .and_then(Version::parse)
+            .filter(|locked| !self.0.contains(locked))?;
         Some(if locked > KNOWN[KNOWN.len() - 1] {
             format!(
                 "The OpenNebula provider is {locked}, which is newer than plansift knows. It is taken to behave as {} does, so check what matters against its changelog.",
@@ -165,7 +179,11 @@ impl Releases {
 
 /// Whether the object's schema has the attribute; `None` when the object does not tell.
 fn shows(object: Value, block: &str, key: &str) -> Option<bool> {
-    let holder = if block.is_empty() { object } else { object.get(block).at(0) };
+    let holder = if block.is_empty() {
+        object
+    } else {
+        object.get(block).at(0)
+    };
     (!holder.entries().is_empty()).then(|| holder.has(key))
 }
 

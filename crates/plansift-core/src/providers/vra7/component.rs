@@ -29,10 +29,23 @@ impl<'a> Component<'a> {
     /// The components of a deployment. An edited set can hold a phantom block with nothing in it, which is left out.
     pub fn all(deployment: Value<'a>) -> Vec<Self> {
         let set = deployment.get(BLOCKS);
-        let blocks = set.items().iter().enumerate().filter(|(_, block)| !block.get("component_name").is_empty());
-        let marked =
-            |block: Value| [set, block, block.get("configuration")].iter().any(|v| matches!(v, Value::Secret(_)));
-        blocks.map(|(index, block)| Self { index, block: *block, marked: marked(*block) }).collect()
+        let blocks = set
+            .items()
+            .iter()
+            .enumerate()
+            .filter(|(_, block)| !block.get("component_name").is_empty());
+        let marked = |block: Value| {
+            [set, block, block.get("configuration")]
+                .iter()
+                .any(|v| matches!(v, Value::Secret(_)))
+        };
+        blocks
+            .map(|(index, block)| Self {
+                index,
+                block: *block,
+                marked: marked(*block),
+            })
+            .collect()
     }
 
     /// Whether the plan does not say which components there are.
@@ -49,9 +62,15 @@ impl<'a> Component<'a> {
         let (old, new) = (Self::all(before), Self::all(after));
         let by_name = |all: &[Self]| all.iter().map(|one| (one.name(), *one)).collect::<FxHashMap<_, _>>();
         let (old_named, new_named) = (by_name(&old), by_name(&new));
-        let gone = old.iter().filter(|old| !new_named.contains_key(old.name())).map(|old| Pair::Old(*old));
-        let kept =
-            new.iter().map(|new| old_named.get(new.name()).map_or(Pair::New(*new), |old| Pair::Both(*old, *new)));
+        let gone = old
+            .iter()
+            .filter(|old| !new_named.contains_key(old.name()))
+            .map(|old| Pair::Old(*old));
+        let kept = new.iter().map(|new| {
+            old_named
+                .get(new.name())
+                .map_or(Pair::New(*new), |old| Pair::Both(*old, *new))
+        });
         kept.chain(gone).collect()
     }
 
@@ -93,7 +112,11 @@ impl<'a> Component<'a> {
         match self.instances() {
             [] => "its machines".to_owned(),
             many if many.len() > NAMED || self.marked => quote::count(many.len(), "machine"),
-            few => quote::list(&few.iter().map(|machine| cx.show(machine.get("name"))).collect::<Vec<_>>()),
+            few => quote::list(
+                &few.iter()
+                    .map(|machine| cx.show(machine.get("name")))
+                    .collect::<Vec<_>>(),
+            ),
         }
     }
 }

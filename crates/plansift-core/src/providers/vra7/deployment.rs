@@ -66,7 +66,11 @@ impl Run {
 impl<'a> Deployment<'_, 'a> {
     pub fn explain(&self, sheet: &mut Sheet) {
         let resource = self.resource;
-        let name = resource.before.get("name").text().or(resource.stored().get("name").text());
+        let name = resource
+            .before
+            .get("name")
+            .text()
+            .or(resource.stored().get("name").text());
         sheet.object = name.map(|name| format!("deployment {}", self.cx.show_text(name)));
         match resource.action {
             Action::Update => self.update(sheet),
@@ -84,20 +88,35 @@ impl<'a> Deployment<'_, 'a> {
 
     /// The record's machines of one component.
     pub fn recorded(&self, component: &str) -> &[Node<'a>] {
-        self.parts.as_ref().and_then(|parts| parts.get(component)).map_or(&[], Vec::as_slice)
+        self.parts
+            .as_ref()
+            .and_then(|parts| parts.get(component))
+            .map_or(&[], Vec::as_slice)
     }
 
     /// The components as the last apply stored them; none if the refresh changed nothing.
     fn stored(&self) -> Vec<Component<'a>> {
-        self.resource.drift.map(|drift| Component::all(drift.stored)).unwrap_or_default()
+        self.resource
+            .drift
+            .map(|drift| Component::all(drift.stored))
+            .unwrap_or_default()
     }
 
     fn update(&self, sheet: &mut Sheet) {
         let no = Some(false);
-        let mut run =
-            Run { outcome: Outcome { destroys: no, restarts: no, fails: no, recurs: no }, actions: Vec::new() };
+        let mut run = Run {
+            outcome: Outcome {
+                destroys: no,
+                restarts: no,
+                fails: no,
+                recurs: no,
+            },
+            actions: Vec::new(),
+        };
         let (before, after) = (self.resource.before.get(BLOCKS), self.resource.after.get(BLOCKS));
-        let withheld = [self.resource.before, self.resource.after].into_iter().any(Component::are_withheld);
+        let withheld = [self.resource.before, self.resource.after]
+            .into_iter()
+            .any(Component::are_withheld);
         let blocks_change = withheld || !equal_but_for_zeros(before, after);
         let mut refused = false;
         if withheld {
@@ -112,7 +131,12 @@ impl<'a> Deployment<'_, 'a> {
                 Effect::Fails,
                 "Checks the component names against the blueprint, and stops before it sends anything.",
             );
-            sheet.outcome = Outcome { destroys: no, restarts: no, fails: Some(true), recurs: Some(true) };
+            sheet.outcome = Outcome {
+                destroys: no,
+                restarts: no,
+                fails: Some(true),
+                recurs: Some(true),
+            };
             sheet.calls = Some(Vec::new());
             return;
         }
@@ -122,7 +146,10 @@ impl<'a> Deployment<'_, 'a> {
             sheet.step(effect, words);
         }
         if run.outcome.fails == Some(true) {
-            sheet.step(Effect::Fails, "Stops with \"Updating only description and/or reasons is not supported\".");
+            sheet.step(
+                Effect::Fails,
+                "Stops with \"Updating only description and/or reasons is not supported\".",
+            );
         }
         sheet.outcome = run.outcome;
     }
@@ -145,7 +172,9 @@ impl<'a> Deployment<'_, 'a> {
             }
         }
         if sheet.drafts.len() == known {
-            let draft = Draft::new(&CHURN, Source::Plan, path![BLOCKS]).proven(Cause::Computed).effect(Effect::None);
+            let draft = Draft::new(&CHURN, Source::Plan, path![BLOCKS])
+                .proven(Cause::Computed)
+                .effect(Effect::None);
             sheet.add(draft.why(CHURN.why).consequence("Nothing is sent for any component."));
         } else if run.actions.iter().any(|(request, ..)| *request != Request::ScaleIn) {
             sheet.notes.push(
@@ -165,7 +194,11 @@ impl<'a> Deployment<'_, 'a> {
             .title("A component changes, and the plan does not show how")
             .why("The blocks hold a sensitive value, or one that is not known until apply.")
             .consequence("Apply reconfigures or scales the component. If `cluster` shrinks, machines are destroyed.");
-        sheet.add(if self.cx.plan.from_text { draft.settled_by(Missing::plan_json().what) } else { draft });
+        sheet.add(if self.cx.plan.from_text {
+            draft.settled_by(Missing::plan_json().what)
+        } else {
+            draft
+        });
     }
 
     fn destroy(&self, sheet: &mut Sheet) {
@@ -174,21 +207,37 @@ impl<'a> Deployment<'_, 'a> {
         if before.get("deployment_destroy").text() == Some("false") {
             sheet.outcome.destroys = Some(false);
             let replaced = self.resource.action == Action::Replace;
-            let draft = Draft::new(&KEPT, Source::Plan, path![]).proven(Cause::Requested).why(KEPT.why);
-            let draft = draft.title("It leaves state, and its machines stay").fix(Fix::advice(KEPT.fix));
-            let also = if replaced { " A second deployment is then requested." } else { "" };
+            let draft = Draft::new(&KEPT, Source::Plan, path![])
+                .proven(Cause::Requested)
+                .why(KEPT.why);
+            let draft = draft
+                .title("It leaves state, and its machines stay")
+                .fix(Fix::advice(KEPT.fix));
+            let also = if replaced {
+                " A second deployment is then requested."
+            } else {
+                ""
+            };
             let draft = draft.effect(if replaced { Effect::Create } else { Effect::StateOnly });
             return sheet.add(draft.consequence(format!("{}{also}", KEPT.apply)));
         }
-        let machines: usize = Component::all(before).iter().map(|component| component.instances().len()).sum();
+        let machines: usize = Component::all(before)
+            .iter()
+            .map(|component| component.instances().len())
+            .sum();
         let which = if machines == 0 {
             "its machines".to_owned()
         } else {
             format!("its {}", quote::count(machines, "machine"))
         };
         sheet.cost = Some((Loss::Data, format!("vRA destroys {which}, with every disk.")));
-        sheet.step(Effect::Destructive, format!("Runs the Destroy action, which deletes {which}."));
-        sheet.backups.push(scale::backup(&format!("the machines of `{}`", self.resource.address)));
+        sheet.step(
+            Effect::Destructive,
+            format!("Runs the Destroy action, which deletes {which}."),
+        );
+        sheet
+            .backups
+            .push(scale::backup(&format!("the machines of `{}`", self.resource.address)));
         if self.resource.action == Action::Replace {
             sheet.step(Effect::Create, "Requests a new deployment from the catalogue.");
         } else {

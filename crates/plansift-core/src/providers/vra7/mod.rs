@@ -65,7 +65,10 @@ impl Provider for Vra7 {
     }
 
     fn model<'a>(&self, cx: Context<'a>) -> Box<dyn Model<'a> + 'a> {
-        Box::new(Tenant { cx, records: Records::new(cx.evidence) })
+        Box::new(Tenant {
+            cx,
+            records: Records::new(cx.evidence),
+        })
     }
 }
 
@@ -81,18 +84,30 @@ impl<'a> Model<'a> for Tenant<'a> {
         if is_modelled(resource) {
             sheet.modelled = true;
             let record = self.records.fitting(&self.cx, resource, sheet);
-            let parts = record.filter(|_| resource.action == Action::Update).map(records::by_component);
-            Deployment { cx: &self.cx, resource, parts }.explain(sheet);
+            let parts = record
+                .filter(|_| resource.action == Action::Update)
+                .map(records::by_component);
+            Deployment {
+                cx: &self.cx,
+                resource,
+                parts,
+            }
+            .explain(sheet);
         }
     }
 
     fn wanted(&self, resource: &'a Resource<'a>) -> Vec<WantedRecord> {
-        records::wanted(resource).filter(|_| is_modelled(resource)).into_iter().collect()
+        records::wanted(resource)
+            .filter(|_| is_modelled(resource))
+            .into_iter()
+            .collect()
     }
 }
 
 /// Before 1.0 the components were one flat map, which behaves differently.
 fn is_modelled(resource: &Resource) -> bool {
-    let is_flat = [resource.before, resource.after].iter().any(|side| !side.get(BLOCKS).entries().is_empty());
+    let is_flat = [resource.before, resource.after]
+        .iter()
+        .any(|side| !side.get(BLOCKS).entries().is_empty());
     resource.type_name == "vra7_deployment" && !resource.is_data && !is_flat
 }

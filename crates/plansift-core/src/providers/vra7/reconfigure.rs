@@ -47,8 +47,15 @@ pub(super) fn explain(deployment: &Deployment, sides: [Component; 3], sheet: &mu
         if !old.configuration().is_empty() {
             Run::doubt(&mut run.outcome.restarts);
             let draft = Draft::new(&RECONFIGURE, Source::Plan, new.path(&["configuration"])).likely(Cause::Requested);
-            let draft = draft.title(format!("The configuration of {} is not known until apply", new.label(cx)));
-            sheet.add(draft.why("It was removed, or it waits for another change.").consequence(RECONFIGURE.apply));
+            let draft = draft.title(format!(
+                "The configuration of {} is not known until apply",
+                new.label(cx)
+            ));
+            sheet.add(
+                draft
+                    .why("It was removed, or it waits for another change.")
+                    .consequence(RECONFIGURE.apply),
+            );
         }
         return;
     }
@@ -65,14 +72,17 @@ pub(super) fn explain(deployment: &Deployment, sides: [Component; 3], sheet: &mu
         return;
     }
     Run::doubt(&mut run.outcome.restarts);
-    let words = format!("Runs Reconfigure on {}. vRA may restart a machine for that.", old.machines(cx));
+    let words = format!(
+        "Runs Reconfigure on {}. vRA may restart a machine for that.",
+        old.machines(cx)
+    );
     run.actions.push((Request::Reconfigure, words, Effect::Update));
     if new.cluster().int() > old.cluster().int() {
         Run::doubt(&mut run.outcome.recurs);
         let label = new.label(cx);
-        sheet
-            .notes
-            .push(format!("Only the machines that {label} has now are reconfigured, not those that Scale Out adds."));
+        sheet.notes.push(format!(
+            "Only the machines that {label} has now are reconfigured, not those that Scale Out adds."
+        ));
     }
 }
 
@@ -80,7 +90,11 @@ fn changed(deployment: &Deployment, [stored, old, new]: [Component; 3], key: &st
     let cx = deployment.cx;
     let [kept, was, is] = [stored, old, new].map(|side| side.configuration().get(key));
     let read = |machine: &Value| machine.get("properties").get(key).text().is_some();
-    let on_machine = old.instances().last().filter(|machine| read(machine)).map(|m| m.get("properties").get(key));
+    let on_machine = old
+        .instances()
+        .last()
+        .filter(|machine| read(machine))
+        .map(|m| m.get("properties").get(key));
     let has_it = |machine: &Value| machine.get("properties").get(key) == is;
 
     let mut draft = Draft::new(&RECONFIGURE, Source::Plan, new.path(&["configuration", key]));
@@ -95,8 +109,9 @@ fn changed(deployment: &Deployment, [stored, old, new]: [Component; 3], key: &st
             old.machines(cx)
         ));
     let draft = if kept != was && !kept.is_hidden() {
-        let draft =
-            draft.proven(Cause::Drift).why("It was changed in vRA since the last apply, and apply sets it again.");
+        let draft = draft
+            .proven(Cause::Drift)
+            .why("It was changed in vRA since the last apply, and apply sets it again.");
         match cx.literal(was).filter(|_| !draft.secret) {
             Some(value) => {
                 let summary = "To keep the machine as it is, write its value in `configuration`.";
@@ -105,9 +120,13 @@ fn changed(deployment: &Deployment, [stored, old, new]: [Component; 3], key: &st
             None => draft,
         }
     } else if on_machine.is_some() && old.instances().iter().all(has_it) {
-        draft.likely(Cause::Provider).why("The machines already have this value, but state does not track the key yet.")
+        draft
+            .likely(Cause::Provider)
+            .why("The machines already have this value, but state does not track the key yet.")
     } else {
-        draft.cause(Cause::Requested, !is.is_unknown()).why("The configuration asks for this.")
+        draft
+            .cause(Cause::Requested, !is.is_unknown())
+            .why("The configuration asks for this.")
     };
     if ["cpu", "memory", "storage", "description"].contains(&key) {
         return draft;
@@ -116,7 +135,10 @@ fn changed(deployment: &Deployment, [stored, old, new]: [Component; 3], key: &st
         Run::doubt(&mut run.outcome.recurs);
     }
     let mut draft = draft;
-    draft.finding.consequence.push_str(" The value is sent only if the action's form has a field of this name.");
+    draft
+        .finding
+        .consequence
+        .push_str(" The value is sent only if the action's form has a field of this name.");
     draft
 }
 
@@ -133,13 +155,23 @@ fn removed(deployment: &Deployment, [_, old, new]: [Component; 3], key: &str, wa
         .values(cx, Parties::planned(was, Value::Null))
         .why("The key has left the configuration, and the provider looks only at those that remain.")
         .consequence("The machines keep the value. State forgets it, so the next plan is clean.");
-    if built_in { draft } else { draft.fix(Fix::advice(KEY_REMOVED.fix)) }
+    if built_in {
+        draft
+    } else {
+        draft.fix(Fix::advice(KEY_REMOVED.fix))
+    }
 }
 
 /// Machines that differ from a value on which the configuration and state agree.
 pub(super) fn uneven(deployment: &Deployment, sheet: &mut Sheet) {
     let (cx, resource) = (deployment.cx, deployment.resource);
-    if !resource.before.get(super::BLOCKS).items().iter().any(|block| block.get("instances").items().len() > 1) {
+    if !resource
+        .before
+        .get(super::BLOCKS)
+        .items()
+        .iter()
+        .any(|block| block.get("instances").items().len() > 1)
+    {
         return;
     }
     for pair in Component::pairs(resource.before, resource.after) {
@@ -159,9 +191,18 @@ pub(super) fn uneven(deployment: &Deployment, sheet: &mut Sheet) {
                 let draft = draft
                     .proven(Cause::Drift)
                     .effect(Effect::Remains)
-                    .title(format!("`{}` differs on {}", cx.show_text(key), cx.show(machine.get("name"))))
+                    .title(format!(
+                        "`{}` differs on {}",
+                        cx.show_text(key),
+                        cx.show(machine.get("name"))
+                    ))
                     .values(cx, Parties::planned(wanted, wanted).server(Some(*held)));
-                sheet.add(draft.why(UNEVEN.why).consequence(UNEVEN.apply).fix(Fix::advice(UNEVEN.fix)));
+                sheet.add(
+                    draft
+                        .why(UNEVEN.why)
+                        .consequence(UNEVEN.apply)
+                        .fix(Fix::advice(UNEVEN.fix)),
+                );
             }
         }
     }
@@ -177,5 +218,7 @@ fn lines(deployment: &Deployment, component: Component, key: &str) -> Vec<String
         .map(|machine| (machine.str("name"), records::property(machine, key)));
     let show = |text| deployment.cx.show_text(text);
     let lines = found.filter(|(_, value)| value.exists());
-    lines.map(|(name, value)| format!("{}: \"{}\": {}", show(name), show(value.name()), show(value.text()))).collect()
+    lines
+        .map(|(name, value)| format!("{}: \"{}\": {}", show(name), show(value.name()), show(value.text())))
+        .collect()
 }

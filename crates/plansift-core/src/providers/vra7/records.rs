@@ -28,8 +28,18 @@ pub(super) fn within(document: Node) -> Vec<Record> {
     let is_deployment = |node: &Node| {
         !node.str("id").is_empty() && node.child("catalogItem").exists() && node.child("components").is_section()
     };
-    let nodes = std::iter::once(document).chain(document.all("content")).filter(is_deployment);
-    nodes.map(|node| Record { kind: KIND, label: "vRA deployment", id: node.str("id"), node, short: false }).collect()
+    let nodes = std::iter::once(document)
+        .chain(document.all("content"))
+        .filter(is_deployment);
+    nodes
+        .map(|node| Record {
+            kind: KIND,
+            label: "vRA deployment",
+            id: node.str("id"),
+            node,
+            short: false,
+        })
+        .collect()
 }
 
 /// The run's deployments.
@@ -41,7 +51,10 @@ pub(super) struct Records<'a> {
 
 impl<'a> Records<'a> {
     pub fn new(evidence: &'a Evidence<'a>) -> Self {
-        Self { evidence, by_name: OnceLock::new() }
+        Self {
+            evidence,
+            by_name: OnceLock::new(),
+        }
     }
 
     /// The deployment's record, unless it tells of another time than the plan does.
@@ -54,7 +67,9 @@ impl<'a> Records<'a> {
         let components = Component::all(resource.before);
         let instances = || components.iter().flat_map(|component| component.instances());
         let fits = instances().all(|instance| {
-            let Some(id) = instance.get("resource_id").text() else { return true };
+            let Some(id) = instance.get("resource_id").text() else {
+                return true;
+            };
             machines.get(id).is_some_and(|machine| {
                 let read = |key| instance.get("properties").get(key).text();
                 ["cpu", "memory", "storage"]
@@ -78,7 +93,8 @@ impl<'a> Records<'a> {
 
     fn by_name(&self) -> &FxHashMap<&'a str, Node<'a>> {
         let all = self.evidence.records().iter().filter(|record| record.kind == KIND);
-        self.by_name.get_or_init(|| all.map(|record| (record.node.str("name"), record.node)).collect())
+        self.by_name
+            .get_or_init(|| all.map(|record| (record.node.str("name"), record.node)).collect())
     }
 }
 
@@ -87,7 +103,10 @@ pub(super) fn by_component(record: Node<'_>) -> FxHashMap<&str, Vec<Node<'_>>> {
     let mut parts: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for part in record.all("components") {
         let component = Some(part.str("data/Component")).filter(|name| !name.is_empty());
-        parts.entry(component.unwrap_or(part.str("name"))).or_default().push(part);
+        parts
+            .entry(component.unwrap_or(part.str("name")))
+            .or_default()
+            .push(part);
     }
     parts
 }
@@ -101,7 +120,12 @@ fn machines<'a>(record: Node<'a>) -> impl Iterator<Item = Node<'a>> {
 
 /// A machine's property, by the provider's name for it.
 pub(super) fn property<'a>(machine: Node<'a>, key: &str) -> Node<'a> {
-    machine.child("data").child(RENAMED.iter().find(|(own, _)| *own == key).map_or(key, |(_, server)| server))
+    machine.child("data").child(
+        RENAMED
+            .iter()
+            .find(|(own, _)| *own == key)
+            .map_or(key, |(_, server)| server),
+    )
 }
 
 pub(super) fn wanted(resource: &Resource) -> Option<WantedRecord> {

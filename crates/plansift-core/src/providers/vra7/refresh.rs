@@ -93,11 +93,25 @@ fn components(cx: &Context, drift: Drift, sheet: &mut Sheet) {
     }
     collected.sort_unstable();
     collected.dedup();
-    let mut names: Vec<_> = collected.iter().take(4).map(|name| format!("`{}`", cx.show_text(name))).collect();
+    let mut names: Vec<_> = collected
+        .iter()
+        .take(4)
+        .map(|name| format!("`{}`", cx.show_text(name)))
+        .collect();
     names.extend((collected.len() > 4).then(|| format!("{} more", collected.len() - 4)));
-    let which = if names.is_empty() { "computed fields".to_owned() } else { quote::list(&names) };
-    let draft = Draft::new(&COLLECTED, Source::Refresh, path![BLOCKS]).proven(Cause::Computed).effect(Effect::None);
-    sheet.add(draft.why(format!("Only {which} changed, which vRA keeps up by itself.")).consequence(COLLECTED.apply));
+    let which = if names.is_empty() {
+        "computed fields".to_owned()
+    } else {
+        quote::list(&names)
+    };
+    let draft = Draft::new(&COLLECTED, Source::Refresh, path![BLOCKS])
+        .proven(Cause::Computed)
+        .effect(Effect::None);
+    sheet.add(
+        draft
+            .why(format!("Only {which} changed, which vRA keeps up by itself."))
+            .consequence(COLLECTED.apply),
+    );
 }
 
 fn component<'a>(
@@ -109,7 +123,11 @@ fn component<'a>(
 ) {
     let finding = |path: Path, key: &str, was, is, place: &str| {
         let masked = [Value::Secret(&Value::Hidden); 2];
-        let [was, is] = if old.hides(key) || new.hides(key) { masked } else { [was, is] };
+        let [was, is] = if old.hides(key) || new.hides(key) {
+            masked
+        } else {
+            [was, is]
+        };
         let title = format!("`{}` of {place} was changed in vRA", cx.show_text(key));
         refreshed_edit(cx, &Difference::at(path, was, is)).title(title)
     };
@@ -139,7 +157,9 @@ fn component<'a>(
                 let property = path.iter().cloned().chain(path!["properties", key]).collect();
                 let mut draft = finding(property, key, was, is, &name);
                 if !RENAMED.iter().any(|(own, _)| *own == key) {
-                    draft = draft.likely(Cause::Drift).why("A person or a workflow changed this custom property.");
+                    draft = draft
+                        .likely(Cause::Drift)
+                        .why("A person or a workflow changed this custom property.");
                 }
                 sheet.add(draft);
             }

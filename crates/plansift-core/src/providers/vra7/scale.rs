@@ -26,19 +26,32 @@ pub(super) fn explain(deployment: &Deployment, [stored, old, new]: [Component; 3
     let draft = Draft::new(&SCALE, Source::Plan, new.path(&["cluster"]));
     if new.cluster().is_unknown() {
         Run::doubt(&mut run.outcome.destroys);
-        let draft = draft.likely(Cause::Requested).title(format!("The size of {label} is not known until apply"));
+        let draft = draft
+            .likely(Cause::Requested)
+            .title(format!("The size of {label} is not known until apply"));
         return sheet.add(draft.consequence("If it comes out smaller, apply destroys machines."));
     }
-    let (Some(have), Some(want)) = (old.cluster().int(), new.cluster().int()) else { return };
+    let (Some(have), Some(want)) = (old.cluster().int(), new.cluster().int()) else {
+        return;
+    };
     if have == want {
         return;
     }
-    let (drifted, defaulted) = (stored.cluster() != old.cluster(), want == 1 && is_left_out(deployment, new));
+    let (drifted, defaulted) = (
+        stored.cluster() != old.cluster(),
+        want == 1 && is_left_out(deployment, new),
+    );
     let count = quote::count(usize::try_from(have.abs_diff(want)).unwrap_or(usize::MAX), "machine");
     let draft = draft
         .proven(if drifted { Cause::Drift } else { Cause::Requested })
-        .title(format!("{} goes from {have} to {want} machines", quote::capitalised(&label)))
-        .values(cx, Parties::planned(stored.cluster(), new.cluster()).server(Some(old.cluster())))
+        .title(format!(
+            "{} goes from {have} to {want} machines",
+            quote::capitalised(&label)
+        ))
+        .values(
+            cx,
+            Parties::planned(stored.cluster(), new.cluster()).server(Some(old.cluster())),
+        )
         .why(match (drifted, defaulted) {
             (true, _) => "The number of machines was changed in vRA since the last apply.",
             (_, true) => "The block does not set `cluster`, which then defaults to 1.",
@@ -51,14 +64,19 @@ pub(super) fn explain(deployment: &Deployment, [stored, old, new]: [Component; 3
 
     let draft = if want <= 0 {
         run.outcome.recurs = Some(true);
-        draft.effect(Effect::Ignored).consequence("The provider takes 0 for \"not set\", and sends nothing.").fix(keep)
+        draft
+            .effect(Effect::Ignored)
+            .consequence("The provider takes 0 for \"not set\", and sends nothing.")
+            .fix(keep)
     } else if want > have {
         run.actions.push((
             Request::ScaleOut,
             format!("Runs Scale Out, which adds {count} to {label}."),
             Effect::Create,
         ));
-        let draft = draft.effect(Effect::Create).consequence(format!("Scale Out adds {count}. The present ones stay."));
+        let draft = draft
+            .effect(Effect::Create)
+            .consequence(format!("Scale Out adds {count}. The present ones stay."));
         if drifted { draft.fix(keep) } else { draft }
     } else {
         run.outcome.destroys = Some(true);
@@ -74,7 +92,10 @@ pub(super) fn explain(deployment: &Deployment, [stored, old, new]: [Component; 3
             .destroys(Loss::Data)
             .overshoots(defaulted)
             .harm(format!("destroys {count} of"))
-            .consequence(format!("Scale In destroys {count}, with every disk. vRA chooses among {}.", old.machines(cx)))
+            .consequence(format!(
+                "Scale In destroys {count}, with every disk. vRA chooses among {}.",
+                old.machines(cx)
+            ))
             .fix(keep)
     };
     sheet.add(draft);
@@ -88,7 +109,14 @@ pub(super) fn backup(machines: &str) -> Fix {
 
 /// Whether the configuration shows the component's block, with no `cluster` in it.
 fn is_left_out(deployment: &Deployment, component: Component) -> bool {
-    let blocks = deployment.cx.plan.configuration.entry(deployment.resource).get("expressions").get(BLOCKS).items();
+    let blocks = deployment
+        .cx
+        .plan
+        .configuration
+        .entry(deployment.resource)
+        .get("expressions")
+        .get(BLOCKS)
+        .items();
     let own = blocks
         .iter()
         .take(MOST_BLOCKS)

@@ -57,13 +57,15 @@ pub(super) fn explain(deployment: &Deployment, blocks_change: bool, sheet: &mut 
         let draft = |rule| planned_edit(cx, resource, rule, &edit);
         sheet.add(match name {
             "expiry_date" => {
-                let words = format!("Runs Change Lease, so that the deployment expires at {}.", cx.show(after));
+                let words = format!(
+                    "Runs Change Lease, so that the deployment expires at {}.",
+                    cx.show(after)
+                );
                 run.actions.push((Request::ChangeLease, words.clone(), Effect::Update));
-                draft(&LEASE).effect(Effect::Update).title("The expiry date changes").consequence(words.replacen(
-                    "Runs",
-                    "Apply runs",
-                    1,
-                ))
+                draft(&LEASE)
+                    .effect(Effect::Update)
+                    .title("The expiry date changes")
+                    .consequence(words.replacen("Runs", "Apply runs", 1))
             }
             "description" | "reasons" => text(draft(&DESCRIPTION), name, blocks_change || changes("lease_days"), run),
             "catalog_item_name" if after.is_empty() => {
@@ -102,12 +104,18 @@ fn text(draft: Draft, name: &str, accompanied: bool, run: &mut Run) -> Draft {
             let consequence = "Apply stops with \"Updating only description and/or reasons is not supported\".";
             draft.effect(Effect::Fails).consequence(consequence).fix(fix)
         }
-        (true, "reasons") => draft.effect(Effect::StateOnly).consequence("It goes with any request that apply makes."),
+        (true, "reasons") => draft
+            .effect(Effect::StateOnly)
+            .consequence("It goes with any request that apply makes."),
         (true, _) => {
             let cause = draft.finding.cause;
             let consequence =
                 "It describes any request that apply makes. The deployment probably keeps its old description.";
-            draft.likely(cause).effect(Effect::Ignored).consequence(consequence).fix(fix)
+            draft
+                .likely(cause)
+                .effect(Effect::Ignored)
+                .consequence(consequence)
+                .fix(fix)
         }
     }
 }
@@ -115,7 +123,9 @@ fn text(draft: Draft, name: &str, accompanied: bool, run: &mut Run) -> Draft {
 fn first_request_only(draft: Draft, name: &str, importing: bool) -> Draft {
     if importing {
         let draft = draft.likely(Cause::Provider).effect(Effect::StateOnly);
-        return draft.why("An import cannot read this value.").consequence("Apply stores it, and sends nothing.");
+        return draft
+            .why("An import cannot read this value.")
+            .consequence("Apply stores it, and sends nothing.");
     }
     let draft = draft.effect(Effect::Ignored).consequence(
         "Apply reports success and sends nothing. State takes the new value, so the next plan looks clean although \
@@ -136,9 +146,10 @@ fn catalog_name(deployment: &Deployment, draft: Draft, name: Value) -> Draft {
         .why(CATALOG_NAME.why)
         .consequence(CATALOG_NAME.apply);
     match deployment.cx.literal(name) {
-        Some(name) => {
-            draft.fix(Fix::hcl("Write this in place of `catalog_item_id`.", format!("catalog_item_name = {name}")))
-        }
+        Some(name) => draft.fix(Fix::hcl(
+            "Write this in place of `catalog_item_id`.",
+            format!("catalog_item_name = {name}"),
+        )),
         None => draft,
     }
 }

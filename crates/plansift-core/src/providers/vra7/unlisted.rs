@@ -32,8 +32,10 @@ pub(super) static NOT_DEPLOYED: Rule = Rule {
 pub(super) fn not_configured(deployment: &Deployment, old: Component, sheet: &mut Sheet, run: &mut Run) {
     let (cx, label) = (deployment.cx, old.label(deployment.cx));
     run.outcome.recurs = Some(true);
-    let mut draft = Draft::new(&NOT_CONFIGURED, Source::Plan, old.path(&[]))
-        .consequence(format!("Nothing is sent, and {} will run on. The next plan shows this again.", old.machines(cx)));
+    let mut draft = Draft::new(&NOT_CONFIGURED, Source::Plan, old.path(&[])).consequence(format!(
+        "Nothing is sent, and {} will run on. The next plan shows this again.",
+        old.machines(cx)
+    ));
     // Only a block of the user's can have put keys into `configuration`.
     draft = if old.configuration().entries().is_empty() {
         draft
@@ -50,7 +52,10 @@ pub(super) fn not_configured(deployment: &Deployment, old: Component, sheet: &mu
     };
     let name = cx.literal(Value::Text(old.name()));
     if let Some((name, cluster)) = name.zip(old.cluster().int()) {
-        let block = quote::block(super::BLOCKS, &[("component_name", name), ("cluster", cluster.to_string())]);
+        let block = quote::block(
+            super::BLOCKS,
+            &[("component_name", name), ("cluster", cluster.to_string())],
+        );
         draft = draft.fix(Fix::hcl("Add a block that matches the component.", block));
         if cluster > 1 {
             draft = draft
@@ -58,7 +63,13 @@ pub(super) fn not_configured(deployment: &Deployment, old: Component, sheet: &mu
         }
     }
     let own = deployment.recorded(old.name()).iter().take(4);
-    let line = |name| format!("{}: \"Component\": \"{}\"", cx.show_text(name), cx.show_text(old.name()));
+    let line = |name| {
+        format!(
+            "{}: \"Component\": \"{}\"",
+            cx.show_text(name),
+            cx.show_text(old.name())
+        )
+    };
     sheet.add(draft.evidence(own.map(|machine| line(machine.str("name")))));
 }
 
@@ -73,7 +84,10 @@ pub(super) fn not_deployed(
     let label = new.label(deployment.cx);
     run.outcome.recurs = Some(true);
     let draft = Draft::new(&NOT_DEPLOYED, Source::Plan, new.path(&[]))
-        .title(format!("{} has no machines in the deployment", quote::capitalised(&label)))
+        .title(format!(
+            "{} has no machines in the deployment",
+            quote::capitalised(&label)
+        ))
         .effect(Effect::Ignored)
         .consequence("Nothing is sent, and no machine is made. The next plan shows this again.");
     let in_record = deployment.parts.as_ref().map(|parts| parts.contains_key(new.name()));
@@ -81,12 +95,17 @@ pub(super) fn not_deployed(
 
     let draft = if was_stored {
         let fix = Fix::advice("Scale the component out in vRA, or remove its block.");
-        draft.proven(Cause::Drift).why("Its machines were deleted in vRA since the last apply.").fix(fix)
+        draft
+            .proven(Cause::Drift)
+            .why("Its machines were deleted in vRA since the last apply.")
+            .fix(fix)
     } else if in_record == Some(true) {
         draft
             .likely(Cause::Provider)
             .why("The component is not a machine, so the provider never reads it back, and cannot change it.")
-            .fix(Fix::advice("Remove the block. It had its effect, if any, when the deployment was made."))
+            .fix(Fix::advice(
+                "Remove the block. It had its effect, if any, when the deployment was made.",
+            ))
     } else {
         Run::doubt(&mut run.outcome.fails);
         let draft = draft

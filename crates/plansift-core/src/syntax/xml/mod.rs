@@ -31,11 +31,25 @@ pub(crate) struct Document<'a> {
 /// The document at the start of `text`.
 pub(crate) fn first<'a>(text: &'a str, arena: &'a Bump) -> Result<Document<'a>, Fault> {
     let leaves = [None; REMEMBERED];
-    let mut tree = Tree { text, arena, open: Vec::new(), nodes: Vec::new(), leaves, parts: Vec::new(), in_leaf: false };
+    let mut tree = Tree {
+        text,
+        arena,
+        open: Vec::new(),
+        nodes: Vec::new(),
+        leaves,
+        parts: Vec::new(),
+        in_leaf: false,
+    };
     let (mut from, mut lost) = (0, 0);
     loop {
         let stop = match tree.read(from) {
-            Ok(length) => return Ok(Document { root: *tree.nodes[0], length, lost }),
+            Ok(length) => {
+                return Ok(Document {
+                    root: *tree.nodes[0],
+                    length,
+                    lost,
+                });
+            }
             Err(stop) => stop,
         };
         if !tree.open.first().is_some_and(|(root, _)| root.ends_with("_POOL")) || matches!(stop, Stop::TooDeep) {
@@ -54,10 +68,17 @@ pub(crate) fn first<'a>(text: &'a str, arena: &'a Bump) -> Result<Document<'a>, 
                 tree.in_leaf = false;
                 tree.close();
                 // Whatever follows the last whole record may be another document, so it is left to the caller.
-                let end_tag = tree.nodes[0].children().last().map(|record| format!("</{}>", record.name()));
+                let end_tag = tree.nodes[0]
+                    .children()
+                    .last()
+                    .map(|record| format!("</{}>", record.name()));
                 let length = end_tag.and_then(|tag| Some(text.get(..at)?.rfind(&tag)? + tag.len()));
                 return length
-                    .map(|length| Document { root: *tree.nodes[0], length, lost })
+                    .map(|length| Document {
+                        root: *tree.nodes[0],
+                        length,
+                        lost,
+                    })
                     .ok_or_else(|| stop.fault(text));
             }
         }
@@ -78,7 +99,10 @@ impl Stop {
                 let at = text.len() - text.as_bytes()[at..].trim_ascii_start().len();
                 let read = &text.as_bytes()[..at];
                 let line_start = memchr::memrchr(b'\n', read).map_or(0, |newline| newline + 1);
-                Fault::Broken { line: memchr::memchr_iter(b'\n', read).count() + 1, column: at - line_start + 1 }
+                Fault::Broken {
+                    line: memchr::memchr_iter(b'\n', read).count() + 1,
+                    column: at - line_start + 1,
+                }
             }
             Self::End => Fault::CutShort { bytes: text.len() },
             Self::TooDeep => Fault::TooDeep,
@@ -122,7 +146,12 @@ impl<'a> Tree<'a> {
             let closed = match event {
                 Ok(Event::Start(tag)) => self.start(&tag, at).map(|()| false)?,
                 Ok(Event::Empty(tag)) => self.start(&tag, at).map(|()| true)?,
-                Ok(Event::End(tag)) if self.open.last().is_some_and(|(name, _)| *name == tag.name().into_inner()) => {
+                Ok(Event::End(tag))
+                    if self
+                        .open
+                        .last()
+                        .is_some_and(|(name, _)| *name == tag.name().into_inner()) =>
+                {
                     true
                 }
                 Ok(Event::Text(text)) if self.in_leaf => self.add(Part::Plain(self.keep(text.into_inner()))),
@@ -178,7 +207,8 @@ impl<'a> Tree<'a> {
     fn push_leaf(&mut self, name: &'a str, text: &'a str) {
         let known = &mut self.leaves[FxBuildHasher.hash_one((name, text)) as usize % REMEMBERED];
         let same = known.filter(|known| known.name() == name && known.text() == text);
-        self.nodes.push(*known.insert(same.unwrap_or_else(|| self.arena.alloc(Node::new(name, text, &[])))));
+        self.nodes
+            .push(*known.insert(same.unwrap_or_else(|| self.arena.alloc(Node::new(name, text, &[])))));
     }
 
     fn start(&mut self, tag: &BytesStart, at: usize) -> Result<(), Stop> {
@@ -188,7 +218,10 @@ impl<'a> Tree<'a> {
         // The event lends its name only for as long as it lives, so the name is taken from the input instead.
         let lent = tag.name().into_inner();
         let offset = lent.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
-        let name = self.text.get(offset..offset.wrapping_add(lent.len())).ok_or(Stop::At(at))?;
+        let name = self
+            .text
+            .get(offset..offset.wrapping_add(lent.len()))
+            .ok_or(Stop::At(at))?;
         self.open(name);
         if tag.attributes_raw().is_empty() {
             return Ok(());
@@ -214,13 +247,18 @@ impl<'a> Tree<'a> {
 
     fn close(&mut self) {
         let Some((name, first)) = self.open.pop() else { return };
-        let text = if std::mem::take(&mut self.in_leaf) { self.content() } else { "" };
+        let text = if std::mem::take(&mut self.in_leaf) {
+            self.content()
+        } else {
+            ""
+        };
         if first == self.nodes.len() {
             return self.push_leaf(local(name), text);
         }
         let children = self.arena.alloc_slice_copy(&self.nodes[first..]);
         self.nodes.truncate(first);
-        self.nodes.push(self.arena.alloc(Node::new(local(name), text, children)));
+        self.nodes
+            .push(self.arena.alloc(Node::new(local(name), text, children)));
     }
 
     /// An element's text. CDATA is exact; the line breaks that a formatter puts around it, or around plain text, are not.
@@ -257,5 +295,7 @@ impl<'a> Tree<'a> {
 
 /// A name without its namespace prefix.
 fn local(name: &str) -> &str {
-    name.bytes().position(|byte| byte == b':').map_or(name, |colon| &name[colon + 1..])
+    name.bytes()
+        .position(|byte| byte == b':')
+        .map_or(name, |colon| &name[colon + 1..])
 }

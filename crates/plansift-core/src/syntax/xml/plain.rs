@@ -27,13 +27,18 @@ pub(super) fn first(text: &str) -> Option<(Markup<'_>, &str)> {
     }
     let content = rest.strip_prefix('>')?;
     let leaf = value(content).and_then(|(text, end)| {
-        Some((Markup::Leaf { name, text }, end.strip_prefix("</")?.strip_prefix(name)?.strip_prefix('>')?))
+        Some((
+            Markup::Leaf { name, text },
+            end.strip_prefix("</")?.strip_prefix(name)?.strip_prefix('>')?,
+        ))
     });
     Some(leaf.unwrap_or((Markup::Start(name), content)))
 }
 
 fn name(text: &str) -> Option<(&str, &str)> {
-    let length = text.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_')?;
+    let length = text
+        .bytes()
+        .position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_')?;
     (length > 0).then(|| text.split_at(length))
 }
 

@@ -33,7 +33,12 @@ fn the_churn_of_untouched_siblings_is_told_by_the_edit() {
     let before = json!([{"port": 22, "cidr": "a", "note": "", "off": false}, {"port": 80, "cidr": "b", "note": "", "off": false}]);
     let after = json!([{"port": 22, "cidr": "a", "note": null, "off": null}, {"port": 81, "cidr": "b", "note": null, "off": null}]);
     let report = update("x_firewall.a", rules(before), rules(after));
-    let shown: Vec<_> = report.findings.iter().filter(|f| f.stands_out()).map(|f| f.path_text()).collect();
+    let shown: Vec<_> = report
+        .findings
+        .iter()
+        .filter(|f| f.stands_out())
+        .map(|f| f.path_text())
+        .collect();
     assert_eq!((shown, report.findings.len()), (vec!["rule[1].port".to_owned()], 2));
 }
 
@@ -78,7 +83,11 @@ fn a_very_long_list_is_paired_too() {
 /// A value of a few levels, from so few parts that two of them often nearly agree.
 fn arbitrary(random: &mut fastrand::Rng, depth: u32) -> Value {
     let object = |random: &mut fastrand::Rng| -> Value {
-        ["name", "a", "b"].into_iter().take(random.usize(..4)).map(|key| (key, arbitrary(random, depth - 1))).collect()
+        ["name", "a", "b"]
+            .into_iter()
+            .take(random.usize(..4))
+            .map(|key| (key, arbitrary(random, depth - 1)))
+            .collect()
     };
     match random.u32(..if depth == 0 { 6 } else { 10 }) {
         0 => Value::Null,
@@ -98,7 +107,11 @@ fn every_difference_has_a_finding_and_none_in_a_plan_is_folded_without_proof() {
     for _ in 0..1500 {
         let (before, after) = (arbitrary(&mut random, 3), arbitrary(&mut random, 3));
         let report = update("x_thing.a", json!({"v": before, "n": 1}), json!({"v": after, "n": 2}));
-        let found: Vec<_> = report.findings.iter().filter(|f| f.path_text().starts_with('v')).collect();
+        let found: Vec<_> = report
+            .findings
+            .iter()
+            .filter(|f| f.path_text().starts_with('v'))
+            .collect();
         assert_eq!(found.is_empty(), before == after, "{before} -> {after}");
         assert!(found.iter().all(|f| !f.harmless), "{before} -> {after}");
     }
@@ -119,7 +132,10 @@ fn blocks_that_plan_text_abridges_keep_its_pairing() {
             "      ~ rule {{\n          ~ port = {from} -> {to}\n            # (3 unchanged attributes hidden)\n        }}\n"
         )
     };
-    assert_eq!(paths(&text(&(block(1, 2) + &block(2, 1))), Source::Plan), ["rule[0].port", "rule[1].port"]);
+    assert_eq!(
+        paths(&text(&(block(1, 2) + &block(2, 1))), Source::Plan),
+        ["rule[0].port", "rule[1].port"]
+    );
 }
 
 #[test]

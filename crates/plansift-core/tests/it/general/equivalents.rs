@@ -8,7 +8,11 @@ use crate::support::{change, explain_texts, finding, plan, verdict};
 
 /// The rule that takes one attribute's change, and whether it folds it away.
 fn judged(type_name: &str, attribute: &str, before: impl Into<Value>, after: impl Into<Value>) -> (String, bool) {
-    let report = update(&format!("{type_name}.a"), json!({attribute: before.into()}), json!({attribute: after.into()}));
+    let report = update(
+        &format!("{type_name}.a"),
+        json!({attribute: before.into()}),
+        json!({attribute: after.into()}),
+    );
     let found = only(&report);
     (found.rule.trim_start_matches("general/").to_owned(), found.harmless)
 }
@@ -25,15 +29,20 @@ fn shown(rule: &str) -> (String, bool) {
 fn null_against_empty_is_proven_in_a_refresh_but_not_in_a_plan() {
     let report = refresh("x_group.a", json!({"ingress": null}), json!({"ingress": []}));
     assert_eq!(report.summary.verdict, Verdict::Clean);
-    assert_eq!(judged("x_group", "ingress", Value::Null, json!([])), shown("null-or-empty"));
+    assert_eq!(
+        judged("x_group", "ingress", Value::Null, json!([])),
+        shown("null-or-empty")
+    );
     assert_eq!(judged("x_group", "public", false, Value::Null), shown("change"));
     assert!(!only(&refresh("x_group.a", json!({"public": null}), json!({"public": false}))).harmless);
 }
 
 #[test]
 fn on_the_legacy_sdk_every_zero_is_unset_unless_it_forces_a_replacement() {
-    let (before, after) =
-        (json!({"b": [{"n": 0, "on": false, "s": ""}]}), json!({"b": [{"n": null, "on": null, "s": null}]}));
+    let (before, after) = (
+        json!({"b": [{"n": 0, "on": false, "s": ""}]}),
+        json!({"b": [{"n": null, "on": null, "s": null}]}),
+    );
     assert!(only(&update("libvirt_other.a", before.clone(), after.clone())).harmless);
 
     let report = explain_texts(&[&plan(&[replace("libvirt_other.a", before, after, &["b"])], &[])]);
@@ -47,14 +56,24 @@ fn on_the_legacy_sdk_every_zero_is_unset_unless_it_forces_a_replacement() {
 #[test]
 fn equal_json_is_harmless_only_where_a_server_parses_it() {
     let (compact, spaced) = (r#"{"a":1,"b":[1,2]}"#, "{\n  \"b\": [1, 2],\n  \"a\": 1\n}");
-    assert_eq!(judged("x_task", "container_definitions", compact, spaced), folded("equal-json"));
+    assert_eq!(
+        judged("x_task", "container_definitions", compact, spaced),
+        folded("equal-json")
+    );
     assert_eq!(judged("x_task", "settings", compact, spaced), shown("equal-json"));
     assert_eq!(judged("x_file", "content", compact, spaced), shown("change"));
     assert_eq!(judged("x_task", "user_data", compact, spaced), shown("change"));
-    for other in
-        [r#"{"a":1,"b":[2,1]}"#, r#"{"a":1.0,"b":[1,2]}"#, r#"{"a":"1","b":[1,2]}"#, r#"{"a":2,"a":1,"b":[1,2]}"#]
-    {
-        assert_eq!(judged("x_task", "container_definitions", compact, other), shown("change"), "{other}");
+    for other in [
+        r#"{"a":1,"b":[2,1]}"#,
+        r#"{"a":1.0,"b":[1,2]}"#,
+        r#"{"a":"1","b":[1,2]}"#,
+        r#"{"a":2,"a":1,"b":[1,2]}"#,
+    ] {
+        assert_eq!(
+            judged("x_task", "container_definitions", compact, other),
+            shown("change"),
+            "{other}"
+        );
     }
 }
 
@@ -64,7 +83,14 @@ fn a_policy_is_the_same_in_any_order_but_not_with_any_other_word() {
     let deny = json!({"Effect": "Deny", "Action": "iam:*", "Resource": "*"});
     let allow = json!({"Sid": "", "Effect": "Allow", "Action": ["s3:Put", "s3:Get"], "Resource": ["arn:b"]});
     let stored = policy(json!([allow, deny]));
-    let against = |allow: Value| judged("aws_iam_policy", "policy", stored.as_str(), policy(json!([deny, allow])));
+    let against = |allow: Value| {
+        judged(
+            "aws_iam_policy",
+            "policy",
+            stored.as_str(),
+            policy(json!([deny, allow])),
+        )
+    };
 
     let same = json!({"Effect": "Allow", "Action": ["s3:Get", "s3:Put"], "Resource": "arn:b"});
     assert_eq!(against(same.clone()), folded("equivalent-policy"));
@@ -77,24 +103,49 @@ fn a_policy_is_the_same_in_any_order_but_not_with_any_other_word() {
 
 #[test]
 fn case_means_nothing_only_in_some_kinds_of_value() {
-    assert_eq!(judged("x_port", "mac_address", "52:54:00:AB:CD:EF", "52:54:00:ab:cd:ef"), folded("case-only"));
     assert_eq!(
-        judged("x_link", "subnet_id", "/subscriptions/1/resourceGroups/A", "/subscriptions/1/resourcegroups/a"),
+        judged("x_port", "mac_address", "52:54:00:AB:CD:EF", "52:54:00:ab:cd:ef"),
         folded("case-only")
     );
-    assert_eq!(judged("x_site", "domain_name", "Example.com", "example.com"), folded("case-only"));
+    assert_eq!(
+        judged(
+            "x_link",
+            "subnet_id",
+            "/subscriptions/1/resourceGroups/A",
+            "/subscriptions/1/resourcegroups/a"
+        ),
+        folded("case-only")
+    );
+    assert_eq!(
+        judged("x_site", "domain_name", "Example.com", "example.com"),
+        folded("case-only")
+    );
     assert_eq!(judged("x_object", "path", "Readme.md", "readme.md"), shown("change"));
     assert_eq!(
-        judged("x_port", "tags", json!({"mac": "52:54:00:AB:CD:EF"}), json!({"mac": "52:54:00:ab:cd:ef"})),
+        judged(
+            "x_port",
+            "tags",
+            json!({"mac": "52:54:00:AB:CD:EF"}),
+            json!({"mac": "52:54:00:ab:cd:ef"})
+        ),
         shown("change")
     );
 }
 
 #[test]
 fn a_final_newline_or_dot_is_noise_in_a_key_or_a_name_and_not_in_a_file() {
-    assert_eq!(judged("x_pair", "public_key", "ssh-ed25519 AAAA", "ssh-ed25519 AAAA\n"), folded("final-character"));
-    assert_eq!(judged("x_record", "value", "a.example.com", "a.example.com."), shown("final-character"));
-    assert_eq!(judged("x_file", "content", "ssh-ed25519 AAAA", "ssh-ed25519 AAAA\n"), shown("change"));
+    assert_eq!(
+        judged("x_pair", "public_key", "ssh-ed25519 AAAA", "ssh-ed25519 AAAA\n"),
+        folded("final-character")
+    );
+    assert_eq!(
+        judged("x_record", "value", "a.example.com", "a.example.com."),
+        shown("final-character")
+    );
+    assert_eq!(
+        judged("x_file", "content", "ssh-ed25519 AAAA", "ssh-ed25519 AAAA\n"),
+        shown("change")
+    );
 }
 
 #[test]
@@ -107,28 +158,45 @@ fn an_artefact_that_forces_a_replacement_is_a_surprise_with_a_fix() {
     );
     let report = explain_texts(&[&plan(&[edit], &[])]);
     let found = only(&report);
-    assert_eq!(verdict(found), (Cause::Computed, Confidence::Proven, Effect::Destructive));
+    assert_eq!(
+        verdict(found),
+        (Cause::Computed, Confidence::Proven, Effect::Destructive)
+    );
     assert_eq!((found.loses, found.surprise), (Some(Loss::Data), true));
     assert_eq!(first_fix(found), r#"public_key = "ssh-rsa AAAA""#);
 }
 
 #[test]
 fn quantities_are_compared_exactly() {
-    let limit = |before, after| judged("kubernetes_pod", "limits", json!({"memory": before}), json!({"memory": after}));
+    let limit = |before, after| {
+        judged(
+            "kubernetes_pod",
+            "limits",
+            json!({"memory": before}),
+            json!({"memory": after}),
+        )
+    };
     for (before, after) in [("1k", "1000"), ("1181116006400m", "1.1Gi"), ("1", "1000m")] {
         assert_eq!(limit(before, after), folded("equal-quantity"), "{before}");
     }
-    assert_eq!([limit("1G", "1Gi"), limit("1m", "1M")], [shown("change"), shown("change")]);
+    assert_eq!(
+        [limit("1G", "1Gi"), limit("1m", "1M")],
+        [shown("change"), shown("change")]
+    );
     assert_eq!(judged("kubernetes_pod", "version", "1.10", "1.1"), shown("change"));
 }
 
 #[test]
 fn nothing_is_folded_in_the_update_of_a_machine_with_no_model() {
-    for (address, platform) in
-        [("proxmox_virtual_environment_vm.a", "Proxmox"), ("vsphere_virtual_machine.a", "vSphere")]
-    {
-        let report =
-            update(address, json!({"mac_address": "52:54:00:AB:CD:EF"}), json!({"mac_address": "52:54:00:ab:cd:ef"}));
+    for (address, platform) in [
+        ("proxmox_virtual_environment_vm.a", "Proxmox"),
+        ("vsphere_virtual_machine.a", "vSphere"),
+    ] {
+        let report = update(
+            address,
+            json!({"mac_address": "52:54:00:AB:CD:EF"}),
+            json!({"mac_address": "52:54:00:ab:cd:ef"}),
+        );
         assert_eq!((only(&report).effect, only(&report).harmless), (Effect::Unknown, false));
         let machine = &report.resources[0];
         assert_eq!((machine.modelled, machine.outcome.restarts), (false, None));
@@ -139,11 +207,22 @@ fn nothing_is_folded_in_the_update_of_a_machine_with_no_model() {
 #[test]
 fn a_new_mark_is_harmless_only_on_an_unchanged_value() {
     let marked = |after| {
-        let edit = change("x_db.a", &["update"], json!({"note": "plain words"}), json!({"note": after}));
-        explain_texts(&[&plan(&[with(edit, "/change/after_sensitive", json!({"note": true}))], &[])])
+        let edit = change(
+            "x_db.a",
+            &["update"],
+            json!({"note": "plain words"}),
+            json!({"note": after}),
+        );
+        explain_texts(&[&plan(
+            &[with(edit, "/change/after_sensitive", json!({"note": true}))],
+            &[],
+        )])
     };
     let report = marked("plain words");
-    assert_eq!((only(&report).rule.as_str(), report.summary.verdict), ("general/sensitivity-only", Verdict::Clean));
+    assert_eq!(
+        (only(&report).rule.as_str(), report.summary.verdict),
+        ("general/sensitivity-only", Verdict::Clean)
+    );
     assert_eq!(report.resources[0].calls, Some(Vec::new()));
     assert_eq!(only(&marked("other words")).cause, Cause::Requested);
 }
@@ -152,7 +231,11 @@ fn a_new_mark_is_harmless_only_on_an_unchanged_value() {
 fn tags_all_mirrors_tags_unless_it_changes_alone() {
     let tagged = |own: Value, all: Value| json!({"tags": own, "tags_all": all});
     let before = tagged(json!({"a": "1"}), json!({"a": "1", "team": "x"}));
-    let report = update("aws_vpc.a", before.clone(), tagged(json!({"a": "2"}), json!({"a": "2", "team": "y"})));
+    let report = update(
+        "aws_vpc.a",
+        before.clone(),
+        tagged(json!({"a": "2"}), json!({"a": "2", "team": "y"})),
+    );
     assert!(finding(&report, Source::Plan, "tags_all.a").harmless);
     assert_eq!(finding(&report, Source::Plan, "tags_all.team").cause, Cause::Requested);
 
@@ -163,10 +246,22 @@ fn tags_all_mirrors_tags_unless_it_changes_alone() {
 
 #[test]
 fn timeouts_stay_in_state() {
-    let report = update("x_db.a", json!({"timeouts": {"create": "5m"}}), json!({"timeouts": {"create": "9m"}}));
-    assert_eq!(verdict(only(&report)), (Cause::Requested, Confidence::Likely, Effect::StateOnly));
+    let report = update(
+        "x_db.a",
+        json!({"timeouts": {"create": "5m"}}),
+        json!({"timeouts": {"create": "9m"}}),
+    );
     assert_eq!(
-        only(&update("x_db.a", json!({"timeouts": {"create": null}}), json!({"timeouts": null}))).cause,
+        verdict(only(&report)),
+        (Cause::Requested, Confidence::Likely, Effect::StateOnly)
+    );
+    assert_eq!(
+        only(&update(
+            "x_db.a",
+            json!({"timeouts": {"create": null}}),
+            json!({"timeouts": null})
+        ))
+        .cause,
         Cause::Provider
     );
 }

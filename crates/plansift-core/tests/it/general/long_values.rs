@@ -18,7 +18,11 @@ fn diff(report: &Report) -> Vec<String> {
         LineChange::Gap => '@',
         _ => ' ',
     };
-    only(report).diff.iter().map(|line| format!("{}{}", sign(line.change), line.text)).collect()
+    only(report)
+        .diff
+        .iter()
+        .map(|line| format!("{}{}", sign(line.change), line.text))
+        .collect()
 }
 
 #[test]
@@ -31,7 +35,10 @@ fn a_script_shows_its_changed_lines_with_their_neighbours() {
 #[test]
 fn a_json_document_shows_its_changed_keys() {
     let document = |size| json!({"disks": [{"name": "root", "size": size}], "padding": "x".repeat(90)}).to_string();
-    assert_eq!(diff(&edit(&document(10), &document(20))), ["-disks[0].size = 10", "+disks[0].size = 20"]);
+    assert_eq!(
+        diff(&edit(&document(10), &document(20))),
+        ["-disks[0].size = 10", "+disks[0].size = 20"]
+    );
 }
 
 #[test]
@@ -64,14 +71,20 @@ fn a_private_key_in_a_script_stays_hidden() {
 fn a_change_deep_in_one_long_line_is_brought_into_view() {
     let line = |middle| format!("{} {middle} {}", "a ".repeat(5000), "b ".repeat(5000));
     let shown = diff(&edit(&line("old"), &line("new")));
-    assert!(shown[0].contains("old") && shown[1].contains("new") && shown[1].len() < 200, "{shown:?}");
+    assert!(
+        shown[0].contains("old") && shown[1].contains("new") && shown[1].len() < 200,
+        "{shown:?}"
+    );
 }
 
 #[test]
 fn a_huge_rewrite_gives_a_short_diff() {
     let text = |word| (0..100_000).map(|n| format!("{word} {n}\n")).collect::<String>();
     let shown = diff(&edit(&text("old"), &text("new")));
-    assert_eq!((shown.len(), shown[0].as_str(), shown[60].as_str()), (61, "-old 0", "@more changes"));
+    assert_eq!(
+        (shown.len(), shown[0].as_str(), shown[60].as_str()),
+        (61, "-old 0", "@more changes")
+    );
 }
 
 #[test]

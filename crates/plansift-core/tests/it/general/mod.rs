@@ -26,13 +26,20 @@ pub fn refresh(address: &str, stored: Value, read: Value) -> Report {
 /// A replacement that these top-level attributes force.
 pub fn replace(address: &str, before: Value, after: Value, forcing: &[&str]) -> Value {
     let paths: Vec<_> = forcing.iter().map(|name| [name]).collect();
-    with(change(address, &["delete", "create"], before, after), "/change/replace_paths", json!(paths))
+    with(
+        change(address, &["delete", "create"], before, after),
+        "/change/replace_paths",
+        json!(paths),
+    )
 }
 
 /// The value with another put at a JSON pointer, whose last key need not exist yet.
 pub fn with(mut whole: Value, pointer: &str, part: Value) -> Value {
     let (parent, key) = pointer.rsplit_once('/').expect("a pointer starts with a slash");
-    match whole.pointer_mut(parent).unwrap_or_else(|| panic!("nothing at {parent}")) {
+    match whole
+        .pointer_mut(parent)
+        .unwrap_or_else(|| panic!("nothing at {parent}"))
+    {
         Value::Array(items) => items[key.parse::<usize>().expect("an index")] = part,
         parent => parent[key] = part,
     }
@@ -50,7 +57,12 @@ pub fn only(report: &Report) -> &Finding {
 
 /// The paths of the findings from one source, sorted.
 pub fn paths(report: &Report, source: Source) -> Vec<String> {
-    let mut paths: Vec<_> = report.findings.iter().filter(|f| f.source == source).map(Finding::path_text).collect();
+    let mut paths: Vec<_> = report
+        .findings
+        .iter()
+        .filter(|f| f.source == source)
+        .map(Finding::path_text)
+        .collect();
     paths.sort();
     paths
 }
@@ -58,5 +70,9 @@ pub fn paths(report: &Report, source: Source) -> Vec<String> {
 /// The code of a finding's first fix.
 #[track_caller]
 pub fn first_fix(finding: &Finding) -> &str {
-    finding.fixes.first().and_then(|fix| fix.code.as_deref()).unwrap_or_else(|| panic!("no code in {finding:#?}"))
+    finding
+        .fixes
+        .first()
+        .and_then(|fix| fix.code.as_deref())
+        .unwrap_or_else(|| panic!("no code in {finding:#?}"))
 }

@@ -9,18 +9,31 @@ use crate::support::{case_texts, change, explain_case, explain_texts, finding, p
 
 /// An update in which `target` turns unknown, beside an edit of `size` or by itself.
 fn waiting(address: &str, edited: bool) -> Value {
-    let edit = change(address, &["update"], json!({"size": 1, "target": "t"}), json!({"size": 1 + u8::from(edited)}));
+    let edit = change(
+        address,
+        &["update"],
+        json!({"size": 1, "target": "t"}),
+        json!({"size": 1 + u8::from(edited)}),
+    );
     with(edit, "/change/after_unknown", json!({"target": true}))
 }
 
 fn replaced(address: &str) -> Value {
-    let edit = super::replace(address, json!({"id": "1", "zone": "a"}), json!({"zone": "b"}), &["zone"]);
+    let edit = super::replace(
+        address,
+        json!({"id": "1", "zone": "a"}),
+        json!({"zone": "b"}),
+        &["zone"],
+    );
     with(edit, "/change/after_unknown", json!({"id": true}))
 }
 
 fn explain(changes: &[Value], root_module: Value) -> Report {
-    let whole =
-        with(serde_json::from_str(&plan(changes, &[])).unwrap(), "/configuration", json!({"root_module": root_module}));
+    let whole = with(
+        serde_json::from_str(&plan(changes, &[])).unwrap(),
+        "/configuration",
+        json!({"root_module": root_module}),
+    );
     explain_texts(&[&whole.to_string()])
 }
 
@@ -59,14 +72,21 @@ fn a_value_names_the_change_that_it_follows() {
     assert!(!target(&report).harmless);
 
     let new = change("x_disk.b", &["create"], Value::Null, json!({}));
-    assert_eq!(target(&explain(&[waiting("x_link.a", false), new], written)).cause, Cause::Requested);
+    assert_eq!(
+        target(&explain(&[waiting("x_link.a", false), new], written)).cause,
+        Cause::Requested
+    );
 }
 
 #[test]
 fn the_trail_leads_through_variables_and_outputs() {
     let inside = |entry: Value, module: &str| {
         let address = format!("module.{module}.{}", entry["address"].as_str().unwrap());
-        with(with(entry, "/address", json!(address)), "/module_address", json!(format!("module.{module}")))
+        with(
+            with(entry, "/address", json!(address)),
+            "/module_address",
+            json!(format!("module.{module}")),
+        )
     };
     let root = json!({"module_calls": {
         "app": {
@@ -75,14 +95,23 @@ fn the_trail_leads_through_variables_and_outputs() {
         },
         "store": {"module": {"outputs": {"id": {"expression": {"references": ["x_disk.b.id", "x_disk.b"]}}}}},
     }});
-    let report = explain(&[inside(waiting("x_link.a", false), "app[0]"), inside(replaced("x_disk.b"), "store")], root);
+    let report = explain(
+        &[
+            inside(waiting("x_link.a", false), "app[0]"),
+            inside(replaced("x_disk.b"), "store"),
+        ],
+        root,
+    );
     assert_eq!(target(&report).title, "`target` follows `module.store.x_disk.b`");
 }
 
 #[test]
 fn a_function_of_nothing_is_a_real_change_on_every_run() {
     let report = explain(&[waiting("x_link.a", false)], module_with(json!({"target": {}})));
-    assert_eq!((target(&report).cause, report.resources[0].outcome.recurs), (Cause::Requested, Some(true)));
+    assert_eq!(
+        (target(&report).cause, report.resources[0].outcome.recurs),
+        (Cause::Requested, Some(true))
+    );
 }
 
 #[test]
@@ -98,8 +127,14 @@ fn a_postponed_lookup_destroys_though_nobody_asked() {
 #[test]
 fn the_same_replacement_without_the_lookup_is_requested() {
     let recorded: Value = serde_json::from_str(&case_texts("core-deferred-lookup-replaces")[0]).unwrap();
-    let edited =
-        with(recorded, "/configuration/root_module/resources/0/expressions/template_id", json!({"constant_value": 9}));
+    let edited = with(
+        recorded,
+        "/configuration/root_module/resources/0/expressions/template_id",
+        json!({"constant_value": 9}),
+    );
     let edited = with(edited, "/resource_changes/1/change/after/template_id", json!(9));
-    assert_eq!(finding(&explain_texts(&[&edited.to_string()]), Source::Plan, "template_id").cause, Cause::Requested);
+    assert_eq!(
+        finding(&explain_texts(&[&edited.to_string()]), Source::Plan, "template_id").cause,
+        Cause::Requested
+    );
 }

@@ -16,8 +16,14 @@ fn json_may_nest_128_levels_and_no_more() {
 #[test]
 fn nothing_else_may_nest_without_end_either() {
     assert_eq!(refusal(&printed(&"+ a {\n".repeat(100_000))).code(), "too-deep");
-    assert_eq!(refusal(&printed(&"+ a = jsonencode(\n{\n".repeat(40))).code(), "too-deep");
-    for record in ["<A>".repeat(100_000), format!("VM:\n  A: {}{}", "[".repeat(200), "]".repeat(200))] {
+    assert_eq!(
+        refusal(&printed(&"+ a = jsonencode(\n{\n".repeat(40))).code(),
+        "too-deep"
+    );
+    for record in [
+        "<A>".repeat(100_000),
+        format!("VM:\n  A: {}{}", "[".repeat(200), "]".repeat(200)),
+    ] {
         assert_eq!(warnings(&explain_texts(&[&small_plan(), &record])), ["too-deep"]);
     }
 }
@@ -25,19 +31,27 @@ fn nothing_else_may_nest_without_end_either() {
 #[test]
 fn an_input_over_512_mib_is_refused_unread() {
     // Memory that is only zeroed costs nothing until it is touched.
-    assert_eq!(explain_bytes(&[&vec![0; (512 << 20) + 1]]).unwrap_err().code(), "too-large");
+    assert_eq!(
+        explain_bytes(&[&vec![0; (512 << 20) + 1]]).unwrap_err().code(),
+        "too-large"
+    );
 }
 
 #[test]
 fn no_entity_is_expanded() {
     let record = "<!DOCTYPE VM [<!ENTITY id \"1\">]><VM><ID>&id;</ID></VM>";
     let report = explain_texts(&[&small_plan(), record]);
-    assert_eq!((warnings(&report), report.inputs[1].holds.len()), (vec!["broken".to_owned()], 0));
+    assert_eq!(
+        (warnings(&report), report.inputs[1].holds.len()),
+        (vec!["broken".to_owned()], 0)
+    );
 }
 
 #[test]
 fn a_claim_of_endless_hidden_elements_costs_little() {
-    let report = explain_texts(&[&printed("~ list = [\n# (18446744073709551615 unchanged elements hidden)\n+ 1,\n]")]);
+    let report = explain_texts(&[&printed(
+        "~ list = [\n# (18446744073709551615 unchanged elements hidden)\n+ 1,\n]",
+    )]);
     assert_eq!(report.findings.len(), 1);
 }
 

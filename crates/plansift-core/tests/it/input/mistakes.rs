@@ -9,10 +9,22 @@ fn each_wrong_input_has_its_own_message_with_a_command() {
         (r#"{"format_version":"1.0","values":{"root_module":{}}}"#, "state"),
         (r#"{"format_version":"1.0"}"#, "state"),
         (r#"{"version":4,"serial":1,"lineage":"a","resources":[]}"#, "raw-state"),
-        ("{\"@level\":\"info\",\"@message\":\"a\"}\n{\"@level\":\"info\",\"@message\":\"b\"}\n", "plan-stream"),
-        (r#"{"format_version":"1.0","valid":true,"diagnostics":[]}"#, "validate-output"),
-        (r#"{"url":{"sensitive":false,"type":"string","value":"a"}}"#, "output-values"),
-        (r#"{"serial":1,"encrypted_data":"a","encryption_version":"v0"}"#, "encrypted"),
+        (
+            "{\"@level\":\"info\",\"@message\":\"a\"}\n{\"@level\":\"info\",\"@message\":\"b\"}\n",
+            "plan-stream",
+        ),
+        (
+            r#"{"format_version":"1.0","valid":true,"diagnostics":[]}"#,
+            "validate-output",
+        ),
+        (
+            r#"{"url":{"sensitive":false,"type":"string","value":"a"}}"#,
+            "output-values",
+        ),
+        (
+            r#"{"serial":1,"encrypted_data":"a","encryption_version":"v0"}"#,
+            "encrypted",
+        ),
         (r#"{"remote_plan_format":1,"run_id":"a"}"#, "remote-plan"),
         ("PK\x03\x04tfplan", "binary-plan"),
         ("resource \"a_b\" \"c\" {\n  size = 1\n}\n", "configuration"),
@@ -26,7 +38,10 @@ fn each_wrong_input_has_its_own_message_with_a_command() {
     ] {
         let error = refusal(text);
         assert_eq!(error.code(), code, "{text}");
-        assert!(error.to_string().starts_with("paste ") && error.to_string().contains("show -json"), "{error}");
+        assert!(
+            error.to_string().starts_with("paste ") && error.to_string().contains("show -json"),
+            "{error}"
+        );
     }
 }
 
@@ -34,7 +49,11 @@ fn each_wrong_input_has_its_own_message_with_a_command() {
 fn a_plan_that_is_cut_at_either_end_is_refused() {
     let plan = form("plan.json");
     for cut in (1..plan.trim_end().len()).step_by(37) {
-        assert_eq!(explain_bytes(&[&plan.as_bytes()[..cut]]).unwrap_err().code(), "truncated", "{cut}");
+        assert_eq!(
+            explain_bytes(&[&plan.as_bytes()[..cut]]).unwrap_err().code(),
+            "truncated",
+            "{cut}"
+        );
         if let Ok(report) = explain_bytes(&[&plan.as_bytes()[cut..]]) {
             assert!(report.warnings.iter().any(|warning| warning.partial), "{cut}");
         }
@@ -44,7 +63,10 @@ fn a_plan_that_is_cut_at_either_end_is_refused() {
 
 #[test]
 fn a_stray_brace_that_closes_a_plan_early_is_noticed() {
-    assert_eq!(refusal(r#"{"format_version":"1.2","planned_values":{}},"resource_changes":[]}"#).code(), "broken");
+    assert_eq!(
+        refusal(r#"{"format_version":"1.2","planned_values":{}},"resource_changes":[]}"#).code(),
+        "broken"
+    );
 }
 
 #[test]
@@ -52,10 +74,16 @@ fn a_broken_plan_beside_a_good_one_makes_the_report_partial_but_junk_does_not() 
     let good = small_plan();
     for inputs in [&[&good, &good[..40]][..], &[&format!("{}\n{good}", &good[..40])]] {
         let report = explain_texts(inputs);
-        assert_eq!((report.findings.len(), report.summary.verdict), (1, Verdict::Incomplete));
+        assert_eq!(
+            (report.findings.len(), report.summary.verdict),
+            (1, Verdict::Incomplete)
+        );
     }
     let report = explain_texts(&[&good, "# Notes\n- size = large\nAsk <nobody> first.\n"]);
-    assert_eq!((warnings(&report), report.summary.verdict), (vec!["unused-input".to_owned()], Verdict::AsPlanned));
+    assert_eq!(
+        (warnings(&report), report.summary.verdict),
+        (vec!["unused-input".to_owned()], Verdict::AsPlanned)
+    );
 }
 
 #[test]

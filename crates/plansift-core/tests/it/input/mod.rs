@@ -22,7 +22,12 @@ fn form(file: &str) -> String {
 }
 
 fn explain_bytes(inputs: &[&[u8]]) -> Result<Report, Error> {
-    explain(&inputs.iter().map(|bytes| Input::new("paste", bytes)).collect::<Vec<_>>())
+    explain(
+        &inputs
+            .iter()
+            .map(|bytes| Input::new("paste", bytes))
+            .collect::<Vec<_>>(),
+    )
 }
 
 #[track_caller]
@@ -42,7 +47,10 @@ fn warnings(report: &Report) -> Vec<String> {
 /// What the report shows of the state and of the configuration, at one path of the plan.
 #[track_caller]
 fn shown<'r>(report: &'r Report, path: &str) -> [&'r str; 2] {
-    let values = finding(report, Source::Plan, path).values.as_ref().expect("the finding shows values");
+    let values = finding(report, Source::Plan, path)
+        .values
+        .as_ref()
+        .expect("the finding shows values");
     [&values.state, &values.configuration].map(|value| value.as_deref().unwrap_or_default())
 }
 

@@ -6,15 +6,23 @@ use crate::support::{change, explain_texts, finding, plan};
 
 #[test]
 fn numbers_keep_their_digits() {
-    let text = small_plan().replace("60", "12345678901234567890123").replace("300", "0.10000000000000000000001");
-    assert_eq!(shown(&explain_texts(&[&text]), "ttl"), ["12345678901234567890123", "0.10000000000000000000001"]);
+    let text = small_plan()
+        .replace("60", "12345678901234567890123")
+        .replace("300", "0.10000000000000000000001");
+    assert_eq!(
+        shown(&explain_texts(&[&text]), "ttl"),
+        ["12345678901234567890123", "0.10000000000000000000001"]
+    );
 }
 
 #[test]
 fn a_key_that_is_absent_because_it_is_unknown_is_no_removal() {
     let mut entry = update(json!({"tags": {"a": "1", "b": "2"}}), json!({"tags": {"a": "1"}}));
     entry["change"]["after_unknown"] = json!({"tags": {"b": true}});
-    assert_eq!(shown(&explain_texts(&[&plan(&[entry], &[])]), "tags.b"), ["2", "(known after apply)"]);
+    assert_eq!(
+        shown(&explain_texts(&[&plan(&[entry], &[])]), "tags.b"),
+        ["2", "(known after apply)"]
+    );
 }
 
 #[test]
@@ -29,7 +37,11 @@ fn each_list_of_actions_has_its_meaning() {
     ];
     for (actions, meaning) in meanings {
         let entry = change("cloud_thing.a", actions, json!({"id": "1"}), json!({"id": "2"}));
-        assert_eq!(explain_texts(&[&plan(&[entry], &[])]).resources[0].action, meaning, "{actions:?}");
+        assert_eq!(
+            explain_texts(&[&plan(&[entry], &[])]).resources[0].action,
+            meaning,
+            "{actions:?}"
+        );
     }
 }
 
@@ -38,7 +50,10 @@ fn drift_goes_to_the_current_object_and_not_to_a_deposed_one() {
     let mut deposed = change("cloud_thing.a", &["delete"], json!({"size": 9}), json!(null));
     deposed["deposed"] = json!("00c0ffee");
     let current = change("cloud_thing.a", &["no-op"], json!({"size": 2}), json!({"size": 2}));
-    let report = explain_texts(&[&plan(&[current, deposed], &[update(json!({"size": 1}), json!({"size": 2}))])]);
+    let report = explain_texts(&[&plan(
+        &[current, deposed],
+        &[update(json!({"size": 1}), json!({"size": 2}))],
+    )]);
     assert_eq!(finding(&report, Source::Refresh, "size").deposed, None);
     assert_eq!(finding(&report, Source::Plan, "").deposed.as_deref(), Some("00c0ffee"));
 }
@@ -52,16 +67,27 @@ fn a_plan_that_is_not_whole_is_never_clean() {
         (json!({"errored": true}), "errored!"),
         (json!({"complete": false}), "targeted!"),
         (json!({"prior_state": state("cloud_thing.b")}), "targeted!"),
-        (json!({"deferred_changes": [{"reason": "absent_prereq", "resource_change": later}]}), "deferred!"),
+        (
+            json!({"deferred_changes": [{"reason": "absent_prereq", "resource_change": later}]}),
+            "deferred!",
+        ),
         (json!({"format_version": "2.0"}), "newer-format!"),
         (json!({"resource_changes": "none"}), "malformed-plan!"),
-        (json!({"resource_changes": [], "planned_values": state("cloud_thing.a")["values"]}), "incomplete-plan!"),
+        (
+            json!({"resource_changes": [], "planned_values": state("cloud_thing.a")["values"]}),
+            "incomplete-plan!",
+        ),
     ] {
         let report = explain_with_keys(&idle, keys);
-        assert_eq!((warnings(&report), report.summary.verdict), (vec![code.to_owned()], Verdict::Incomplete));
+        assert_eq!(
+            (warnings(&report), report.summary.verdict),
+            (vec![code.to_owned()], Verdict::Incomplete)
+        );
     }
     assert_eq!(
-        explain_with_keys(&idle, json!({"prior_state": state("cloud_thing.a")})).summary.verdict,
+        explain_with_keys(&idle, json!({"prior_state": state("cloud_thing.a")}))
+            .summary
+            .verdict,
         Verdict::Clean
     );
 }
@@ -96,7 +122,10 @@ fn two_redacted_values_are_never_called_equal() {
 fn entries_cut_out_with_jq_are_one_partial_plan() {
     let entries = ["cloud_thing.a", "cloud_thing.b"]
         .map(|address| change(address, &["update"], json!({"n": 1}), json!({"n": 2})));
-    for text in [format!("{:#}\n{:#}", entries[0], entries[1]), json!(entries).to_string()] {
+    for text in [
+        format!("{:#}\n{:#}", entries[0], entries[1]),
+        json!(entries).to_string(),
+    ] {
         let report = explain_texts(&[&text]);
         assert_eq!(
             (report.plans.len(), report.findings.len(), warnings(&report)),
@@ -116,9 +145,15 @@ fn a_plan_large_enough_for_threads_keeps_each_value_with_its_resource() {
             json!({"n": -1, "pad": padding}),
         )
     };
-    let report = explain_texts(&[&plan(&(0..300).map(entry).collect::<Vec<_>>(), &[]), "<VM><ID>1</ID></VM>"]);
+    let report = explain_texts(&[
+        &plan(&(0..300).map(entry).collect::<Vec<_>>(), &[]),
+        "<VM><ID>1</ID></VM>",
+    ]);
     assert_eq!(report.findings.len(), 300);
     for finding in &report.findings {
-        assert_eq!(finding.values.as_ref().unwrap().state.as_deref(), finding.address.strip_prefix("cloud_thing.r"));
+        assert_eq!(
+            finding.values.as_ref().unwrap().state.as_deref(),
+            finding.address.strip_prefix("cloud_thing.r")
+        );
     }
 }

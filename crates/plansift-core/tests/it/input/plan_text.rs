@@ -11,16 +11,26 @@ fn explain_body(body: &str) -> Report {
 
 fn changed_lines(report: &Report, path: &str) -> Vec<String> {
     let lines = finding(report, Source::Plan, path).diff.iter();
-    let sign =
-        |change| [(LineChange::Removed, '-'), (LineChange::Added, '+')].into_iter().find(|(own, _)| *own == change);
-    lines.filter_map(|line| Some(format!("{}{}", sign(line.change)?.1, line.text))).collect()
+    let sign = |change| {
+        [(LineChange::Removed, '-'), (LineChange::Added, '+')]
+            .into_iter()
+            .find(|(own, _)| *own == change)
+    };
+    lines
+        .filter_map(|line| Some(format!("{}{}", sign(line.change)?.1, line.text)))
+        .collect()
 }
 
 #[test]
 fn text_gives_the_changes_of_the_json_as_likely_and_asks_for_the_json() {
     let report = explain_texts(&[&form("plan.txt")]);
     assert!(finding(&report, Source::Plan, "memory").cause.is_genuine());
-    assert!(report.findings.iter().all(|finding| finding.confidence == Confidence::Likely));
+    assert!(
+        report
+            .findings
+            .iter()
+            .all(|finding| finding.confidence == Confidence::Likely)
+    );
     assert!(report.needs[0].command.contains("show -json"));
 }
 
@@ -28,7 +38,10 @@ fn text_gives_the_changes_of_the_json_as_likely_and_asks_for_the_json() {
 fn a_string_may_hold_the_grammar_of_the_text() {
     let report =
         explain_body(r#"      ~ note = "a -> \"b\" # forces replacement" -> "caf\u00e9 } (known after apply)""#);
-    assert_eq!(shown(&report, "note"), ["a -> \"b\" # forces replacement", "café } (known after apply)"]);
+    assert_eq!(
+        shown(&report, "note"),
+        ["a -> \"b\" # forces replacement", "café } (known after apply)"]
+    );
 }
 
 #[test]
@@ -73,7 +86,10 @@ fn a_heredoc_tells_a_yaml_dash_from_a_removal_and_keeps_its_documents_to_itself(
 #[test]
 fn the_padding_of_a_terminal_is_no_part_of_a_heredoc() {
     let text = printed("      ~ script = <<-EOT\n            one\n          + two\n        EOT");
-    assert_eq!(shown(&explain_texts(&[&text.replace('\n', "   \n")]), "script"), ["one\n", "one\ntwo\n"]);
+    assert_eq!(
+        shown(&explain_texts(&[&text.replace('\n', "   \n")]), "script"),
+        ["one\n", "one\ntwo\n"]
+    );
 }
 
 #[test]
@@ -87,7 +103,15 @@ fn jsonencode_becomes_json_whose_white_space_may_be_all_that_changes() {
     let edited = policy("", "~ Effect = \"Deny\" -> \"Allow\"");
     assert_eq!(changed_lines(&edited, "policy"), ["-Effect = Deny", "+Effect = Allow"]);
     assert!(finding(&edited, Source::Plan, "policy").cause.is_genuine());
-    assert!(finding(&policy(" # whitespace changes", "Effect = \"Deny\""), Source::Plan, "policy").cause.is_artefact());
+    assert!(
+        finding(
+            &policy(" # whitespace changes", "Effect = \"Deny\""),
+            Source::Plan,
+            "policy"
+        )
+        .cause
+        .is_artefact()
+    );
 }
 
 #[test]
@@ -97,8 +121,11 @@ fn a_withheld_secret_is_a_change_only_where_its_sign_says_so() {
             "{sign} login {{\n# At least one attribute in this block is (or was) sensitive,\n# so its contents will not be displayed.\n}}\n"
         )
     };
-    let report =
-        explain_body(&format!("~ code = (sensitive value)\n  same = (sensitive value)\n{}{}", block('-'), block('+')));
+    let report = explain_body(&format!(
+        "~ code = (sensitive value)\n  same = (sensitive value)\n{}{}",
+        block('-'),
+        block('+')
+    ));
     let attributes: std::collections::BTreeSet<_> = report.findings.iter().map(|finding| finding.path_text()).collect();
     assert_eq!(Vec::from_iter(attributes), ["code", "login"]);
     assert!(report.findings.iter().all(|finding| finding.cause.is_genuine()));
@@ -149,8 +176,11 @@ Changes to Outputs:
   + url = "https://example.com"
 "#]);
     assert_eq!(report.warnings, []);
-    let mut resources: Vec<_> =
-        report.resources.iter().map(|r| (r.address.as_str(), r.deposed.as_deref(), r.action)).collect();
+    let mut resources: Vec<_> = report
+        .resources
+        .iter()
+        .map(|r| (r.address.as_str(), r.deposed.as_deref(), r.action))
+        .collect();
     resources.sort_by_key(|(address, ..)| *address);
     assert_eq!(
         resources,
@@ -159,7 +189,11 @@ Changes to Outputs:
             ("cloud_thing.c", None, Action::NoOp),
             ("cloud_thing.d", None, Action::NoOp),
             ("data.cloud_thing.e", None, Action::Read),
-            (r#"module.m["a b\"] will be created"].cloud_thing.a[0]"#, None, Action::Replace),
+            (
+                r#"module.m["a b\"] will be created"].cloud_thing.a[0]"#,
+                None,
+                Action::Replace
+            ),
             ("output.url", None, Action::Create),
         ]
     );
@@ -174,15 +208,25 @@ fn a_fragment_is_explained_as_partial() {
     for (text, code) in [
         (line, "fragment!"),
         ("id = \"1\"\n~ ttl = 60 -> 300\n}\n}", "fragment!"),
-        (whole.split_once('\n').unwrap().1.split("Plan:").next().unwrap(), "fragment!"),
+        (
+            whole.split_once('\n').unwrap().1.split("Plan:").next().unwrap(),
+            "fragment!",
+        ),
         (&whole.replace("1 to change", "2 to change"), "summary-mismatch!"),
         (&whole.replace("    }\n", "...\n    }\n"), "damaged-text!"),
-        (&format!("{whole}│ Warning: Resource targeting is in effect"), "targeted!"),
+        (
+            &format!("{whole}│ Warning: Resource targeting is in effect"),
+            "targeted!",
+        ),
         (&format!("{whole}│ Error: Invalid index"), "errored!"),
     ] {
         let report = explain_texts(&[text]);
         assert_eq!(shown(&report, "ttl"), ["60", "300"], "{text}");
-        assert_eq!((warnings(&report), report.summary.verdict), (vec![code.to_owned()], Verdict::Incomplete), "{text}");
+        assert_eq!(
+            (warnings(&report), report.summary.verdict),
+            (vec![code.to_owned()], Verdict::Incomplete),
+            "{text}"
+        );
     }
 }
 
@@ -191,7 +235,11 @@ fn no_prefix_of_a_plan_passes_for_a_whole_one() {
     let text = form("plan.txt");
     for end in 0..text.trim_end().len() - 1 {
         if let Ok(report) = super::explain_bytes(&[&text.as_bytes()[..end]]) {
-            assert!(report.warnings.iter().any(|warning| warning.partial), "{}", &text[..end]);
+            assert!(
+                report.warnings.iter().any(|warning| warning.partial),
+                "{}",
+                &text[..end]
+            );
         }
     }
 }
@@ -200,9 +248,16 @@ fn no_prefix_of_a_plan_passes_for_a_whole_one() {
 fn a_summary_alone_is_not_clean_but_no_changes_is() {
     let two_units = "Plan: 1 to add, 0 to change, 0 to destroy.\nNo changes. Infrastructure is up-to-date.";
     assert_eq!(explain_texts(&[two_units]).summary.verdict, Verdict::Incomplete);
-    assert_eq!(explain_texts(&["Plan: 1 to add, 0 to change, 0 to destroy."]).summary.verdict, Verdict::Incomplete);
     assert_eq!(
-        explain_texts(&["No changes. Your infrastructure matches the configuration."]).summary.verdict,
+        explain_texts(&["Plan: 1 to add, 0 to change, 0 to destroy."])
+            .summary
+            .verdict,
+        Verdict::Incomplete
+    );
+    assert_eq!(
+        explain_texts(&["No changes. Your infrastructure matches the configuration."])
+            .summary
+            .verdict,
         Verdict::Clean
     );
 }
@@ -210,7 +265,10 @@ fn a_summary_alone_is_not_clean_but_no_changes_is() {
 #[test]
 fn the_same_plan_as_json_and_as_text_is_explained_once() {
     let (json, text) = (form("plan.json"), form("plan.txt"));
-    assert_eq!(explain_texts(&[&text, &json]).findings, explain_texts(&[&json]).findings);
+    assert_eq!(
+        explain_texts(&[&text, &json]).findings,
+        explain_texts(&[&json]).findings
+    );
     assert_eq!(explain_texts(&[&text.replace("4096", "8192"), &json]).plans.len(), 2);
 }
 

@@ -38,7 +38,18 @@ fn value(rng: &mut Rng, depth: usize) -> Value {
         1 => json!(rng.bool()),
         2 => json!(rng.i32(-1..4)),
         3 | 4 => json!(
-            rng.choice(["", "a", "b", "1", "x -> \"y\" # z", "{\"a\": 1}", "{\"a\":1}", "one\ntwo\n", "é"]).unwrap()
+            rng.choice([
+                "",
+                "a",
+                "b",
+                "1",
+                "x -> \"y\" # z",
+                "{\"a\": 1}",
+                "{\"a\":1}",
+                "one\ntwo\n",
+                "é"
+            ])
+            .unwrap()
         ),
         5 => (0..rng.usize(..4)).map(|_| value(rng, 0)).collect(),
         6 => (0..rng.usize(..4)).map(|_| object(rng, depth - 1)).collect(),
@@ -55,9 +66,19 @@ fn object(rng: &mut Rng, depth: usize) -> Value {
 
 /// The value with some of its parts changed, dropped or reordered.
 fn edited(rng: &mut Rng, original: &Value) -> Value {
-    let mut part = |original: &Value| if rng.usize(..4) == 0 { value(rng, 1) } else { edited(rng, original) };
+    let mut part = |original: &Value| {
+        if rng.usize(..4) == 0 {
+            value(rng, 1)
+        } else {
+            edited(rng, original)
+        }
+    };
     match original {
-        Value::Object(map) => map.iter().map(|(key, own)| (key.clone(), part(own))).collect::<Map<_, _>>().into(),
+        Value::Object(map) => map
+            .iter()
+            .map(|(key, own)| (key.clone(), part(own)))
+            .collect::<Map<_, _>>()
+            .into(),
         Value::Array(items) => {
             let mut items: Vec<_> = items.iter().map(part).collect();
             match rng.usize(..6) {
@@ -73,10 +94,17 @@ fn edited(rng: &mut Rng, original: &Value) -> Value {
 
 #[track_caller]
 fn assert_accounted(report: &Report, source: Source, [before, after]: [&Value; 2], seed: u64) {
-    for (key, _) in before.as_object().unwrap().iter().filter(|(key, value)| after[key] != **value) {
+    for (key, _) in before
+        .as_object()
+        .unwrap()
+        .iter()
+        .filter(|(key, value)| after[key] != **value)
+    {
         let step = Step::Key(key.clone());
-        let is_found =
-            report.findings.iter().any(|finding| finding.source == source && finding.path.first() == Some(&step));
+        let is_found = report
+            .findings
+            .iter()
+            .any(|finding| finding.source == source && finding.path.first() == Some(&step));
         assert!(
             is_found,
             "seed {seed}: nothing on {key} from {source:?} in {:?}: {} to {}",
@@ -106,12 +134,20 @@ fn every_difference_is_accounted_for() {
 fn print(value: &Value, sign: char) -> String {
     match value {
         Value::Array(items) if !items.is_empty() => {
-            format!("[\n{}]", items.iter().map(|item| format!("{sign} {},\n", print(item, sign))).collect::<String>())
+            format!(
+                "[\n{}]",
+                items
+                    .iter()
+                    .map(|item| format!("{sign} {},\n", print(item, sign)))
+                    .collect::<String>()
+            )
         }
         Value::Object(map) => {
             format!(
                 "{{\n{}}}",
-                map.iter().map(|(key, part)| format!("{sign} \"{key}\" = {}\n", print(part, sign))).collect::<String>()
+                map.iter()
+                    .map(|(key, part)| format!("{sign} \"{key}\" = {}\n", print(part, sign)))
+                    .collect::<String>()
             )
         }
         other => other.to_string(),
@@ -124,11 +160,19 @@ fn every_difference_in_plan_text_is_accounted_for() {
         let rng = &mut Rng::with_seed(seed);
         let before = object(rng, 3);
         let after = edited(rng, &before);
-        let changed = before.as_object().unwrap().iter().filter(|(key, value)| after[key] != **value);
+        let changed = before
+            .as_object()
+            .unwrap()
+            .iter()
+            .filter(|(key, value)| after[key] != **value);
         let lines = changed.map(|(key, old)| format!("~ {key} = {} -> {}\n", print(old, '-'), print(&after[key], '+')));
         let report =
             explain_texts(&[&printed(&lines.collect::<String>()).replace("cloud_thing", rng.choice(TYPES).unwrap())]);
-        assert!(report.warnings.iter().all(|warning| !warning.partial), "seed {seed}: {:?}", report.warnings);
+        assert!(
+            report.warnings.iter().all(|warning| !warning.partial),
+            "seed {seed}: {:?}",
+            report.warnings
+        );
         assert_accounted(&report, Source::Plan, [&before, &after], seed);
     }
 }
@@ -166,13 +210,24 @@ fn a_planted_secret_reaches_no_output() {
         sides.iter_mut().for_each(|side| plant(rng, side, &secret));
         let [stored, before, after] = sides;
         let address = format!("{}.a", rng.choice(TYPES).unwrap());
-        let actions = rng.choice([&["update"][..], &["delete", "create"], &["create"], &["delete"]]).unwrap();
-        let mut entries =
-            [change(&address, actions, before.clone(), after), change(&address, &["update"], stored, before)];
+        let actions = rng
+            .choice([&["update"][..], &["delete", "create"], &["create"], &["delete"]])
+            .unwrap();
+        let mut entries = [
+            change(&address, actions, before.clone(), after),
+            change(&address, &["update"], stored, before),
+        ];
         if rng.bool() {
-            entries.iter_mut().for_each(|entry| entry["address"] = json!(format!("{address}[{}]", json!(secret))));
+            entries
+                .iter_mut()
+                .for_each(|entry| entry["address"] = json!(format!("{address}[{}]", json!(secret))));
         }
-        let mut holder = change("cloud_vault.v", &["no-op"], json!({"code": secret}), json!({"code": secret}));
+        let mut holder = change(
+            "cloud_vault.v",
+            &["no-op"],
+            json!({"code": secret}),
+            json!({"code": secret}),
+        );
         holder["change"]["after_sensitive"] = json!({"code": true});
         let [planned, drifted] = entries;
         let outputs = outputs(&explain_texts(&[&plan(&[holder, planned], &[drifted])]));

@@ -3,7 +3,13 @@ use plansift_core::Report;
 use super::{form, small_plan, warnings};
 use crate::support::explain_texts;
 
-const FORMS: [&str; 5] = ["show.xml", "show.json", "show.yaml", "pool-extended.xml", "rpc-reply.xml"];
+const FORMS: [&str; 5] = [
+    "show.xml",
+    "show.json",
+    "show.yaml",
+    "pool-extended.xml",
+    "rpc-reply.xml",
+];
 
 fn beside_a_plan(record: &str) -> Report {
     explain_texts(&[&small_plan(), record])
@@ -12,7 +18,13 @@ fn beside_a_plan(record: &str) -> Report {
 /// Two records of one VM agree only if they were read to the same tree.
 fn agree(one: &str, other: &str) -> bool {
     let report = explain_texts(&[&small_plan(), one, other]);
-    assert!(report.inputs[1..].iter().all(|input| input.holds == ["1 OpenNebula VM"]), "{:?}", report.warnings);
+    assert!(
+        report.inputs[1..]
+            .iter()
+            .all(|input| input.holds == ["1 OpenNebula VM"]),
+        "{:?}",
+        report.warnings
+    );
     report.warnings.is_empty()
 }
 
@@ -44,7 +56,10 @@ fn xml_is_read_whatever_its_spelling() {
 fn yaml_is_read_as_ruby_writes_it() {
     let yaml =
         "---\nVM:\n  ID: '1'\n  A: 'one\n\n'\n  B: !binary |-\n    Y2Fmw6k=\n  C: &1 {}\n  D: *1\n  E: |\n    <x>\n";
-    assert!(agree(r#"{"VM": {"ID": "1", "A": "one\n", "B": "café", "E": "<x>\n"}}"#, yaml));
+    assert!(agree(
+        r#"{"VM": {"ID": "1", "A": "one\n", "B": "café", "E": "<x>\n"}}"#,
+        yaml
+    ));
 }
 
 #[test]
@@ -60,7 +75,10 @@ fn lock_files_that_disagree_prove_nothing() {
     let plan = form("plan.json");
     let lock = "provider \"example.com/one/opennebula\" {\n  version = \"1.4.1\"\n}\n";
     let selected = |version| format!(r#"{{"provider_selections": {{"example.com/one/opennebula": "{version}"}}}}"#);
-    assert_eq!(explain_texts(&[&plan, lock, &selected("1.4.1")]).resources, explain_texts(&[&plan, lock]).resources);
+    assert_eq!(
+        explain_texts(&[&plan, lock, &selected("1.4.1")]).resources,
+        explain_texts(&[&plan, lock]).resources
+    );
     let report = explain_texts(&[&plan, lock, &selected("1.5.0")]);
     assert_eq!(warnings(&report), ["conflicting-versions"]);
     assert_eq!(report.resources, explain_texts(&[&plan]).resources);
@@ -72,7 +90,10 @@ fn one_unreadable_record_costs_only_itself() {
     for (text, code) in [
         (format!("{}<VM>\n  <ID>2</NAME>\n</VM>\n{}", vm(1), vm(3)), "broken"),
         (format!("{}<VM>\n  <ID>2</ID>\n{}", vm(1), vm(3)), "truncated"),
-        (format!("<VM_POOL>{}<VM><ID>2</NAME></VM>{}</VM_POOL>", vm(1), vm(3)), "broken-record"),
+        (
+            format!("<VM_POOL>{}<VM><ID>2</NAME></VM>{}</VM_POOL>", vm(1), vm(3)),
+            "broken-record",
+        ),
         (format!("<VM_POOL>{}{}<VM><ID>2</ID><NA", vm(1), vm(3)), "broken-record"),
     ] {
         let report = beside_a_plan(&text);
@@ -89,8 +110,14 @@ fn a_record_that_proves_nothing_says_why() {
     );
     for (text, code) in [
         (error.as_str(), "rpc-error"),
-        ("<methodCall><params><param><value>oneadmin:pw</value></param></params></methodCall>", "rpc-request"),
-        ("VIRTUAL MACHINE 5 INFORMATION   \nID                  : 5\nNAME                : web\n", "record-table"),
+        (
+            "<methodCall><params><param><value>oneadmin:pw</value></param></params></methodCall>",
+            "rpc-request",
+        ),
+        (
+            "VIRTUAL MACHINE 5 INFORMATION   \nID                  : 5\nNAME                : web\n",
+            "record-table",
+        ),
         ("<notes>none</notes>", "unused-input"),
         ("<VM_POOL/>", "empty-pool"),
         ("", "empty"),

@@ -12,7 +12,12 @@ const MASK: &str = "(sensitive)";
 
 /// An unchanged resource whose `code` is marked as sensitive.
 fn holder(code: &str) -> Value {
-    let mut entry = change("cloud_vault.v", &["no-op"], json!({"code": code}), json!({"code": code}));
+    let mut entry = change(
+        "cloud_vault.v",
+        &["no-op"],
+        json!({"code": code}),
+        json!({"code": code}),
+    );
     entry["change"]["before_sensitive"] = json!({"code": true});
     entry
 }
@@ -28,7 +33,11 @@ fn explain_changes(changes: &[Value]) -> Report {
 #[track_caller]
 fn assert_hidden(report: &Report, secret: &str) {
     let outputs = outputs(report);
-    assert!(!outputs.contains(secret), "{:?}", outputs.lines().find(|line| line.contains(secret)));
+    assert!(
+        !outputs.contains(secret),
+        "{:?}",
+        outputs.lines().find(|line| line.contains(secret))
+    );
 }
 
 #[test]
@@ -37,10 +46,24 @@ fn a_mark_on_one_side_masks_both_and_the_drift_but_no_sibling() {
     entry["change"]["after_sensitive"] = json!({"code": true});
     let report = explain_texts(&[&plan(
         &[entry],
-        &[update(json!({"code": "zq", "size": 1}), json!({"code": "ab", "size": 1}))],
+        &[update(
+            json!({"code": "zq", "size": 1}),
+            json!({"code": "ab", "size": 1}),
+        )],
     )]);
-    assert_eq!((shown(&report, "code"), shown(&report, "size")), ([MASK; 2], ["1", "2"]));
-    assert_eq!(finding(&report, Source::Refresh, "code").values.as_ref().unwrap().state.as_deref(), Some(MASK));
+    assert_eq!(
+        (shown(&report, "code"), shown(&report, "size")),
+        ([MASK; 2], ["1", "2"])
+    );
+    assert_eq!(
+        finding(&report, Source::Refresh, "code")
+            .values
+            .as_ref()
+            .unwrap()
+            .state
+            .as_deref(),
+        Some(MASK)
+    );
 }
 
 #[test]
@@ -54,13 +77,19 @@ fn a_copy_is_masked_in_each_of_its_spellings() {
         r#"p<w>"d'\''& 99"#,
     ] {
         assert_eq!(
-            shown(&explain_changes(&[holder(secret), note(&format!("a {copy} b"))]), "note")[1],
+            shown(
+                &explain_changes(&[holder(secret), note(&format!("a {copy} b"))]),
+                "note"
+            )[1],
             "a (sensitive) b"
         );
     }
     for prefix in ["", "a", "ab"] {
         let encoded = format!("run {} now", STANDARD.encode(format!("{prefix}{secret}!")));
-        assert_eq!(shown(&explain_changes(&[holder(secret), note(&encoded)]), "note")[1], "run (sensitive) now");
+        assert_eq!(
+            shown(&explain_changes(&[holder(secret), note(&encoded)]), "note")[1],
+            "run (sensitive) now"
+        );
     }
     let key = format!("first-line-1234\n{SECRET}\n");
     assert_eq!(shown(&explain_changes(&[holder(&key), note(SECRET)]), "note")[1], MASK);
@@ -75,9 +104,15 @@ fn a_short_or_common_secret_shreds_nothing() {
         ("plan", "planet, plan", "planet, (sensitive)"),
         ("4821", "148210 4821", "148210 (sensitive)"),
     ] {
-        let (report, plain) = (explain_changes(&[holder(secret), note(text)]), explain_changes(&[note(text)]));
+        let (report, plain) = (
+            explain_changes(&[holder(secret), note(text)]),
+            explain_changes(&[note(text)]),
+        );
         assert_eq!(shown(&report, "note")[1], expected);
-        assert_eq!((&report.summary, &report.findings[0].why), (&plain.summary, &plain.findings[0].why));
+        assert_eq!(
+            (&report.summary, &report.findings[0].why),
+            (&plain.summary, &plain.findings[0].why)
+        );
     }
 }
 
@@ -91,7 +126,10 @@ fn names_give_secrets_away_but_switches_and_descriptions_stay_visible() {
     for path in ["db_password", "env", "credentials"] {
         assert_eq!(shown(&report, path), [MASK; 2], "{path}");
     }
-    assert_eq!((shown(&report, "TOKEN"), shown(&report, "secret_name")), (["NO", "YES"], ["x", "y"]));
+    assert_eq!(
+        (shown(&report, "TOKEN"), shown(&report, "secret_name")),
+        (["NO", "YES"], ["x", "y"])
+    );
 }
 
 #[test]
@@ -121,7 +159,12 @@ fn a_secret_that_only_a_longer_string_holds_is_masked() {
 fn an_encoded_script_is_diffed_without_its_secret() {
     let script = |port| json!({"user_data": STANDARD.encode(format!("#!/bin/sh\njoin {SECRET}\nlisten {port}\n"))});
     let report = explain_changes(&[holder(SECRET), update(script(80), script(443))]);
-    assert!(finding(&report, Source::Plan, "user_data").diff.iter().any(|line| line.text == "listen 443"));
+    assert!(
+        finding(&report, Source::Plan, "user_data")
+            .diff
+            .iter()
+            .any(|line| line.text == "listen 443")
+    );
     assert_hidden(&report, SECRET);
 }
 
@@ -169,11 +212,21 @@ fn resources_whose_keys_are_secret_stay_apart() {
     };
     let failed = json!({"address": {"to_display": "check.c"}, "status": "fail", "problems": [{"message": format!("Bad {SECRET}")}]});
     let report = explain_with_keys(
-        &[holder(&format!("{SECRET}\nsecond-s3cret")), keyed(SECRET), keyed("second-s3cret")],
+        &[
+            holder(&format!("{SECRET}\nsecond-s3cret")),
+            keyed(SECRET),
+            keyed("second-s3cret"),
+        ],
         json!({"checks": [failed]}),
     );
     assert_hidden(&report, SECRET);
-    assert_eq!(report.by_resource().map(|(_, findings)| findings.len()).collect::<Vec<_>>(), [1, 1]);
+    assert_eq!(
+        report
+            .by_resource()
+            .map(|(_, findings)| findings.len())
+            .collect::<Vec<_>>(),
+        [1, 1]
+    );
 }
 
 #[test]
@@ -185,7 +238,12 @@ fn code_that_would_hold_a_secret_is_not_offered() {
         let mut new = change("cloud_thing.new", &["create"], json!(null), values);
         new["address"] = json!(format!("cloud_thing.new[\"{key}\"]"));
         let report = explain_changes(&[holder(SECRET), gone, new]);
-        report.findings.into_iter().flat_map(|finding| finding.fixes).next().expect("a `moved` block is advised")
+        report
+            .findings
+            .into_iter()
+            .flat_map(|finding| finding.fixes)
+            .next()
+            .expect("a `moved` block is advised")
     };
     assert!(renamed("plain").code.is_some());
     assert_eq!((renamed(SECRET).code, renamed(SECRET).language), (None, None));
@@ -209,5 +267,8 @@ fn the_server_does_not_give_away_what_plan_text_withholds() {
     let edits =
         format!("~ context = {{\n~ \"JOIN\" = (sensitive value)\n}}\n~ description = \"a\" -> \"{SECRET}\"\n~ memory");
     let record = form("evidence/show.xml").replace("<CONTEXT>", &format!("<CONTEXT><JOIN>{SECRET}</JOIN>"));
-    assert_hidden(&explain_texts(&[&form("plan.txt").replace("~ memory", &edits), &record]), SECRET);
+    assert_hidden(
+        &explain_texts(&[&form("plan.txt").replace("~ memory", &edits), &record]),
+        SECRET,
+    );
 }

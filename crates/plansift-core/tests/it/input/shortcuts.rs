@@ -12,7 +12,12 @@ use crate::support::{change, explain_texts, plan};
 fn large_plan() -> String {
     let edit = |number: usize| {
         let side = |ttl| json!({"note": "x".repeat(1000), "password": format!("hunter-{number}"), "ttl": ttl});
-        change(&format!("cloud_thing.hunter-{number}"), &["update"], side(number), side(number + 1))
+        change(
+            &format!("cloud_thing.hunter-{number}"),
+            &["update"],
+            side(number),
+            side(number + 1),
+        )
     };
     plan(&(0..600).map(edit).collect::<Vec<_>>(), &[])
 }
@@ -33,7 +38,9 @@ fn a_plan_in_sections_is_read_as_it_is_whole() {
         // Sections are looked for only in a plan that starts exactly as Terraform starts it.
         let whole = text.replacen(r#""format_version":"1.2""#, r#""format_version": "12""#, 1);
         let [quick, slow] = [text, &whole].map(|text| {
-            explain_bytes(&[text.as_bytes()]).map(|report| report.findings).map_err(|error| error.to_string())
+            explain_bytes(&[text.as_bytes()])
+                .map(|report| report.findings)
+                .map_err(|error| error.to_string())
         });
         assert_eq!(quick.is_ok(), position < 3, "plan {position}");
         assert!(quick == slow, "plan {position}");
@@ -44,7 +51,11 @@ fn a_plan_in_sections_is_read_as_it_is_whole() {
 fn progress_only_grows_and_ends_at_the_total() {
     let (text, told) = (large_plan(), RefCell::new(Vec::new()));
     let progress = |done, total| told.borrow_mut().push((done, total));
-    explain_with(&[Input::new("plan", text.as_bytes())], &Options::default().progress(&progress)).unwrap();
+    explain_with(
+        &[Input::new("plan", text.as_bytes())],
+        &Options::default().progress(&progress),
+    )
+    .unwrap();
     let told = told.into_inner();
     assert!(told.is_sorted_by(|a, b| a < b), "{told:?}");
     assert_eq!(told.last(), Some(&(600, 600)));
@@ -54,7 +65,11 @@ fn progress_only_grows_and_ends_at_the_total() {
 fn plain_xml_is_read_as_the_general_reader_reads_it() {
     let odd = "<VM><ID>1</ID><A><![CDATA[a]b]]></A><B><![CDATA[a]]><![CDATA[b]]></B><C> </C><D>\n d\n</D><E>e&amp;</E>\
                <F>f<G>g</G></F><H><I/>h</H><J><!-- j -->j</J><K-1>k</K-1><L> <![CDATA[l]]></L><M><![CDATA[]]></M></VM>";
-    for record in [form("evidence/show.xml"), form("evidence/pool-extended.xml"), odd.to_owned()] {
+    for record in [
+        form("evidence/show.xml"),
+        form("evidence/pool-extended.xml"),
+        odd.to_owned(),
+    ] {
         // A space before a tag's end means nothing, but is not plain.
         let ends = record.split_inclusive('>').map(|piece| match piece.strip_suffix('>') {
             Some(tag) if tag.ends_with(|c: char| c.is_ascii_alphanumeric()) => format!("{tag} >"),
@@ -63,6 +78,10 @@ fn plain_xml_is_read_as_the_general_reader_reads_it() {
         // Two records of one VM that are read differently get a warning.
         let report = explain_texts(&[&small_plan(), &record, &ends.collect::<String>()]);
         assert_eq!(report.warnings, []);
-        assert!(report.inputs[1..].iter().all(|input| input.holds == ["1 OpenNebula VM"]));
+        assert!(
+            report.inputs[1..]
+                .iter()
+                .all(|input| input.holds == ["1 OpenNebula VM"])
+        );
     }
 }

@@ -7,32 +7,57 @@ fn user(cpu: i32) -> Scene {
 #[test]
 fn quotas_are_noise_only_when_usage_or_a_quota_resource_explains_them() {
     assert_eq!(user(-1).plan("quotas"), (Computed, Proven, Effect::None));
-    let with =
-        |cpu| user(8).beside("user_quotas", json!({"id": "7", "user_id": 7, "vm": [{"cpu": cpu, "memory": -1}]}));
+    let with = |cpu| {
+        user(8).beside(
+            "user_quotas",
+            json!({"id": "7", "user_id": 7, "vm": [{"cpu": cpu, "memory": -1}]}),
+        )
+    };
     let linked = with(8).finding(Source::Plan, "quotas");
     assert!(linked.harmless && linked.why.contains("`opennebula_user_quotas.other`"));
     assert_eq!(with(4).plan("quotas"), (Requested, Likely, Effect::Ignored));
-    assert_eq!(user(8).was(json!({"quotas": []})).plan("quotas"), (Drift, Proven, Effect::Ignored));
+    assert_eq!(
+        user(8).was(json!({"quotas": []})).plan("quotas"),
+        (Drift, Proven, Effect::Ignored)
+    );
     assert_eq!(user(8).outcome(), "recurs");
 }
 
 #[test]
 fn a_new_limit_is_written() {
     let raised = user(8).planned(json!({"quotas": [{"vm_quotas": [{"cpu": 9, "memory": -1}]}]}));
-    assert_eq!((raised.plan("quotas").2, raised.outcome()), (Effect::Update, String::new()));
+    assert_eq!(
+        (raised.plan("quotas").2, raised.outcome()),
+        (Effect::Update, String::new())
+    );
 }
 
 #[test]
 fn a_quota_entry_without_limits_is_noise_and_one_with_limits_stays() {
-    let (own, other) = (json!({"id": 1, "leases": 5}), |leases| json!({"id": 2, "leases": leases}));
+    let (own, other) = (
+        json!({"id": 1, "leases": 5}),
+        |leases| json!({"id": 2, "leases": leases}),
+    );
     let quotas = |leases| scene("group_quotas", json!({"network": [other(leases), own]}));
-    assert_eq!(quotas(-1).planned(json!({"network": [own]})).plan("network"), (Computed, Proven, Effect::None));
-    assert_eq!(quotas(3).planned(json!({"network": [own]})).plan("network"), (Requested, Likely, Effect::Ignored));
+    assert_eq!(
+        quotas(-1).planned(json!({"network": [own]})).plan("network"),
+        (Computed, Proven, Effect::None)
+    );
+    assert_eq!(
+        quotas(3).planned(json!({"network": [own]})).plan("network"),
+        (Requested, Likely, Effect::Ignored)
+    );
     assert_eq!(
         quotas(3).planned(json!({"network": [own, other(3)]})).plan("network"),
         (Computed, Proven, Effect::None)
     );
-    assert_eq!(quotas(3).planned(json!({"network": [own, other(4)]})).plan("network[1].leases").2, Effect::Update);
+    assert_eq!(
+        quotas(3)
+            .planned(json!({"network": [own, other(4)]}))
+            .plan("network[1].leases")
+            .2,
+        Effect::Update
+    );
 }
 
 #[test]
@@ -43,8 +68,18 @@ fn a_group_takes_no_members_and_its_block_only_with_a_tag() {
     assert_eq!(group.planned(json!({"users": [1, 2]})).outcome(), "recurs");
     assert_eq!(group.planned(json!({"users": [2]})).outcome(), "");
     assert_eq!(group.planned(block("DESC")).plan("opennebula").2, Effect::Ignored);
-    assert_eq!(group.planned(block("DESC")).planned(json!({"tags": {"a": "b"}})).plan("opennebula").2, Effect::Update);
-    assert_eq!(group.planned(block("asc")).plan("opennebula"), (Provider, Proven, Effect::None));
+    assert_eq!(
+        group
+            .planned(block("DESC"))
+            .planned(json!({"tags": {"a": "b"}}))
+            .plan("opennebula")
+            .2,
+        Effect::Update
+    );
+    assert_eq!(
+        group.planned(block("asc")).plan("opennebula"),
+        (Provider, Proven, Effect::None)
+    );
 }
 
 #[test]
@@ -62,7 +97,10 @@ fn a_user_leaves_a_group_that_claims_it_unasked() {
     assert_eq!(emptied.plan("groups"), (Requested, Likely, Effect::Update));
     let claimed = emptied.beside("group", json!({"id": "5", "users": [7]}));
     assert_eq!(claimed.plan("groups"), (Computed, Proven, Effect::Destructive));
-    assert_eq!(user.planned(json!({"groups": [1, 5]})).plan("groups"), (Provider, Proven, Effect::None));
+    assert_eq!(
+        user.planned(json!({"groups": [1, 5]})).plan("groups"),
+        (Provider, Proven, Effect::None)
+    );
     assert_eq!(user.planned(json!({"groups": [2, 5]})).plan("groups").0, Requested);
 }
 

@@ -55,31 +55,51 @@ fn scene(type_name: &str, state: Value) -> Scene {
 
 impl Scene {
     fn planned(&self, edits: Value) -> Self {
-        Self { after: merged(&self.after, &edits), ..self.clone() }
+        Self {
+            after: merged(&self.after, &edits),
+            ..self.clone()
+        }
     }
 
     /// What the state held before the refresh.
     fn was(&self, edits: Value) -> Self {
-        Self { stored: Some(merged(&self.before, &edits)), ..self.clone() }
+        Self {
+            stored: Some(merged(&self.before, &edits)),
+            ..self.clone()
+        }
     }
 
     fn forced_by(&self, attribute: &'static str) -> Self {
-        Self { forced_by: vec![attribute], ..self.clone() }
+        Self {
+            forced_by: vec![attribute],
+            ..self.clone()
+        }
     }
 
     /// The resource's `expressions` in the plan's configuration.
     fn written(&self, expressions: Value) -> Self {
-        Self { written: Some(expressions), ..self.clone() }
+        Self {
+            written: Some(expressions),
+            ..self.clone()
+        }
     }
 
     fn version(&self, version: Option<&'static str>) -> Self {
-        Self { version, ..self.clone() }
+        Self {
+            version,
+            ..self.clone()
+        }
     }
 
     /// Adds another resource, unchanged.
     fn beside(&self, type_name: &str, state: Value) -> Self {
         let mut scene = self.clone();
-        scene.others.push(change(&format!("opennebula_{type_name}.other"), &["no-op"], state.clone(), state));
+        scene.others.push(change(
+            &format!("opennebula_{type_name}.other"),
+            &["no-op"],
+            state.clone(),
+            state,
+        ));
         scene
     }
 
@@ -99,8 +119,13 @@ impl Scene {
         };
         let mut own = change(&self.address, actions, self.before.clone(), self.after.clone());
         own["change"]["replace_paths"] = self.forced_by.iter().map(|name| json!([name])).collect();
-        let drift = self.stored.clone().map(|stored| change(&self.address, &["update"], stored, self.before.clone()));
-        let mut json: Value = plan(&[&[own], &self.others[..]].concat(), drift.as_slice()).parse().unwrap();
+        let drift = self
+            .stored
+            .clone()
+            .map(|stored| change(&self.address, &["update"], stored, self.before.clone()));
+        let mut json: Value = plan(&[&[own], &self.others[..]].concat(), drift.as_slice())
+            .parse()
+            .unwrap();
         if let Some(expressions) = &self.written {
             let entry = json!({"address": self.address, "expressions": expressions});
             json["configuration"] = json!({"root_module": {"resources": [entry]}});
@@ -112,7 +137,13 @@ impl Scene {
             fill_in(&mut json, version);
         }
         let json = json.to_string();
-        explain_texts(&[&json].into_iter().chain(&self.records).map(String::as_str).collect::<Vec<_>>())
+        explain_texts(
+            &[&json]
+                .into_iter()
+                .chain(&self.records)
+                .map(String::as_str)
+                .collect::<Vec<_>>(),
+        )
     }
 
     #[track_caller]
@@ -134,7 +165,12 @@ impl Scene {
 
     /// The paths at which only the record shows a difference.
     fn unseen(&self) -> Vec<String> {
-        self.explain().findings.iter().filter(|f| f.source == Source::Server).map(Finding::path_text).collect()
+        self.explain()
+            .findings
+            .iter()
+            .filter(|f| f.source == Source::Server)
+            .map(Finding::path_text)
+            .collect()
     }
 
     fn outcome(&self) -> String {
@@ -163,8 +199,14 @@ fn fill_in(plan: &mut Value, version: &str) {
     ];
     for entry in plan["resource_changes"].as_array_mut().unwrap() {
         for side in ["before", "after"] {
-            let Some(attributes) = entry["change"][side].as_object_mut() else { continue };
-            for key in SINCE.iter().filter(|(since, _)| *since <= version).flat_map(|(_, keys)| *keys) {
+            let Some(attributes) = entry["change"][side].as_object_mut() else {
+                continue;
+            };
+            for key in SINCE
+                .iter()
+                .filter(|(since, _)| *since <= version)
+                .flat_map(|(_, keys)| *keys)
+            {
                 attributes.entry(*key).or_insert(Value::Null);
             }
         }
@@ -174,9 +216,15 @@ fn fill_in(plan: &mut Value, version: &str) {
 /// What holds of the first resource's outcome, such as "destroys recurs"; a question mark stands for "cannot tell".
 fn outcome(report: &Report) -> String {
     let outcome = &report.resources[0].outcome;
-    let facts = [("destroys", outcome.destroys), ("fails", outcome.fails), ("recurs", outcome.recurs)];
+    let facts = [
+        ("destroys", outcome.destroys),
+        ("fails", outcome.fails),
+        ("recurs", outcome.recurs),
+    ];
     let told = facts.iter().filter(|(_, fact)| *fact != Some(false));
-    told.map(|(name, fact)| format!("{name}{}", if fact.is_none() { "?" } else { "" })).collect::<Vec<_>>().join(" ")
+    told.map(|(name, fact)| format!("{name}{}", if fact.is_none() { "?" } else { "" }))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// A recorded case, with further edits to the planned values of its first resource.

@@ -5,27 +5,52 @@ use super::*;
 #[test]
 fn a_record_of_another_time_is_reported_and_proves_nothing() {
     let image = scene("image", json!({"name": "a", "target": "vda"})).planned(json!({"target": "vdb"}));
-    let with = |name| image.record("IMAGE", &format!("<NAME>{name}</NAME><TEMPLATE><TARGET>vdb</TARGET></TEMPLATE>"));
+    let with = |name| {
+        image.record(
+            "IMAGE",
+            &format!("<NAME>{name}</NAME><TEMPLATE><TARGET>vdb</TARGET></TEMPLATE>"),
+        )
+    };
     assert_eq!(with("a").plan("target"), (Provider, Proven, Effect::None));
     assert!(with("a").explain().warnings.is_empty());
     assert_eq!(with("b").plan("target"), (Requested, Likely, Effect::Ignored));
-    assert!(with("b").explain().warnings[0].message.contains("its `name` is not what the refresh read"));
+    assert!(
+        with("b").explain().warnings[0]
+            .message
+            .contains("its `name` is not what the refresh read")
+    );
 }
 
 #[test]
 fn a_tag_is_told_once_and_a_default_tag_is_genuine() {
-    let cluster = scene("cluster", json!({"tags": {"a": "1"}, "tags_all": {"a": "1", "owner": "x"}}));
+    let cluster = scene(
+        "cluster",
+        json!({"tags": {"a": "1"}, "tags_all": {"a": "1", "owner": "x"}}),
+    );
     let edited = cluster.planned(json!({"tags": {"a": "2"}, "tags_all": {"a": "2", "owner": "y"}}));
     assert!(edited.finding(Source::Plan, "tags_all.a").harmless);
     assert_eq!(edited.plan("tags_all.owner"), (Requested, Likely, Effect::Update));
-    assert_eq!(cluster.was(json!({"tags_all": {"a": "1"}})).refresh("tags_all"), (Computed, Proven, Effect::None));
-    assert_eq!(cluster.was(json!({"tags_all": {"a": "1", "owner": "w"}})).refresh("tags_all").0, Drift);
+    assert_eq!(
+        cluster.was(json!({"tags_all": {"a": "1"}})).refresh("tags_all"),
+        (Computed, Proven, Effect::None)
+    );
+    assert_eq!(
+        cluster
+            .was(json!({"tags_all": {"a": "1", "owner": "w"}}))
+            .refresh("tags_all")
+            .0,
+        Drift
+    );
 }
 
 #[test]
 fn a_tag_that_the_server_has_only_reaches_the_state() {
     let tagged = scene("cluster", json!({"tags": {}})).planned(json!({"tags": {"team": "web"}}));
-    let with = |team| tagged.record("CLUSTER", &format!("<TEMPLATE><TEAM>{team}</TEAM></TEMPLATE>")).plan("tags");
+    let with = |team| {
+        tagged
+            .record("CLUSTER", &format!("<TEMPLATE><TEAM>{team}</TEAM></TEMPLATE>"))
+            .plan("tags")
+    };
     assert_eq!(with("web"), (Provider, Proven, Effect::None));
     assert_eq!(with("db"), (Requested, Proven, Effect::Update));
 }
@@ -34,8 +59,14 @@ fn a_tag_that_the_server_has_only_reaches_the_state() {
 fn a_lock_of_all_reads_as_use_and_no_lock_unlocks_nothing() {
     let locked = |level: Value| scene("image", json!({"lock": "USE"})).planned(json!({"lock": level}));
     assert_eq!(locked(json!("ALL")).plan("lock"), (Computed, Proven, Effect::None));
-    assert_eq!(locked(json!("MANAGE")).plan("lock"), (Requested, Likely, Effect::Update));
-    assert_eq!((locked(Value::Null).plan("lock").2, locked(Value::Null).outcome()), (Effect::Ignored, "recurs".into()));
+    assert_eq!(
+        locked(json!("MANAGE")).plan("lock"),
+        (Requested, Likely, Effect::Update)
+    );
+    assert_eq!(
+        (locked(Value::Null).plan("lock").2, locked(Value::Null).outcome()),
+        (Effect::Ignored, "recurs".into())
+    );
     assert_eq!(locked(json!("USE")).record("IMAGE", "<NAME/>").unseen(), ["lock"]);
 }
 
@@ -43,7 +74,11 @@ fn a_lock_of_all_reads_as_use_and_no_lock_unlocks_nothing() {
 fn a_group_is_changed_unseen_and_cannot_be_removed() {
     let image = scene("image", json!({"group": "web"}));
     assert_eq!(
-        code(&image.record("IMAGE", "<GNAME>db</GNAME>").finding(Source::Server, "group")),
+        code(
+            &image
+                .record("IMAGE", "<GNAME>db</GNAME>")
+                .finding(Source::Server, "group")
+        ),
         "oneimage chgrp 7 web"
     );
     assert!(image.record("IMAGE", "<GNAME>web</GNAME>").unseen().is_empty());
@@ -78,5 +113,8 @@ fn a_withheld_tag_in_plan_text_still_sends_the_rules() {
 
 Plan: 0 to add, 1 to change, 0 to destroy.
 "#;
-    assert_eq!(finding(&explain_texts(&[text]), Source::Plan, "rule").effect, Effect::Update);
+    assert_eq!(
+        finding(&explain_texts(&[text]), Source::Plan, "rule").effect,
+        Effect::Update
+    );
 }

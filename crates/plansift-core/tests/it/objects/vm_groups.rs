@@ -16,12 +16,18 @@ fn a_new_member_is_named_and_harmless() {
     let report = explain_case("old-vm-group-members");
     let joined = finding(&report, Source::Refresh, "role[0].vms");
     assert!(joined.harmless);
-    assert_eq!(joined.title, "VM 849 (`module.app.opennebula_virtual_machine.web`) joined role haproxy");
+    assert_eq!(
+        joined.title,
+        "VM 849 (`module.app.opennebula_virtual_machine.web`) joined role haproxy"
+    );
 }
 
 #[test]
 fn a_policy_that_changes_beside_the_members_is_drift() {
-    let group = scene("virtual_machine_group", json!({"role": [{"name": "web", "policy": "NONE", "vms": [4]}]}));
+    let group = scene(
+        "virtual_machine_group",
+        json!({"role": [{"name": "web", "policy": "NONE", "vms": [4]}]}),
+    );
     let group = group.version(Some("0.3.0"));
     let joined = group.was(json!({"role": [{"name": "web", "policy": "NONE", "vms": []}]}));
     assert_eq!(joined.refresh("role"), (Computed, Proven, Effect::None));
@@ -32,7 +38,10 @@ fn a_policy_that_changes_beside_the_members_is_drift() {
 #[test]
 fn the_recorded_misreading_recurs_and_changes_nothing() {
     let report = explain_case("res-anti-affinity-misread");
-    assert_eq!(verdict(finding(&report, Source::Plan, "role")), (Provider, Proven, Effect::None));
+    assert_eq!(
+        verdict(finding(&report, Source::Plan, "role")),
+        (Provider, Proven, Effect::None)
+    );
     assert_eq!(outcome(&report), "recurs");
 }
 
@@ -41,8 +50,14 @@ fn misread_hosts_need_an_old_release_and_a_server_that_has_them() {
     let group = scene("virtual_machine_group", role(&[5])).planned(role(&[3, 4, 5]));
     let old = group.version(Some("1.3.0"));
     assert_eq!(old.plan("role"), (Provider, Likely, Effect::None));
-    assert_eq!(old.record("VM_GROUP", &roles("3,4,5", "")).plan("role"), (Provider, Proven, Effect::None));
-    assert_eq!(old.record("VM_GROUP", &roles("4,5", "")).plan("role"), (Requested, Proven, Effect::Ignored));
+    assert_eq!(
+        old.record("VM_GROUP", &roles("3,4,5", "")).plan("role"),
+        (Provider, Proven, Effect::None)
+    );
+    assert_eq!(
+        old.record("VM_GROUP", &roles("4,5", "")).plan("role"),
+        (Requested, Proven, Effect::Ignored)
+    );
     assert_eq!(group.plan("role"), (Requested, Likely, Effect::Ignored));
 }
 
@@ -50,13 +65,26 @@ fn misread_hosts_need_an_old_release_and_a_server_that_has_them() {
 fn members_make_any_update_fail() {
     let group = scene("virtual_machine_group", role(&[5])).version(Some("1.3.0"));
     let tagged = group.planned(json!({"tags": {"team": "web"}}));
-    assert_eq!(tagged.record("VM_GROUP", &roles("5", "")).plan("tags.team").2, Effect::Update);
-    assert_eq!(tagged.record("VM_GROUP", &roles("5", "12")).plan("tags.team").2, Effect::Fails);
+    assert_eq!(
+        tagged.record("VM_GROUP", &roles("5", "")).plan("tags.team").2,
+        Effect::Update
+    );
+    assert_eq!(
+        tagged.record("VM_GROUP", &roles("5", "12")).plan("tags.team").2,
+        Effect::Fails
+    );
     let member = tagged.beside("virtual_machine", json!({"id": "12", "vmgroup": [{"vmgroup_id": 7}]}));
-    assert!(member.finding(Source::Plan, "tags.team").consequence.contains("`opennebula_virtual_machine.other`"));
+    assert!(
+        member
+            .finding(Source::Plan, "tags.team")
+            .consequence
+            .contains("`opennebula_virtual_machine.other`")
+    );
 
     let misread = group.planned(role(&[4, 5])).record("VM_GROUP", &roles("4,5", "12"));
     assert_eq!(misread.plan("role"), (Provider, Proven, Effect::Fails));
-    let renamed = group.planned(json!({"name": "new"})).record("VM_GROUP", &roles("5", "12"));
+    let renamed = group
+        .planned(json!({"name": "new"}))
+        .record("VM_GROUP", &roles("5", "12"));
     assert_eq!(renamed.plan("name").2, Effect::Update);
 }

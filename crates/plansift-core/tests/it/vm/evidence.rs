@@ -9,7 +9,9 @@ fn codes(report: &Report) -> Vec<&str> {
 
 #[test]
 fn a_record_that_does_not_fit_proves_nothing() {
-    let vm = Vm::new().unmanaged(&disk(0, 10, "vda", 4096)).config("disk", json!([{"image_id": -1, "size": 4096}]));
+    let vm = Vm::new()
+        .unmanaged(&disk(0, 10, "vda", 4096))
+        .config("disk", json!([{"image_id": -1, "size": 4096}]));
     assert!(vm.explain().findings[0].harmless);
     let (xml, plan) = (vm.xml(), vm.plan());
     let short = format!("<VM_POOL>{}</VM_POOL>", xml.replace("PERMISSIONS>", "RIGHTS>"));
@@ -32,8 +34,15 @@ fn a_range_of_releases_gives_the_worse_answer_as_likely_and_asks_for_the_lock_fi
         .machine("<CPU_MODEL><MODEL>old</MODEL></CPU_MODEL>")
         .state("cpumodel", json!([{"model": "old"}]))
         .config("cpumodel", json!([{"model": "new"}]));
-    let either = Vm { others: Vec::new(), ..vm.clone().under("", &["nic_alias"]) }.explain();
-    assert_eq!(verdict(&either.findings[0]), (Cause::Requested, Confidence::Likely, Effect::Ignored));
+    let either = Vm {
+        others: Vec::new(),
+        ..vm.clone().under("", &["nic_alias"])
+    }
+    .explain();
+    assert_eq!(
+        verdict(&either.findings[0]),
+        (Cause::Requested, Confidence::Likely, Effect::Ignored)
+    );
     assert_eq!(
         (either.needs[0].command.as_str(), either.resources[0].outcome.recurs),
         ("cat .terraform.lock.hcl", None)
@@ -45,7 +54,13 @@ fn a_range_of_releases_gives_the_worse_answer_as_likely_and_asks_for_the_lock_fi
         Cause::Requested,
         Effect::Ignored,
     );
-    proves(&vm.under("1.4.0", &["nic_alias"]).explain(), "cpumodel", "vm-setting", Cause::Requested, Effect::Update);
+    proves(
+        &vm.under("1.4.0", &["nic_alias"]).explain(),
+        "cpumodel",
+        "vm-setting",
+        Cause::Requested,
+        Effect::Update,
+    );
 }
 
 #[test]
@@ -56,7 +71,10 @@ fn plan_text_gives_the_same_finding_as_likely_and_no_blocks_to_paste() {
     let found = finding(&report, Source::Plan, "disk");
     assert_eq!(
         (verdict(found), calls(&report)),
-        ((Cause::Provider, Confidence::Likely, Effect::Destructive), vec!["detach 1", "attach"])
+        (
+            (Cause::Provider, Confidence::Likely, Effect::Destructive),
+            vec!["detach 1", "attach"]
+        )
     );
     assert!(found.fixes.iter().all(|fix| fix.code.is_none()));
 }
@@ -70,7 +88,10 @@ fn a_list_longer_than_the_model_takes_is_still_accounted_for() {
 
 #[test]
 fn a_lock_file_that_cannot_be_followed_is_warned_of() {
-    for (version, words) in [("9.0.0", "newer than plansift knows"), ("0.3.0", "the plan was made by 1.5.0")] {
+    for (version, words) in [
+        ("9.0.0", "newer than plansift knows"),
+        ("0.3.0", "the plan was made by 1.5.0"),
+    ] {
         let report = Vm::new().under(version, &[]).explain_without_record();
         assert!(
             codes(&report) == ["provider-version"] && report.warnings[0].message.contains(words),
@@ -87,7 +108,10 @@ fn a_list_that_is_not_known_yet_is_no_removal() {
     entry["change"]["after_unknown"] = json!({"disk": true});
     let report = explain_texts(&[&plan(&[entry], &[]), &vm.xml()]);
     assert_eq!(
-        (finding(&report, Source::Plan, "disk").effect, report.resources[0].outcome.destroys),
+        (
+            finding(&report, Source::Plan, "disk").effect,
+            report.resources[0].outcome.destroys
+        ),
         (Effect::Unknown, None)
     );
 }

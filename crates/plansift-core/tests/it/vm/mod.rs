@@ -32,7 +32,11 @@ fn disk(id: u32, image: i32, target: &str, size: u32) -> Device {
         "disk_id": id, "image_id": image, "computed_size": size, "computed_target": target, "computed_dev_prefix": "vd",
         "computed_driver": "qcow2", "computed_volatile_format": "qcow2",
     });
-    Device { attribute: "disk", xml, entry }
+    Device {
+        attribute: "disk",
+        xml,
+        entry,
+    }
 }
 
 fn nic(id: u32, network: u32, ip: &str, groups: &[u32]) -> Device {
@@ -45,11 +49,17 @@ fn nic(id: u32, network: u32, ip: &str, groups: &[u32]) -> Device {
         "nic_id": id, "network_id": network, "computed_ip": ip, "computed_name": format!("NIC{id}"),
         "computed_security_groups": groups, "network_mode_auto": false, "gateway": "",
     });
-    Device { attribute: "nic", xml, entry }
+    Device {
+        attribute: "nic",
+        xml,
+        entry,
+    }
 }
 
 fn merged(mut base: Value, more: &Value) -> Value {
-    base.as_object_mut().expect("an object").extend(more.as_object().expect("an object").clone());
+    base.as_object_mut()
+        .expect("an object")
+        .extend(more.as_object().expect("an object").clone());
     base
 }
 
@@ -86,7 +96,9 @@ impl Vm {
     /// The same VM under an older provider, whose schema lacks these attributes.
     fn under(mut self, version: &str, lacking: &[&str]) -> Self {
         for side in [&mut self.before, &mut self.after] {
-            side.as_object_mut().expect("an object").retain(|name, _| !lacking.contains(&name.as_str()));
+            side.as_object_mut()
+                .expect("an object")
+                .retain(|name, _| !lacking.contains(&name.as_str()));
         }
         self.record(&format!(
             "provider \"registry.terraform.io/opennebula/opennebula\" {{\n  version = \"{version}\"\n}}\n"
@@ -111,7 +123,10 @@ impl Vm {
 
     /// A device that is on the server and in state, with these arguments set.
     fn managed(mut self, device: &Device, set: Value) -> Self {
-        self.before[device.attribute].as_array_mut().expect("a list").push(merged(device.entry.clone(), &set));
+        self.before[device.attribute]
+            .as_array_mut()
+            .expect("a list")
+            .push(merged(device.entry.clone(), &set));
         self.unmanaged(device)
     }
 
@@ -168,7 +183,10 @@ impl Vm {
         let action = if self.before == self.after { "no-op" } else { "update" };
         let stored = merged(self.before.clone(), &self.stored);
         let drift = (stored != self.before).then(|| change(ADDRESS, &["update"], stored, self.before.clone()));
-        plan(&[change(ADDRESS, &[action], self.before.clone(), self.after.clone())], drift.as_slice())
+        plan(
+            &[change(ADDRESS, &[action], self.before.clone(), self.after.clone())],
+            drift.as_slice(),
+        )
     }
 
     fn xml(&self) -> String {
@@ -182,7 +200,13 @@ impl Vm {
     }
 
     fn explain_with(&self, texts: &[&str]) -> Report {
-        explain_texts(&texts.iter().copied().chain(self.others.iter().map(String::as_str)).collect::<Vec<_>>())
+        explain_texts(
+            &texts
+                .iter()
+                .copied()
+                .chain(self.others.iter().map(String::as_str))
+                .collect::<Vec<_>>(),
+        )
     }
 
     fn explain(&self) -> Report {
@@ -201,7 +225,10 @@ impl Vm {
 fn proves<'r>(report: &'r Report, path: &str, rule: &str, cause: Cause, effect: Effect) -> &'r Finding {
     let found = finding(report, Source::Plan, path);
     let rule = format!("opennebula/{rule}");
-    assert_eq!((&found.rule, found.cause, found.confidence, found.effect), (&rule, cause, Confidence::Proven, effect));
+    assert_eq!(
+        (&found.rule, found.cause, found.confidence, found.effect),
+        (&rule, cause, Confidence::Proven, effect)
+    );
     found
 }
 

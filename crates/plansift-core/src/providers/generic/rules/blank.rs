@@ -37,7 +37,11 @@ pub(in super::super) fn together(cases: &[Case], beside_an_edit: bool) -> Vec<Dr
 
 /// The finding for one such difference.
 pub(super) fn alone(case: &Case) -> Draft {
-    if is_noise(case) { finding(case, is_proven(case)) } else { edit::plain(case) }
+    if is_noise(case) {
+        finding(case, is_proven(case))
+    } else {
+        edit::plain(case)
+    }
 }
 
 fn finding(case: &Case, proven: bool) -> Draft {
@@ -48,17 +52,19 @@ fn finding(case: &Case, proven: bool) -> Draft {
             .why("This provider cannot tell an unset value from an empty one.")
             .consequence("Nothing changes on the server.")
             .effect(Effect::None),
-        Source::Plan => {
-            draft.why("Many providers cannot tell an unset value from an empty one, but some can.").consequence(
+        Source::Plan => draft
+            .why("Many providers cannot tell an unset value from an empty one, but some can.")
+            .consequence(
                 "Probably nothing. A provider that tells them apart may clear the value or restore a default.",
-            )
-        }
+            ),
         _ => draft.why("The provider stored one form of \"nothing\", and read back another."),
     }
 }
 
 fn is_only_empty(case: &Case) -> bool {
-    equal_where(case.difference.before, case.difference.after, &|a, b| a.is_empty() && b.is_empty())
+    equal_where(case.difference.before, case.difference.after, &|a, b| {
+        a.is_empty() && b.is_empty()
+    })
 }
 
 /// A `false` or a `0` that is planned outside any block is one that somebody wrote or removed.

@@ -44,25 +44,45 @@ pub(super) static DEFERRED: Rule = Rule {
 };
 
 fn books(rule: &'static Rule) -> Draft {
-    Draft::new(rule, Source::Plan, path![]).proven(Cause::Requested).effect(Effect::StateOnly).why(rule.why)
+    Draft::new(rule, Source::Plan, path![])
+        .proven(Cause::Requested)
+        .effect(Effect::StateOnly)
+        .why(rule.why)
 }
 
 pub(in super::super) fn moves_and_imports(resource: &Resource, sheet: &mut Sheet) {
-    if let Some(previous) = resource.previous_address.filter(|previous| *previous != resource.address) {
-        sheet.add(books(&MOVE).title(format!("It moves from `{previous}`")).consequence(MOVE.apply));
+    if let Some(previous) = resource
+        .previous_address
+        .filter(|previous| *previous != resource.address)
+    {
+        sheet.add(
+            books(&MOVE)
+                .title(format!("It moves from `{previous}`"))
+                .consequence(MOVE.apply),
+        );
     }
     if resource.importing {
-        sheet.add(books(&IMPORT).title("It is imported").consequence(match resource.action {
-            Action::NoOp => "Apply adds the object to state, and leaves it as it is.",
-            Action::Replace => "Apply adds the object to state, then replaces it.",
-            _ => "Apply adds the object to state, then changes it to match the configuration.",
-        }));
+        sheet.add(
+            books(&IMPORT)
+                .title("It is imported")
+                .consequence(match resource.action {
+                    Action::NoOp => "Apply adds the object to state, and leaves it as it is.",
+                    Action::Replace => "Apply adds the object to state, then replaces it.",
+                    _ => "Apply adds the object to state, then changes it to match the configuration.",
+                }),
+        );
     }
 }
 
 pub(in super::super) fn forget(resource: &Resource) -> Draft {
-    let what = if resource.deposed.is_some() { "Its deposed copy" } else { "It" };
-    books(&FORGET).title(format!("{what} is no longer managed")).consequence(FORGET.apply)
+    let what = if resource.deposed.is_some() {
+        "Its deposed copy"
+    } else {
+        "It"
+    };
+    books(&FORGET)
+        .title(format!("{what} is no longer managed"))
+        .consequence(FORGET.apply)
 }
 
 pub(in super::super) fn deferred(resource: &Resource, reason: &str) -> Draft {

@@ -26,8 +26,15 @@ pub(in super::super) fn adopt(resource: &Resource, sheet: &mut Sheet) {
 
 pub(super) fn mirror(case: &Case) -> Option<Draft> {
     (case.resource.type_name == "terraform_data" && case.attribute() == "output").then(|| {
-        let draft = case.draft(&RULE).proven(Cause::Computed).effect(Effect::None).echo(true);
-        draft.title("`output` follows `input`").why(RULE.why).consequence(RULE.apply)
+        let draft = case
+            .draft(&RULE)
+            .proven(Cause::Computed)
+            .effect(Effect::None)
+            .echo(true);
+        draft
+            .title("`output` follows `input`")
+            .why(RULE.why)
+            .consequence(RULE.apply)
     })
 }
 
@@ -39,5 +46,7 @@ pub(super) fn settle(case: &Case, mut draft: Draft) -> Draft {
     if draft.finding.cause == Cause::Requested && !case.difference.after.holds_unknown() {
         draft = draft.proven(Cause::Requested);
     }
-    draft.effect(Effect::StateOnly).consequence("Apply stores the value in state. No server is called.")
+    draft
+        .effect(Effect::StateOnly)
+        .consequence("Apply stores the value in state. No server is called.")
 }

@@ -52,18 +52,27 @@ const STAMPS: &[&str] = &[
 ];
 
 pub(super) fn plain(case: &Case) -> Draft {
-    if case.source == Source::Plan { planned(case) } else { refreshed(case) }
+    if case.source == Source::Plan {
+        planned(case)
+    } else {
+        refreshed(case)
+    }
 }
 
 fn planned(case: &Case) -> Draft {
     let draft = match case.outside_change() {
-        None => case.draft(&CHANGE).likely(Cause::Requested).why("The configuration asks for this."),
+        None => case
+            .draft(&CHANGE)
+            .likely(Cause::Requested)
+            .why("The configuration asks for this."),
         Some(drift) if equal_but_for_zeros(drift.before, case.difference.after) => case
             .draft(&DRIFT)
             .likely(Cause::Drift)
             .title(format!("{} is set back", case.subject()))
             .why("It was changed on the server since the last apply, and the configuration still has the old value.")
-            .fix(Fix::advice("To keep the server's value, write it in the configuration before you apply.")),
+            .fix(Fix::advice(
+                "To keep the server's value, write it in the configuration before you apply.",
+            )),
         Some(_) => case
             .draft(&DRIFT)
             .likely(Cause::Drift)
@@ -81,9 +90,13 @@ fn refreshed(case: &Case) -> Draft {
         _ => "Apply keeps the server's value, and stores it in state.",
     };
     let draft = if case.difference.schema.is_read_only() || STAMPS.contains(&case.leaf()) {
-        case.draft(&SERVER_VALUE).likely(Cause::Computed).why("The server sets this value by itself.")
+        case.draft(&SERVER_VALUE)
+            .likely(Cause::Computed)
+            .why("The server sets this value by itself.")
     } else {
-        case.draft(&DRIFT).likely(Cause::Drift).why("The refresh read another value than the last apply stored.")
+        case.draft(&DRIFT)
+            .likely(Cause::Drift)
+            .why("The refresh read another value than the last apply stored.")
     };
     draft.effect(Effect::StateOnly).consequence(consequence)
 }

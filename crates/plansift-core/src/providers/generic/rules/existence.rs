@@ -54,11 +54,18 @@ pub(in super::super) fn create<'a>(general: &General<'a>, resource: &'a Resource
     sheet.add(if resource.drift.is_some() {
         draft(&GONE)
             .proven(Cause::Drift)
-            .title(format!("{} was deleted outside Terraform, and is made again", name(sheet)))
+            .title(format!(
+                "{} was deleted outside Terraform, and is made again",
+                name(sheet)
+            ))
             .why("The refresh did not find the object that state holds, and the configuration still asks for it.")
             .consequence("Apply makes a new one. Nothing that the old one held comes back.")
-            .fix(Fix::advice("If it was deleted on purpose, remove it from the configuration."))
-            .fix(Fix::advice("If it still exists, check that the provider points at the right server and account."))
+            .fix(Fix::advice(
+                "If it was deleted on purpose, remove it from the configuration.",
+            ))
+            .fix(Fix::advice(
+                "If it still exists, check that the provider points at the right server and account.",
+            ))
     } else if let Some(old) = rename::twin(general, resource) {
         rename::created(old, resource)
     } else {
@@ -76,16 +83,24 @@ pub(in super::super) fn delete<'a>(general: &General<'a>, resource: &'a Resource
     if let Some(own) = sheet.drafts.iter_mut().find(|draft| whole(draft)) {
         // A model knows what is lost, and only the whole plan shows that the loss can be avoided.
         if let Some(new) = twin {
-            *own = rename::deleted(std::mem::replace(own, Draft::new(&DELETE, Source::Plan, path![])), resource, new);
+            *own = rename::deleted(
+                std::mem::replace(own, Draft::new(&DELETE, Source::Plan, path![])),
+                resource,
+                new,
+            );
         }
         return;
     }
     let (loss, cost) = kinds::cost(resource, sheet);
-    let draft = Draft::new(if resource.deposed.is_some() { &DEPOSED } else { &DELETE }, Source::Plan, path![])
-        .cause(Cause::Requested, sheet.modelled)
-        .destroys(loss)
-        .title(format!("{} is destroyed", name(sheet)))
-        .consequence(format!("Apply deletes the object. {cost}"));
+    let draft = Draft::new(
+        if resource.deposed.is_some() { &DEPOSED } else { &DELETE },
+        Source::Plan,
+        path![],
+    )
+    .cause(Cause::Requested, sheet.modelled)
+    .destroys(loss)
+    .title(format!("{} is destroyed", name(sheet)))
+    .consequence(format!("Apply deletes the object. {cost}"));
     sheet.add(match twin {
         Some(new) => rename::deleted(draft, resource, new),
         None if resource.deposed.is_some() => draft
@@ -112,7 +127,11 @@ pub(in super::super) fn gone(resource: &Resource, sheet: &mut Sheet) {
     if sheet.covers(Source::Refresh, &[]) {
         return;
     }
-    let again = if resource.after.is_null() { "" } else { ", and makes a new one" };
+    let again = if resource.after.is_null() {
+        ""
+    } else {
+        ", and makes a new one"
+    };
     sheet.add(
         Draft::new(&GONE, Source::Refresh, path![])
             .proven(Cause::Drift)
@@ -125,11 +144,17 @@ pub(in super::super) fn gone(resource: &Resource, sheet: &mut Sheet) {
 
 /// The object as the subject of a title.
 pub(super) fn name(sheet: &Sheet) -> String {
-    sheet.object.as_deref().map_or_else(|| "It".to_owned(), quote::capitalised)
+    sheet
+        .object
+        .as_deref()
+        .map_or_else(|| "It".to_owned(), quote::capitalised)
 }
 
 fn why_deleted(resource: &Resource) -> &'static str {
-    match resource.reason.and_then(|reason| reason.strip_prefix("delete_because_")) {
+    match resource
+        .reason
+        .and_then(|reason| reason.strip_prefix("delete_because_"))
+    {
         Some("no_resource_config") => "Its block is no longer in the configuration.",
         Some("no_module") => "Its module is no longer in the configuration.",
         Some("wrong_repetition") => {

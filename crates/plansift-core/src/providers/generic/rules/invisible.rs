@@ -33,9 +33,14 @@ pub(in super::super) fn account(resource: &Resource, sheet: &mut Sheet) {
     let withheld = resource.after.any(&|part| part.holds_secret() && part.is_hidden());
     sheet.add(if withheld {
         let why = "The plan withholds its sensitive values, and one of them has probably changed.";
-        draft.likely(Cause::Requested).why(why).settled_by(Missing::plan_json().what)
+        draft
+            .likely(Cause::Requested)
+            .why(why)
+            .settled_by(Missing::plan_json().what)
     } else {
-        draft.why(RULE.why).settled_by("the provider's log, from `TF_LOG_PROVIDER=debug terraform plan`")
+        draft
+            .why(RULE.why)
+            .settled_by("the provider's log, from `TF_LOG_PROVIDER=debug terraform plan`")
     });
 }
 

@@ -69,5 +69,9 @@ pub(super) fn check(case: &Case) -> Option<Draft> {
         .title(format!("{} is the same JSON, laid out differently", case.subject()))
         .why("The two strings parse to the same data. Only white space or the order of keys differs.");
     draft.finding.diff.clear();
-    Some(if case.source == Source::Plan { draft.fix(Fix::advice(RULE.fix)) } else { draft })
+    Some(if case.source == Source::Plan {
+        draft.fix(Fix::advice(RULE.fix))
+    } else {
+        draft
+    })
 }

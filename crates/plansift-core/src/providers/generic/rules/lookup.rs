@@ -40,8 +40,13 @@ pub(in super::super) fn postponed<'a>(general: &General<'a>, read: &'a Resource<
         (Some(_), _) => "It depends on a resource or a module that has changes pending.".to_owned(),
         (None, _) => POSTPONED.why.to_owned(),
     };
-    let draft = Draft::new(&POSTPONED, Source::Plan, path![]).proven(Cause::Computed).effect(Effect::None);
-    draft.title("It is read only during apply").why(why).consequence(POSTPONED.apply)
+    let draft = Draft::new(&POSTPONED, Source::Plan, path![])
+        .proven(Cause::Computed)
+        .effect(Effect::None);
+    draft
+        .title("It is read only during apply")
+        .why(why)
+        .consequence(POSTPONED.apply)
 }
 
 pub(super) fn check(case: &Case) -> Option<Draft> {
@@ -50,7 +55,9 @@ pub(super) fn check(case: &Case) -> Option<Draft> {
     }
     let read = source(case)?;
     let causes = waits_for(case.general, read);
-    let because = causes.first().map(|first| format!(", because `{}` {}", first.address, fate(first)));
+    let because = causes
+        .first()
+        .map(|first| format!(", because `{}` {}", first.address, fate(first)));
     // Whether the lookup gives what it gave before is known only after apply, so this is never proven.
     let mut draft = case
         .draft(&RULE)
@@ -64,15 +71,19 @@ pub(super) fn check(case: &Case) -> Option<Draft> {
         .consequence("The provider is given whatever the lookup finds.")
         .settled_by("a new plan, made after the change that postpones the lookup has been applied");
     if !causes.is_empty() && causes.iter().all(|cause| cause.address != case.resource.address) {
-        let targets: Vec<_> =
-            causes.iter().map(|c| format!("-target={}", quote::shell(&without_keys(c.address)))).collect();
+        let targets: Vec<_> = causes
+            .iter()
+            .map(|c| format!("-target={}", quote::shell(&without_keys(c.address))))
+            .collect();
         let summary = "Apply what the lookup waits for by itself, then plan again.";
         let fix = Fix::shell(summary, format!("terraform apply {}", targets.join(" ")));
         draft = draft.fix(fix.caution("Read the plan that this prints before you confirm it."));
     }
     if read.reason != Some("read_because_config_unknown") {
-        let summary =
-            format!("Remove the `depends_on` that holds `{}` back, on its block or its module.", read.address);
+        let summary = format!(
+            "Remove the `depends_on` that holds `{}` back, on its block or its module.",
+            read.address
+        );
         draft =
             draft.fix(Fix::advice(summary).caution("The lookup then runs while planning, so its object must exist."));
     }
@@ -90,12 +101,19 @@ fn source<'a>(case: &Case<'_, 'a>) -> Option<&'a Resource<'a>> {
             let waits = |read: &Resource, attribute: &str| {
                 after.holds_unknown() || read.after.get(attribute).is_null() && (unset || attribute == "id")
             };
-            let found = trail.sources.iter().find(|(r, attribute)| r.action == Action::Read && waits(r, attribute));
+            let found = trail
+                .sources
+                .iter()
+                .find(|(r, attribute)| r.action == Action::Read && waits(r, attribute));
             found.map(|(read, _)| *read)
         }
         Written::Untold if after.is_unknown() || unset && !case.difference.before.is_zero() => {
             let noun = case.leaf().trim_end_matches("_id").trim_end_matches("_uuid");
-            let named = |read: &&Resource| read.type_name.strip_suffix(noun).is_some_and(|rest| rest.ends_with('_'));
+            let named = |read: &&Resource| {
+                read.type_name
+                    .strip_suffix(noun)
+                    .is_some_and(|rest| rest.ends_with('_'))
+            };
             pending.reads.iter().copied().take(64).find(named)
         }
         _ => None,
@@ -105,9 +123,16 @@ fn source<'a>(case: &Case<'_, 'a>) -> Option<&'a Resource<'a>> {
 /// The pending changes that hold a read back.
 fn waits_for<'a>(general: &General<'a>, read: &'a Resource<'a>) -> Vec<&'a Resource<'a>> {
     let (pending, entry) = (general.pending(), general.cx.plan.configuration.entry(read));
-    let arguments = entry.get("expressions").entries().iter().map(|(_, expression)| expression.get("references"));
+    let arguments = entry
+        .get("expressions")
+        .entries()
+        .iter()
+        .map(|(_, expression)| expression.get("references"));
     let lists = std::iter::once(entry.get("depends_on")).chain(arguments);
-    let mut found: Vec<_> = lists.flat_map(|list| pending.follow(read, list).sources).map(|(r, _)| r).collect();
+    let mut found: Vec<_> = lists
+        .flat_map(|list| pending.follow(read, list).sources)
+        .map(|(r, _)| r)
+        .collect();
     found.extend(pending.module_dependencies(read));
     found.retain(|resource| !resource.is_data);
     found.sort_by_key(|resource| resource.address);

@@ -28,8 +28,16 @@ const TERRAFORM: &str = "hashicorp/terraform";
 const AWS: &str = "hashicorp/terraform-provider-aws";
 
 /// The rest of an entry that names no versions and no issues.
-const PLAIN: Rule =
-    Rule { id: "", title: "", seen: "", why: "", apply: "", fix: "None is needed.", versions: "", issues: &[] };
+const PLAIN: Rule = Rule {
+    id: "",
+    title: "",
+    seen: "",
+    why: "",
+    apply: "",
+    fix: "None is needed.",
+    versions: "",
+    issues: &[],
+};
 
 /// The rules for one difference, the most particular first.
 const CHECKS: &[fn(&Case) -> Option<Draft>] = &[
@@ -48,7 +56,10 @@ const CHECKS: &[fn(&Case) -> Option<Draft>] = &[
 
 /// The finding for one difference, as if it forced no replacement.
 pub(super) fn judge(case: &Case) -> Draft {
-    let draft = CHECKS.iter().find_map(|check| check(case)).unwrap_or_else(|| edit::plain(case));
+    let draft = CHECKS
+        .iter()
+        .find_map(|check| check(case))
+        .unwrap_or_else(|| edit::plain(case));
     builtin::settle(case, draft)
 }
 

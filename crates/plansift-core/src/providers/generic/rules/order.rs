@@ -27,17 +27,24 @@ pub(super) fn check(case: &Case) -> Option<Draft> {
         return Some(case.equivalent(&RULE, Cause::Provider, true).why(why));
     }
     let outside = case.source == Source::Refresh || case.outside_change().is_some();
-    let mut draft = case.draft(&RULE).likely(if outside { Cause::Drift } else { Cause::Requested }).why(match is_set {
-        Some(_) => {
-            "The elements are the same, but the provider's schema says that this is a list, where order can matter."
-        }
-        None => "The elements are the same. Terraform ignores the order of a set, so this is probably a list.",
-    });
+    let mut draft = case
+        .draft(&RULE)
+        .likely(if outside { Cause::Drift } else { Cause::Requested })
+        .why(match is_set {
+            Some(_) => {
+                "The elements are the same, but the provider's schema says that this is a list, where order can matter."
+            }
+            None => "The elements are the same. Terraform ignores the order of a set, so this is probably a list.",
+        });
     if is_set.is_none() {
         draft = draft.settled_by("the provider's schema, from `terraform providers schema -json`");
     }
     Some(match case.source {
-        Source::Plan => draft.consequence("Apply sends the new order.").fix(Fix::advice(RULE.fix)),
-        _ => draft.effect(Effect::StateOnly).consequence("The refresh stores the server's order in state."),
+        Source::Plan => draft
+            .consequence("Apply sends the new order.")
+            .fix(Fix::advice(RULE.fix)),
+        _ => draft
+            .effect(Effect::StateOnly)
+            .consequence("The refresh stores the server's order in state."),
     })
 }

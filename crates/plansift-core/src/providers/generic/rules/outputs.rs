@@ -28,25 +28,66 @@ pub(super) static INVOCATION: Rule = Rule {
 };
 
 pub(in super::super) fn output<'a>(cx: &Context, output: &Output<'a>, address: &'a str) -> (Resource<'a>, Sheet) {
-    let Output { name, action, before, after } = *output;
+    let Output {
+        name,
+        action,
+        before,
+        after,
+    } = *output;
     let (cause, verb, why) = match action {
-        Action::Create => (Cause::Requested, "is added", "The configuration has it, and state does not."),
-        Action::Delete => (Cause::Requested, "is removed", "It has left the configuration, or its value is now null."),
-        _ if after.holds_unknown() => (Cause::Computed, "is not known until apply", "It waits for another change."),
-        _ if equal_where(before, after, &|a, b| a.is_empty() && b.is_empty()) => {
-            (Cause::Computed, "keeps its value", "Only its form or its sensitive mark changes.")
-        }
+        Action::Create => (
+            Cause::Requested,
+            "is added",
+            "The configuration has it, and state does not.",
+        ),
+        Action::Delete => (
+            Cause::Requested,
+            "is removed",
+            "It has left the configuration, or its value is now null.",
+        ),
+        _ if after.holds_unknown() => (
+            Cause::Computed,
+            "is not known until apply",
+            "It waits for another change.",
+        ),
+        _ if equal_where(before, after, &|a, b| a.is_empty() && b.is_empty()) => (
+            Cause::Computed,
+            "keeps its value",
+            "Only its form or its sensitive mark changes.",
+        ),
         _ => (Cause::Computed, "changes", OUTPUT.why),
     };
-    let mut draft = Draft::new(&OUTPUT, Source::Plan, path![]).likely(cause).effect(Effect::StateOnly);
+    let mut draft = Draft::new(&OUTPUT, Source::Plan, path![])
+        .likely(cause)
+        .effect(Effect::StateOnly);
     draft.secret = cx.secrets.hides(name);
-    let draft = draft.title(format!("The output {verb}")).why(why).consequence(OUTPUT.apply);
+    let draft = draft
+        .title(format!("The output {verb}"))
+        .why(why)
+        .consequence(OUTPUT.apply);
     let draft = with_diff(draft.values(cx, Parties::planned(before, after)), cx, before, after);
 
     let no = Some(false);
-    let outcome = Outcome { destroys: no, restarts: no, fails: no, recurs: None };
-    let resource = Resource { action, provider: "terraform", ..Resource::new(address, "output", name) };
-    (resource, Sheet { drafts: vec![draft], outcome, calls: Some(Vec::new()), ..Sheet::default() })
+    let outcome = Outcome {
+        destroys: no,
+        restarts: no,
+        fails: no,
+        recurs: None,
+    };
+    let resource = Resource {
+        action,
+        provider: "terraform",
+        ..Resource::new(address, "output", name)
+    };
+    (
+        resource,
+        Sheet {
+            drafts: vec![draft],
+            outcome,
+            calls: Some(Vec::new()),
+            ..Sheet::default()
+        },
+    )
 }
 
 /// Each action once, however often it runs.
@@ -54,13 +95,32 @@ pub(in super::super) fn invocations<'a>(addresses: &[&'a str]) -> Vec<(Resource<
     let mut addresses = addresses.to_vec();
     addresses.sort_unstable();
     let invoked = addresses.chunk_by(|a, b| a == b).map(|runs| {
-        let mut words = runs[0].rsplit_once("action.").map_or(runs[0], |(_, rest)| rest).split('.');
+        let mut words = runs[0]
+            .rsplit_once("action.")
+            .map_or(runs[0], |(_, rest)| rest)
+            .split('.');
         let (kind, name) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
-        let times = if runs.len() > 1 { format!(" {}", quote::count(runs.len(), "time")) } else { String::new() };
+        let times = if runs.len() > 1 {
+            format!(" {}", quote::count(runs.len(), "time"))
+        } else {
+            String::new()
+        };
         let draft = Draft::new(&INVOCATION, Source::Plan, path![]).likely(Cause::Requested);
-        let draft = draft.title(format!("The action runs{times}")).why(INVOCATION.why).consequence(INVOCATION.apply);
-        let resource = Resource { action: Action::Other, ..Resource::new(runs[0], kind, name) };
-        (resource, Sheet { drafts: vec![draft], ..Sheet::default() })
+        let draft = draft
+            .title(format!("The action runs{times}"))
+            .why(INVOCATION.why)
+            .consequence(INVOCATION.apply);
+        let resource = Resource {
+            action: Action::Other,
+            ..Resource::new(runs[0], kind, name)
+        };
+        (
+            resource,
+            Sheet {
+                drafts: vec![draft],
+                ..Sheet::default()
+            },
+        )
     });
     invoked.collect()
 }

@@ -22,7 +22,9 @@ pub(super) static RULE: Rule = Rule {
 };
 
 pub(super) fn check(case: &Case) -> Option<Draft> {
-    let named = ["policy", "policies", "policy_document"].iter().any(|ending| case.leaf().ends_with(ending));
+    let named = ["policy", "policies", "policy_document"]
+        .iter()
+        .any(|ending| case.leaf().ends_with(ending));
     if !case.resource.type_name.starts_with("aws") || !named || !case.is_argument() {
         return None;
     }
@@ -36,7 +38,11 @@ pub(super) fn check(case: &Case) -> Option<Draft> {
         .title(format!("{} is the same policy, written differently", case.subject()))
         .why("Both documents hold the same statements, with the same actions, resources, principals and conditions.");
     draft.finding.diff.clear();
-    Some(if case.source == Source::Plan { draft.fix(Fix::advice(RULE.fix)) } else { draft })
+    Some(if case.source == Source::Plan {
+        draft.fix(Fix::advice(RULE.fix))
+    } else {
+        draft
+    })
 }
 
 /// One spelling for all the ways of writing a policy. Every array in a policy is a set, and one element needs none.
@@ -46,11 +52,20 @@ fn canonical(value: Value) -> String {
             let mut parts: Vec<_> = items.iter().map(|item| canonical(*item)).collect();
             parts.sort_unstable();
             parts.dedup();
-            if parts.len() == 1 { parts.remove(0) } else { format!("[{}]", parts.join(",")) }
+            if parts.len() == 1 {
+                parts.remove(0)
+            } else {
+                format!("[{}]", parts.join(","))
+            }
         }
         Value::Map(map) => {
-            let meant = map.entries().iter().filter(|(key, value)| !(*key == "Sid" && value.is_empty()));
-            let parts: Vec<_> = meant.map(|(key, value)| format!("{key:?}:{}", canonical(*value))).collect();
+            let meant = map
+                .entries()
+                .iter()
+                .filter(|(key, value)| !(*key == "Sid" && value.is_empty()));
+            let parts: Vec<_> = meant
+                .map(|(key, value)| format!("{key:?}:{}", canonical(*value)))
+                .collect();
             format!("{{{}}}", parts.join(","))
         }
         plain => format!("{:?}", plain.text()),

@@ -17,13 +17,25 @@ pub(super) static RULE: Rule = Rule {
 };
 
 /// The fields that hold quantities. Elsewhere `1.10` and `1.1` may be two versions.
-const HOLDERS: &[&str] =
-    &["limits", "requests", "hard", "capacity", "default", "default_request", "max", "min", "size_limit", "sizeLimit"];
+const HOLDERS: &[&str] = &[
+    "limits",
+    "requests",
+    "hard",
+    "capacity",
+    "default",
+    "default_request",
+    "max",
+    "min",
+    "size_limit",
+    "sizeLimit",
+];
 
 pub(super) fn check(case: &Case) -> Option<Draft> {
     let (before, after) = case.texts()?;
     let holds = case.names().rev().take(2).any(|name| HOLDERS.contains(&name));
-    let free_form = case.names().any(|name| ["data", "labels", "annotations"].contains(&name));
+    let free_form = case
+        .names()
+        .any(|name| ["data", "labels", "annotations"].contains(&name));
     if !case.resource.type_name.starts_with("kubernetes_") || !holds || free_form || nanos(before)? != nanos(after)? {
         return None;
     }
@@ -34,7 +46,13 @@ pub(super) fn check(case: &Case) -> Option<Draft> {
 /// A quantity in exact billionths; nothing if it is finer than that, or no quantity.
 fn nanos(text: &str) -> Option<u128> {
     let (number, unit) = text.split_at(text.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(text.len()));
-    let power = |units: &[&str]| units.iter().zip(0..).find(|(name, _)| **name == unit).map(|(_, power)| power);
+    let power = |units: &[&str]| {
+        units
+            .iter()
+            .zip(0..)
+            .find(|(name, _)| **name == unit)
+            .map(|(_, power)| power)
+    };
     let scale = match power(&["n", "u", "m", "", "k", "M", "G", "T", "P", "E"]) {
         Some(power) => 1000_u128.pow(power),
         None => 1024_u128.pow(power(&["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"])? + 1) * 1_000_000_000,

@@ -38,7 +38,10 @@ impl<'a> Renames<'a> {
     pub fn new(plan: &'a Plan<'a>) -> Self {
         let doing = |action| {
             let plain = |r: &&Resource| !r.is_data && r.deposed.is_none() && r.deferred.is_none();
-            plan.resources.iter().filter(move |resource| resource.action == action).filter(plain)
+            plan.resources
+                .iter()
+                .filter(move |resource| resource.action == action)
+                .filter(plain)
         };
         let mut deleted: FxHashMap<&str, (Vec<&Resource>, Shelves)> = FxHashMap::default();
         for old in doing(Action::Delete) {
@@ -46,17 +49,30 @@ impl<'a> Renames<'a> {
         }
         let mut partners = FxHashMap::default();
         for new in doing(Action::Create).filter(|new| new.drift.is_none()) {
-            let Some((olds, shelves)) = deleted.get_mut(new.type_name) else { continue };
-            let given = new.after.entries().iter().filter(|(_, value)| value.text().is_some() && !value.is_zero());
+            let Some((olds, shelves)) = deleted.get_mut(new.type_name) else {
+                continue;
+            };
+            let given = new
+                .after
+                .entries()
+                .iter()
+                .filter(|(_, value)| value.text().is_some() && !value.is_zero());
             let arguments: Vec<&str> = given.map(|(key, _)| *key).collect();
             let values = |object: Value<'a>| arguments.iter().map(|key| object.get(key).str()).collect::<Vec<_>>();
             if !shelves.iter().any(|(known, _)| *known == arguments) && shelves.len() < MOST_TRIED {
                 let mut shelf = Shelf::default();
-                olds.iter().rev().for_each(|old| shelf.entry(values(old.before)).or_default().push(*old));
+                olds.iter()
+                    .rev()
+                    .for_each(|old| shelf.entry(values(old.before)).or_default().push(*old));
                 shelves.push((arguments.clone(), shelf));
             }
-            let shelf = shelves.iter_mut().find(|(known, _)| *known == arguments).map(|(_, shelf)| shelf);
-            let Some(alike) = shelf.and_then(|shelf| shelf.get_mut(&values(new.after))) else { continue };
+            let shelf = shelves
+                .iter_mut()
+                .find(|(known, _)| *known == arguments)
+                .map(|(_, shelf)| shelf);
+            let Some(alike) = shelf.and_then(|shelf| shelf.get_mut(&values(new.after))) else {
+                continue;
+            };
             let fits = |at: &usize| !partners.contains_key(alike[*at].address) && is_twin(alike[*at], new);
             if let Some(at) = (0..alike.len()).rev().take(MOST_TRIED).find(fits) {
                 let old = alike.remove(at);
@@ -67,7 +83,10 @@ impl<'a> Renames<'a> {
     }
 
     fn partner(&self, resource: &Resource) -> Option<&'a Resource<'a>> {
-        self.0.get(resource.address).copied().filter(|_| resource.deposed.is_none())
+        self.0
+            .get(resource.address)
+            .copied()
+            .filter(|_| resource.deposed.is_none())
     }
 }
 
@@ -75,19 +94,33 @@ impl<'a> Renames<'a> {
 pub(super) fn twin<'a>(general: &General<'a>, resource: &'a Resource<'a>) -> Option<&'a Resource<'a>> {
     let renames = general.renames();
     let partner = renames.partner(resource)?;
-    let new = if resource.action == Action::Create { resource } else { partner };
+    let new = if resource.action == Action::Create {
+        resource
+    } else {
+        partner
+    };
     let expressions = general.cx.plan.configuration.entry(new).get("expressions").entries();
-    let waiting = expressions.iter().filter(|(name, _)| new.after.get(name).holds_unknown());
+    let waiting = expressions
+        .iter()
+        .filter(|(name, _)| new.after.get(name).holds_unknown());
     let mut sources = waiting.flat_map(|(_, written)| general.pending().follow(new, written.get("references")).sources);
-    let is_new =
-        |source| matches!(source, &Resource { action: Action::Create, .. }) && renames.partner(source).is_none();
+    let is_new = |source| {
+        matches!(
+            source,
+            &Resource {
+                action: Action::Create,
+                ..
+            }
+        ) && renames.partner(source).is_none()
+    };
     (!sources.any(|(source, _)| is_new(source))).then_some(partner)
 }
 
 /// Whether all that is known of the new object holds for the old one, and there is something to go by.
 fn is_twin(old: &Resource, new: &Resource) -> bool {
     let excused = |a: Value, b: Value| b.is_unknown() || a.is_hidden() || b.is_hidden() || a.is_zero() && b.is_zero();
-    new.after.any(&|part| matches!(part, Value::Text(text) if !text.is_empty()))
+    new.after
+        .any(&|part| matches!(part, Value::Text(text) if !text.is_empty()))
         && equal_where(old.before, new.after, &excused)
 }
 

@@ -25,8 +25,17 @@ pub(super) static RULE: Rule = Rule {
 pub(in super::super) fn account<'a>(general: &General<'a>, resource: &'a Resource<'a>, sheet: &mut Sheet) {
     let destroys = |draft: &Draft| draft.finding.source == Source::Plan && draft.finding.effect >= Effect::Fails;
     let explained = sheet.drafts.iter().any(destroys);
-    let attributes = attributes::uncovered(general, resource, Source::Plan, (resource.before, resource.after), sheet);
-    let cases: Vec<Case> = attributes.iter().flat_map(|a| a.cases(general, resource, Source::Plan, sheet)).collect();
+    let attributes = attributes::uncovered(
+        general,
+        resource,
+        Source::Plan,
+        (resource.before, resource.after),
+        sheet,
+    );
+    let cases: Vec<Case> = attributes
+        .iter()
+        .flat_map(|a| a.cases(general, resource, Source::Plan, sheet))
+        .collect();
     let mut forcing = vec![false; cases.len()];
     let mut drafts = Vec::new();
 
@@ -35,19 +44,27 @@ pub(in super::super) fn account<'a>(general: &General<'a>, resource: &'a Resourc
         let attribute = names(path).next().unwrap_or_default();
         let first = cases.partition_point(|case| case.attribute() < attribute);
         let within = (first..cases.len()).take_while(|at| cases[*at].attribute() == attribute);
-        let under: Vec<usize> = within.filter(|at| overlaps(path, &cases[*at].difference.path)).collect();
+        let under: Vec<usize> = within
+            .filter(|at| overlaps(path, &cases[*at].difference.path))
+            .collect();
         let edits: Vec<usize> = under.iter().copied().filter(|at| is_edit(&cases[*at])).collect();
         let covered = sheet.covers(Source::Plan, path);
         if under.is_empty() && !covered {
             let title = format!("`{}` forces a replacement", general.cx.show_text(&Step::join(path)));
-            let draft = Draft::new(&RULE, Source::Plan, path.clone()).likely(Cause::Requested).title(title);
+            let draft = Draft::new(&RULE, Source::Plan, path.clone())
+                .likely(Cause::Requested)
+                .title(title);
             drafts.push(replaces(
                 draft.why("The plan names this attribute, but does not show how it changes."),
                 resource,
                 sheet,
             ));
         }
-        for at in if edits.is_empty() && !covered { culprits(&cases, under) } else { edits } {
+        for at in if edits.is_empty() && !covered {
+            culprits(&cases, under)
+        } else {
+            edits
+        } {
             forcing[at] = true;
         }
     }
@@ -75,7 +92,9 @@ pub(in super::super) fn account<'a>(general: &General<'a>, resource: &'a Resourc
 /// The paths that differ in more than their indices.
 fn distinct(paths: &[Path]) -> impl Iterator<Item = &Path> {
     let mut seen = rustc_hash::FxHashSet::default();
-    paths.iter().filter(move |path| !path.is_empty() && seen.insert(names(path).collect::<Vec<_>>()))
+    paths
+        .iter()
+        .filter(move |path| !path.is_empty() && seen.insert(names(path).collect::<Vec<_>>()))
 }
 
 fn names(path: &[Step]) -> impl Iterator<Item = &str> {
@@ -110,10 +129,16 @@ fn is_default(case: &Case) -> bool {
 }
 
 fn forces_it(case: &Case, sheet: &Sheet, words: &str) -> Draft {
-    let mut draft = if is_blank(case.difference) { blank::alone(case) } else { judge(case) };
+    let mut draft = if is_blank(case.difference) {
+        blank::alone(case)
+    } else {
+        judge(case)
+    };
     let cause = draft.finding.cause;
     if case.resource.importing && case.difference.before.is_zero() && cause == Cause::Requested {
-        draft = draft.likely(Cause::Provider).why("The import did not read this value, so it looks like a change.");
+        draft = draft
+            .likely(Cause::Provider)
+            .why("The import did not read this value, so it looks like a change.");
     }
     if draft.finding.cause.is_artefact() && draft.finding.fixes.is_empty() && !case.difference.after.is_unknown() {
         draft = case.ignore(draft);
@@ -124,13 +149,19 @@ fn forces_it(case: &Case, sheet: &Sheet, words: &str) -> Draft {
 
 fn comes_along(case: &Case) -> Option<Draft> {
     let draft = Some(judge(case)).filter(|draft| !draft.finding.cause.is_artefact())?;
-    Some(draft.effect(Effect::Create).consequence("The new object is made this way. This alone would not replace it."))
+    Some(
+        draft
+            .effect(Effect::Create)
+            .consequence("The new object is made this way. This alone would not replace it."),
+    )
 }
 
 /// Gives a finding the effect and the consequence of the replacement that it forces.
 pub(crate) fn replaces(draft: Draft, resource: &Resource, sheet: &Sheet) -> Draft {
     if resource.forgets_old {
-        return draft.effect(Effect::Create).consequence("Apply makes a new object. The old one lives on, unmanaged.");
+        return draft
+            .effect(Effect::Create)
+            .consequence("Apply makes a new object. The old one lives on, unmanaged.");
     }
     let order = if resource.creates_first {
         "Apply makes a new object, then destroys this one."
@@ -155,7 +186,11 @@ fn whole(resource: &Resource, sheet: &Sheet) -> Draft {
     let tainted = resource.reason == Some("replace_because_tainted");
     let draft = Draft::new(&RULE, Source::Plan, path![])
         .cause(Cause::Requested, why_whole(resource).is_some() && !tainted)
-        .title(format!("{} is {}replaced", existence::name(sheet), if tainted { "tainted, and is " } else { "" }))
+        .title(format!(
+            "{} is {}replaced",
+            existence::name(sheet),
+            if tainted { "tainted, and is " } else { "" }
+        ))
         .why(why_whole(resource).unwrap_or("The plan does not say what forces this. The object may be tainted."));
     let draft = replaces(draft, resource, sheet);
     if !tainted {

@@ -36,7 +36,10 @@ pub(super) fn check(case: &Case) -> Option<Draft> {
     }
     let named = |words: &[&str]| case.leaf().split('_').any(|word| words.contains(&word));
     let is_host = named(&["fqdn", "hostname", "domain", "dns", "cname", "zone"])
-        || ["dns", "record"].iter().any(|word| case.resource.type_name.contains(word)) && case.leaf() == "name";
+        || ["dns", "record"]
+            .iter()
+            .any(|word| case.resource.type_name.contains(word))
+            && case.leaf() == "name";
 
     let (rule, proven, why) = if before.eq_ignore_ascii_case(after) {
         let kind = match before {
@@ -51,12 +54,20 @@ pub(super) fn check(case: &Case) -> Option<Draft> {
         && is_public_key(before)
         && named(&["key", "keys", "cert", "certificate", "pem"])
     {
-        (&ENDING, true, "The key or certificate is the same. Only the white space after it differs.".to_owned())
+        (
+            &ENDING,
+            true,
+            "The key or certificate is the same. Only the white space after it differs.".to_owned(),
+        )
     } else if before.trim_end_matches('.') == after.trim_end_matches('.') && is_dns_name(before) {
         if !is_host && !case.resource.type_name.contains("record") || case.resource.after.get("type").str() == "TXT" {
             return None;
         }
-        (&ENDING, false, "The names differ by a final dot, which matters only where a name can be relative.".to_owned())
+        (
+            &ENDING,
+            false,
+            "The names differ by a final dot, which matters only where a name can be relative.".to_owned(),
+        )
     } else {
         return None;
     };

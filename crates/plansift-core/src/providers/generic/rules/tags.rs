@@ -50,21 +50,33 @@ fn mirror(case: &Case, own: &str, before: Value, after: Value) -> Option<Draft> 
     let key = &case.difference.path[1..];
     let (was, is, merged) = (before.walk(key), after.walk(key), case.difference.after);
     if !equal_but_for_zeros(was, is) && (merged.is_unknown() || is.is_unknown() || equal_but_for_zeros(is, merged)) {
-        let draft = case.draft(&MIRROR).proven(Cause::Computed).effect(Effect::None).echo(true);
+        let draft = case
+            .draft(&MIRROR)
+            .proven(Cause::Computed)
+            .effect(Effect::None)
+            .echo(true);
         let draft = draft.title(format!("{} repeats the change to `{own}`", case.subject()));
         return Some(
-            draft.why(format!("It is `{own}` merged with the provider's defaults.")).consequence(MIRROR.apply),
+            draft
+                .why(format!("It is `{own}` merged with the provider's defaults."))
+                .consequence(MIRROR.apply),
         );
     }
     (case.source == Source::Plan && !merged.holds_unknown() && case.outside_change().is_none()).then(|| {
-        edit::plain(case).why(format!("`{own}` does not make this change, so the provider's defaults have changed."))
+        edit::plain(case).why(format!(
+            "`{own}` does not make this change, so the provider's defaults have changed."
+        ))
     })
 }
 
 /// Other providers leave `tags_all` as it was until apply, so there it proves nothing.
 fn default(case: &Case, before: Value, after: Value) -> Option<Draft> {
     let key = &case.difference.path[1..];
-    let written = if case.difference.after.is_null() { case.difference.before } else { case.difference.after };
+    let written = if case.difference.after.is_null() {
+        case.difference.before
+    } else {
+        case.difference.after
+    };
     let applies = case.resource.type_name.starts_with("aws_") && case.attribute() == "tags" && key.len() == 1;
     (applies && before == after && written.text().is_some() && after.walk(key) == written).then(|| {
         case.equivalent(&DEFAULT, Cause::Provider, true)

@@ -13,7 +13,10 @@ pub(super) static RULE: Rule = Rule {
     why: "It says how long Terraform waits, and lives only in state.",
     apply: "It stores the new limits. The provider's update is still called, and a resource that refuses all updates fails.",
     fix: "Apply once.",
-    issues: &[("hashicorp/terraform-plugin-sdk", 963), ("hashicorp/terraform-plugin-sdk", 1145)],
+    issues: &[
+        ("hashicorp/terraform-plugin-sdk", 963),
+        ("hashicorp/terraform-plugin-sdk", 1145),
+    ],
     ..PLAIN
 };
 
@@ -22,12 +25,27 @@ pub(super) fn check(case: &Case) -> Option<Draft> {
         return None;
     }
     let sides = [case.difference.before, case.difference.after];
-    if !sides.iter().any(|side| side.any(&|part| !part.str().is_empty() || part.is_hidden())) {
-        let draft = case.equivalent(&RULE, Cause::Provider, case.legacy_sdk || case.source == Source::Refresh);
-        return Some(draft.title("An empty `timeouts` block comes or goes").why("Neither side sets any limit."));
+    if !sides
+        .iter()
+        .any(|side| side.any(&|part| !part.str().is_empty() || part.is_hidden()))
+    {
+        let draft = case.equivalent(
+            &RULE,
+            Cause::Provider,
+            case.legacy_sdk || case.source == Source::Refresh,
+        );
+        return Some(
+            draft
+                .title("An empty `timeouts` block comes or goes")
+                .why("Neither side sets any limit."),
+        );
     }
     let draft = case.draft(&RULE).likely(Cause::Requested).why(RULE.why);
     let may_restart = !case.modelled && kinds::is_machine(case.resource.type_name);
     let draft = draft.consequence("Apply stores the new limit. The provider's update is still called.");
-    Some(draft.effect(if may_restart { Effect::Unknown } else { Effect::StateOnly }))
+    Some(draft.effect(if may_restart {
+        Effect::Unknown
+    } else {
+        Effect::StateOnly
+    }))
 }

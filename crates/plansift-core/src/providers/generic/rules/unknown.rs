@@ -47,7 +47,9 @@ pub(super) fn check(case: &Case) -> Option<Draft> {
 }
 
 fn recomputed(case: &Case) -> Draft {
-    let draft = case.draft(&COMPUTED).title(format!("{} is computed again", case.subject()));
+    let draft = case
+        .draft(&COMPUTED)
+        .title(format!("{} is computed again", case.subject()));
     if case.beside_an_edit {
         draft
             .proven(Cause::Computed)
@@ -65,8 +67,14 @@ fn recomputed(case: &Case) -> Draft {
 }
 
 fn follows<'a>(case: &Case<'_, 'a>, expression: Value<'a>) -> Draft {
-    let trail = case.general.pending().follow(case.resource, expression.get("references"));
-    let undecided = trail.sources.iter().find(|(source, attribute)| source.after.get(attribute).holds_unknown());
+    let trail = case
+        .general
+        .pending()
+        .follow(case.resource, expression.get("references"));
+    let undecided = trail
+        .sources
+        .iter()
+        .find(|(source, attribute)| source.after.get(attribute).holds_unknown());
     let Some((source, _)) = undecided.or(trail.sources.first()) else {
         return untold(case).why(if trail.lost {
             "It refers to something that is not known yet, through a local value or `each`, where the plan does not follow."
@@ -80,11 +88,22 @@ fn follows<'a>(case: &Case<'_, 'a>, expression: Value<'a>) -> Draft {
     case.draft(&FOLLOWS)
         .likely(if new_target { Cause::Requested } else { Cause::Computed })
         .title(format!("{} follows `{}`", case.subject(), source.address))
-        .why(format!("It refers to `{}`, which {}, so its value is not known yet.", source.address, fate(source)))
+        .why(format!(
+            "It refers to `{}`, which {}, so its value is not known yet.",
+            source.address,
+            fate(source)
+        ))
         .consequence("The provider is given whatever value that resource ends up with.")
 }
 
 fn untold(case: &Case) -> Draft {
-    let draft = case.draft(&FOLLOWS).likely(Cause::Computed).consequence("It may or may not come back the same.");
-    if case.cx().plan.from_text { draft.settled_by(Missing::plan_json().what) } else { draft }
+    let draft = case
+        .draft(&FOLLOWS)
+        .likely(Cause::Computed)
+        .consequence("It may or may not come back the same.");
+    if case.cx().plan.from_text {
+        draft.settled_by(Missing::plan_json().what)
+    } else {
+        draft
+    }
 }

@@ -20,8 +20,13 @@ pub(super) fn check(case: &Case) -> Option<Draft> {
     if !case.difference.after.holds_unknown() {
         return None;
     }
-    let Written::As(expression) = case.written() else { return None };
-    let trail = case.general.pending().follow(case.resource, expression.get("references"));
+    let Written::As(expression) = case.written() else {
+        return None;
+    };
+    let trail = case
+        .general
+        .pending()
+        .follow(case.resource, expression.get("references"));
     // A reference that may be null leaves the provider free to compute the value.
     let may_be_null = expression.has("references") && case.difference.path.len() == 1;
     if expression.has("constant_value") || may_be_null || trail.lost || !trail.sources.is_empty() {

@@ -33,19 +33,25 @@ pub(super) fn update(domain: &Domain, edits: &[Difference], sheet: &mut Sheet) {
         let mut draft = domain.edit(&OTHER_NAME, edit).proven(Cause::Provider);
         draft = draft.why("The disk already has this file. The provider reads any file in a pool back as `volume_id`.");
         if let Some(path) = domain.cx.literal(file) {
-            draft = draft.fix(Fix::hcl("Write this in place of `file`.", format!("volume_id = {path}")));
+            draft = draft.fix(Fix::hcl(
+                "Write this in place of `file`.",
+                format!("volume_id = {path}"),
+            ));
         }
         let draft = harmless_but_back(draft, sheet);
         return sheet.add(draft);
     }
     for edit in edits {
-        let remade =
-            domain.host.resource("libvirt_volume", edit.before.str()).filter(|v| v.after.get("id").is_unknown());
+        let remade = domain
+            .host
+            .resource("libvirt_volume", edit.before.str())
+            .filter(|v| v.after.get("id").is_unknown());
         let draft = match (leaf(edit), remade) {
             ("volume_id", Some(volume)) if edit.after.is_unknown() => follows(domain, edit, volume, sheet),
             ("wwn", _) if edit.after.is_empty() => {
-                let draft =
-                    domain.edit(&GENERATED, edit).cause(Cause::Computed, edit.before.str().starts_with(GENERATED_WWN));
+                let draft = domain
+                    .edit(&GENERATED, edit)
+                    .cause(Cause::Computed, edit.before.str().starts_with(GENERATED_WWN));
                 let draft =
                     draft.why("The provider made this WWN up for the SCSI disk, and takes it for one of yours.");
                 harmless_but_back(draft.fix(Fix::advice("Upgrade the provider to 0.8.0 or later.")), sheet)
@@ -70,9 +76,19 @@ fn follows(domain: &Domain, edit: &Difference, volume: &Resource, sheet: &mut Sh
         sheet.outcome.recurs = Some(true);
     }
     // The block may just as well have been pointed at another new volume.
-    let written = domain.cx.plan.configuration.entry(domain.resource).get("expressions").walk(&edit.path);
+    let written = domain
+        .cx
+        .plan
+        .configuration
+        .entry(domain.resource)
+        .get("expressions")
+        .walk(&edit.path);
     let name = format!("{}.{}", volume.type_name, volume.name);
-    let refers = written.get("references").items().iter().any(|reference| reference.str() == name);
+    let refers = written
+        .get("references")
+        .items()
+        .iter()
+        .any(|reference| reference.str() == name);
     domain
         .edit(&FOLLOWS_VOLUME, edit)
         .cause(Cause::Computed, refers)

@@ -63,9 +63,15 @@ pub(super) fn other_name(domain: &Domain, edit: &Difference) -> Option<Draft> {
     if attribute(edit) != "machine" || edit.after.text()? != element.str("@machine") {
         return None;
     }
-    let draft = domain.edit(&OTHER_NAME, edit).proven(Cause::Provider).evidence(domain.cx.quote(element, &[]));
+    let draft = domain
+        .edit(&OTHER_NAME, edit)
+        .proven(Cause::Provider)
+        .evidence(domain.cx.quote(element, &[]));
     let draft = draft.why("The domain has this machine type. The provider reads it back as its alias.");
-    Some(draft.fix(Fix::ignore_changes(&["machine"], "a later change of machine type, which apply would drop anyway")))
+    Some(draft.fix(Fix::ignore_changes(
+        &["machine"],
+        "a later change of machine type, which apply would drop anyway",
+    )))
 }
 
 fn nvram(domain: &Domain, edit: &Difference, sheet: &mut Sheet) -> Option<Draft> {
@@ -88,8 +94,10 @@ fn nvram(domain: &Domain, edit: &Difference, sheet: &mut Sheet) -> Option<Draft>
 
 fn not_in_state(domain: &Domain, edit: &Difference, sheet: &mut Sheet) -> Option<Draft> {
     let (cx, name) = (domain.cx, attribute(edit));
-    let draft =
-        domain.edit(&NOT_IN_STATE, edit).title(format!("`{name}` is only missing from state")).why(NOT_IN_STATE.why);
+    let draft = domain
+        .edit(&NOT_IN_STATE, edit)
+        .title(format!("`{name}` is only missing from state"))
+        .why(NOT_IN_STATE.why);
     match (name, domain.record) {
         // It names the slot of an Ignition file, and means nothing without one.
         ("fw_cfg_name", _) => {
@@ -108,7 +116,11 @@ fn not_in_state(domain: &Domain, edit: &Difference, sheet: &mut Sheet) -> Option
             let state_is_new = domain.resource.importing || domain.resource.before.get("fw_cfg_name").is_null();
             let same = |device: &Node| kind == "tpm" || device.str("@type") == edit.after.get("type").str();
             let device = domain.devices(kind).find(same).filter(|_| state_is_new)?;
-            Some(draft.likely(Cause::Provider).evidence(cx.quote(device, &["listen", "target", "backend"])))
+            Some(
+                draft
+                    .likely(Cause::Provider)
+                    .evidence(cx.quote(device, &["listen", "target", "backend"])),
+            )
         }
     }
 }

@@ -88,8 +88,17 @@ pub(super) const FORCING: &[&str] = &[
 ];
 
 /// The attributes that a refresh reads from the domain, so that an ignored edit shows again.
-const READ_BACK: &[&str] =
-    &["machine", "arch", "emulator", "kernel", "initrd", "cpu", "filesystem", "disk", "network_interface"];
+const READ_BACK: &[&str] = &[
+    "machine",
+    "arch",
+    "emulator",
+    "kernel",
+    "initrd",
+    "cpu",
+    "filesystem",
+    "disk",
+    "network_interface",
+];
 
 pub(super) fn update(domain: &Domain, sheet: &mut Sheet) {
     sheet.outcome = SMOOTH;
@@ -112,11 +121,17 @@ fn setting(domain: &Domain, edit: &Difference, sheet: &mut Sheet) {
     let draft = match attribute(edit) {
         "autostart" => {
             sheet.step(Effect::Update, "Sets whether the domain starts with its host.");
-            domain.edit(&CHANGE, edit).effect(Effect::Update).consequence("It is set in place, with no restart.")
+            domain
+                .edit(&CHANGE, edit)
+                .effect(Effect::Update)
+                .consequence("It is set in place, with no restart.")
         }
         "qemu_agent" => state_only(domain, edit),
         "cloudinit" => cloud_init(domain, edit, sheet),
-        _ => match domain.host_model(edit, sheet).or_else(|| misread::other_name(domain, edit)) {
+        _ => match domain
+            .host_model(edit, sheet)
+            .or_else(|| misread::other_name(domain, edit))
+        {
             Some(draft) if draft.finding.cause == Cause::Unexplained => dropped(domain, draft, true, sheet),
             Some(draft) => harmless_but_back(draft, sheet),
             None => ignored(domain, edit, sheet),
@@ -126,7 +141,10 @@ fn setting(domain: &Domain, edit: &Difference, sheet: &mut Sheet) {
 }
 
 fn starts(domain: &Domain, sheet: &mut Sheet) {
-    let (before, after) = (domain.resource.before.get("running"), domain.resource.after.get("running"));
+    let (before, after) = (
+        domain.resource.before.get("running"),
+        domain.resource.after.get("running"),
+    );
     let stopped = match before.text() {
         Some(running) => running == "false",
         None => domain.record.is_some_and(|xml| !xml.child("@id").exists()),
@@ -136,10 +154,15 @@ fn starts(domain: &Domain, sheet: &mut Sheet) {
     }
     let edit = Difference::at(path!["running"], before, after);
     let draft = if after.is_true() && stopped {
-        let draft = domain.edit(&STARTS, &edit).effect(Effect::Update).title("The domain is started");
+        let draft = domain
+            .edit(&STARTS, &edit)
+            .effect(Effect::Update)
+            .title("The domain is started");
         draft.consequence("Apply boots it from its disks as they are.")
     } else if before.is_true() && after.text() == Some("false") {
-        let draft = domain.edit(&STARTS, &edit).title("The domain should stop, but will not");
+        let draft = domain
+            .edit(&STARTS, &edit)
+            .title("The domain should stop, but will not");
         stays_on(domain, draft, sheet).consequence("The provider never stops a domain. The next plan shows this again.")
     } else if stopped {
         let draft = Draft::new(&STARTS, Source::Plan, path!["running"])
@@ -156,8 +179,14 @@ fn starts(domain: &Domain, sheet: &mut Sheet) {
 
 fn stays_on(domain: &Domain, draft: Draft, sheet: &mut Sheet) -> Draft {
     sheet.outcome.recurs = Some(true);
-    let command = format!("virsh shutdown --domain {}", quote::shell(domain.resource.id().unwrap_or_default()));
-    draft.effect(Effect::Ignored).fix(Fix::shell("Stop it yourself, after any other change has been applied.", command))
+    let command = format!(
+        "virsh shutdown --domain {}",
+        quote::shell(domain.resource.id().unwrap_or_default())
+    );
+    draft.effect(Effect::Ignored).fix(Fix::shell(
+        "Stop it yourself, after any other change has been applied.",
+        command,
+    ))
 }
 
 fn cloud_init(domain: &Domain, edit: &Difference, sheet: &mut Sheet) -> Draft {
@@ -165,7 +194,10 @@ fn cloud_init(domain: &Domain, edit: &Difference, sheet: &mut Sheet) -> Draft {
     let has_drive = domain.devices("disk").any(|disk| disk.str("serial") == "cloudinit");
     if edit.after.is_empty() || edit.before.is_empty() && !has_drive {
         sheet.outcome.fails = Some(true);
-        sheet.step(Effect::Fails, "Fails, since it can only change the ISO of a drive that stays.");
+        sheet.step(
+            Effect::Fails,
+            "Fails, since it can only change the ISO of a drive that stays.",
+        );
         let draft = draft
             .effect(Effect::Fails)
             .consequence("The provider can neither add nor remove the drive, so apply fails.");
@@ -173,11 +205,17 @@ fn cloud_init(domain: &Domain, edit: &Difference, sheet: &mut Sheet) -> Draft {
         if edit.after.is_empty() || domain.record.is_some() {
             return draft;
         }
-        return domain.ask(draft.likely(Cause::Requested), "whether the domain has a cloud-init drive", sheet);
+        return domain.ask(
+            draft.likely(Cause::Requested),
+            "whether the domain has a cloud-init drive",
+            sheet,
+        );
     }
     let old_disk = domain.host.resource("libvirt_cloudinit_disk", edit.before.str());
     if let Some(disk) = old_disk.filter(|disk| edit.after.is_unknown() && disk.after.get("id").is_unknown()) {
-        draft = draft.likely(Cause::Computed).why(format!("It follows `{}`, which is made again.", disk.address));
+        draft = draft
+            .likely(Cause::Computed)
+            .why(format!("It follows `{}`, which is made again.", disk.address));
     }
     sheet.step(Effect::Update, "Puts the new cloud-init ISO in the drive.");
     draft.effect(Effect::Update).consequence(
@@ -192,7 +230,12 @@ fn state_only(domain: &Domain, edit: &Difference) -> Draft {
 }
 
 fn ignored(domain: &Domain, edit: &Difference, sheet: &mut Sheet) -> Draft {
-    dropped(domain, domain.edit(&IGNORED, edit), READ_BACK.contains(&attribute(edit)), sheet)
+    dropped(
+        domain,
+        domain.edit(&IGNORED, edit),
+        READ_BACK.contains(&attribute(edit)),
+        sheet,
+    )
 }
 
 /// Completes a finding on an edit that the update drops.
@@ -200,10 +243,16 @@ fn dropped(domain: &Domain, draft: Draft, read_back: bool, sheet: &mut Sheet) ->
     if read_back {
         sheet.outcome.recurs = Some(true);
     }
-    let next = if read_back { "shows this again" } else { "looks clean, although the domain is unchanged" };
+    let next = if read_back {
+        "shows this again"
+    } else {
+        "looks clean, although the domain is unchanged"
+    };
     let draft = draft.effect(Effect::Ignored);
     draft
-        .consequence(format!("Apply reports success and changes nothing. The next plan {next}."))
+        .consequence(format!(
+            "Apply reports success and changes nothing. The next plan {next}."
+        ))
         .fix(by_hand(domain))
         .fix(replace_it(domain))
 }
@@ -211,17 +260,25 @@ fn dropped(domain: &Domain, draft: Draft, read_back: bool, sheet: &mut Sheet) ->
 /// Completes a finding on an artefact that the update leaves alone.
 fn harmless_but_back(draft: Draft, sheet: &mut Sheet) -> Draft {
     sheet.outcome.recurs = Some(true);
-    draft.effect(Effect::None).consequence("Nothing is sent, and nothing needs to be. The next plan shows this again.")
+    draft
+        .effect(Effect::None)
+        .consequence("Nothing is sent, and nothing needs to be. The next plan shows this again.")
 }
 
 fn by_hand(domain: &Domain) -> Fix {
-    let command = format!("virsh edit --domain {}", quote::shell(domain.resource.id().unwrap_or_default()));
+    let command = format!(
+        "virsh edit --domain {}",
+        quote::shell(domain.resource.id().unwrap_or_default())
+    );
     Fix::shell("Make the same change in the domain's XML.", command)
         .caution("It takes effect, and the plan sees it, only after the domain has been shut down and started.")
 }
 
 fn replace_it(domain: &Domain) -> Fix {
-    let command = format!("terraform plan -out=tfplan -replace={}", quote::shell(domain.resource.address));
+    let command = format!(
+        "terraform plan -out=tfplan -replace={}",
+        quote::shell(domain.resource.address)
+    );
     Fix::shell("Plan to replace the domain, which keeps its volumes.", command)
         .caution("The guest loses power without a shutdown, its NVRAM is deleted, and generated MAC addresses change.")
 }

@@ -54,7 +54,9 @@ pub(super) fn update(domain: &Domain, edits: &[Difference], sheet: &mut Sheet) {
 
 /// Nothing if the XML shows that the NIC really is on a plain bridge, or on another network.
 fn bridged_network(domain: &Domain, edit: &Difference, old: Value, sheet: &mut Sheet) -> Option<Draft> {
-    let mut draft = domain.edit(&BRIDGED_NETWORK, edit).title("A NIC seems to move from a bridge to a network");
+    let mut draft = domain
+        .edit(&BRIDGED_NETWORK, edit)
+        .title("A NIC seems to move from a bridge to a network");
     if domain.record.is_none() {
         let draft = draft
             .likely(Cause::Unexplained)
@@ -69,17 +71,24 @@ fn bridged_network(domain: &Domain, edit: &Difference, old: Value, sheet: &mut S
     let nic = domain.devices("interface").find(is_it)?;
     let held = Some(nic.str("source/@network")).filter(|network| !network.is_empty())?;
     let wanted = match leaf(edit) {
-        "network_id" => {
-            domain.host.resource("libvirt_network", edit.after.str()).and_then(|n| n.before.get("name").text())
-        }
+        "network_id" => domain
+            .host
+            .resource("libvirt_network", edit.after.str())
+            .and_then(|n| n.before.get("name").text()),
         _ => edit.after.text(),
     };
     if wanted.is_some_and(|wanted| wanted != held) {
         return None;
     }
     if let Some(bridge) = domain.cx.literal(old.get("bridge")) {
-        draft = draft.fix(Fix::hcl("Write this in place of the network.", format!("bridge = {bridge}")));
+        draft = draft.fix(Fix::hcl(
+            "Write this in place of the network.",
+            format!("bridge = {bridge}"),
+        ));
     }
     let draft = draft.cause(Cause::Provider, wanted.is_some()).why(BRIDGED_NETWORK.why);
-    Some(harmless_but_back(draft.evidence(domain.cx.quote(nic, &["mac", "source"])), sheet))
+    Some(harmless_but_back(
+        draft.evidence(domain.cx.quote(nic, &["mac", "source"])),
+        sheet,
+    ))
 }

@@ -50,16 +50,28 @@ pub(in super::super) fn unseen(domain: &Domain, sheet: &mut Sheet) {
         let devices = blocks.items().iter().flat_map(|block| block.get("dev").items());
         devices.map(|device| device.str()).collect::<Vec<_>>().join(", ")
     };
-    let booted = || xml.child("os").all("boot").map(|boot| boot.str("@dev")).collect::<Vec<_>>().join(", ");
+    let booted = || {
+        xml.child("os")
+            .all("boot")
+            .map(|boot| boot.str("@dev"))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
     compare("boot_device", "boot order", &boot, &booted);
-    compare("video", "video model", &|video| video.at(0).get("type").str().to_owned(), &|| {
-        xml.str("devices/video/model/@type").to_owned()
-    });
-    for (name, kind, what) in
-        [("disk", "disk", "number of disks"), ("network_interface", "interface", "number of NICs")]
-    {
+    compare(
+        "video",
+        "video model",
+        &|video| video.at(0).get("type").str().to_owned(),
+        &|| xml.str("devices/video/model/@type").to_owned(),
+    );
+    for (name, kind, what) in [
+        ("disk", "disk", "number of disks"),
+        ("network_interface", "interface", "number of NICs"),
+    ] {
         if !domain.devices(kind).any(|device| device.str("serial") != "cloudinit") {
-            compare(name, what, &|blocks| blocks.items().len().to_string(), &|| "0".to_owned());
+            compare(name, what, &|blocks| blocks.items().len().to_string(), &|| {
+                "0".to_owned()
+            });
         }
     }
 }

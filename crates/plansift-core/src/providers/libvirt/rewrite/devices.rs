@@ -45,7 +45,10 @@ const KINDS: &[(&str, &str, &str)] = &[
 pub(super) fn detaches(domain: &Domain, edit: &Difference, draft: Draft, sheet: &mut Sheet) -> Draft {
     let names: Vec<_> = edit.path.iter().filter_map(Step::key).collect();
     let listed = |devices: Value| KINDS.iter().any(|(list, ..)| !devices.get(list).items().is_empty());
-    let noun = KINDS.iter().find(|(list, ..)| names.get(1) == Some(list)).map(|(.., noun)| *noun);
+    let noun = KINDS
+        .iter()
+        .find(|(list, ..)| names.get(1) == Some(list))
+        .map(|(.., noun)| *noun);
     let (noun, verb) = match (&names[..], noun) {
         _ if attribute(edit) != "devices" || edit.before.is_empty() => return draft,
         ([_], _) if edit.after.is_null() && listed(edit.before) => ("device", "detaches every"),
@@ -56,9 +59,19 @@ pub(super) fn detaches(domain: &Domain, edit: &Difference, draft: Draft, sheet: 
         _ => return draft,
     };
     sheet.outcome.destroys = Some(true);
-    let mut draft = draft.destroys(Loss::Connectivity).overshoots(false).harm(format!("{verb} {noun} of"));
-    let stays = if noun == "disk" { " Its volume stays in the pool." } else { "" };
-    draft.finding.consequence.push_str(&format!(" The guest loses the {noun} that it has now.{stays}"));
+    let mut draft = draft
+        .destroys(Loss::Connectivity)
+        .overshoots(false)
+        .harm(format!("{verb} {noun} of"));
+    let stays = if noun == "disk" {
+        " Its volume stays in the pool."
+    } else {
+        ""
+    };
+    draft
+        .finding
+        .consequence
+        .push_str(&format!(" The guest loses the {noun} that it has now.{stays}"));
     draft
 }
 
@@ -70,9 +83,14 @@ pub(in super::super) fn unseen(domain: &Domain, sheet: &mut Sheet) {
     let Some(xml) = domain.record.filter(|_| readable) else {
         if resource.action == Action::Update && redefined {
             sheet.outcome.destroys = sheet.outcome.destroys.filter(|certain| *certain);
-            sheet.notes.push("Any device that was added by hand is dropped too, with no line in the plan.".to_owned());
+            sheet
+                .notes
+                .push("Any device that was added by hand is dropped too, with no line in the plan.".to_owned());
             if domain.record.is_none() {
-                sheet.need(records::missing(resource, ""), "any device that the update drops with no line in the plan");
+                sheet.need(
+                    records::missing(resource, ""),
+                    "any device that the update drops with no line in the plan",
+                );
             }
         }
         return;
@@ -112,13 +130,19 @@ fn strangers<'a>(domain: &Domain<'_, 'a>, list: &str, element: &'static str) -> 
         return Vec::new();
     }
     let identity = |device: &Value| {
-        let own = if element == "disk" { device.get("target").get("dev") } else { device.get("mac").get("address") };
+        let own = if element == "disk" {
+            device.get("target").get("dev")
+        } else {
+            device.get("mac").get("address")
+        };
         own.text().map(str::to_ascii_lowercase)
     };
     let named: FxHashSet<_> = before.iter().chain(after).filter_map(identity).collect();
     // Those that the configuration does not name are matched by position, and libvirt adds at the end.
     let unnamed = [before, after].map(|side| side.iter().filter(|device| identity(device).is_none()).count());
-    let rest = held.into_iter().filter(|device| !named.contains(&name_of(*device).to_ascii_lowercase()));
+    let rest = held
+        .into_iter()
+        .filter(|device| !named.contains(&name_of(*device).to_ascii_lowercase()));
     rest.skip(unnamed[0].max(unnamed[1])).collect()
 }
 
@@ -137,22 +161,39 @@ fn stranger(domain: &Domain, (list, _, noun): (&str, &str, &str), device: Node, 
             None => Fix::advice(format!("To keep it, add it to `devices.{list}` as the XML has it.")),
         });
     if redefined {
-        let stays = if noun == "disk" { " Its volume stays in the pool." } else { "" };
+        let stays = if noun == "disk" {
+            " Its volume stays in the pool."
+        } else {
+            ""
+        };
         draft = draft.destroys(Loss::Connectivity).harm(format!("detaches {label} of"));
-        draft.consequence(format!("Apply defines the domain without it, and the plan has no line for that.{stays}"))
+        draft.consequence(format!(
+            "Apply defines the domain without it, and the plan has no line for that.{stays}"
+        ))
     } else {
-        draft.effect(Effect::Remains).consequence("It stays for now. The next update of the domain detaches it.")
+        draft
+            .effect(Effect::Remains)
+            .consequence("It stays for now. The next update of the domain detaches it.")
     }
 }
 
 /// The element of `devices` that declares a plain disk or NIC.
 fn declaration(domain: &Domain, device: Node) -> Option<String> {
-    let literal = |path| domain.cx.literal(Value::Text(device.str(path))).filter(|text| text.len() > 2);
+    let literal = |path| {
+        domain
+            .cx
+            .literal(Value::Text(device.str(path)))
+            .filter(|text| text.len() > 2)
+    };
     let pair = |key, path| Some(format!("{key} = {}", literal(path)?));
     let source = match device.str("@type") {
         "file" => format!("file = {{ {} }}", pair("file", "source/@file")?),
         "block" => format!("block = {{ {} }}", pair("dev", "source/@dev")?),
-        "volume" => format!("volume = {{ {}, {} }}", pair("pool", "source/@pool")?, pair("volume", "source/@volume")?),
+        "volume" => format!(
+            "volume = {{ {}, {} }}",
+            pair("pool", "source/@pool")?,
+            pair("volume", "source/@volume")?
+        ),
         "bridge" => format!("bridge = {{ {} }}", pair("bridge", "source/@bridge")?),
         "network" if device.name() == "interface" => format!("network = {{ {} }}", pair("network", "source/@network")?),
         _ => return None,
@@ -160,11 +201,22 @@ fn declaration(domain: &Domain, device: Node) -> Option<String> {
     let mut arguments = vec![("source", format!("{{ {source} }}"))];
     match device.name() {
         "disk" => {
-            arguments.extend(literal("@device").filter(|kind| kind != "\"disk\"").map(|kind| ("device", kind)));
-            arguments.extend(device.child("readonly").exists().then(|| ("read_only", "true".to_owned())));
+            arguments.extend(
+                literal("@device")
+                    .filter(|kind| kind != "\"disk\"")
+                    .map(|kind| ("device", kind)),
+            );
+            arguments.extend(
+                device
+                    .child("readonly")
+                    .exists()
+                    .then(|| ("read_only", "true".to_owned())),
+            );
             arguments.push(("driver", format!("{{ {} }}", pair("type", "driver/@type")?)));
-            arguments
-                .push(("target", format!("{{ {}, {} }}", pair("dev", "target/@dev")?, pair("bus", "target/@bus")?)));
+            arguments.push((
+                "target",
+                format!("{{ {}, {} }}", pair("dev", "target/@dev")?, pair("bus", "target/@bus")?),
+            ));
         }
         "interface" => {
             arguments.push(("mac", format!("{{ {} }}", pair("address", "mac/@address")?)));
@@ -178,19 +230,36 @@ fn declaration(domain: &Domain, device: Node) -> Option<String> {
 fn picture(domain: &Domain, dropped: &[Node]) -> Vec<Device> {
     let dropped: FxHashSet<_> = dropped.iter().map(|device| name_of(*device)).collect();
     let kinds = [(DeviceKind::Disk, "disk"), (DeviceKind::Nic, "interface")];
-    let all = kinds.into_iter().flat_map(|(kind, element)| domain.devices(element).map(move |device| (kind, device)));
+    let all = kinds
+        .into_iter()
+        .flat_map(|(kind, element)| domain.devices(element).map(move |device| (kind, device)));
     let edited = domain.resource.before.get("devices") != domain.resource.after.get("devices");
     let drawn = all.map(|(kind, device)| {
-        let (now, gone) = (domain.cx.show_text(source_of(device)), dropped.contains(name_of(device)));
-        let (afterwards, fate) = if gone { (None, Fate::Detached) } else { (Some(now.clone()), Fate::Kept) };
-        Device { kind, name: domain.cx.show_text(name_of(device)), now: Some(now), afterwards, fate }
+        let (now, gone) = (
+            domain.cx.show_text(source_of(device)),
+            dropped.contains(name_of(device)),
+        );
+        let (afterwards, fate) = if gone {
+            (None, Fate::Detached)
+        } else {
+            (Some(now.clone()), Fate::Kept)
+        };
+        Device {
+            kind,
+            name: domain.cx.show_text(name_of(device)),
+            now: Some(now),
+            afterwards,
+            fate,
+        }
     });
     // Where the plan edits devices too, a picture of only these would mislead.
     if edited { Vec::new() } else { drawn.collect() }
 }
 
 fn is_cdrom(domain: &Domain, edit: &Difference) -> bool {
-    edit.path.get(..3).is_some_and(|disk| domain.resource.after.walk(disk).get("device").str() == "cdrom")
+    edit.path
+        .get(..3)
+        .is_some_and(|disk| domain.resource.after.walk(disk).get("device").str() == "cdrom")
 }
 
 /// A disk's target, or a NIC's MAC address.
@@ -204,5 +273,9 @@ fn name_of<'a>(device: Node<'a>) -> &'a str {
 
 fn source_of<'a>(device: Node<'a>) -> &'a str {
     let names = ["@file", "@volume", "@dev", "@network", "@bridge", "@dir", "@name"];
-    names.iter().map(|name| device.child("source").str(name)).find(|text| !text.is_empty()).unwrap_or("attached")
+    names
+        .iter()
+        .map(|name| device.child("source").str(name))
+        .find(|text| !text.is_empty())
+        .unwrap_or("attached")
 }

@@ -71,11 +71,20 @@ pub(super) fn update(domain: &Domain, sheet: &mut Sheet) {
     sheet.outcome.restarts = (power.before || power.certain).then_some(power.before);
     if power.before {
         let grace = grace(domain);
-        sheet.step(Effect::Restart, format!("Asks the guest to shut down, and cuts the power after {grace} seconds."));
+        sheet.step(
+            Effect::Restart,
+            format!("Asks the guest to shut down, and cuts the power after {grace} seconds."),
+        );
     }
-    let macs =
-        if domain.macs_change() { " A NIC with no MAC address in the configuration gets a new one." } else { "" };
-    sheet.step(Effect::Update, format!("Defines the domain afresh, from the configuration alone.{macs}"));
+    let macs = if domain.macs_change() {
+        " A NIC with no MAC address in the configuration gets a new one."
+    } else {
+        ""
+    };
+    sheet.step(
+        Effect::Update,
+        format!("Defines the domain afresh, from the configuration alone.{macs}"),
+    );
     if power.after {
         sheet.step(Effect::Update, "Starts the domain.");
     }
@@ -121,7 +130,9 @@ fn is_alias(alias: &str, full: &str) -> bool {
     match alias {
         "pc" => full.starts_with("pc-i440fx-"),
         "q35" => full.starts_with("pc-q35-"),
-        _ => full.strip_prefix(alias).is_some_and(|rest| alias == "virt" && rest.starts_with('-')),
+        _ => full
+            .strip_prefix(alias)
+            .is_some_and(|rest| alias == "virt" && rest.starts_with('-')),
     }
 }
 
@@ -129,20 +140,31 @@ fn cause(domain: &Domain, edit: &Difference, sheet: &mut Sheet) -> Draft {
     if let Some(draft) = domain.host_model(edit, sheet) {
         return draft;
     }
-    let memory =
-        |side: Value| records::bytes(side.get("memory").int()?, side.get("memory_unit").text().unwrap_or("KiB"));
+    let memory = |side: Value| {
+        records::bytes(
+            side.get("memory").int()?,
+            side.get("memory_unit").text().unwrap_or("KiB"),
+        )
+    };
     let (before, after) = (domain.resource.before, domain.resource.after);
     if ["memory", "memory_unit"].contains(&attribute(edit))
         && memory(before).is_some()
         && memory(before) == memory(after)
     {
-        let draft = domain.edit(&READ_BACK, edit).proven(Cause::Computed).echo(attribute(edit) == "memory_unit");
+        let draft = domain
+            .edit(&READ_BACK, edit)
+            .proven(Cause::Computed)
+            .echo(attribute(edit) == "memory_unit");
         return draft.why("It is the same amount of memory in another unit.");
     }
     match read_back(&Difference::at(edit.path.clone(), edit.after, edit.before)) {
         Some(why) => {
             sheet.outcome.recurs = None;
-            domain.edit(&READ_BACK, edit).likely(Cause::Provider).why(why).fix(Fix::advice(READ_BACK.fix))
+            domain
+                .edit(&READ_BACK, edit)
+                .likely(Cause::Provider)
+                .why(why)
+                .fix(Fix::advice(READ_BACK.fix))
         }
         None if domain.resource.importing && edit.after.is_null() => domain
             .edit(&REDEFINED, edit)
@@ -154,14 +176,25 @@ fn cause(domain: &Domain, edit: &Difference, sheet: &mut Sheet) -> Draft {
 
 fn effect(draft: Draft, edit: &Difference, power: Power) -> Draft {
     match (attribute(edit), power.before, power.after) {
-        ("running", _, false) => draft.effect(Effect::Update).consequence("The domain is shut down, and stays off."),
+        ("running", _, false) => draft
+            .effect(Effect::Update)
+            .consequence("The domain is shut down, and stays off."),
         ("running", false, true) => draft.effect(Effect::Update).consequence("The domain is started."),
-        (_, false, _) => {
-            draft.effect(Effect::Update).consequence("The stopped domain is defined again with this change.")
-        }
+        (_, false, _) => draft
+            .effect(Effect::Update)
+            .consequence("The stopped domain is defined again with this change."),
         (name, true, starts) => {
             // Nobody expects an edit of mere words, or of how the provider behaves, to take a guest down.
-            let needless = ["description", "title", "metadata", "autostart", "create", "update", "destroy", "running"];
+            let needless = [
+                "description",
+                "title",
+                "metadata",
+                "autostart",
+                "create",
+                "update",
+                "destroy",
+                "running",
+            ];
             let (harm, then) = if starts {
                 ("restarts", "started again")
             } else {
@@ -171,7 +204,9 @@ fn effect(draft: Draft, edit: &Difference, power: Power) -> Draft {
                 .effect(Effect::Restart)
                 .harm(harm)
                 .overshoots(needless.contains(&name) || leaf(edit) == "wait_for_ip" || !starts);
-            draft.consequence(format!("The guest is shut down, defined again with this change, and {then}."))
+            draft.consequence(format!(
+                "The guest is shut down, defined again with this change, and {then}."
+            ))
         }
     }
 }
@@ -204,13 +239,22 @@ fn new_id(domain: &Domain, power: Power, sheet: &mut Sheet) {
         return sheet.add(draft);
     }
     sheet.add(draft.settled_by(Missing::lock_file().what));
-    sheet.need(Missing::lock_file(), "whether this release fails on the domain's new id");
+    sheet.need(
+        Missing::lock_file(),
+        "whether this release fails on the domain's new id",
+    );
 }
 
 /// How many seconds the guest has to shut down.
 fn grace(domain: &Domain) -> i64 {
-    let configured =
-        domain.resource.after.get("update").get("shutdown").get("timeout").int().filter(|seconds| *seconds > 0);
+    let configured = domain
+        .resource
+        .after
+        .get("update")
+        .get("shutdown")
+        .get("timeout")
+        .int()
+        .filter(|seconds| *seconds > 0);
     let early = domain.host.version.is_some_and(|version| version <= Version(0, 9, 5));
     configured.unwrap_or(if early { 5 } else { 30 })
 }
@@ -228,7 +272,11 @@ impl Power {
         let hidden = after.get("running").is_hidden();
         Self {
             before: runs.unwrap_or(believed),
-            after: if hidden { believed } else { after.get("running").is_true() },
+            after: if hidden {
+                believed
+            } else {
+                after.get("running").is_true()
+            },
             certain: !hidden,
         }
     }

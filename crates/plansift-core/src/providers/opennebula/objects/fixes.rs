@@ -22,7 +22,10 @@ pub(super) fn by_hand(case: &Case) -> Option<Fix> {
     if let ("TEMPLATE", At::Key(tag)) = (field.path, case.part.at) {
         return assignment(case, tag, case.part.after).map(|line| Fix::shell(SET_IT, append(object, &[line])));
     }
-    let key = field.path.strip_prefix("TEMPLATE/").or(is_network_key.then_some(field.path))?;
+    let key = field
+        .path
+        .strip_prefix("TEMPLATE/")
+        .or(is_network_key.then_some(field.path))?;
     let line = assignment(case, key, case.part.after).filter(|_| field.shape == Shape::Single);
     let fix = match line {
         Some(line) => Fix::shell(SET_IT, append(object, &[line])),
@@ -70,8 +73,9 @@ pub(super) fn send_along(case: &Case) -> Fix {
     let (tags, cx) = (case.object.after("tags"), &case.object.cloud.cx);
     let next = tags.get(REVISION).int().map_or(1, |number| number.saturating_add(1));
     let others = tags.entries().iter().filter(|(key, _)| *key != REVISION);
-    let lines: Option<String> =
-        others.map(|(key, value)| Some(format!("  {} = {}\n", quote::hcl(key), cx.literal(*value)?))).collect();
+    let lines: Option<String> = others
+        .map(|(key, value)| Some(format!("  {} = {}\n", quote::hcl(key), cx.literal(*value)?)))
+        .collect();
     // Pasting a map that lacks some of the present tags would delete them.
     let is_whole = matches!(tags, Value::Null) || matches!(tags, Value::Map(map) if !map.is_partial());
     let is_free = tags
@@ -85,8 +89,11 @@ pub(super) fn send_along(case: &Case) -> Fix {
 }
 
 pub(super) fn upgrade(case: &Case, release: Version) -> Fix {
-    let also =
-        if case.part.field.write(release) == Write::Carried { ", and change a tag in the same apply" } else { "" };
+    let also = if case.part.field.write(release) == Write::Carried {
+        ", and change a tag in the same apply"
+    } else {
+        ""
+    };
     let fix = Fix::advice(format!("Upgrade the provider to {release} or later{also}."));
     fix.caution("Read the first plan after the upgrade with care: it can differ on other resources too.")
 }
@@ -101,14 +108,20 @@ pub(super) fn replacing(case: &Case) -> Option<String> {
         (_, Loss::Connectivity) => "it gets a new id, and whatever is attached to it loses its connection",
         _ => return None,
     };
-    Some(format!("Do not replace the {} to force this through: {cost}.", case.object.model.noun))
+    Some(format!(
+        "Do not replace the {} to force this through: {cost}.",
+        case.object.model.noun
+    ))
 }
 
 /// A command that saves what deleting the object would lose.
 pub(super) fn backup(object: &Object) -> Option<Fix> {
     let id = object.id.parse::<u32>().ok().filter(|_| object.model.name == "image")?;
     let summary = format!("Copy image {id} first, and wait until the copy is ready.");
-    Some(Fix::shell(summary, format!("{} backup-of-image-{id}", object.command("clone"))))
+    Some(Fix::shell(
+        summary,
+        format!("{} backup-of-image-{id}", object.command("clone")),
+    ))
 }
 
 /// An argument with a list of ids, for the configuration.

@@ -66,8 +66,16 @@ pub(super) fn is_deleted(resource: &Resource) -> bool {
 
 /// Every single value at the end of a dotted path, through any lists on the way.
 pub(super) fn values<'v>(root: Value<'v>, path: &str) -> Vec<&'v str> {
-    let spread = |value: Value<'v>| if value.items().is_empty() { vec![value] } else { value.items().to_vec() };
-    let found = path.split('.').fold(vec![root], |found, key| found.iter().flat_map(|v| spread(v.get(key))).collect());
+    let spread = |value: Value<'v>| {
+        if value.items().is_empty() {
+            vec![value]
+        } else {
+            value.items().to_vec()
+        }
+    };
+    let found = path.split('.').fold(vec![root], |found, key| {
+        found.iter().flat_map(|v| spread(v.get(key))).collect()
+    });
     found.into_iter().filter_map(Value::text).collect()
 }
 
@@ -83,5 +91,10 @@ pub(super) fn some(mut names: Vec<String>) -> String {
 
 /// The addresses of resources, for a sentence.
 pub(super) fn addresses(resources: &[&Resource]) -> String {
-    some(resources.iter().map(|resource| format!("`{}`", resource.address)).collect())
+    some(
+        resources
+            .iter()
+            .map(|resource| format!("`{}`", resource.address))
+            .collect(),
+    )
 }

@@ -39,18 +39,31 @@ pub(super) struct Objects<'a> {
 
 impl<'a> Objects<'a> {
     pub fn new(cloud: &Cloud<'a>) -> Self {
-        Self { links: Links::new(cloud.cx.plan) }
+        Self {
+            links: Links::new(cloud.cx.plan),
+        }
     }
 
     pub fn explain(&self, cloud: &Cloud<'a>, resource: &'a Resource<'a>, sheet: &mut Sheet) {
-        let Some(model) = types::find(resource.type_name).filter(|_| !resource.is_data) else { return };
+        let Some(model) = types::find(resource.type_name).filter(|_| !resource.is_data) else {
+            return;
+        };
         sheet.modelled = true;
         if resource.before.is_null() {
             return;
         }
         let (arena, id) = (Bump::new(), record_id(model, resource).unwrap_or_default());
         let (links, rules) = (&self.links, OnceCell::new());
-        let mut object = Object { cloud, links, resource, model, id, record: None, arena: &arena, rules };
+        let mut object = Object {
+            cloud,
+            links,
+            resource,
+            model,
+            id,
+            record: None,
+            arena: &arena,
+            rules,
+        };
         object.find_record(sheet);
         sheet.object = resource.id().map(|_| object.title());
 
@@ -69,14 +82,22 @@ impl<'a> Objects<'a> {
     }
 
     pub fn wanted(&self, _cloud: &Cloud<'a>, resource: &'a Resource<'a>) -> Vec<WantedRecord> {
-        let Some(model) = types::find(resource.type_name).filter(|_| !resource.is_data) else { return Vec::new() };
+        let Some(model) = types::find(resource.type_name).filter(|_| !resource.is_data) else {
+            return Vec::new();
+        };
         let own = record_id(model, resource).and_then(|id| model.kind.wanted(id));
-        let network = resource.before.get("network_id").text().and_then(|id| records::VNET.wanted(id));
+        let network = resource
+            .before
+            .get("network_id")
+            .text()
+            .and_then(|id| records::VNET.wanted(id));
         own.into_iter().chain(network).collect()
     }
 }
 
 /// The id of the record that holds a resource.
 fn record_id<'a>(model: &Type, resource: &Resource<'a>) -> Option<&'a str> {
-    model.inside.map_or(resource.id(), |(owner, ..)| resource.before.get(owner).text())
+    model
+        .inside
+        .map_or(resource.id(), |(owner, ..)| resource.before.get(owner).text())
 }

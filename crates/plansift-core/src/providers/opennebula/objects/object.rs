@@ -44,10 +44,14 @@ pub(super) struct Object<'o, 'a> {
 impl<'o, 'a: 'o> Object<'o, 'a> {
     /// Takes up the run's record of the object, unless it contradicts what the refresh read.
     pub fn find_record(&mut self, sheet: &mut Sheet) {
-        let Some(record) = self.cloud.record(self.model.kind, self.id) else { return };
+        let Some(record) = self.cloud.record(self.model.kind, self.id) else {
+            return;
+        };
         self.record = match self.model.inside {
             None => Some(record.node),
-            Some((_, path, id)) => nodes(record.node, path).into_iter().find(|n| Some(n.str(id)) == self.resource.id()),
+            Some((_, path, id)) => nodes(record.node, path)
+                .into_iter()
+                .find(|n| Some(n.str(id)) == self.resource.id()),
         };
         let misfit = match self.model.fields().find(|field| self.contradicts(field)) {
             Some(field) => format!("its `{}` is not what the refresh read", field.name),
@@ -90,8 +94,14 @@ impl<'o, 'a: 'o> Object<'o, 'a> {
     pub fn copies_of_rule(&self, rule: Value) -> (usize, usize) {
         let counts = self.rules.get_or_init(|| {
             let mut counts: FxHashMap<_, (usize, usize)> = FxHashMap::default();
-            self.before("rule").items().iter().for_each(|rule| counts.entry(fingerprint(*rule)).or_default().0 += 1);
-            self.after("rule").items().iter().for_each(|rule| counts.entry(fingerprint(*rule)).or_default().1 += 1);
+            self.before("rule")
+                .items()
+                .iter()
+                .for_each(|rule| counts.entry(fingerprint(*rule)).or_default().0 += 1);
+            self.after("rule")
+                .items()
+                .iter()
+                .for_each(|rule| counts.entry(fingerprint(*rule)).or_default().1 += 1);
             counts
         });
         counts.get(&fingerprint(rule)).copied().unwrap_or_default()
@@ -118,7 +128,11 @@ impl<'o, 'a: 'o> Object<'o, 'a> {
 
     /// A server call on this kind of object, unless `verb` names another kind.
     pub fn call(&self, verb: &str) -> String {
-        if verb.contains('.') { format!("one.{verb}") } else { format!("one.{}.{verb}", self.model.api) }
+        if verb.contains('.') {
+            format!("one.{verb}")
+        } else {
+            format!("one.{}.{verb}", self.model.api)
+        }
     }
 
     /// The elements at `path` in the record.
@@ -128,14 +142,20 @@ impl<'o, 'a: 'o> Object<'o, 'a> {
 
     /// The lock that stops the object from being changed, by the record or else by the state.
     pub fn blocking_lock(&self) -> Option<&'o str> {
-        let level = self.record.map_or(self.before("lock").str(), |record| common::lock(record));
+        let level = self
+            .record
+            .map_or(self.before("lock").str(), |record| common::lock(record));
         ["USE", "MANAGE"].contains(&level).then_some(level)
     }
 
     /// What the server holds for an attribute. Of maps and blocks, only the keys that the plan names are read.
     pub fn server(&self, field: &Field) -> Option<Value<'o>> {
         let record = self.record?;
-        let sides = [self.before(field.name), self.after(field.name), self.resource.stored().get(field.name)];
+        let sides = [
+            self.before(field.name),
+            self.after(field.name),
+            self.resource.stored().get(field.name),
+        ];
         let found = self.nodes(field.path);
         let first = found.first().copied().unwrap_or_default();
         Some(match field.shape {
@@ -154,12 +174,18 @@ impl<'o, 'a: 'o> Object<'o, 'a> {
             Shape::Sections => {
                 let mut blocks: Vec<_> = sides[..2].iter().flat_map(|side| side.items()).copied().collect();
                 blocks.sort_by_key(|block| block.get("name").str());
-                self.list(blocks.chunk_by(|a, b| a.get("name") == b.get("name")).filter_map(|same| {
-                    let (name, samples) = (same[0].get("name"), same.iter().map(|block| block.get("elements")));
-                    let section = Some(common::key(first, name.str())).filter(|section| section.exists())?;
-                    let elements = self.keys(section, &samples.collect::<Vec<_>>());
-                    Some(Value::Map(Map::new(self.arena.alloc([("elements", elements), ("name", name)]))))
-                }))
+                self.list(
+                    blocks
+                        .chunk_by(|a, b| a.get("name") == b.get("name"))
+                        .filter_map(|same| {
+                            let (name, samples) = (same[0].get("name"), same.iter().map(|block| block.get("elements")));
+                            let section = Some(common::key(first, name.str())).filter(|section| section.exists())?;
+                            let elements = self.keys(section, &samples.collect::<Vec<_>>());
+                            Some(Value::Map(Map::new(
+                                self.arena.alloc([("elements", elements), ("name", name)]),
+                            )))
+                        }),
+                )
             }
         })
     }
@@ -170,10 +196,16 @@ impl<'o, 'a: 'o> Object<'o, 'a> {
         entries.sort_by_key(|(key, value)| (*key, value.is_null()));
         entries.dedup_by_key(|(key, _)| *key);
         for (key, value) in &mut entries {
-            let spelling = SPELLINGS.iter().find(|(name, argument, _)| *name == section.name() && argument == key);
+            let spelling = SPELLINGS
+                .iter()
+                .find(|(name, argument, _)| *name == section.name() && argument == key);
             let text = common::key(section, spelling.map_or(*key, |(.., element)| element)).text();
             let is_missing_id = text.is_empty() && key.ends_with("_id") && matches!(value, Value::Number(_));
-            *value = if is_missing_id { Value::Number("-1") } else { self.typed(text, *value) };
+            *value = if is_missing_id {
+                Value::Number("-1")
+            } else {
+                self.typed(text, *value)
+            };
         }
         Value::Map(Map::new(self.arena.alloc_slice_copy(&entries)))
     }
@@ -181,7 +213,11 @@ impl<'o, 'a: 'o> Object<'o, 'a> {
     fn typed(&self, text: &'o str, sample: Value) -> Value<'o> {
         match sample.bare() {
             _ if text.is_empty() => Value::Null,
-            Value::Bool(_) => Value::Bool(["1", "yes", "true", "auto"].iter().any(|on| on.eq_ignore_ascii_case(text))),
+            Value::Bool(_) => Value::Bool(
+                ["1", "yes", "true", "auto"]
+                    .iter()
+                    .any(|on| on.eq_ignore_ascii_case(text)),
+            ),
             Value::Number(_) if text.contains('.') => Value::Number(text.trim_end_matches('0').trim_end_matches('.')),
             Value::Number(_) => Value::Number(text),
             Value::List(_) => self.list(text.split([',', ' ']).filter(|item| !item.is_empty()).map(member)),
@@ -195,11 +231,17 @@ impl<'o, 'a: 'o> Object<'o, 'a> {
 }
 
 fn member(text: &str) -> Value<'_> {
-    if text.parse::<i64>().is_ok() { Value::Number(text) } else { Value::Text(text) }
+    if text.parse::<i64>().is_ok() {
+        Value::Number(text)
+    } else {
+        Value::Text(text)
+    }
 }
 
 /// Every element at the end of a path, however often each step repeats.
 pub(super) fn nodes<'o>(root: Node<'o>, path: &str) -> Vec<Node<'o>> {
     let steps = path.split('/').filter(|step| !step.is_empty());
-    steps.fold(vec![root], |found, step| found.into_iter().flat_map(|node| node.all(step)).collect())
+    steps.fold(vec![root], |found, step| {
+        found.into_iter().flat_map(|node| node.all(step)).collect()
+    })
 }

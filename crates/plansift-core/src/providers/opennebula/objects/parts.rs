@@ -32,7 +32,13 @@ pub(super) enum At<'o> {
 
 impl<'o> Part<'o> {
     pub fn whole(field: &'static Field, before: Value<'o>, after: Value<'o>) -> Self {
-        Self { field, at: At::Whole, before, after, edited: Vec::new() }
+        Self {
+            field,
+            at: At::Whole,
+            before,
+            after,
+            edited: Vec::new(),
+        }
     }
 
     pub fn path(&self) -> Path {
@@ -50,12 +56,20 @@ impl<'o> Part<'o> {
 
     /// Of a block, the value that the path ends in.
     pub fn narrow<'v>(&self, value: Value<'v>) -> Value<'v> {
-        if let [only] = self.edited[..] { value.get(only) } else { value }
+        if let [only] = self.edited[..] {
+            value.get(only)
+        } else {
+            value
+        }
     }
 
     /// Whether two parties agree on everything that this change is about.
     pub fn agree(&self, a: Value, b: Value) -> bool {
-        if self.edited.is_empty() { same(a, b) } else { self.edited.iter().all(|key| same(a.get(key), b.get(key))) }
+        if self.edited.is_empty() {
+            same(a, b)
+        } else {
+            self.edited.iter().all(|key| same(a.get(key), b.get(key)))
+        }
     }
 }
 
@@ -71,7 +85,9 @@ impl<'o> Side<'o> {
         let blocks = || value.items().iter().copied().filter(|item| !item.entries().is_empty());
         Self {
             value,
-            by_identity: blocks().filter_map(|block| Some((field.identity(block)?.str(), block))).collect(),
+            by_identity: blocks()
+                .filter_map(|block| Some((field.identity(block)?.str(), block)))
+                .collect(),
             by_content: blocks().map(|block| (fingerprint(block), block)).collect(),
         }
     }
@@ -101,14 +117,28 @@ pub(super) fn split<'o>(field: &'static Field, before: Value<'o>, after: Value<'
     if after.is_unknown() || field.name == "timeouts" {
         vec![whole]
     } else if is_map(before) || is_map(after) {
-        let part = |key| Part { at: At::Key(key), ..Part::whole(field, before.get(key), after.get(key)) };
-        keys(before, after).map(part).filter(|part| !same(part.before, part.after)).collect()
+        let part = |key| Part {
+            at: At::Key(key),
+            ..Part::whole(field, before.get(key), after.get(key))
+        };
+        keys(before, after)
+            .map(part)
+            .filter(|part| !same(part.before, part.after))
+            .collect()
     } else if is_map(before.at(0)) || is_map(after.at(0)) {
         let parts = blocks(field, before.items(), after.items());
-        if parts.is_empty() { vec![Part { at: At::Order, ..whole }] } else { parts }
+        if parts.is_empty() {
+            vec![Part { at: At::Order, ..whole }]
+        } else {
+            parts
+        }
     } else {
         let is_order = !before.items().is_empty() && same(before, after);
-        vec![if is_order { Part { at: At::Order, ..whole } } else { whole }]
+        vec![if is_order {
+            Part { at: At::Order, ..whole }
+        } else {
+            whole
+        }]
     }
 }
 
@@ -118,7 +148,12 @@ fn blocks<'o>(field: &'static Field, before: &[Value<'o>], after: &[Value<'o>]) 
     for (index, block) in before.iter().enumerate().rev() {
         unpaired.entry(fingerprint(*block)).or_default().push(index);
     }
-    let is_new = |index: &usize| unpaired.get_mut(&fingerprint(after[*index])).and_then(Vec::pop).is_none();
+    let is_new = |index: &usize| {
+        unpaired
+            .get_mut(&fingerprint(after[*index]))
+            .and_then(Vec::pop)
+            .is_none()
+    };
     let new: Vec<_> = (0..after.len()).filter(is_new).collect();
     let mut old: Vec<_> = unpaired.into_values().flatten().collect();
     old.sort_unstable();
@@ -141,13 +176,24 @@ fn blocks<'o>(field: &'static Field, before: &[Value<'o>], after: &[Value<'o>]) 
         paired.extend(twin);
         let differs =
             |key: &&str| !is_computed(key, after[index].get(key)) && !same(was.get(key), after[index].get(key));
-        let edited: Vec<_> = keys(was, after[index]).filter(|key| twin.is_some() && differs(key)).collect();
+        let edited: Vec<_> = keys(was, after[index])
+            .filter(|key| twin.is_some() && differs(key))
+            .collect();
         if twin.is_none() || !edited.is_empty() {
-            parts.push(Part { field, at: At::Block(index), before: was, after: after[index], edited });
+            parts.push(Part {
+                field,
+                at: At::Block(index),
+                before: was,
+                after: after[index],
+                edited,
+            });
         }
     }
     let removed = old.into_iter().filter(|index| !paired.contains(index));
-    parts.extend(removed.map(|index| Part { at: At::Block(index), ..Part::whole(field, before[index], Value::Null) }));
+    parts.extend(removed.map(|index| Part {
+        at: At::Block(index),
+        ..Part::whole(field, before[index], Value::Null)
+    }));
     parts
 }
 
@@ -178,13 +224,18 @@ pub(super) fn fingerprint(value: Value) -> String {
         }
         Value::Map(map) => {
             let kept = map.entries().iter().filter(|(key, value)| !is_computed(key, *value));
-            let prints = kept.map(|(key, value)| (key, fingerprint(*value))).filter(|(_, print)| !print.is_empty());
+            let prints = kept
+                .map(|(key, value)| (key, fingerprint(*value)))
+                .filter(|(_, print)| !print.is_empty());
             prints.map(|(key, print)| format!("{key}={print}")).collect()
         }
         _ if value.is_zero() => return String::new(),
         _ => return value.str().to_owned(),
     };
-    parts.iter().flat_map(|part| [part.len().to_string(), ":".to_owned(), part.clone()]).collect()
+    parts
+        .iter()
+        .flat_map(|part| [part.len().to_string(), ":".to_owned(), part.clone()])
+        .collect()
 }
 
 /// Whether `whole` has everything that `wanted` sets, as far as a record can tell.
@@ -199,7 +250,10 @@ pub(super) fn holds(whole: Value, wanted: Value) -> bool {
             // Old releases read a missing list as the id 0.
             ids(wanted).all(|id| members.contains(id) || id == "0" && whole.is_null())
         }
-        Value::List(items) => items.iter().enumerate().all(|(index, item)| holds(whole.at(index), *item)),
+        Value::List(items) => items
+            .iter()
+            .enumerate()
+            .all(|(index, item)| holds(whole.at(index), *item)),
         Value::Text(text) if text.contains(['\\', '\t', '"']) => true,
         _ if wanted.is_zero() || wanted.text().is_none_or(|text| text == "-1") => true,
         _ => whole.str().trim() == wanted.str().trim(),
@@ -219,9 +273,16 @@ pub(super) fn beyond<'v>(list: Value<'v>, other: Value) -> Vec<&'v str> {
 
 /// The parts of an attribute that the plan leaves as it is, each with the configuration's value on both sides.
 pub(super) fn unchanged<'o>(field: &'static Field, value: Value<'o>) -> Vec<Part<'o>> {
-    let part = |at, value| Part { at, ..Part::whole(field, value, value) };
+    let part = |at, value| Part {
+        at,
+        ..Part::whole(field, value, value)
+    };
     match field.shape {
-        Shape::Keys => value.entries().iter().map(|(key, value)| part(At::Key(key), *value)).collect(),
+        Shape::Keys => value
+            .entries()
+            .iter()
+            .map(|(key, value)| part(At::Key(key), *value))
+            .collect(),
         _ => vec![part(At::Whole, value)],
     }
 }

@@ -12,22 +12,45 @@ use crate::sheet::Sheet;
 
 /// Explains the refresh's differences, and returns those that somebody made outside Terraform.
 pub(super) fn drift<'o, 'a: 'o>(object: &Object<'o, 'a>, sheet: &mut Sheet) -> Vec<Part<'o>> {
-    let Some(drift) = object.resource.drift else { return Vec::new() };
+    let Some(drift) = object.resource.drift else {
+        return Vec::new();
+    };
     let (version, mut outside) = (object.cloud.releases.newest(), Vec::new());
     for field in object.model.fields() {
         for part in split(field, drift.stored.get(field.name), drift.read.get(field.name)) {
-            let case = Case { object, part: &part, source: Source::Refresh, version, server: None, sent: false };
+            let case = Case {
+                object,
+                part: &part,
+                source: Source::Refresh,
+                version,
+                server: None,
+                sent: false,
+            };
             let is_first_read =
                 field.shape == Shape::Single && field.read(version) != Read::IfPresent && part.before.is_null();
             let mut verdict = if is_first_read || field.write(version) == Write::Local {
                 let why = "The state had no value for it, as happens after an upgrade of the provider.";
                 Verdict::new(&plain::DERIVED, Cause::Provider, false, why)
             } else if field.write(version) == Write::Derived {
-                Verdict::new(&plain::DERIVED, Cause::Computed, false, "The server sets this value by itself.")
+                Verdict::new(
+                    &plain::DERIVED,
+                    Cause::Computed,
+                    false,
+                    "The server sets this value by itself.",
+                )
             } else {
-                Verdict::new(&plain::OUTSIDE, Cause::Drift, true, "It was changed on the server, outside Terraform.")
+                Verdict::new(
+                    &plain::OUTSIDE,
+                    Cause::Drift,
+                    true,
+                    "It was changed on the server, outside Terraform.",
+                )
             };
-            verdict.does(verdict.rule, Effect::StateOnly, "The state takes note of the server's value.");
+            verdict.does(
+                verdict.rule,
+                Effect::StateOnly,
+                "The state takes note of the server's value.",
+            );
             spelling::order(&case, &mut verdict);
             let verdict = case.checked(verdict);
             let is_outside = verdict.cause == Cause::Drift;
@@ -42,18 +65,29 @@ pub(super) fn drift<'o, 'a: 'o>(object: &Object<'o, 'a>, sheet: &mut Sheet) -> V
 pub(super) fn unseen(object: &Object, sheet: &mut Sheet) {
     let version = object.cloud.releases.oldest();
     for field in object.model.fields().filter(|field| is_blind_spot(object, field)) {
-        let Some(server) = object.server(field).map(|server| Side::new(field, server)) else { continue };
+        let Some(server) = object.server(field).map(|server| Side::new(field, server)) else {
+            continue;
+        };
         let state = Side::new(field, object.before(field.name));
         for part in unchanged(field, object.after(field.name)) {
             if state.find(&part).is_none_or(|state| !same(state, part.after)) {
                 continue;
             }
-            let Some(server) = server.find(&part).filter(|server| !holds(*server, part.after)) else { continue };
+            let Some(server) = server.find(&part).filter(|server| !holds(*server, part.after)) else {
+                continue;
+            };
             // The server may hold a secret in encrypted form.
             if part.path().iter().filter_map(|step| step.key()).any(is_secret_name) {
                 continue;
             }
-            let case = Case { object, part: &part, source: Source::Server, version, server: Some(server), sent: false };
+            let case = Case {
+                object,
+                part: &part,
+                source: Source::Server,
+                version,
+                server: Some(server),
+                sent: false,
+            };
             let mut verdict = if matches!(field.write(version), Write::Call(_) | Write::Template) {
                 let why = "It was changed on the server, outside Terraform, and the refresh does not read it.";
                 Verdict::new(&plain::UNSEEN, Cause::Drift, true, why)
@@ -85,7 +119,13 @@ fn is_blind_spot(object: &Object, field: &Field) -> bool {
         Read::Always | Read::Loosely => false,
     };
     // State also keeps values that the configuration never set.
-    let written = object.cloud.cx.plan.configuration.entry(object.resource).get("expressions");
+    let written = object
+        .cloud
+        .cx
+        .plan
+        .configuration
+        .entry(object.resource)
+        .get("expressions");
     let is_configured = written.is_null() || written.has(field.name) || field.shape == Shape::Blocks;
     is_unread && is_configured && !value.is_zero()
 }

@@ -57,11 +57,19 @@ pub(super) fn explain<'o>(object: &Object<'o, '_>, changes: &[Change<'o>], sheet
     match refusal {
         Some(refusal) if is_refused && sheet.drafts.iter().all(|draft| draft.finding.effect != Effect::Fails) => {
             let draft = Draft::new(&plain::IN_USE, Source::Plan, path![]).likely(Cause::Requested);
-            let draft = draft.effect(Effect::Fails).title(format!("The {} cannot be deleted", model.noun));
-            sheet.add(draft.why(refusal).consequence("Apply stops with an error, and the object stays."));
+            let draft = draft
+                .effect(Effect::Fails)
+                .title(format!("The {} cannot be deleted", model.noun));
+            sheet.add(
+                draft
+                    .why(refusal)
+                    .consequence("Apply stops with an error, and the object stays."),
+            );
         }
         Some(refusal) if !is_refused => {
-            sheet.notes.push(format!("{refusal} Apply fails unless this plan's other changes free it first."));
+            sheet.notes.push(format!(
+                "{refusal} Apply fails unless this plan's other changes free it first."
+            ));
         }
         _ => {}
     }
@@ -76,7 +84,10 @@ pub(super) fn explain<'o>(object: &Object<'o, '_>, changes: &[Change<'o>], sheet
         recurs: is_known.then_some(recurs),
     };
     if is_refused {
-        return sheet.step(Effect::Fails, format!("Tries to delete {}, and stops with an error.", object.title()));
+        return sheet.step(
+            Effect::Fails,
+            format!("Tries to delete {}, and stops with an error.", object.title()),
+        );
     }
     sheet.backups.extend(fixes::backup(object));
     sheet.step(Effect::Destructive, format!("Deletes {}. {loss}.", object.title()));
@@ -105,12 +116,22 @@ fn is_forgotten(part: &Part) -> bool {
 /// Why the server would refuse to delete the object now, and whether that is sure to hold when apply gets to it.
 fn refusal(object: &Object) -> (Option<String>, bool) {
     if let Some(level) = object.blocking_lock() {
-        return (Some(format!("The {} is locked at level {level}.", object.model.noun)), object.record.is_some());
+        return (
+            Some(format!("The {} is locked at level {level}.", object.model.noun)),
+            object.record.is_some(),
+        );
     }
     let (mut staying, mut changing) = (Vec::new(), Vec::new());
     for path in object.model.occupants {
-        let Some((_, noun, type_name)) = OCCUPANTS.iter().find(|(end, ..)| path.ends_with(end)) else { continue };
-        for id in object.nodes(path).into_iter().map(|node| node.text().trim()).filter(|id| *id != "-1") {
+        let Some((_, noun, type_name)) = OCCUPANTS.iter().find(|(end, ..)| path.ends_with(end)) else {
+            continue;
+        };
+        for id in object
+            .nodes(path)
+            .into_iter()
+            .map(|node| node.text().trim())
+            .filter(|id| *id != "-1")
+        {
             let name = format!("{noun} {}", object.cloud.cx.show_text(id));
             match object.cloud.resource(type_name, id).map(|occupant| occupant.action) {
                 Some(Action::Delete | Action::Replace) => {}
@@ -122,6 +143,12 @@ fn refusal(object: &Object) -> (Option<String>, bool) {
     }
     let is_certain = !staying.is_empty() || changing.is_empty();
     let names = if staying.is_empty() { changing } else { staying };
-    let refusal = format!("The server does not delete the {} while it is in use by", object.model.noun);
-    ((!names.is_empty()).then(|| format!("{refusal} {}.", some(names))), is_certain)
+    let refusal = format!(
+        "The server does not delete the {} while it is in use by",
+        object.model.noun
+    );
+    (
+        (!names.is_empty()).then(|| format!("{refusal} {}.", some(names))),
+        is_certain,
+    )
 }

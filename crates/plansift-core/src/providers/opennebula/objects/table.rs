@@ -36,7 +36,10 @@ pub(super) struct Type {
 impl Type {
     pub fn fields(&'static self) -> impl Iterator<Item = &'static Field> {
         let all = || self.rows.iter().copied().flatten();
-        all().enumerate().filter(move |(at, field)| !all().take(*at).any(|f| f.name == field.name)).map(|(_, f)| f)
+        all()
+            .enumerate()
+            .filter(move |(at, field)| !all().take(*at).any(|f| f.name == field.name))
+            .map(|(_, f)| f)
     }
 }
 
@@ -144,15 +147,25 @@ pub(super) const fn field(name: &'static str, shape: Shape, path: &'static str, 
 impl Field {
     /// What tells a block from its siblings; nothing where only its position does.
     pub fn identity<'v>(&self, block: Value<'v>) -> Option<Value<'v>> {
-        self.identity.iter().map(|key| block.get(key)).find(|value| !value.str().is_empty())
+        self.identity
+            .iter()
+            .map(|key| block.get(key))
+            .find(|value| !value.str().is_empty())
     }
 
     pub fn read(&self, version: Version) -> Read {
-        if version < self.read_since { Read::Never } else { self.read }
+        if version < self.read_since {
+            Read::Never
+        } else {
+            self.read
+        }
     }
 
     pub fn write(&self, version: Version) -> Write {
-        self.formerly.iter().find(|(until, _)| version < *until).map_or(self.write, |(_, write)| *write)
+        self.formerly
+            .iter()
+            .find(|(until, _)| version < *until)
+            .map_or(self.write, |(_, write)| *write)
     }
 
     /// The release that makes a change to the attribute work, if this one is older.
@@ -180,7 +193,10 @@ impl Field {
     }
 
     pub const fn check(self, check: Check) -> Self {
-        Self { check: Some(check), ..self }
+        Self {
+            check: Some(check),
+            ..self
+        }
     }
 
     pub const fn read_since(self, read_since: Version) -> Self {

@@ -36,10 +36,14 @@ pub(super) fn changes<'o>(object: &Object<'o, '_>, outside: &[Part<'o>]) -> Vec<
             .filter(|part| part.field.name == field.name)
             .flat_map(|p| marks(p, p.after, p.before))
             .collect();
-        changes.extend(parts.into_iter().map(|part| Change {
-            server: server.as_ref().and_then(|server| server.find(&part)),
-            drifted: marks(&part, part.before, part.after).iter().any(|mark| outside.contains(mark)),
-            part,
+        changes.extend(parts.into_iter().map(|part| {
+            Change {
+                server: server.as_ref().and_then(|server| server.find(&part)),
+                drifted: marks(&part, part.before, part.after)
+                    .iter()
+                    .any(|mark| outside.contains(mark)),
+                part,
+            }
         }));
     }
     changes
@@ -58,19 +62,34 @@ fn marks(part: &Part, read: Value, other: Value) -> Vec<String> {
 
 impl<'o> Change<'o> {
     pub fn case<'c, 'a>(&'c self, object: &'c Object<'o, 'a>, version: Version, sent: bool) -> Case<'c, 'o, 'a> {
-        Case { object, part: &self.part, source: Source::Plan, version, server: self.server, sent }
+        Case {
+            object,
+            part: &self.part,
+            source: Source::Plan,
+            version,
+            server: self.server,
+            sent,
+        }
     }
 
     /// The cause, from the configuration, the state and the server. The effect is left to the caller.
     pub fn cause(&self, case: &Case) -> Verdict {
-        let Part { field, before, after, at, .. } = self.part;
+        let Part {
+            field,
+            before,
+            after,
+            at,
+            ..
+        } = self.part;
         let is_blind = match field.read(case.version) {
             Read::Never => true,
             Read::IfStated => before.is_zero(),
             Read::IfPresent => self.server.is_some_and(Value::is_zero),
             Read::Always | Read::Loosely => false,
         };
-        let is_held = self.server.map(|server| at != At::Order && self.part.agree(server, after));
+        let is_held = self
+            .server
+            .map(|server| at != At::Order && self.part.agree(server, after));
         if is_blind && is_held == Some(true) {
             // Where an update does write the value, a record taken after the apply would look the same.
             let proven = before.is_zero() || matches!(field.write(case.version), Write::Never | Write::Discarded);
@@ -97,13 +116,22 @@ impl<'o> Change<'o> {
 /// Explains an update under the most harmful of the releases that could have planned it.
 pub(super) fn explain<'o>(object: &Object<'o, '_>, changes: &[Change<'o>], sheet: &mut Sheet) {
     let effects = |verdicts: &[Verdict]| verdicts.iter().map(|verdict| verdict.effect).collect::<Vec<_>>();
-    let harm = |effects: &[Effect]| (effects.iter().copied().max(), effects.iter().map(|e| *e as usize).sum::<usize>());
+    let harm = |effects: &[Effect]| {
+        (
+            effects.iter().copied().max(),
+            effects.iter().map(|e| *e as usize).sum::<usize>(),
+        )
+    };
     let releases = &object.cloud.releases;
     let (mut version, mut verdicts) = (releases.newest(), predict(object, changes, releases.newest()));
     let (newest, mut varies) = (effects(&verdicts), vec![false; changes.len()]);
     for older in releases.each().rev().skip(1) {
         let other = predict(object, changes, older);
-        varies.iter_mut().zip(&newest).zip(&other).for_each(|((varies, a), b)| *varies |= *a != b.effect);
+        varies
+            .iter_mut()
+            .zip(&newest)
+            .zip(&other)
+            .for_each(|((varies, a), b)| *varies |= *a != b.effect);
         // Plan text rarely rules a release out, and blaming one from before 1.0 for every edit would be crying wolf.
         let is_far_fetched = object.cloud.cx.plan.from_text && older.0 < releases.newest().0;
         if !is_far_fetched && harm(&effects(&other)) > harm(&effects(&verdicts)) {
@@ -144,7 +172,11 @@ fn predict<'o>(object: &Object<'o, '_>, changes: &[Change<'o>], version: Version
         written(&case, &mut verdict);
         spelling::order(&case, &mut verdict);
         let mut verdict = case.checked(verdict);
-        if let Some(check) = object.model.on_template.filter(|_| write(change).sends_template() && !verdict.echo) {
+        if let Some(check) = object
+            .model
+            .on_template
+            .filter(|_| write(change).sends_template() && !verdict.echo)
+        {
             check(&case, &mut verdict);
         }
         lock::refuses(&case, &mut verdict);
@@ -156,12 +188,23 @@ fn predict<'o>(object: &Object<'o, '_>, changes: &[Change<'o>], version: Version
     let in_template = |at: usize| matches!(write(&changes[at]), Write::Template | Write::Carried | Write::Crash);
     let first = (0..changes.len()).find(|at| in_template(*at)).unwrap_or_default();
     let turn = |at: usize| if in_template(at) { first } else { at };
-    let Some(stop) = (0..changes.len()).filter(|at| verdicts[*at].effect == Effect::Fails).map(turn).min() else {
+    let Some(stop) = (0..changes.len())
+        .filter(|at| verdicts[*at].effect == Effect::Fails)
+        .map(turn)
+        .min()
+    else {
         return verdicts;
     };
     for (at, verdict) in verdicts.iter_mut().enumerate().filter(|(at, _)| turn(*at) >= stop) {
-        if matches!(verdict.effect, Effect::Update | Effect::Destructive | Effect::Duplicates) {
-            verdict.does(&plain::NOT_REACHED, Effect::Fails, "Apply stops with an error before it makes this change.");
+        if matches!(
+            verdict.effect,
+            Effect::Update | Effect::Destructive | Effect::Duplicates
+        ) {
+            verdict.does(
+                &plain::NOT_REACHED,
+                Effect::Fails,
+                "Apply stops with an error before it makes this change.",
+            );
             verdict.calls.clear();
         }
         verdict.recurs |= verdict.effect == Effect::Fails && changes[at].case(object, version, sent).returns();
@@ -181,11 +224,21 @@ fn written(case: &Case, verdict: &mut Verdict) {
     });
     let reason = match write {
         Write::Derived => {
-            *verdict = Verdict::new(&plain::DERIVED, Cause::Computed, true, "The server sets this value by itself.");
+            *verdict = Verdict::new(
+                &plain::DERIVED,
+                Cause::Computed,
+                true,
+                "The server sets this value by itself.",
+            );
             return verdict.consequence = "Apply only reads it again.".to_owned();
         }
         Write::Local => {
-            *verdict = Verdict::new(&plain::CHANGE, Cause::Requested, true, "It is a setting of the provider alone.");
+            *verdict = Verdict::new(
+                &plain::CHANGE,
+                Cause::Requested,
+                true,
+                "It is a setting of the provider alone.",
+            );
             return verdict.consequence = "Apply notes it in the state, and sends nothing to the server.".to_owned();
         }
         Write::Crash => {
@@ -216,8 +269,12 @@ fn written(case: &Case, verdict: &mut Verdict) {
         field.rule
     };
     verdict.does(rule, Effect::Ignored, ignored(case, &reason, verdict.recurs));
-    verdict.fixes.extend(mended.map(|release| fixes::upgrade(case, release)));
-    verdict.fixes.extend((write == Write::Carried).then(|| fixes::send_along(case)));
+    verdict
+        .fixes
+        .extend(mended.map(|release| fixes::upgrade(case, release)));
+    verdict
+        .fixes
+        .extend((write == Write::Carried).then(|| fixes::send_along(case)));
     verdict.fixes.extend(fixes::by_hand(case));
     verdict.avoid.extend(fixes::replacing(case));
 }
@@ -229,7 +286,10 @@ pub(super) fn ignored(case: &Case, reason: &str, recurs: bool) -> String {
     } else {
         "The state records the new value, so the next plan looks clean although the server is wrong."
     };
-    format!("Apply reports success, but {reason}, so the {} stays as it is. {afterwards}", case.object.model.noun)
+    format!(
+        "Apply reports success, but {reason}, so the {} stays as it is. {afterwards}",
+        case.object.model.noun
+    )
 }
 
 /// Lists the steps on the sheet, one for each call and one for whatever is left unsent, and returns the calls.
@@ -264,5 +324,9 @@ fn steps(changes: &[Change], verdicts: &[Verdict], sheet: &mut Sheet) -> Vec<Str
             },
         );
     }
-    steps.into_iter().filter(|step| !step.0.is_empty()).map(|step| step.0.to_owned()).collect()
+    steps
+        .into_iter()
+        .filter(|step| !step.0.is_empty())
+        .map(|step| step.0.to_owned())
+        .collect()
 }

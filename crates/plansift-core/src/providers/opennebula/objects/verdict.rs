@@ -110,7 +110,11 @@ impl Verdict {
         if case.replaces() {
             self.consequence.push_str(" The next plan asks for that again.");
         } else if self.recurs {
-            self.does(rule, Effect::None, "Apply changes nothing on the server, and every plan shows this again.");
+            self.does(
+                rule,
+                Effect::None,
+                "Apply changes nothing on the server, and every plan shows this again.",
+            );
         } else {
             self.does(rule, Effect::None, "Only the state takes note of it.");
         }
@@ -136,7 +140,11 @@ impl<'o> Case<'_, 'o, '_> {
 
     /// Elements of a record as evidence.
     pub fn quote(&self, nodes: impl IntoIterator<Item = Node<'o>>) -> Vec<String> {
-        nodes.into_iter().take(QUOTED).filter_map(|node| self.object.cloud.cx.quote(node, &[])).collect()
+        nodes
+            .into_iter()
+            .take(QUOTED)
+            .filter_map(|node| self.object.cloud.cx.quote(node, &[]))
+            .collect()
     }
 
     /// Whether the next refresh brings the difference back if the server stays as it is.
@@ -161,19 +169,35 @@ impl<'o> Case<'_, 'o, '_> {
 
     /// What changes, in the user's terms: "firewall rule (inbound TCP 443)".
     pub fn subject(&self) -> String {
-        let Part { field, at, before, after, .. } = *self.part;
+        let Part {
+            field,
+            at,
+            before,
+            after,
+            ..
+        } = *self.part;
         let block = if after.is_null() { before } else { after };
         let words = |keys: &[&str]| -> Vec<String> {
-            keys.iter().map(|key| block.get(key)).filter(|v| !v.is_empty()).map(|value| self.show(value)).collect()
+            keys.iter()
+                .map(|key| block.get(key))
+                .filter(|v| !v.is_empty())
+                .map(|value| self.show(value))
+                .collect()
         };
         match at {
             At::Key(key) if !field.label.is_empty() => format!("{} `{}`", field.label, self.show(Value::Text(key))),
             At::Block(_) if !field.label.is_empty() => {
                 let words = match field.name {
                     "rule" => words(&["rule_type", "protocol", "range", "ip"]),
-                    _ => field.identity(block).map_or_else(|| words(&["target"]), |name| vec![self.show(name)]),
+                    _ => field
+                        .identity(block)
+                        .map_or_else(|| words(&["target"]), |name| vec![self.show(name)]),
                 };
-                [field.label.to_owned()].into_iter().chain(words).collect::<Vec<_>>().join(" ")
+                [field.label.to_owned()]
+                    .into_iter()
+                    .chain(words)
+                    .collect::<Vec<_>>()
+                    .join(" ")
             }
             At::Order => format!("the order of `{}`", field.name),
             At::Whole if field.label.starts_with("the ") => field.label.to_owned(),
@@ -201,9 +225,15 @@ impl<'o> Case<'_, 'o, '_> {
         let named = |name: &str| self.quote(nodes.first().map(|section| common::key(*section, name)));
         match (field.shape, self.part.at) {
             (Shape::Keys, At::Key(key)) => named(key),
-            (Shape::Sections, _) => {
-                named(if self.part.after.is_null() { self.part.before } else { self.part.after }.get("name").str())
-            }
+            (Shape::Sections, _) => named(
+                if self.part.after.is_null() {
+                    self.part.before
+                } else {
+                    self.part.after
+                }
+                .get("name")
+                .str(),
+            ),
             (Shape::Opaque | Shape::Keys, _) => Vec::new(),
             _ => self.quote(nodes),
         }
@@ -229,7 +259,11 @@ impl<'o> Case<'_, 'o, '_> {
             .why(verdict.why)
             .consequence(verdict.consequence)
             .values(&object.cloud.cx, parties)
-            .evidence(if verdict.evidence.is_empty() { self.own_evidence() } else { verdict.evidence });
+            .evidence(if verdict.evidence.is_empty() {
+                self.own_evidence()
+            } else {
+                verdict.evidence
+            });
         if verdict.effect == Effect::Destructive {
             draft = draft.destroys(verdict.loses);
         }
@@ -240,7 +274,14 @@ impl<'o> Case<'_, 'o, '_> {
         if let Some(missing) = missing.filter(|_| !verdict.proven) {
             draft = draft.settled_by(missing.what.clone());
             let is_version = missing == Missing::lock_file();
-            sheet.need(missing, if is_version { "what this release writes" } else { "what the server really holds" });
+            sheet.need(
+                missing,
+                if is_version {
+                    "what this release writes"
+                } else {
+                    "what the server really holds"
+                },
+            );
         }
         sheet.add(draft);
     }

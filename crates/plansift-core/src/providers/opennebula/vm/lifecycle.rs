@@ -59,10 +59,16 @@ static REFUSED: Rule = Rule {
 
 pub(super) fn explain(devices: &Devices, sheet: &mut Sheet) {
     let resource = devices.scene.resource;
-    let (makes, destroys) =
-        (resource.action != Action::Delete, resource.action != Action::Create && !resource.forgets_old);
-    sheet.outcome =
-        Outcome { destroys: Some(destroys), restarts: Some(false), fails: Some(false), recurs: Some(false) };
+    let (makes, destroys) = (
+        resource.action != Action::Delete,
+        resource.action != Action::Create && !resource.forgets_old,
+    );
+    sheet.outcome = Outcome {
+        destroys: Some(destroys),
+        restarts: Some(false),
+        fails: Some(false),
+        recurs: Some(false),
+    };
     sheet.calls = Some(Vec::new());
     if resource.action == Action::Replace {
         explain_replacement(devices, sheet);
@@ -85,11 +91,22 @@ fn step(sheet: &mut Sheet, call: &str, effect: Effect, text: String) {
 
 fn terminate(devices: &Devices, sheet: &mut Sheet) {
     let before = devices.scene.resource.before;
-    let lost: Vec<_> =
-        devices.machine.of(Kind::Disk).filter(|disk| !disk.is_persistent()).map(|disk| devices.label(disk)).collect();
-    let disks = if lost.is_empty() { "every disk that is not persistent".to_owned() } else { quote::list(&lost) };
-    let call =
-        if before.get("hard_shutdown").is_true() { "one.vm.action terminate-hard" } else { "one.vm.action terminate" };
+    let lost: Vec<_> = devices
+        .machine
+        .of(Kind::Disk)
+        .filter(|disk| !disk.is_persistent())
+        .map(|disk| devices.label(disk))
+        .collect();
+    let disks = if lost.is_empty() {
+        "every disk that is not persistent".to_owned()
+    } else {
+        quote::list(&lost)
+    };
+    let call = if before.get("hard_shutdown").is_true() {
+        "one.vm.action terminate-hard"
+    } else {
+        "one.vm.action terminate"
+    };
     step(
         sheet,
         call,
@@ -99,7 +116,9 @@ fn terminate(devices: &Devices, sheet: &mut Sheet) {
     sheet.cost = Some((Loss::Data, format!("That deletes {disks}.")));
     sheet.backups.extend(devices.backup(devices.machine.of(Kind::Disk)));
     if ["USE", "MANAGE", "ALL"].contains(&before.get("lock").str()) {
-        sheet.notes.push("The VM is locked, so the server refuses to terminate it until it is unlocked.".to_owned());
+        sheet
+            .notes
+            .push("The VM is locked, so the server refuses to terminate it until it is unlocked.".to_owned());
         (sheet.outcome.destroys, sheet.outcome.fails) = (None, None);
     }
     if devices.scene.resource.importing || before.get("timeout").is_null() {
@@ -112,26 +131,43 @@ fn make(devices: &Devices, sheet: &mut Sheet) {
     if template_comes_late(scene) {
         sheet.step(Effect::Fails, "Stop with \"inconsistent final plan\": the provider planned `template_id` as -1, and now learns its value. No new VM is made until the next apply.");
         (sheet.outcome.fails, sheet.outcome.recurs) = (Some(true), Some(true));
-        sheet.outcome.destroys = sheet.outcome.destroys.map(|destroys| destroys && !scene.resource.creates_first);
+        sheet.outcome.destroys = sheet
+            .outcome
+            .destroys
+            .map(|destroys| destroys && !scene.resource.creates_first);
         return;
     }
     let template = Template::find(scene.cloud, scene.resource.after, None);
     match template.id {
-        _ if scene.is_router() => {
-            step(sheet, "one.vrouter.instantiate", Effect::Create, "Make a VM for the router.".to_owned())
-        }
-        _ if template.is_absent() => {
-            step(sheet, "one.vm.allocate", Effect::Create, "Make a VM, without a template.".to_owned())
-        }
+        _ if scene.is_router() => step(
+            sheet,
+            "one.vrouter.instantiate",
+            Effect::Create,
+            "Make a VM for the router.".to_owned(),
+        ),
+        _ if template.is_absent() => step(
+            sheet,
+            "one.vm.allocate",
+            Effect::Create,
+            "Make a VM, without a template.".to_owned(),
+        ),
         id => step(
             sheet,
             "one.template.instantiate",
             Effect::Create,
-            format!("Make a VM from template {}.", scene.cx.show(id.map_or(Value::Unknown, Value::Text))),
+            format!(
+                "Make a VM from template {}.",
+                scene.cx.show(id.map_or(Value::Unknown, Value::Text))
+            ),
         ),
     }
-    let hollow = devices.after[Kind::Disk].iter().enumerate().filter(|(_, block)| block.set.is_hollow());
-    let hollow: Vec<_> = hollow.map(|(index, _)| without_image(devices, &template, index)).collect();
+    let hollow = devices.after[Kind::Disk]
+        .iter()
+        .enumerate()
+        .filter(|(_, block)| block.set.is_hollow());
+    let hollow: Vec<_> = hollow
+        .map(|(index, _)| without_image(devices, &template, index))
+        .collect();
     let perpetual = settings::never_settling(scene, &template);
     sheet.outcome.recurs = Some(!hollow.is_empty() || !perpetual.is_empty());
     sheet.notes.extend(perpetual);
@@ -139,14 +175,20 @@ fn make(devices: &Devices, sheet: &mut Sheet) {
     // Plan text hides blocks, and whether a `template_id` of -1 stands for one that comes late.
     if scene.cx.plan.from_text && scene.resource.action == Action::Replace {
         sheet.outcome.recurs = sheet.outcome.recurs.filter(|recurs| *recurs);
-        sheet.outcome.fails = sheet.outcome.fails.filter(|_| scene.sides("template_id").1.str() != "-1");
+        sheet.outcome.fails = sheet
+            .outcome
+            .fails
+            .filter(|_| scene.sides("template_id").1.str() != "-1");
         return;
     }
 
     match Run::instantiate(&devices.setting(), &devices.after) {
         Ok(run) => {
             let prediction = Prediction::of_new(run);
-            if let Some(next) = prediction.next_state(devices).filter(|_| sheet.outcome.recurs == Some(false)) {
+            if let Some(next) = prediction
+                .next_state(devices)
+                .filter(|_| sheet.outcome.recurs == Some(false))
+            {
                 sheet.outcome.recurs = Some(true);
                 let harm = prediction.next_harm(devices, &next);
                 sheet.notes.extend(harm.map(|harm| format!("The provider will misread the new VM: the next plan shows a change, and applying that one {harm}.")));
@@ -164,7 +206,11 @@ fn make(devices: &Devices, sheet: &mut Sheet) {
             let draft = Draft::new(&REFUSED, Source::Plan, path![failure.kind.attribute()])
                 .proven(Cause::Requested)
                 .effect(Effect::Fails);
-            sheet.add(draft.why("The configuration asks for it.").consequence(format!("Apply fails: {reason}.")));
+            sheet.add(
+                draft
+                    .why("The configuration asks for it.")
+                    .consequence(format!("Apply fails: {reason}.")),
+            );
         }
     }
 }
@@ -172,10 +218,18 @@ fn make(devices: &Devices, sheet: &mut Sheet) {
 /// In a replacement, the provider plans a `template_id` that is not known yet as its default.
 fn template_comes_late(scene: &Scene) -> bool {
     let (before, after) = scene.sides("template_id");
-    let references =
-        scene.cx.plan.configuration.entry(scene.resource).get("expressions").get("template_id").get("references");
+    let references = scene
+        .cx
+        .plan
+        .configuration
+        .entry(scene.resource)
+        .get("expressions")
+        .get("template_id")
+        .get("references");
     let names_an_object = |reference: &Value| {
-        !["var.", "local.", "each.", "count."].iter().any(|prefix| reference.str().starts_with(prefix))
+        !["var.", "local.", "each.", "count."]
+            .iter()
+            .any(|prefix| reference.str().starts_with(prefix))
     };
     after.str() == "-1" && before.int() >= Some(0) && references.items().iter().any(names_an_object)
 }
@@ -184,7 +238,11 @@ fn template_comes_late(scene: &Scene) -> bool {
 fn without_image(devices: &Devices, template: &Template, index: usize) -> Draft {
     let scene = &devices.scene;
     let block = scene.resource.after.get("disk").at(index);
-    let field = if devices.after[Kind::Disk][index].set.is_set(Field::Size) { Field::Size } else { Field::Image };
+    let field = if devices.after[Kind::Disk][index].set.is_set(Field::Size) {
+        Field::Size
+    } else {
+        Field::Image
+    };
     let draft = Draft::new(&DISK_WITHOUT_IMAGE, Source::Plan, path!["disk", index, field.argument()])
         .proven(Cause::Requested)
         .effect(Effect::Ignored)
@@ -202,22 +260,28 @@ fn without_image(devices: &Devices, template: &Template, index: usize) -> Draft 
     let all_disks =
         "One block with an image takes the place of all the template's disks, so declare each that the VM needs.";
     let fix = match (element.int("IMAGE_ID"), element.str("IMAGE"), template.id) {
-        (Some(id), ..) => {
-            Fix::hcl("Name the template's image in the block, before the VM is made.", format!("image_id = {id}"))
-        }
+        (Some(id), ..) => Fix::hcl(
+            "Name the template's image in the block, before the VM is made.",
+            format!("image_id = {id}"),
+        ),
         (_, name, _) if !name.is_empty() => Fix::shell(
             format!(
                 "The template's image is `{}`. Get its id, and write that as `image_id` in the block before the VM is made.",
                 scene.cx.show_text(name)
             ),
-            format!("oneimage list --list ID,USER,NAME --filter {}", quote::shell(&format!("NAME={name}"))),
+            format!(
+                "oneimage list --list ID,USER,NAME --filter {}",
+                quote::shell(&format!("NAME={name}"))
+            ),
         ),
         (.., Some(id)) => {
             let summary =
                 "Get the id of the template's image, and write it as `image_id` in the block before the VM is made.";
             let fix =
                 Fix::shell(summary, format!("onetemplate show -x --extended {id} | grep IMAGE_ID")).caution(all_disks);
-            return draft.fix(fix).wants(VMTEMPLATE.missing(id), "which image the block should name");
+            return draft
+                .fix(fix)
+                .wants(VMTEMPLATE.missing(id), "which image the block should name");
         }
         _ => Fix::advice("Give the block an `image_id` or a `volatile_type`, before the VM is made."),
     };
@@ -234,15 +298,22 @@ fn explain_replacement(devices: &Devices, sheet: &mut Sheet) {
         let prediction = Prediction::new(devices);
         let has_fate =
             |draft: &Draft| draft.finding.effect == Effect::Destructive || draft.finding.effect == Effect::Fails;
-        sheet.drafts.extend(devices.planned(Kind::Disk, &prediction).into_iter().map(|mut draft| {
-            match has_fate(&draft) {
-                true => {
-                    draft.finding.why.push_str(" With `on_disk_change = \"recreate\"`, that replaces the whole VM.");
-                    replaces(draft).overshoots(false)
+        sheet
+            .drafts
+            .extend(devices.planned(Kind::Disk, &prediction).into_iter().map(|mut draft| {
+                match has_fate(&draft) {
+                    true => {
+                        draft
+                            .finding
+                            .why
+                            .push_str(" With `on_disk_change = \"recreate\"`, that replaces the whole VM.");
+                        replaces(draft).overshoots(false)
+                    }
+                    false => draft
+                        .effect(Effect::Update)
+                        .consequence("The new VM is made with the disks as configured."),
                 }
-                false => draft.effect(Effect::Update).consequence("The new VM is made with the disks as configured."),
-            }
-        }));
+            }));
     }
     if resource.is_forced_by("lcmstate") {
         let draft = Draft::new(&BOOT_FAILURE, Source::Plan, path!["lcmstate"])
@@ -252,7 +323,11 @@ fn explain_replacement(devices: &Devices, sheet: &mut Sheet) {
             "Mend the cause, retry the boot, and plan again.",
             format!("onevm recover --retry {}", scene.shell_id()),
         );
-        sheet.add(replaces(draft.why("It is in BOOT_FAILURE, and the provider replaces such a VM.").fix(retry)));
+        sheet.add(replaces(
+            draft
+                .why("It is in BOOT_FAILURE, and the provider replaces such a VM.")
+                .fix(retry),
+        ));
         sheet.outcome.fails = None;
     }
     if resource.is_forced_by("template_id") {
@@ -263,7 +338,9 @@ fn explain_replacement(devices: &Devices, sheet: &mut Sheet) {
 fn template_finding(scene: &Scene) -> Option<Draft> {
     let (before, after) = scene.sides("template_id");
     // The general rules trace an id that is not known yet to the change that it waits for.
-    let planned = after.text().filter(|id| *id != "-1" || !scene.cx.plan.from_text && !template_comes_late(scene))?;
+    let planned = after
+        .text()
+        .filter(|id| *id != "-1" || !scene.cx.plan.from_text && !template_comes_late(scene))?;
     let element = scene.machine_template().map(|template| template.child("TEMPLATE_ID"));
     let parties = Parties::planned(before, after).server(element.map(|element| Value::Text(element.text())));
     let start = |rule| {
@@ -283,7 +360,9 @@ fn template_finding(scene: &Scene) -> Option<Draft> {
             "every later change of template for this VM; new VMs still take the new one",
         );
         return Some(
-            draft.why("The configuration asks for another template, and a VM cannot be moved to one.").fix(keep),
+            draft
+                .why("The configuration asks for another template, and a VM cannot be moved to one.")
+                .fix(keep),
         );
     }
     let unread = [
@@ -299,14 +378,21 @@ fn template_finding(scene: &Scene) -> Option<Draft> {
         "raw",
         "template_section",
     ];
-    let differing =
-        unread.into_iter().filter(|name| !crate::diff::equal_but_for_zeros(scene.sides(name).0, scene.sides(name).1));
-    let ignored: Vec<_> =
-        ["template_id"].into_iter().chain(differing.filter(|name| !scene.sides(name).1.is_unknown())).collect();
-    let draft = start(&IMPORTED).cause(Cause::Provider, same.is_some()).title("The import did not read `template_id`");
+    let differing = unread
+        .into_iter()
+        .filter(|name| !crate::diff::equal_but_for_zeros(scene.sides(name).0, scene.sides(name).1));
+    let ignored: Vec<_> = ["template_id"]
+        .into_iter()
+        .chain(differing.filter(|name| !scene.sides(name).1.is_unknown()))
+        .collect();
+    let draft = start(&IMPORTED)
+        .cause(Cause::Provider, same.is_some())
+        .title("The import did not read `template_id`");
     let draft = draft
         .why("An import leaves `template_id` out of state, so the provider takes the VM's own template for a new one.");
-    let draft =
-        draft.fix(Fix::ignore_changes(&ignored, "every later edit to them, in the configuration or on the server"));
+    let draft = draft.fix(Fix::ignore_changes(
+        &ignored,
+        "every later edit to them, in the configuration or on the server",
+    ));
     Some(scene.asks_for_record(draft))
 }

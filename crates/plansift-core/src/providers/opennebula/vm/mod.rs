@@ -43,14 +43,25 @@ pub(super) fn explain(cloud: &Cloud, resource: &Resource, sheet: &mut Sheet) {
         .map(|object| object.get("name"))
         .into_iter()
         .find(|name| name.text().is_some());
-    let name = name.map(|name| format!(" ({})", cloud.cx.show(name))).unwrap_or_default();
-    sheet.object = Some(
-        resource.id().map_or_else(|| format!("a new VM{name}"), |id| format!("VM {}{name}", cloud.cx.show_text(id))),
-    );
+    let name = name
+        .map(|name| format!(" ({})", cloud.cx.show(name)))
+        .unwrap_or_default();
+    sheet.object = Some(resource.id().map_or_else(
+        || format!("a new VM{name}"),
+        |id| format!("VM {}{name}", cloud.cx.show_text(id)),
+    ));
 
-    let record = if resource.before.is_null() { None } else { record::fitting(cloud, resource, sheet) };
+    let record = if resource.before.is_null() {
+        None
+    } else {
+        record::fitting(cloud, resource, sheet)
+    };
     let arena = Bump::new();
-    let made_from = if resource.before.is_null() { resource.after } else { resource.before };
+    let made_from = if resource.before.is_null() {
+        resource.after
+    } else {
+        resource.before
+    };
     let scene = Scene {
         cloud,
         cx: &cloud.cx,
@@ -73,7 +84,10 @@ pub(super) fn explain(cloud: &Cloud, resource: &Resource, sheet: &mut Sheet) {
 
 /// Everything that follows from one reading of the inputs.
 fn reading(scene: &Scene) -> Sheet {
-    let mut sheet = Sheet { version: Some(scene.version.to_string()), ..Sheet::default() };
+    let mut sheet = Sheet {
+        version: Some(scene.version.to_string()),
+        ..Sheet::default()
+    };
     let devices = Devices::gather(scene);
     match scene.resource.action {
         Action::Update | Action::NoOp => update::explain(&devices, &mut sheet),
@@ -82,7 +96,9 @@ fn reading(scene: &Scene) -> Sheet {
     }
     if !scene.resource.before.is_null() {
         sheet.drafts.extend(settings::refreshed(scene));
-        sheet.drafts.extend(Kind::ALL.into_iter().flat_map(|kind| devices.refreshed(kind)));
+        sheet
+            .drafts
+            .extend(Kind::ALL.into_iter().flat_map(|kind| devices.refreshed(kind)));
     }
     sheet
 }
@@ -90,7 +106,9 @@ fn reading(scene: &Scene) -> Sheet {
 /// The VM's own record, its template's, and those of the images and networks that its blocks name.
 pub(super) fn wanted(cloud: &Cloud, resource: &Resource) -> Vec<WantedRecord> {
     let id = resource.id().filter(|_| !resource.before.is_null());
-    let recorded = id.and_then(|id| cloud.record(&VM, id)).map(|record| record.node.str("TEMPLATE/TEMPLATE_ID"));
+    let recorded = id
+        .and_then(|id| cloud.record(&VM, id))
+        .map(|record| record.node.str("TEMPLATE/TEMPLATE_ID"));
     let objects = [resource.stored(), resource.before, resource.after];
     let templates = objects
         .iter()
@@ -106,5 +124,9 @@ pub(super) fn wanted(cloud: &Cloud, resource: &Resource) -> Vec<WantedRecord> {
             if kind == Kind::Disk { IMAGE } else { VNET }.wanted(block.get(kind.source().argument()).str())
         })
     });
-    id.and_then(|id| VM.wanted(id)).into_iter().chain(templates).chain(sources).collect()
+    id.and_then(|id| VM.wanted(id))
+        .into_iter()
+        .chain(templates)
+        .chain(sources)
+        .collect()
 }

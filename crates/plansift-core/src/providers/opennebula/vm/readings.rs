@@ -17,7 +17,13 @@ pub(super) fn scenes(scene: Scene) -> Vec<Scene> {
     let guesses: &[bool] = if in_doubt { &[false, true] } else { &[false] };
     versions
         .into_iter()
-        .flat_map(|version| guesses.iter().map(move |&supposes_hidden| Scene { version, supposes_hidden, ..scene }))
+        .flat_map(|version| {
+            guesses.iter().map(move |&supposes_hidden| Scene {
+                version,
+                supposes_hidden,
+                ..scene
+            })
+        })
         .collect()
 }
 
@@ -32,7 +38,12 @@ fn releases_for_text(scene: &Scene) -> Releases {
         .any(|disk| !disk.get("computed_size").is_empty() && disk.get("computed_dev_prefix").text().is_none())
     {
         releases.keep(|version| (since::HOT_PLUG..since::TEMPLATE_TAGS).contains(&version));
-    } else if removed("nic").any(|nic| nic.get("computed_security_groups").items().iter().any(|id| id.str() == "0")) {
+    } else if removed("nic").any(|nic| {
+        nic.get("computed_security_groups")
+            .items()
+            .iter()
+            .any(|id| id.str() == "0")
+    }) {
         releases.keep(|version| (since::HOT_PLUG..since::GROUP_ZERO_HIDDEN).contains(&version));
     } else {
         releases.keep(|version| version >= RECENT);
@@ -43,23 +54,36 @@ fn releases_for_text(scene: &Scene) -> Releases {
 /// Writes the most harmful reading on the sheet. What another reading denies is left open, or lowered to likely.
 pub(super) fn merge(mut readings: Vec<Sheet>, sheet: &mut Sheet) {
     let harm = |reading: &Sheet| {
-        let mut findings: Vec<_> =
-            reading.drafts.iter().map(|draft| (draft.finding.effect, !draft.finding.cause.is_genuine())).collect();
+        let mut findings: Vec<_> = reading
+            .drafts
+            .iter()
+            .map(|draft| (draft.finding.effect, !draft.finding.cause.is_genuine()))
+            .collect();
         findings.sort_unstable_by(|a, b| b.cmp(a));
         findings
     };
-    let worst =
-        if readings.len() == 1 { Some(0) } else { (0..readings.len()).rev().max_by_key(|at| harm(&readings[*at])) };
-    let Some(mut chosen) = worst.map(|at| readings.swap_remove(at)) else { return };
+    let worst = if readings.len() == 1 {
+        Some(0)
+    } else {
+        (0..readings.len()).rev().max_by_key(|at| harm(&readings[*at]))
+    };
+    let Some(mut chosen) = worst.map(|at| readings.swap_remove(at)) else {
+        return;
+    };
 
     let verdict = |draft: &Draft| (draft.finding.source, draft.finding.cause, draft.finding.effect);
     let mut in_doubt = false;
     for draft in &mut chosen.drafts {
         let agrees = |other: &Sheet| {
-            other.drafts.iter().any(|twin| verdict(twin) == verdict(draft) && twin.finding.path == draft.finding.path)
+            other
+                .drafts
+                .iter()
+                .any(|twin| verdict(twin) == verdict(draft) && twin.finding.path == draft.finding.path)
         };
         if !readings.iter().all(agrees) {
-            let other_release = readings.iter().any(|other| other.version != chosen.version && !agrees(other));
+            let other_release = readings
+                .iter()
+                .any(|other| other.version != chosen.version && !agrees(other));
             draft.finding.confidence = Confidence::Likely;
             in_doubt = true;
             if other_release && draft.need.is_none() {
@@ -68,7 +92,11 @@ pub(super) fn merge(mut readings: Vec<Sheet>, sheet: &mut Sheet) {
         }
     }
     let agreed = |fact: fn(&Outcome) -> Option<bool>| {
-        fact(&chosen.outcome).filter(|_| readings.iter().all(|other| fact(&other.outcome) == fact(&chosen.outcome)))
+        fact(&chosen.outcome).filter(|_| {
+            readings
+                .iter()
+                .all(|other| fact(&other.outcome) == fact(&chosen.outcome))
+        })
     };
     let outcome = Outcome {
         destroys: agreed(|o| o.destroys),
@@ -84,7 +112,10 @@ pub(super) fn merge(mut readings: Vec<Sheet>, sheet: &mut Sheet) {
         );
     }
     (sheet.outcome, sheet.cost) = (outcome, chosen.cost);
-    sheet.calls = chosen.calls.take().filter(|calls| readings.iter().all(|other| other.calls.as_ref() == Some(calls)));
+    sheet.calls = chosen
+        .calls
+        .take()
+        .filter(|calls| readings.iter().all(|other| other.calls.as_ref() == Some(calls)));
     (sheet.steps, sheet.devices, sheet.backups) = (chosen.steps, chosen.devices, chosen.backups);
     sheet.drafts.append(&mut chosen.drafts);
     sheet.notes.append(&mut chosen.notes);

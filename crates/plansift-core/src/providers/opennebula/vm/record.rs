@@ -19,7 +19,9 @@ pub(super) fn fitting<'a>(cloud: &Cloud<'a>, resource: &Resource<'a>, sheet: &mu
         sheet.warn("short-record", message);
         return None;
     }
-    let Some(misfit) = misfit(cloud, resource.before, record.node) else { return Some(record.node) };
+    let Some(misfit) = misfit(cloud, resource.before, record.node) else {
+        return Some(record.node);
+    };
     let message = format!(
         "The record of VM {id} does not fit {}: {misfit}. It was taken at another time or on another server, so it \
          proves nothing. Make the plan and run `{}` again, one right after the other.",
@@ -39,14 +41,33 @@ fn misfit(cloud: &Cloud, state: Value, record: Node) -> Option<String> {
         ("template_id", record.str("TEMPLATE/TEMPLATE_ID")),
         ("state", record.str("STATE")),
         ("permissions", &rights),
-        ("memory", if reads_capacity { record.str("TEMPLATE/MEMORY") } else { "" }),
+        (
+            "memory",
+            if reads_capacity {
+                record.str("TEMPLATE/MEMORY")
+            } else {
+                ""
+            },
+        ),
         ("cpu", if reads_capacity { record.str("TEMPLATE/CPU") } else { "" }),
-        ("vcpu", if reads_capacity { record.str("TEMPLATE/VCPU") } else { "" }),
+        (
+            "vcpu",
+            if reads_capacity {
+                record.str("TEMPLATE/VCPU")
+            } else {
+                ""
+            },
+        ),
     ];
     let differs = |known: Value, recorded: &str| {
-        known.text().is_some_and(|known| known != "-1" && !recorded.is_empty() && !same_number(known, recorded))
+        known
+            .text()
+            .is_some_and(|known| known != "-1" && !recorded.is_empty() && !same_number(known, recorded))
     };
-    if let Some((attribute, _)) = values.iter().find(|(attribute, recorded)| differs(state.get(attribute), recorded)) {
+    if let Some((attribute, _)) = values
+        .iter()
+        .find(|(attribute, recorded)| differs(state.get(attribute), recorded))
+    {
         return Some(format!("its `{attribute}` differs"));
     }
     for (tag, value) in state.get("tags").entries() {
@@ -56,7 +77,9 @@ fn misfit(cloud: &Cloud, state: Value, record: Node) -> Option<String> {
             return Some("one of its tags differs".to_owned());
         }
     }
-    Kind::ALL.into_iter().find_map(|kind| device_misfit(cloud, kind, state, record.child("TEMPLATE")))
+    Kind::ALL
+        .into_iter()
+        .find_map(|kind| device_misfit(cloud, kind, state, record.child("TEMPLATE")))
 }
 
 fn device_misfit(cloud: &Cloud, kind: Kind, state: Value, template: Node) -> Option<String> {
@@ -67,18 +90,27 @@ fn device_misfit(cloud: &Cloud, kind: Kind, state: Value, template: Node) -> Opt
     }
     state.get(kind.attribute()).items().iter().find_map(|entry| {
         let id = entry.get(id_name).int()?;
-        let Some(device) = template.all(kind.element()).find(|device| key(*device, id_name).text().parse() == Ok(id))
+        let Some(device) = template
+            .all(kind.element())
+            .find(|device| key(*device, id_name).text().parse() == Ok(id))
         else {
             return Some(format!("it has no {} {id}", kind.noun()));
         };
         let source = kind.source();
-        let compared = [(source.argument(), source.element()), ("computed_size", "SIZE"), ("computed_mac", "MAC")];
+        let compared = [
+            (source.argument(), source.element()),
+            ("computed_size", "SIZE"),
+            ("computed_mac", "MAC"),
+        ];
         let differs = |(attribute, element): (&str, &str)| {
             entry
                 .get(attribute)
                 .text()
                 .is_some_and(|known| !["", "-1"].contains(&known) && known != device.str(element))
         };
-        compared.into_iter().any(differs).then(|| format!("its {} {id} is not as the plan has it", kind.noun()))
+        compared
+            .into_iter()
+            .any(differs)
+            .then(|| format!("its {} {id} is not as the plan has it", kind.noun()))
     })
 }

@@ -73,12 +73,18 @@ impl<'a> Scene<'a> {
 
     /// The template's record, or the VM's where that is needed to find the template.
     pub fn missing_template(&self) -> Missing {
-        self.template.id.map_or_else(|| self.missing_record(), |id| VMTEMPLATE.missing(id))
+        self.template
+            .id
+            .map_or_else(|| self.missing_record(), |id| VMTEMPLATE.missing(id))
     }
 
     /// Names the VM's record as what would settle a finding, unless the run has it.
     pub fn asks_for_record(&self, draft: Draft) -> Draft {
-        if self.record.is_some() { draft } else { draft.wants(self.missing_record(), "what the VM really has") }
+        if self.record.is_some() {
+            draft
+        } else {
+            draft.wants(self.missing_record(), "what the VM really has")
+        }
     }
 
     /// Names the template's record as what would settle a finding.

@@ -23,13 +23,27 @@ impl<'a> Template<'a> {
     pub fn find(cloud: &Cloud<'a>, vm: Value<'a>, record: Option<Node<'a>>) -> Self {
         let stated = vm.get("template_id").text();
         let recorded = record.map(|record| record.str("TEMPLATE/TEMPLATE_ID"));
-        let id = [stated, recorded].into_iter().flatten().find(|id| id.parse::<u32>().is_ok());
-        let Some(id) = id else { return Self { none: stated.or(recorded).is_some(), ..Self::default() } };
+        let id = [stated, recorded]
+            .into_iter()
+            .flatten()
+            .find(|id| id.parse::<u32>().is_ok());
+        let Some(id) = id else {
+            return Self {
+                none: stated.or(recorded).is_some(),
+                ..Self::default()
+            };
+        };
         Self {
             id: Some(id),
             none: false,
-            body: cloud.record(&VMTEMPLATE, id).map(|record| record.node.child("TEMPLATE")).unwrap_or_default(),
-            planned: cloud.resource("opennebula_template", id).map(|template| template.before).unwrap_or_default(),
+            body: cloud
+                .record(&VMTEMPLATE, id)
+                .map(|record| record.node.child("TEMPLATE"))
+                .unwrap_or_default(),
+            planned: cloud
+                .resource("opennebula_template", id)
+                .map(|template| template.before)
+                .unwrap_or_default(),
         }
     }
 
@@ -39,16 +53,27 @@ impl<'a> Template<'a> {
 
     /// The template's element for a device of the VM, by id or by name.
     pub fn element_for(&self, device: &Device) -> Option<Node<'a>> {
-        let (source, name) = (device.kind.source(), if device.kind == Kind::Disk { "IMAGE" } else { "NETWORK" });
-        let own_name = if device.kind == Kind::Disk { device.node.str(name) } else { device.has[Field::NetworkName] };
-        self.body.all(device.kind.element()).find(|element| match (element.str(source.element()), element.str(name)) {
-            ("", "") if device.kind == Kind::Disk => {
-                element.str("TYPE").eq_ignore_ascii_case(device.has[Field::VolatileType])
-            }
-            ("", "") => element.str("NETWORK_MODE").eq_ignore_ascii_case(device.has[Field::Auto]),
-            ("", named) => named == own_name,
-            (id, _) => id == device.has[source],
-        })
+        let (source, name) = (
+            device.kind.source(),
+            if device.kind == Kind::Disk { "IMAGE" } else { "NETWORK" },
+        );
+        let own_name = if device.kind == Kind::Disk {
+            device.node.str(name)
+        } else {
+            device.has[Field::NetworkName]
+        };
+        self.body
+            .all(device.kind.element())
+            .find(|element| match (element.str(source.element()), element.str(name)) {
+                ("", "") if device.kind == Kind::Disk => element
+                    .str("TYPE")
+                    .eq_ignore_ascii_case(device.has[Field::VolatileType]),
+                ("", "") => element
+                    .str("NETWORK_MODE")
+                    .eq_ignore_ascii_case(device.has[Field::Auto]),
+                ("", named) => named == own_name,
+                (id, _) => id == device.has[source],
+            })
     }
 
     /// Whether the template has this device.
@@ -59,10 +84,15 @@ impl<'a> Template<'a> {
         }
         if self.body.exists() {
             // An image's name is known only from the VM's record.
-            let by_name = self.body.all(device.kind.element()).any(|element| element.str(source.element()).is_empty());
+            let by_name = self
+                .body
+                .all(device.kind.element())
+                .any(|element| element.str(source.element()).is_empty());
             return (!by_name || device.node.exists() || device.kind != Kind::Disk).then_some(false);
         }
-        let Value::List(blocks) = self.planned.get(device.kind.attribute()) else { return None };
+        let Value::List(blocks) = self.planned.get(device.kind.attribute()) else {
+            return None;
+        };
         let has = |id: &str| blocks.iter().any(|block| block.get(source.argument()).str() == id);
         // The provider reads a device that is given by name as id -1.
         (has(device.has[source]) || !has("-1")).then(|| has(device.has[source]))

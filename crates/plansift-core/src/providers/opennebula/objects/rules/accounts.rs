@@ -16,10 +16,21 @@ pub static GROUP_FIELDS: Rule = Rule {
 
 pub fn members(case: &Case, verdict: &mut Verdict) {
     let (object, part, is_admins) = (case.object, case.part, case.name() == "admins");
-    let owners = if is_admins { object.links.naming(links::GROUP_ADMINS, object.id) } else { Vec::new() };
+    let owners = if is_admins {
+        object.links.naming(links::GROUP_ADMINS, object.id)
+    } else {
+        Vec::new()
+    };
     let server_side = if case.is_planned() { part.before } else { part.after };
-    if case.source == Source::Refresh && owners.iter().any(|owner| same(owner.after.get("users_ids"), server_side)) {
-        let why = format!("{} sets the administrators, and the group's list follows.", addresses(&owners));
+    if case.source == Source::Refresh
+        && owners
+            .iter()
+            .any(|owner| same(owner.after.get("users_ids"), server_side))
+    {
+        let why = format!(
+            "{} sets the administrators, and the group's list follows.",
+            addresses(&owners)
+        );
         verdict.noise(case, &super::membership::OTHER_SIDE, Cause::Computed, true, why);
     }
     if !matches!(verdict.effect, Effect::Ignored | Effect::Remains) {
@@ -46,7 +57,12 @@ pub fn groups(case: &Case, verdict: &mut Verdict) {
     let claims = object.links.naming(links::GROUP_USERS, object.id);
     let is_claimed =
         |ids: &[&str]| !ids.is_empty() && ids.iter().all(|id| claims.iter().any(|group| group.id() == Some(id)));
-    let why = || format!("{} lists this user in `users`, and the user's `groups` follows.", addresses(&claims));
+    let why = || {
+        format!(
+            "{} lists this user in `users`, and the user's `groups` follows.",
+            addresses(&claims)
+        )
+    };
     match case.source {
         Source::Refresh if removed.is_empty() && is_claimed(&added) => {
             verdict.noise(case, &super::membership::OTHER_SIDE, Cause::Computed, true, why());
@@ -62,7 +78,10 @@ pub fn groups(case: &Case, verdict: &mut Verdict) {
                 "This is the user's primary group, which the provider leaves out of `groups`.",
             );
             verdict.recurs = !part.before.is_empty();
-            verdict.fixes.push(Fix::hcl("List only the other groups.", fixes::id_list("groups", part.before)));
+            verdict.fixes.push(Fix::hcl(
+                "List only the other groups.",
+                fixes::id_list("groups", part.before),
+            ));
         }
         Source::Plan => verdict.recurs = part.after.items().len() > 1 && ids(part.after).any(|id| id == primary),
         _ => {}

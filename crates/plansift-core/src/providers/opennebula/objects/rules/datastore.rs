@@ -27,17 +27,32 @@ pub fn deleted(case: &Case, verdict: &mut Verdict) {
     } else if is_held {
         let consequence =
             "Apply deletes the option instead of changing it, and the next plan looks clean all the same.";
-        verdict.erases(&KEY_DELETED, Loss::Settings, &format!("deletes `{}` of", case.name()), consequence);
+        verdict.erases(
+            &KEY_DELETED,
+            Loss::Settings,
+            &format!("deletes `{}` of", case.name()),
+            consequence,
+        );
         // A refresh reads the list, so that a change by hand leaves nothing to apply. It does not read the flags.
         let is_read = case.name() == "bridge_list";
-        let summary =
-            if is_read { "Set it on the server, then plan again." } else { "Straight after the apply, set it again." };
-        verdict.fixes.extend(fixes::by_hand(case).map(|fix| Fix { summary: summary.to_owned(), ..fix }));
+        let summary = if is_read {
+            "Set it on the server, then plan again."
+        } else {
+            "Straight after the apply, set it again."
+        };
+        verdict.fixes.extend(fixes::by_hand(case).map(|fix| Fix {
+            summary: summary.to_owned(),
+            ..fix
+        }));
     }
 }
 
 pub fn ceph(case: &Case, verdict: &mut Verdict) {
     if case.is_planned() && !case.replaces() && case.object.after("ceph").is_empty() {
-        verdict.does(&KEY_DELETED, Effect::Fails, "The provider crashes when the `ceph` block is removed.");
+        verdict.does(
+            &KEY_DELETED,
+            Effect::Fails,
+            "The provider crashes when the `ceph` block is removed.",
+        );
     }
 }

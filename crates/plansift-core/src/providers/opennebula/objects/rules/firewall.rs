@@ -36,7 +36,13 @@ pub fn rule(case: &Case, verdict: &mut Verdict) {
     }
     let (object, part) = (case.object, case.part);
     let left_over = left_over(case);
-    let meant: Vec<_> = part.after.entries().iter().filter(|(key, _)| !left_over.contains(key)).copied().collect();
+    let meant: Vec<_> = part
+        .after
+        .entries()
+        .iter()
+        .filter(|(key, _)| !left_over.contains(key))
+        .copied()
+        .collect();
     let (held, listed) = object.copies_of_rule(Value::Map(Map::new(object.arena.alloc_slice_copy(&meant))));
     // With nothing left over, the rule is one of its own copies.
     let is_repeated = !meant.is_empty() && listed > usize::from(left_over.is_empty());
@@ -67,22 +73,40 @@ pub fn rule(case: &Case, verdict: &mut Verdict) {
     if left_over.is_empty() {
         return;
     }
-    let left_over: Vec<_> = left_over.iter().map(|key| format!("`{key}` {}", case.show(part.after.get(key)))).collect();
+    let left_over: Vec<_> = left_over
+        .iter()
+        .map(|key| format!("`{key}` {}", case.show(part.after.get(key))))
+        .collect();
     let warning = format!(
         "keeps {} from the rule that stood in its place, although the configuration gives none",
         quote::list(&left_over)
     );
     if verdict.effect == Effect::Update {
-        verdict.does(&DETAILS, Effect::Ignored, format!("Apply writes a rule that you did not ask for: it {warning}."));
+        verdict.does(
+            &DETAILS,
+            Effect::Ignored,
+            format!("Apply writes a rule that you did not ask for: it {warning}."),
+        );
     }
     verdict.fixes = fixes::by_hand(case).into_iter().collect();
-    verdict.avoid.push(format!("Do not send this with a tag edit: the rule {warning}."));
+    verdict
+        .avoid
+        .push(format!("Do not send this with a tag edit: the rule {warning}."));
 }
 
 /// The arguments of the planned rule that the configuration does not give. Dynamic blocks do not show there.
 fn left_over(case: &Case) -> Vec<&'static str> {
-    let (At::Block(index), object) = (case.part.at, case.object) else { return Vec::new() };
-    let written = object.cloud.cx.plan.configuration.entry(object.resource).get("expressions").get("rule");
+    let (At::Block(index), object) = (case.part.at, case.object) else {
+        return Vec::new();
+    };
+    let written = object
+        .cloud
+        .cx
+        .plan
+        .configuration
+        .entry(object.resource)
+        .get("expressions")
+        .get("rule");
     if case.part.after.is_null() || written.items().len() != object.after("rule").items().len() {
         return Vec::new();
     }

@@ -35,11 +35,26 @@ pub fn description(case: &Case, verdict: &mut Verdict) {
     if verdict.cause != Cause::Requested || !case.part.after.is_empty() || original.is_empty() {
         return;
     }
-    let recorded = object.cloud.record(&records::IMAGE, original).map(|image| image.node.str("TEMPLATE/DESCRIPTION"));
-    let planned = || object.cloud.resource("opennebula_image", original)?.before.get("description").text();
+    let recorded = object
+        .cloud
+        .record(&records::IMAGE, original)
+        .map(|image| image.node.str("TEMPLATE/DESCRIPTION"));
+    let planned = || {
+        object
+            .cloud
+            .resource("opennebula_image", original)?
+            .before
+            .get("description")
+            .text()
+    };
     match recorded.or_else(planned) {
         Some(description) if description == case.part.before.str() => {
-            verdict.because(&plain::DERIVED, Cause::Template, false, "The image took it over from its original.");
+            verdict.because(
+                &plain::DERIVED,
+                Cause::Template,
+                false,
+                "The image took it over from its original.",
+            );
         }
         Some(_) => {}
         None => (verdict.proven, verdict.wants) = (false, Some(records::IMAGE.missing(original))),
@@ -58,11 +73,29 @@ pub fn size(case: &Case, verdict: &mut Verdict) {
 
 pub fn in_use(case: &Case, verdict: &mut Verdict) {
     let object = case.object;
-    let is_staying = |id: &str| !object.cloud.resource("opennebula_virtual_machine", id).is_some_and(links::is_deleted);
-    let users: Vec<_> = object.nodes("VMS/ID").into_iter().filter(|vm| is_staying(vm.text())).collect();
+    let is_staying = |id: &str| {
+        !object
+            .cloud
+            .resource("opennebula_virtual_machine", id)
+            .is_some_and(links::is_deleted)
+    };
+    let users: Vec<_> = object
+        .nodes("VMS/ID")
+        .into_iter()
+        .filter(|vm| is_staying(vm.text()))
+        .collect();
     if case.is_planned() && !case.replaces() && !users.is_empty() {
-        let names = some(users.iter().map(|vm| format!("VM {}", case.show(Value::Text(vm.text())))).collect());
-        verdict.does(&plain::IN_USE, Effect::Fails, format!("Apply fails, because the image is in use by {names}."));
+        let names = some(
+            users
+                .iter()
+                .map(|vm| format!("VM {}", case.show(Value::Text(vm.text()))))
+                .collect(),
+        );
+        verdict.does(
+            &plain::IN_USE,
+            Effect::Fails,
+            format!("Apply fails, because the image is in use by {names}."),
+        );
         verdict.evidence = case.quote(object.nodes("VMS"));
     }
 }

@@ -21,7 +21,13 @@ pub fn check(case: &Case, verdict: &mut Verdict) {
     let part = case.part;
     match part.at {
         At::Order => {
-            verdict.noise(case, &plain::DERIVED, Cause::Computed, true, "Only values that the server assigns differ.");
+            verdict.noise(
+                case,
+                &plain::DERIVED,
+                Cause::Computed,
+                true,
+                "Only values that the server assigns differ.",
+            );
             verdict.recurs = false;
         }
         At::Block(_) if !case.is_planned() => {}
@@ -55,13 +61,21 @@ fn added(case: &Case, verdict: &mut Verdict) {
     verdict.recurs = !wanted.get("prefix_length").is_zero();
     let start = |block| case.part.field.identity(block).map(Value::str);
     let Some(first) = start(wanted) else { return };
-    let was_known = object.resource.stored().get("ar").items().iter().any(|block| start(*block) == Some(first));
+    let was_known = object
+        .resource
+        .stored()
+        .get("ar")
+        .items()
+        .iter()
+        .any(|block| start(*block) == Some(first));
     if was_known {
         let why = "The range was changed or removed on the server, so the refresh dropped it from the state.";
         verdict.because(&INLINE, Cause::Drift, true, why);
     }
-    let existing =
-        object.nodes("AR_POOL/AR").into_iter().find(|range| [range.str("IP"), range.str("IP6")].contains(&first));
+    let existing = object
+        .nodes("AR_POOL/AR")
+        .into_iter()
+        .find(|range| [range.str("IP"), range.str("IP6")].contains(&first));
     if let Some(range) = existing {
         if !was_known && range.str("SIZE") == wanted.get("size").str() {
             verdict.because(
@@ -97,7 +111,10 @@ fn added(case: &Case, verdict: &mut Verdict) {
 /// A removal, or an edit, which the provider makes by removing the range and adding it again.
 fn removed(case: &Case, verdict: &mut Verdict) {
     let (object, part) = (case.object, case.part);
-    let range = object.nodes("AR_POOL/AR").into_iter().find(|range| range.str("AR_ID") == part.before.get("id").str());
+    let range = object
+        .nodes("AR_POOL/AR")
+        .into_iter()
+        .find(|range| range.str("AR_ID") == part.before.get("id").str());
     let is_unread = part.edited == ["prefix_length"] && part.before.get("prefix_length").is_zero();
     if is_unread && range.is_none_or(|range| range.str("PREFIX_LENGTH") == part.after.get("prefix_length").str()) {
         verdict.because(
@@ -108,24 +125,43 @@ fn removed(case: &Case, verdict: &mut Verdict) {
         );
     }
     let is_edit = !part.after.is_null();
-    verdict.calls = ["rm_ar", "add_ar"][..=usize::from(is_edit)].iter().map(|verb| object.call(verb)).collect();
-    if range.and_then(|range| range.int("USED_LEASES")).is_some_and(|leases| leases > 0) {
-        verdict.does(&INLINE, Effect::Fails, "Apply tries to remove the range, and fails because it has leases.");
+    verdict.calls = ["rm_ar", "add_ar"][..=usize::from(is_edit)]
+        .iter()
+        .map(|verb| object.call(verb))
+        .collect();
+    if range
+        .and_then(|range| range.int("USED_LEASES"))
+        .is_some_and(|leases| leases > 0)
+    {
+        verdict.does(
+            &INLINE,
+            Effect::Fails,
+            "Apply tries to remove the range, and fails because it has leases.",
+        );
         verdict.calls.truncate(1);
     } else {
-        let again = if is_edit { " and adds it again under a new id" } else { "" };
+        let again = if is_edit {
+            " and adds it again under a new id"
+        } else {
+            ""
+        };
         let consequence = format!("Apply removes the range{again}. It fails if the range has leases by then.");
         verdict.erases(&INLINE, Loss::Connectivity, "removes an address range of", consequence);
         (verdict.deletes, verdict.overshoots) = (true, is_edit);
     }
     verdict.recurs = !part.after.get("prefix_length").is_zero();
     verdict.evidence = quoted(case, range);
-    verdict.fixes.extend(is_edit.then(|| move_out(case, part.before.get("id").str())));
+    verdict
+        .fixes
+        .extend(is_edit.then(|| move_out(case, part.before.get("id").str())));
 }
 
 fn quoted(case: &Case, range: Option<Node>) -> Vec<String> {
     let shown = ["AR_ID", "TYPE", "IP", "IP6", "SIZE", "PREFIX_LENGTH", "USED_LEASES"];
-    range.and_then(|range| case.object.cloud.cx.quote(range, &shown)).into_iter().collect()
+    range
+        .and_then(|range| case.object.cloud.cx.quote(range, &shown))
+        .into_iter()
+        .collect()
 }
 
 /// Taking the block out of the configuration would remove the range, so it is ignored instead.

@@ -52,11 +52,17 @@ pub fn level(case: &Case, verdict: &mut Verdict) {
                 true,
                 "The server stores `ALL` as `USE`, which locks as much.",
             );
-            verdict.fixes.push(Fix::hcl("Write the level as the server does.", lock("USE")));
+            verdict
+                .fixes
+                .push(Fix::hcl("Write the level as the server does.", lock("USE")));
         }
         (Source::Refresh, ..) => {}
         (_, _, "") if !case.part.after.is_unknown() => {
-            verdict.does(&LEVEL, Effect::Ignored, "Apply reports success, but the provider leaves the lock in place.");
+            verdict.does(
+                &LEVEL,
+                Effect::Ignored,
+                "Apply reports success, but the provider leaves the lock in place.",
+            );
             (verdict.recurs, verdict.calls) = (case.returns(), Vec::new());
             verdict.fixes = vec![
                 Fix::hcl("To unlock it, say so.", lock("UNLOCK")),
@@ -81,18 +87,34 @@ pub fn refuses(case: &Case, verdict: &mut Verdict) {
     let object = case.object;
     let is_unlocked_first = object.after("lock").str() == "UNLOCK" && object.before("lock").str() != "UNLOCK";
     let is_spared = verdict.calls.is_empty() || case.name() == "lock" || is_unlocked_first;
-    let Some(level) = object.blocking_lock().filter(|_| !is_spared) else { return };
-    let refusal = format!("The {} is locked at level {level}, so the server refuses the change.", object.model.noun);
+    let Some(level) = object.blocking_lock().filter(|_| !is_spared) else {
+        return;
+    };
+    let refusal = format!(
+        "The {} is locked at level {level}, so the server refuses the change.",
+        object.model.noun
+    );
     if object.model.name == "template" && case.version >= Version(0, 5, 0) {
-        let effect = if verdict.effect == Effect::None { Effect::None } else { Effect::Ignored };
-        verdict.does(&ERROR_HIDDEN, effect, refusal + " The provider hides the error, and apply reports success.");
+        let effect = if verdict.effect == Effect::None {
+            Effect::None
+        } else {
+            Effect::Ignored
+        };
+        verdict.does(
+            &ERROR_HIDDEN,
+            effect,
+            refusal + " The provider hides the error, and apply reports success.",
+        );
     } else {
         verdict.does(&LOCKED, Effect::Fails, refusal);
     }
     verdict.recurs = case.returns();
     verdict.evidence = case.quote(object.nodes("LOCK"));
     verdict.fixes.push(if object.resource.before.has("lock") {
-        Fix::hcl("Unlock it in the same apply, and lock it again in the next.", "lock = \"UNLOCK\"")
+        Fix::hcl(
+            "Unlock it in the same apply, and lock it again in the next.",
+            "lock = \"UNLOCK\"",
+        )
     } else {
         Fix::shell("Unlock it first.", object.command("unlock"))
     });

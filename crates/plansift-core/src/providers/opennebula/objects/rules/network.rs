@@ -62,12 +62,23 @@ pub fn of_parent(case: &Case, verdict: &mut Verdict) {
     if case.is_planned() {
         let why = "A reservation inherits this from its parent, and the plan compares it with the provider's default.";
         verdict.noise(case, &RESERVATION, Cause::Template, true, why);
-        verdict.fixes.push(Fix::ignore_changes(&[case.name()], "nothing, since a reservation cannot set it"));
+        verdict.fixes.push(Fix::ignore_changes(
+            &[case.name()],
+            "nothing, since a reservation cannot set it",
+        ));
     }
 }
 
 pub fn is_reservation(case: &Case) -> bool {
     let parent = case.object.after("reservation_vnet");
-    let has_parent = || case.object.record.is_some_and(|record| record.int("PARENT_NETWORK_ID").is_some());
-    if parent.is_hidden() { has_parent() } else { parent.int().is_some_and(|id| id > 0 || id == 0 && has_parent()) }
+    let has_parent = || {
+        case.object
+            .record
+            .is_some_and(|record| record.int("PARENT_NETWORK_ID").is_some())
+    };
+    if parent.is_hidden() {
+        has_parent()
+    } else {
+        parent.int().is_some_and(|id| id > 0 || id == 0 && has_parent())
+    }
 }

@@ -16,7 +16,11 @@ pub static GROUP_REMOVED: Rule = Rule {
 
 pub fn group(case: &Case, verdict: &mut Verdict) {
     if case.source == Source::Server {
-        let command = format!("{} {}", case.object.command("chgrp"), quote::shell(case.part.after.str()));
+        let command = format!(
+            "{} {}",
+            case.object.command("chgrp"),
+            quote::shell(case.part.after.str())
+        );
         verdict.fixes = vec![Fix::shell("Move it back to the configured group.", command)];
     }
     if !case.is_planned() || !case.part.after.is_empty() {
@@ -24,8 +28,14 @@ pub fn group(case: &Case, verdict: &mut Verdict) {
     }
     let (effect, consequence) = match case.object.model.kind.root {
         "VNET" => (Effect::StateOnly, "The network stays in its present group."),
-        "VMTEMPLATE" => (Effect::Update, "The provider hands the template to group 0, the administrators."),
-        _ => (Effect::Fails, "The provider looks for a group with an empty name, and apply fails."),
+        "VMTEMPLATE" => (
+            Effect::Update,
+            "The provider hands the template to group 0, the administrators.",
+        ),
+        _ => (
+            Effect::Fails,
+            "The provider looks for a group with an empty name, and apply fails.",
+        ),
     };
     verdict.does(&GROUP_REMOVED, effect, consequence);
     let present = case.object.cloud.cx.literal(case.part.before);
@@ -36,7 +46,9 @@ pub fn group(case: &Case, verdict: &mut Verdict) {
 
 /// The attributes are read-only, but they change only when somebody hands the object over.
 pub fn moved(case: &Case, verdict: &mut Verdict) {
-    let (Source::Refresh, false) = (case.source, case.part.before.is_null()) else { return };
+    let (Source::Refresh, false) = (case.source, case.part.before.is_null()) else {
+        return;
+    };
     let why = "The object was handed over on the server, or its owner or group was renamed.";
     verdict.because(&plain::OUTSIDE, Cause::Drift, true, why);
     let name = if case.name() == "uid" { "uname" } else { "gname" };

@@ -38,8 +38,12 @@ pub fn readded(case: &Case, verdict: &mut Verdict) {
     }
     let object = case.object;
     let released = beyond(object.before("hold_ips"), object.after("hold_ips")).len();
-    let recorded = object.record.and_then(|range| usize::try_from(range.int("USED_LEASES")?).ok());
-    let leases = recorded.unwrap_or(object.before("held_ips").items().len()).saturating_sub(released);
+    let recorded = object
+        .record
+        .and_then(|range| usize::try_from(range.int("USED_LEASES")?).ok());
+    let leases = recorded
+        .unwrap_or(object.before("held_ips").items().len())
+        .saturating_sub(released);
     verdict.calls = vec![object.call("free_ar")];
     if leases > 0 {
         let leases = quote::count(leases, "lease");
@@ -60,7 +64,9 @@ pub fn readded(case: &Case, verdict: &mut Verdict) {
 /// The server keeps `mac`, and an `ipam` that is set, unless another change re-creates the range.
 pub fn kept(case: &Case, verdict: &mut Verdict) {
     let object = case.object;
-    let is_readded = ["ar_type", "ip4", "ip6"].iter().any(|name| !same(object.before(name), object.after(name)));
+    let is_readded = ["ar_type", "ip4", "ip6"]
+        .iter()
+        .any(|name| !same(object.before(name), object.after(name)));
     if case.is_planned() && !case.replaces() && !is_readded && !case.part.before.is_zero() {
         let consequence = format!(
             "Apply reports success, but the server keeps the old `{}`. Every plan will show the change again.",
@@ -73,19 +79,33 @@ pub fn kept(case: &Case, verdict: &mut Verdict) {
 }
 
 pub fn size(case: &Case, verdict: &mut Verdict) {
-    let number = |address: &str| address.parse::<Ipv4Addr>().ok().map(|address| i64::from(u32::from(address)));
+    let number = |address: &str| {
+        address
+            .parse::<Ipv4Addr>()
+            .ok()
+            .map(|address| i64::from(u32::from(address)))
+    };
     let (object, size) = (case.object, case.part.after.int());
-    let Some(end) = number(object.before("ip4").str()).zip(size).map(|(first, size)| first.saturating_add(size)) else {
+    let Some(end) = number(object.before("ip4").str())
+        .zip(size)
+        .map(|(first, size)| first.saturating_add(size))
+    else {
         return;
     };
     let released = beyond(object.before("hold_ips"), object.after("hold_ips"));
     let is_outside = |lease: &&str| !released.contains(lease) && number(lease).is_some_and(|lease| lease >= end);
-    let outside: Vec<_> = ids(object.before("held_ips")).filter(is_outside).map(str::to_owned).collect();
+    let outside: Vec<_> = ids(object.before("held_ips"))
+        .filter(is_outside)
+        .map(str::to_owned)
+        .collect();
     if case.is_planned() && !case.replaces() && !outside.is_empty() {
         verdict.does(
             &EDIT,
             Effect::Fails,
-            format!("Apply fails, because the smaller range would leave out the lease of {}.", some(outside)),
+            format!(
+                "Apply fails, because the smaller range would leave out the lease of {}.",
+                some(outside)
+            ),
         );
     }
 }
@@ -94,11 +114,21 @@ pub fn holds(case: &Case, verdict: &mut Verdict) {
     if !case.is_planned() || case.replaces() {
         return;
     }
-    let (added, removed) = (beyond(case.part.after, case.part.before), beyond(case.part.before, case.part.after));
-    let calls = [(!removed.is_empty()).then_some("release"), (!added.is_empty()).then_some("hold")];
+    let (added, removed) = (
+        beyond(case.part.after, case.part.before),
+        beyond(case.part.before, case.part.after),
+    );
+    let calls = [
+        (!removed.is_empty()).then_some("release"),
+        (!added.is_empty()).then_some("hold"),
+    ];
     verdict.calls = calls.into_iter().flatten().map(|verb| case.object.call(verb)).collect();
     let free = beyond(case.part.after, case.object.before("held_ips"));
-    let taken: Vec<_> = added.iter().filter(|ip| !free.contains(ip)).map(|ip| case.show(Value::Text(ip))).collect();
+    let taken: Vec<_> = added
+        .iter()
+        .filter(|ip| !free.contains(ip))
+        .map(|ip| case.show(Value::Text(ip)))
+        .collect();
     if !taken.is_empty() {
         verdict.does(
             &plain::IN_USE,
@@ -113,12 +143,17 @@ pub fn leases(case: &Case, verdict: &mut Verdict) {
         return;
     }
     let (object, part) = (case.object, case.part);
-    let recorded: rustc_hash::FxHashMap<_, _> =
-        object.nodes("LEASES/LEASE").into_iter().map(|lease| (lease.str("IP"), lease)).collect();
+    let recorded: rustc_hash::FxHashMap<_, _> = object
+        .nodes("LEASES/LEASE")
+        .into_iter()
+        .map(|lease| (lease.str("IP"), lease))
+        .collect();
     let (mut told, mut proven, mut held, mut evidence) = (Vec::new(), true, Vec::new(), Vec::new());
     for ip in beyond(part.after, part.before) {
         let (lease, shown) = (recorded.get(ip).copied(), case.show(Value::Text(ip)));
-        let holder = links::LEASES.iter().find_map(|link| object.links.naming(*link, ip).first().copied());
+        let holder = links::LEASES
+            .iter()
+            .find_map(|link| object.links.naming(*link, ip).first().copied());
         evidence.extend(lease);
         match (holder, lease.map(|lease| lease.int("VM"))) {
             (_, Some(Some(-1))) if !ids(object.before("hold_ips")).any(|own| own == ip) => held.push(shown),
@@ -131,7 +166,9 @@ pub fn leases(case: &Case, verdict: &mut Verdict) {
         }
     }
     told.extend(
-        beyond(part.before, part.after).into_iter().map(|ip| format!("{} was freed", case.show(Value::Text(ip)))),
+        beyond(part.before, part.after)
+            .into_iter()
+            .map(|ip| format!("{} was freed", case.show(Value::Text(ip)))),
     );
     if held.is_empty() {
         verdict.noise(

@@ -35,9 +35,15 @@ pub fn erases_template(case: &Case, verdict: &mut Verdict) {
         let is_recorded = *name == "description" && !object.nodes("TEMPLATE/DESCRIPTION").is_empty();
         (is_set || is_recorded) && same(object.before(name), object.after(name))
     };
-    let erased: Vec<_> =
-        ["description", "tags", "default_tags", "template_section"].into_iter().filter(is_erased).collect();
-    let lost: Vec<_> = ["TEMPLATE_ID"].iter().chain(&erased).map(|name| format!("`{name}`")).collect();
+    let erased: Vec<_> = ["description", "tags", "default_tags", "template_section"]
+        .into_iter()
+        .filter(is_erased)
+        .collect();
+    let lost: Vec<_> = ["TEMPLATE_ID"]
+        .iter()
+        .chain(&erased)
+        .map(|name| format!("`{name}`"))
+        .collect();
     let consequence = format!(
         "Apply makes this change, but erases everything else in the router's template except its NICs, here {}. No new \
          instance of the router can then be made.",
@@ -54,13 +60,25 @@ pub fn erases_template(case: &Case, verdict: &mut Verdict) {
 
 fn put_back(case: &Case) -> Fix {
     let object = case.object;
-    let tags = if object.after("tags_all").is_zero() { object.after("tags") } else { object.after("tags_all") };
-    let own = [("TEMPLATE_ID", object.after("instance_template_id")), ("DESCRIPTION", object.after("description"))];
+    let tags = if object.after("tags_all").is_zero() {
+        object.after("tags")
+    } else {
+        object.after("tags_all")
+    };
+    let own = [
+        ("TEMPLATE_ID", object.after("instance_template_id")),
+        ("DESCRIPTION", object.after("description")),
+    ];
     let wanted = own.iter().chain(tags.entries());
-    let lines: Vec<_> = wanted.filter_map(|(key, value)| fixes::assignment(case, key, *value)).collect();
+    let lines: Vec<_> = wanted
+        .filter_map(|(key, value)| fixes::assignment(case, key, *value))
+        .collect();
     if lines.first().is_some_and(|line| line.starts_with("TEMPLATE_ID=")) {
-        Fix::shell("Straight after the apply, put the settings back.", fixes::append(object, &lines))
-            .caution("It leaves out sections, secrets and keys that Terraform does not manage.")
+        Fix::shell(
+            "Straight after the apply, put the settings back.",
+            fixes::append(object, &lines),
+        )
+        .caution("It leaves out sections, secrets and keys that Terraform does not manage.")
     } else {
         let summary = "Note the settings before you apply, and put them back with `onevrouter update --append`.";
         Fix::shell(summary, object.command("show -x"))
@@ -78,7 +96,12 @@ pub fn template_id(case: &Case, verdict: &mut Verdict) {
 /// Nobody can edit a router's NIC in place, so an address that appears is one that the server leased.
 pub fn address(case: &Case, verdict: &mut Verdict) {
     if case.source == Source::Refresh && case.part.before.is_empty() {
-        verdict.because(&plain::DERIVED, Cause::Computed, false, "The server leases the NIC its address.");
+        verdict.because(
+            &plain::DERIVED,
+            Cause::Computed,
+            false,
+            "The server leases the NIC its address.",
+        );
     }
 }
 
@@ -90,14 +113,20 @@ pub fn nic_groups(case: &Case, verdict: &mut Verdict) {
     let network = object.before("network_id").str();
     let record = object.cloud.record(&records::VNET, network).map(|record| record.node);
     let paths = ["TEMPLATE/SECURITY_GROUPS", "AR_POOL/AR/SECURITY_GROUPS"];
-    let lists: Vec<_> = record.iter().flat_map(|node| paths.map(|path| nodes(*node, path))).flatten().collect();
+    let lists: Vec<_> = record
+        .iter()
+        .flat_map(|node| paths.map(|path| nodes(*node, path)))
+        .flatten()
+        .collect();
     let planned = object
         .cloud
         .resource("opennebula_virtual_network", network)
         .map(|network| network.before.get("security_groups"));
     let inherited: Option<Vec<&str>> = match (record, planned) {
         (Some(_), _) => Some(lists.iter().flat_map(|list| list.text().split(',')).collect()),
-        (None, planned) => planned.filter(|groups| !groups.items().is_empty()).map(|groups| ids(groups).collect()),
+        (None, planned) => planned
+            .filter(|groups| !groups.items().is_empty())
+            .map(|groups| ids(groups).collect()),
     };
     let extra = beyond(part.before, part.after);
     let comes_back = |id: &&str| inherited.as_ref().map_or(*id == "0", |groups| groups.contains(id));

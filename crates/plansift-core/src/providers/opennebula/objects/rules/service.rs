@@ -27,8 +27,14 @@ pub static EXTRA_TEMPLATE: Rule = Rule {
 
 pub fn defaults(case: &Case, verdict: &mut Verdict) {
     let parse = |value: Value| json::parse(case.object.arena.alloc_str(value.str()), case.object.arena);
-    let (Some(before), Some(after)) = (parse(case.part.before), parse(case.part.after)) else { return };
-    let (server, written) = if case.is_planned() { (before, after) } else { (after, before) };
+    let (Some(before), Some(after)) = (parse(case.part.before), parse(case.part.after)) else {
+        return;
+    };
+    let (server, written) = if case.is_planned() {
+        (before, after)
+    } else {
+        (after, before)
+    };
     let mut added = Vec::new();
     if only_adds_defaults(server, written, &mut added) {
         verdict.noise(
@@ -98,8 +104,15 @@ pub fn extra_template(case: &Case, verdict: &mut Verdict) {
                 .map(|(k, v)| format!("{k}={}", fingerprint(*v)))
                 .collect::<Vec<_>>()
         };
-        let roles = extra.get("roles").items().iter().flat_map(|role| of(*role, "cardinality"));
-        of(extra, "roles").into_iter().chain(roles.filter(|entry| !entry.starts_with("name="))).collect::<Vec<_>>()
+        let roles = extra
+            .get("roles")
+            .items()
+            .iter()
+            .flat_map(|role| of(*role, "cardinality"));
+        of(extra, "roles")
+            .into_iter()
+            .chain(roles.filter(|entry| !entry.starts_with("name=")))
+            .collect::<Vec<_>>()
     };
     let told = some(
         scaled
@@ -107,7 +120,11 @@ pub fn extra_template(case: &Case, verdict: &mut Verdict) {
             .map(|(role, now, wanted)| format!("role {} from {now} to {wanted} VMs", case.show(role.get("name"))))
             .collect(),
     );
-    let scaling = if scaled.is_empty() { "scales no role".to_owned() } else { format!("scales {told}") };
+    let scaling = if scaled.is_empty() {
+        "scales no role".to_owned()
+    } else {
+        format!("scales {told}")
+    };
     verdict.calls = scaled.iter().map(|_| "oneflow scale".to_owned()).collect();
     if scaled.iter().any(|(_, now, wanted)| wanted < now) {
         verdict.does(
@@ -117,12 +134,18 @@ pub fn extra_template(case: &Case, verdict: &mut Verdict) {
         );
         (verdict.loses, verdict.deletes, verdict.harm) = (Loss::Data, true, Some("deletes VMs of".to_owned()));
     } else if rest(before) == rest(after) {
-        verdict.does(&EXTRA_TEMPLATE, Effect::Update, format!("Apply {scaling}. Scaling needs server 6.8 or later."));
+        verdict.does(
+            &EXTRA_TEMPLATE,
+            Effect::Update,
+            format!("Apply {scaling}. Scaling needs server 6.8 or later."),
+        );
     } else {
         let consequence =
             format!("Apply {scaling} and ignores the rest of the edit. The next plan looks clean all the same.");
         verdict.does(&EXTRA_TEMPLATE, Effect::Ignored, consequence);
-        verdict.avoid.push("Do not replace the service to force this through, unless its VMs may be lost.".to_owned());
+        verdict
+            .avoid
+            .push("Do not replace the service to force this through, unless its VMs may be lost.".to_owned());
     }
 }
 

@@ -28,7 +28,12 @@ pub fn case(case: &Case, verdict: &mut Verdict) {
         true,
         "Only the case differs: the provider reads the value in its own spelling.",
     );
-    let literal = case.object.cloud.cx.literal(case.part.narrow(case.part.before)).filter(|_| case.is_planned());
+    let literal = case
+        .object
+        .cloud
+        .cx
+        .literal(case.part.narrow(case.part.before))
+        .filter(|_| case.is_planned());
     let name = case.part.edited.first().copied().unwrap_or(case.name());
     verdict
         .fixes
@@ -50,7 +55,8 @@ pub fn order(case: &Case, verdict: &mut Verdict) {
             "The ids are the same. The server keeps them in its own order.",
         );
         verdict.fixes.extend(
-            case.is_planned().then(|| Fix::hcl("List them in that order.", fixes::id_list(case.name(), part.before))),
+            case.is_planned()
+                .then(|| Fix::hcl("List them in that order.", fixes::id_list(case.name(), part.before))),
         );
     }
 }

@@ -41,6 +41,14 @@ pub fn all(case: &Case, verdict: &mut Verdict) {
 }
 
 pub fn defaults(case: &Case, verdict: &mut Verdict) {
-    *verdict = Verdict::new(&MIRROR, Cause::Computed, true, "It is a copy of the provider block's default tags.");
-    verdict.consequence = format!("The {} changes only where the plan shows `tags_all`.", case.object.model.noun);
+    *verdict = Verdict::new(
+        &MIRROR,
+        Cause::Computed,
+        true,
+        "It is a copy of the provider block's default tags.",
+    );
+    verdict.consequence = format!(
+        "The {} changes only where the plan shows `tags_all`.",
+        case.object.model.noun
+    );
 }

@@ -59,7 +59,11 @@ pub fn aliases(case: &Case, verdict: &mut Verdict) {
         if !case.object.before("nic_alias").is_empty() {
             verdict.erases(&ALIASES, Loss::Settings, "erases the NIC aliases of", consequence);
         } else if case.object.after("nic").is_empty() {
-            verdict.does(&ALIASES, Effect::Ignored, "Apply reports success, but the provider never writes an alias.");
+            verdict.does(
+                &ALIASES,
+                Effect::Ignored,
+                "Apply reports success, but the provider never writes an alias.",
+            );
         } else {
             verdict.does(
                 &ALIASES,
@@ -79,10 +83,20 @@ pub fn nic(case: &Case, verdict: &mut Verdict) {
     let groups = |nic: Value<'_>| ids(nic.get("security_groups")).collect::<Vec<_>>().join(",");
     let is_phantom = case.part.edited == ["security_groups"] && groups(case.part.before) == "0";
     if case.is_planned() && is_phantom && groups(case.part.after).is_empty() && case.version < Version(0, 4, 0) {
-        let is_named = case.object.nodes("TEMPLATE/NIC/SECURITY_GROUPS").iter().any(|list| list.text() == "0");
+        let is_named = case
+            .object
+            .nodes("TEMPLATE/NIC/SECURITY_GROUPS")
+            .iter()
+            .any(|list| list.text() == "0");
         if !is_named {
             let why = "This release reads a NIC without security groups as having group 0.";
-            verdict.noise(case, &super::outdated::TEMPLATES, Cause::Provider, case.object.record.is_some(), why);
+            verdict.noise(
+                case,
+                &super::outdated::TEMPLATES,
+                Cause::Provider,
+                case.object.record.is_some(),
+                why,
+            );
             verdict.fixes.push(fixes::upgrade(case, Version(0, 4, 0)));
         }
     }
@@ -105,9 +119,10 @@ pub fn graphics(case: &Case, verdict: &mut Verdict) {
             is_held.is_some(),
             "The provider never reads the password back.",
         );
-        verdict
-            .fixes
-            .push(Fix::ignore_changes(&["graphics[0].passwd"], "a new password, which apply would not write anyway"));
+        verdict.fixes.push(Fix::ignore_changes(
+            &["graphics[0].passwd"],
+            "a new password, which apply would not write anyway",
+        ));
     } else if !verdict.recurs && is_held == Some(true) {
         verdict.because(
             &plain::ALREADY_THERE,
@@ -115,18 +130,26 @@ pub fn graphics(case: &Case, verdict: &mut Verdict) {
             true,
             "The server already has this, but the provider reads `graphics` only with a port.",
         );
-        verdict.does(&plain::ALREADY_THERE, Effect::None, "Apply only brings the state up to date.");
+        verdict.does(
+            &plain::ALREADY_THERE,
+            Effect::None,
+            "Apply only brings the state up to date.",
+        );
     } else if verdict.effect == Effect::Ignored {
         verdict.consequence = ignored(case, "the provider never sends a changed `graphics`", verdict.recurs);
     }
 }
 
 pub fn input_case(case: &Case, verdict: &mut Verdict) {
-    let (At::Key(key), Source::Plan) = (case.part.at, case.source) else { return };
+    let (At::Key(key), Source::Plan) = (case.part.at, case.source) else {
+        return;
+    };
     let upper = key.to_ascii_uppercase();
     let (state, wanted) = (case.object.before("user_inputs"), case.object.after("user_inputs"));
-    let Some((written, value)) =
-        wanted.entries().iter().find(|(name, _)| *name != upper && name.eq_ignore_ascii_case(key))
+    let Some((written, value)) = wanted
+        .entries()
+        .iter()
+        .find(|(name, _)| *name != upper && name.eq_ignore_ascii_case(key))
     else {
         return;
     };
@@ -142,5 +165,7 @@ pub fn input_case(case: &Case, verdict: &mut Verdict) {
     }
     (verdict.recurs, verdict.echo) = (true, key != *written);
     let (written, upper) = (case.show(Value::Text(written)), case.show(Value::Text(&upper)));
-    verdict.fixes.push(Fix::advice(format!("Write `{written}` as `{upper}`, or every plan will show it again.")));
+    verdict.fixes.push(Fix::advice(format!(
+        "Write `{written}` as `{upper}`, or every plan will show it again."
+    )));
 }

@@ -40,7 +40,12 @@ pub fn groups(case: &Case, verdict: &mut Verdict) {
     let noted = |these: &[&'_ str], those: &[&str]| -> Vec<String> {
         these
             .iter()
-            .flat_map(|id| those.iter().take_while(move |other| *other != id).map(move |_| (*id).to_owned()))
+            .flat_map(|id| {
+                those
+                    .iter()
+                    .take_while(move |other| *other != id)
+                    .map(move |_| (*id).to_owned())
+            })
             .collect()
     };
     let mut members: rustc_hash::FxHashSet<String> = old.iter().map(|id| (*id).to_owned()).collect();
@@ -52,13 +57,20 @@ pub fn groups(case: &Case, verdict: &mut Verdict) {
     let mut is_refused = false;
     for (id, verb) in calls {
         verdict.calls.push(object.call(verb));
-        is_refused = !if verb == "delgroup" { members.remove(&id) } else { members.insert(id) };
+        is_refused = !if verb == "delgroup" {
+            members.remove(&id)
+        } else {
+            members.insert(id)
+        };
         if is_refused {
             break;
         }
     }
-    let dropped: Vec<_> =
-        old.iter().filter(|id| new.contains(id) && !members.contains(**id)).map(|id| format!("group {id}")).collect();
+    let dropped: Vec<_> = old
+        .iter()
+        .filter(|id| new.contains(id) && !members.contains(**id))
+        .map(|id| format!("group {id}"))
+        .collect();
     let is_done = members.len() == part.after.items().len() && new.iter().all(|id| members.contains(*id));
     verdict.recurs = !is_done || part.after.is_unknown();
     if is_refused {
@@ -89,11 +101,15 @@ pub fn groups(case: &Case, verdict: &mut Verdict) {
         return;
     }
     let commands = |verb, ids: Vec<&str>| {
-        ids.into_iter().map(|id| format!("{} {}", object.command(verb), quote::shell(id))).collect::<Vec<_>>()
+        ids.into_iter()
+            .map(|id| format!("{} {}", object.command(verb), quote::shell(id)))
+            .collect::<Vec<_>>()
     };
-    let commands =
-        [commands("addgroup", beyond(part.after, part.before)), commands("delgroup", beyond(part.before, part.after))]
-            .concat();
+    let commands = [
+        commands("addgroup", beyond(part.after, part.before)),
+        commands("delgroup", beyond(part.before, part.after)),
+    ]
+    .concat();
     verdict.fixes.extend(
         (!part.after.holds_unknown())
             .then(|| Fix::shell("Make the change on the server, then plan again.", commands.join("\n"))),
@@ -103,8 +119,11 @@ pub fn groups(case: &Case, verdict: &mut Verdict) {
 /// The ids in the order in which the provider meets them: by the decimal text of each one's CRC-32.
 fn in_set_order(set: Value<'_>) -> Vec<&str> {
     let shift = |crc: u32, _| if crc & 1 == 1 { crc >> 1 ^ 0xEDB8_8320 } else { crc >> 1 };
-    let crc =
-        |id: &str| !id.bytes().chain([b';']).fold(u32::MAX, |crc, byte| (0..8).fold(crc ^ u32::from(byte), shift));
+    let crc = |id: &str| {
+        !id.bytes()
+            .chain([b';'])
+            .fold(u32::MAX, |crc, byte| (0..8).fold(crc ^ u32::from(byte), shift))
+    };
     let mut ids: Vec<_> = ids(set).collect();
     ids.sort_by_cached_key(|id| crc(id).to_string());
     ids

@@ -61,9 +61,16 @@ fn members(case: &Case, verdict: &mut Verdict) {
 fn names(object: &Object, vms: &[&str]) -> String {
     let cx = &object.cloud.cx;
     let name = |id: &&str| {
-        let address = object.cloud.resource("opennebula_virtual_machine", id).map(|vm| format!("`{}`", vm.address));
+        let address = object
+            .cloud
+            .resource("opennebula_virtual_machine", id)
+            .map(|vm| format!("`{}`", vm.address));
         let known = address.or_else(|| Some(cx.show_text(object.cloud.record(&records::VM, id)?.node.str("NAME"))));
-        format!("VM {}{}", cx.show_text(id), known.map(|name| format!(" ({name})")).unwrap_or_default())
+        format!(
+            "VM {}{}",
+            cx.show_text(id),
+            known.map(|name| format!(" ({name})")).unwrap_or_default()
+        )
     };
     some(vms.iter().map(name).collect())
 }
@@ -77,7 +84,9 @@ fn is_misread(case: &Case) -> bool {
         Some(*last) == ids(wanted).last() && (affined.is_hidden() || rest.iter().copied().eq(ids(affined)))
     });
     fits && case.object.cloud.releases.oldest() < Version(1, 4, 1)
-        && case.server.is_none_or(|role| same(role.get("host_anti_affined"), wanted))
+        && case
+            .server
+            .is_none_or(|role| same(role.get("host_anti_affined"), wanted))
 }
 
 fn misread(case: &Case, verdict: &mut Verdict) {
@@ -88,42 +97,73 @@ fn misread(case: &Case, verdict: &mut Verdict) {
 }
 
 fn misread_fixes(case: &Case) -> Vec<Fix> {
-    let ignore = Fix::ignore_changes(&["role"], "every later edit to a role, which the server would drop anyway");
+    let ignore = Fix::ignore_changes(
+        &["role"],
+        "every later edit to a role, which the server would drop anyway",
+    );
     vec![fixes::upgrade(case, Version(1, 4, 1)), ignore]
 }
 
 fn edit_role(case: &Case) -> Option<Fix> {
-    let command = format!("{} {}", case.object.command("role-update"), case.part.before.get("id").int()?);
-    Some(Fix::shell("On server 6.8 or later, edit the role in the editor that this opens.", command))
+    let command = format!(
+        "{} {}",
+        case.object.command("role-update"),
+        case.part.before.get("id").int()?
+    );
+    Some(Fix::shell(
+        "On server 6.8 or later, edit the role in the editor that this opens.",
+        command,
+    ))
 }
 
 /// Applies to every change that sends the group's template.
 pub fn occupied(case: &Case, verdict: &mut Verdict) {
     let object = case.object;
     let mut vms: Vec<&str> = if object.record.is_some() {
-        object.nodes("ROLES/ROLE/VMS").iter().flat_map(|list| list.text().split_terminator(',')).collect()
+        object
+            .nodes("ROLES/ROLE/VMS")
+            .iter()
+            .flat_map(|list| list.text().split_terminator(','))
+            .collect()
     } else {
-        let linked = object.links.naming(links::VM_GROUP, object.id).into_iter().filter_map(|vm| vm.id());
-        linked.chain(links::values(object.resource.before, "role.vms")).collect()
+        let linked = object
+            .links
+            .naming(links::VM_GROUP, object.id)
+            .into_iter()
+            .filter_map(|vm| vm.id());
+        linked
+            .chain(links::values(object.resource.before, "role.vms"))
+            .collect()
     };
-    vms.retain(|id| !object.cloud.resource("opennebula_virtual_machine", id).is_some_and(links::is_deleted));
+    vms.retain(|id| {
+        !object
+            .cloud
+            .resource("opennebula_virtual_machine", id)
+            .is_some_and(links::is_deleted)
+    });
     vms.sort_unstable();
     vms.dedup();
     if vms.is_empty() {
         if object.record.is_none() {
-            verdict.consequence.push_str(" If the group has member VMs, apply fails instead.");
+            verdict
+                .consequence
+                .push_str(" If the group has member VMs, apply fails instead.");
         }
         return;
     }
     let is_misread = std::ptr::eq(verdict.rule, &MISREAD);
-    let consequence =
-        format!("Apply fails: the server refuses to update a group that has members, here {}.", names(object, &vms));
+    let consequence = format!(
+        "Apply fails: the server refuses to update a group that has members, here {}.",
+        names(object, &vms)
+    );
     verdict.does(if is_misread { &MISREAD } else { &UPDATE }, Effect::Fails, consequence);
     verdict.evidence = case.quote(object.nodes("ROLES/ROLE"));
     verdict.fixes = if is_misread {
         misread_fixes(case)
     } else {
-        vec![Fix::advice("Take the change back, and declare a second group with the new settings for the VMs to come.")]
+        vec![Fix::advice(
+            "Take the change back, and declare a second group with the new settings for the VMs to come.",
+        )]
     };
     verdict
         .avoid

@@ -19,11 +19,16 @@ pub const GROUP: &[Field] = &[
     opaque("delete_on_destruction", UNREAD, Local),
 ];
 
-pub const GROUP_ADMINS: &[Field] =
-    &[opaque("group_id", UNREAD, Never), field("users_ids", Members, "ADMINS/ID", Always, Call("addadmin"))];
+pub const GROUP_ADMINS: &[Field] = &[
+    opaque("group_id", UNREAD, Never),
+    field("users_ids", Members, "ADMINS/ID", Always, Call("addadmin")),
+];
 
 const fn quota(name: &'static str, path: &'static str, label: &'static str) -> Field {
-    field(name, Blocks, path, IfStated, Call("quota")).label(label).by(&["id"]).check(quotas::entry)
+    field(name, Blocks, path, IfStated, Call("quota"))
+        .label(label)
+        .by(&["id"])
+        .check(quotas::entry)
 }
 
 pub const QUOTAS: &[Field] = &[
@@ -47,7 +52,10 @@ pub const USER: &[Field] = &[
 
 pub const VDC: &[Field] = &[
     field("group_ids", Members, "GROUPS/ID", Always, Call("addgroup")).check(vdc::groups),
-    opaque("zones", Always, Call("addcluster")).label("zone").by(&["id"]).check(vdc::zones),
+    opaque("zones", Always, Call("addcluster"))
+        .label("zone")
+        .by(&["id"])
+        .check(vdc::zones),
 ];
 
 pub const ACL: &[Field] = &[

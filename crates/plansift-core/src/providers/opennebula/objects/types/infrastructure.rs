@@ -3,7 +3,9 @@
 use super::*;
 
 const fn cluster_members(name: &'static str, path: &'static str) -> Field {
-    field(name, Members, path, Loosely, Derived).formerly(&[(Version(1, 3, 0), Call("add"))]).check(membership::check)
+    field(name, Members, path, Loosely, Derived)
+        .formerly(&[(Version(1, 3, 0), Call("add"))])
+        .check(membership::check)
 }
 
 pub const CLUSTER: &[Field] = &[
@@ -13,7 +15,9 @@ pub const CLUSTER: &[Field] = &[
 ];
 
 const fn option(name: &'static str, path: &'static str, read: Read, write: Write) -> Field {
-    single(name, path, read, write).formerly(&[(Version(1, 1, 1), Carried)]).rule(&datastore::KEY_DELETED)
+    single(name, path, read, write)
+        .formerly(&[(Version(1, 1, 1), Carried)])
+        .rule(&datastore::KEY_DELETED)
 }
 
 pub const DATASTORE: &[Field] = &[
@@ -21,19 +25,41 @@ pub const DATASTORE: &[Field] = &[
     opaque("cluster_id", Loosely, Never).check(membership::check),
     opaque("type", Loosely, Never).check(spelling::case),
     opaque("custom", IfStated, Never),
-    option("restricted_directories", "TEMPLATE/RESTRICTED_DIRS", IfPresent, Template),
+    option(
+        "restricted_directories",
+        "TEMPLATE/RESTRICTED_DIRS",
+        IfPresent,
+        Template,
+    ),
     option("safe_directories", "TEMPLATE/SAFE_DIRS", IfPresent, Template),
     option("storage_usage_limit", "TEMPLATE/LIMIT_MB", UNREAD, Template),
-    option("transfer_bandwith_limit", "TEMPLATE/LIMIT_TRANSFER_BW", UNREAD, Template),
+    option(
+        "transfer_bandwith_limit",
+        "TEMPLATE/LIMIT_TRANSFER_BW",
+        UNREAD,
+        Template,
+    ),
     option("no_decompress", "TEMPLATE/NO_DECOMPRESS", UNREAD, Discarded).check(datastore::deleted),
-    option("check_available_capacity", "TEMPLATE/DATASTORE_CAPACITY_CHECK", UNREAD, Discarded)
-        .check(datastore::deleted),
+    option(
+        "check_available_capacity",
+        "TEMPLATE/DATASTORE_CAPACITY_CHECK",
+        UNREAD,
+        Discarded,
+    )
+    .check(datastore::deleted),
     option("bridge_list", "TEMPLATE/BRIDGE_LIST", IfPresent, Discarded).check(datastore::deleted),
     option("staging_dir", "TEMPLATE/STAGING_DIR", IfPresent, Template),
     option("driver", "TEMPLATE/DRIVER", IfPresent, Template),
-    single("compatible_system_datastore", "TEMPLATE/COMPATIBLE_SYS_DS", IfPresent, Template)
-        .formerly(&[(Version(1, 4, 1), Discarded)]),
-    opaque("ceph", IfStated, Discarded).rule(&datastore::KEY_DELETED).check(datastore::ceph),
+    single(
+        "compatible_system_datastore",
+        "TEMPLATE/COMPATIBLE_SYS_DS",
+        IfPresent,
+        Template,
+    )
+    .formerly(&[(Version(1, 4, 1), Discarded)]),
+    opaque("ceph", IfStated, Discarded)
+        .rule(&datastore::KEY_DELETED)
+        .check(datastore::ceph),
 ];
 
 pub const HOST: &[Field] = &[

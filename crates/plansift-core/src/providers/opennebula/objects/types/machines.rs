@@ -16,9 +16,18 @@ pub const TEMPLATE: &[Field] = &[
     field("features", Blocks, "TEMPLATE/FEATURES", IfPresent, Template).read_since(Version(1, 2, 1)),
     field("raw", Blocks, "TEMPLATE/RAW", IfStated, Template).formerly(&[(Version(1, 3, 0), Carried)]),
     single("sched_requirements", "TEMPLATE/SCHED_REQUIREMENTS", Always, Template).formerly(BEFORE_PLACEMENT),
-    single("sched_ds_requirements", "TEMPLATE/SCHED_DS_REQUIREMENTS", Always, Template).formerly(BEFORE_PLACEMENT),
+    single(
+        "sched_ds_requirements",
+        "TEMPLATE/SCHED_DS_REQUIREMENTS",
+        Always,
+        Template,
+    )
+    .formerly(BEFORE_PLACEMENT),
     single("description", "TEMPLATE/DESCRIPTION", Always, Template).formerly(BEFORE_PLACEMENT),
-    single("cpu", "TEMPLATE/CPU", Always, Template).absent("-1").read_since(Version(0, 5, 0)).formerly(BEFORE_CAPACITY),
+    single("cpu", "TEMPLATE/CPU", Always, Template)
+        .absent("-1")
+        .read_since(Version(0, 5, 0))
+        .formerly(BEFORE_CAPACITY),
     single("vcpu", "TEMPLATE/VCPU", Always, Template)
         .absent("-1")
         .read_since(Version(0, 5, 0))
@@ -49,7 +58,9 @@ pub const TEMPLATE: &[Field] = &[
         .label("NIC alias")
         .rule(&template::ALIASES)
         .check(template::aliases),
-    field("context", Keys, "TEMPLATE/CONTEXT", UNREAD, Never).label("context key").rule(&template::NEVER_WRITTEN),
+    field("context", Keys, "TEMPLATE/CONTEXT", UNREAD, Never)
+        .label("context key")
+        .rule(&template::NEVER_WRITTEN),
     field("graphics", Blocks, "TEMPLATE/GRAPHICS", IfPresent, Never)
         .rule(&template::NEVER_WRITTEN)
         .check(template::graphics),
@@ -66,8 +77,12 @@ pub const IMAGE: &[Field] = &[
         .formerly(&[(Version(0, 4, 0), Never)])
         .check(image::description),
     single("dev_prefix", "TEMPLATE/DEV_PREFIX", IfPresent, Never).rule(&image::NEVER_WRITTEN),
-    single("driver", "TEMPLATE/DRIVER", IfPresent, Never).rule(&image::NEVER_WRITTEN).check(image::format),
-    single("format", "TEMPLATE/FORMAT", IfPresent, Never).rule(&image::NEVER_WRITTEN).check(image::format),
+    single("driver", "TEMPLATE/DRIVER", IfPresent, Never)
+        .rule(&image::NEVER_WRITTEN)
+        .check(image::format),
+    single("format", "TEMPLATE/FORMAT", IfPresent, Never)
+        .rule(&image::NEVER_WRITTEN)
+        .check(image::format),
     single("target", "TEMPLATE/TARGET", UNREAD, Never).rule(&image::NEVER_WRITTEN),
     single("path", "PATH", Always, Never),
     single("size", "SIZE", UNREAD, Never).check(image::size),
@@ -87,10 +102,17 @@ pub const DOCUMENT: &[Field] = &[
 
 pub const SERVICE: &[Field] = &[
     opaque("template_id", UNREAD, Never).check(import::unread),
-    opaque("extra_template", UNREAD, Never).rule(&service::EXTRA_TEMPLATE).check(service::extra_template),
+    opaque("extra_template", UNREAD, Never)
+        .rule(&service::EXTRA_TEMPLATE)
+        .check(service::extra_template),
     opaque("state", Always, Derived).check(service::running),
-    opaque("roles", Always, Derived).label("role").by(&["name"]).check(service::running),
-    opaque("networks", Always, Derived).label("network").check(service::running),
+    opaque("roles", Always, Derived)
+        .label("role")
+        .by(&["name"])
+        .check(service::running),
+    opaque("networks", Always, Derived)
+        .label("network")
+        .check(service::running),
 ];
 
 pub const SERVICE_TEMPLATE: &[Field] = &[opaque("template", Loosely, Call("update")).check(service::defaults)];

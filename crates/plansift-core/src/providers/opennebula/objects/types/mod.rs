@@ -56,11 +56,23 @@ const fn model(
 static TYPES: [Type; 23] = [
     Type {
         on_template: Some(vm_group::occupied),
-        ..model("virtual_machine_group", "VM group", &records::VM_GROUP, "vmgroup", &[OWNED, VM_GROUP, TAGS])
+        ..model(
+            "virtual_machine_group",
+            "VM group",
+            &records::VM_GROUP,
+            "vmgroup",
+            &[OWNED, VM_GROUP, TAGS],
+        )
     },
     Type {
         outdated: &outdated::TEMPLATES,
-        ..model("template", "template", &records::VMTEMPLATE, "template", &[OWNED, TEMPLATE, TAGS, LOCK])
+        ..model(
+            "template",
+            "template",
+            &records::VMTEMPLATE,
+            "template",
+            &[OWNED, TEMPLATE, TAGS, LOCK],
+        )
     },
     Type {
         outdated: &outdated::TEMPLATES,
@@ -75,19 +87,37 @@ static TYPES: [Type; 23] = [
     Type {
         loses: Loss::Data,
         occupants: &["VMS/ID"],
-        ..model("image", "image", &records::IMAGE, "image", &[OWNED, IMAGE, TAGS, LOCK, TIMEOUTS])
+        ..model(
+            "image",
+            "image",
+            &records::IMAGE,
+            "image",
+            &[OWNED, IMAGE, TAGS, LOCK, TIMEOUTS],
+        )
     },
     Type {
         loses: Loss::Connectivity,
         outdated: &outdated::NETWORKS,
         occupants: &["AR_POOL/AR/LEASES/LEASE/VM"],
-        ..model("virtual_network", "network", &records::VNET, "vn", &[NETWORK, TAGS, OWNED, RANGES, LOCK, TIMEOUTS])
+        ..model(
+            "virtual_network",
+            "network",
+            &records::VNET,
+            "vn",
+            &[NETWORK, TAGS, OWNED, RANGES, LOCK, TIMEOUTS],
+        )
     },
     Type {
         loses: Loss::Connectivity,
         inside: Some(("virtual_network_id", "AR_POOL/AR", "AR_ID")),
         occupants: &["LEASES/LEASE/VM"],
-        ..model("virtual_network_address_range", "address range", &records::VNET, "vn", &[RANGE, TIMEOUTS])
+        ..model(
+            "virtual_network_address_range",
+            "address range",
+            &records::VNET,
+            "vn",
+            &[RANGE, TIMEOUTS],
+        )
     },
     Type {
         occupants: &["UPDATED_VMS/ID", "OUTDATED_VMS/ID"],
@@ -113,11 +143,23 @@ static TYPES: [Type; 23] = [
     Type {
         loses: Loss::Connectivity,
         inside: Some(("virtual_router_id", "TEMPLATE/NIC", "NIC_ID")),
-        ..model("virtual_router_nic", "NIC", &records::VROUTER, "vrouter", &[ROUTER_NIC, TIMEOUTS])
+        ..model(
+            "virtual_router_nic",
+            "NIC",
+            &records::VROUTER,
+            "vrouter",
+            &[ROUTER_NIC, TIMEOUTS],
+        )
     },
     Type {
         loses: Loss::Data,
-        ..model("service", "service", &records::DOCUMENT, "document", &[DOCUMENT, SERVICE, TIMEOUTS])
+        ..model(
+            "service",
+            "service",
+            &records::DOCUMENT,
+            "document",
+            &[DOCUMENT, SERVICE, TIMEOUTS],
+        )
     },
     model(
         "service_template",
@@ -126,26 +168,59 @@ static TYPES: [Type; 23] = [
         "document",
         &[SERVICE_TEMPLATE, DOCUMENT],
     ),
-    Type { occupants: &["USERS/ID"], ..model("group", "group", &records::GROUP, "group", &[FIXED_NAME, GROUP, TAGS]) },
-    model("group_admins", "administrators of group", &records::GROUP, "group", &[GROUP_ADMINS]),
+    Type {
+        occupants: &["USERS/ID"],
+        ..model("group", "group", &records::GROUP, "group", &[FIXED_NAME, GROUP, TAGS])
+    },
+    model(
+        "group_admins",
+        "administrators of group",
+        &records::GROUP,
+        "group",
+        &[GROUP_ADMINS],
+    ),
     model("group_quotas", "quotas of group", &records::GROUP, "group", &[QUOTAS]),
     model("user", "user", &records::USER, "user", &[FIXED_NAME, USER, TAGS]),
     model("user_quotas", "quotas of user", &records::USER, "user", &[QUOTAS]),
     Type {
         occupants: &["HOSTS/ID", "DATASTORES/ID", "VNETS/ID"],
-        ..model("cluster", "cluster", &records::CLUSTER, "cluster", &[FIXED_NAME, CLUSTER, TAGS])
+        ..model(
+            "cluster",
+            "cluster",
+            &records::CLUSTER,
+            "cluster",
+            &[FIXED_NAME, CLUSTER, TAGS],
+        )
     },
     Type {
         occupants: &["IMAGES/ID"],
-        ..model("datastore", "datastore", &records::DATASTORE, "datastore", &[NAME, DATASTORE, TAGS])
+        ..model(
+            "datastore",
+            "datastore",
+            &records::DATASTORE,
+            "datastore",
+            &[NAME, DATASTORE, TAGS],
+        )
     },
     Type {
         occupants: &["VMS/ID"],
-        ..model("host", "host", &records::HOST, "host", &[NAME, HOST, UNSENT_DEFAULT_TAGS, TAGS, TIMEOUTS])
+        ..model(
+            "host",
+            "host",
+            &records::HOST,
+            "host",
+            &[NAME, HOST, UNSENT_DEFAULT_TAGS, TAGS, TIMEOUTS],
+        )
     },
     model("virtual_data_center", "VDC", &records::VDC, "vdc", &[NAME, VDC]),
     model("acl", "ACL rule", &records::ACL, "acl", &[ACL]),
-    model("marketplace", "marketplace", &records::MARKETPLACE, "market", &[NAME, MARKETPLACE, TAGS, OWNED, TIMEOUTS]),
+    model(
+        "marketplace",
+        "marketplace",
+        &records::MARKETPLACE,
+        "market",
+        &[NAME, MARKETPLACE, TAGS, OWNED, TIMEOUTS],
+    ),
     Type {
         loses: Loss::Data,
         ..model(
@@ -169,18 +244,31 @@ const OWNED: &[Field] = &[
     single("group", "GNAME", UNREAD, Call("chown")).check(ownership::group),
     single("uid", "UID", Always, Derived).check(ownership::moved),
     single("gid", "GID", Always, Derived).check(ownership::moved),
-    single("uname", "UNAME", Always, Derived).label("the owner").check(ownership::moved),
-    single("gname", "GNAME", Always, Derived).label("the owning group").check(ownership::moved),
+    single("uname", "UNAME", Always, Derived)
+        .label("the owner")
+        .check(ownership::moved),
+    single("gname", "GNAME", Always, Derived)
+        .label("the owning group")
+        .check(ownership::moved),
 ];
 
-const TAGS_ALL: Field = field("tags_all", Keys, "TEMPLATE", IfStated, Template).label("default tag").check(tags::all);
-const UNSENT_DEFAULT_TAGS: &[Field] =
-    &[field("tags_all", Keys, "TEMPLATE", IfStated, Never).label("default tag").check(tags::all)];
+const TAGS_ALL: Field = field("tags_all", Keys, "TEMPLATE", IfStated, Template)
+    .label("default tag")
+    .check(tags::all);
+const UNSENT_DEFAULT_TAGS: &[Field] = &[field("tags_all", Keys, "TEMPLATE", IfStated, Never)
+    .label("default tag")
+    .check(tags::all)];
 const TAGS: &[Field] = &[
-    field("template_section", Sections, "TEMPLATE", IfStated, Template).label("section").by(&["name"]),
-    field("tags", Keys, "TEMPLATE", IfStated, Template).label("tag").check(outdated::tag_removal),
+    field("template_section", Sections, "TEMPLATE", IfStated, Template)
+        .label("section")
+        .by(&["name"]),
+    field("tags", Keys, "TEMPLATE", IfStated, Template)
+        .label("tag")
+        .check(outdated::tag_removal),
     TAGS_ALL,
-    opaque("default_tags", Always, Derived).label("default tag").check(tags::defaults),
+    opaque("default_tags", Always, Derived)
+        .label("default tag")
+        .check(tags::defaults),
 ];
 
 const CLUSTER_IDS: Field =

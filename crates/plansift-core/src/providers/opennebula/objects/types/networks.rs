@@ -9,7 +9,9 @@ pub const NETWORK: &[Field] = &[
     opaque("clusters", UNREAD, Never),
     single("description", "TEMPLATE/DESCRIPTION", Loosely, Template),
     single("gateway", "TEMPLATE/GATEWAY", Loosely, Template).read_since(SINCE_ADDRESSING),
-    single("dns", "TEMPLATE/DNS", Loosely, Template).label("the DNS server").read_since(SINCE_ADDRESSING),
+    single("dns", "TEMPLATE/DNS", Loosely, Template)
+        .label("the DNS server")
+        .read_since(SINCE_ADDRESSING),
     single("network_mask", "TEMPLATE/NETWORK_MASK", Loosely, Template).read_since(SINCE_ADDRESSING),
     single("network_address", "TEMPLATE/NETWORK_ADDRESS", Loosely, Template).read_since(SINCE_ADDRESSING),
     single("search_domain", "TEMPLATE/SEARCH_DOMAIN", Loosely, Template).read_since(SINCE_ADDRESSING),
@@ -28,31 +30,50 @@ pub const NETWORK: &[Field] = &[
         .read_since(SINCE_ADDRESSING)
         .rule(&network::NEVER_WRITTEN)
         .check(network::of_parent),
-    single("type", "VN_MAD", Loosely, Never).rule(&network::NEVER_WRITTEN).check(network::of_parent),
+    single("type", "VN_MAD", Loosely, Never)
+        .rule(&network::NEVER_WRITTEN)
+        .check(network::of_parent),
     single("bridge", "BRIDGE", Always, Never).rule(&network::NEVER_WRITTEN),
     single("physical_device", "PHYDEV", Always, Never).rule(&network::NEVER_WRITTEN),
     single("vlan_id", "VLAN_ID", IfPresent, Never).rule(&network::NEVER_WRITTEN),
     single("automatic_vlan_id", "VLAN_ID_AUTOMATIC", IfPresent, Never).rule(&network::NEVER_WRITTEN),
-    opaque("reservation_vnet", Always, Never).rule(&network::RESERVATION).check(network::reservation),
-    opaque("reservation_size", Always, Never).rule(&network::RESERVATION).check(network::reservation),
-    opaque("reservation_ar_id", Always, Never).rule(&network::RESERVATION).check(network::reservation),
-    opaque("reservation_first_ip", Always, Never).rule(&network::RESERVATION).check(network::reservation),
-    opaque("reservation_first_ip6", Always, Never).rule(&network::RESERVATION).check(network::reservation),
+    opaque("reservation_vnet", Always, Never)
+        .rule(&network::RESERVATION)
+        .check(network::reservation),
+    opaque("reservation_size", Always, Never)
+        .rule(&network::RESERVATION)
+        .check(network::reservation),
+    opaque("reservation_ar_id", Always, Never)
+        .rule(&network::RESERVATION)
+        .check(network::reservation),
+    opaque("reservation_first_ip", Always, Never)
+        .rule(&network::RESERVATION)
+        .check(network::reservation),
+    opaque("reservation_first_ip6", Always, Never)
+        .rule(&network::RESERVATION)
+        .check(network::reservation),
     opaque("hold_size", UNREAD, Never),
     opaque("ip_hold", UNREAD, Never),
 ];
 
 pub const RANGES: &[Field] = &[
     single("user", "UNAME", UNREAD, Call("chown")),
-    opaque("ar", Loosely, Call("add_ar")).label("address range").by(&["ip4", "ip6"]).check(inline_range::check),
+    opaque("ar", Loosely, Call("add_ar"))
+        .label("address range")
+        .by(&["ip4", "ip6"])
+        .check(inline_range::check),
     opaque("hold_ips", UNREAD, Call("hold")),
 ];
 
 pub const RANGE: &[Field] = &[
     opaque("virtual_network_id", Always, Never),
     single("ar_type", "TYPE", Always, Call("add_ar")).check(range::readded),
-    single("ip4", "IP", Always, Call("add_ar")).label("the first address").check(range::readded),
-    single("ip6", "IP6", Always, Call("add_ar")).label("the first IPv6 address").check(range::readded),
+    single("ip4", "IP", Always, Call("add_ar"))
+        .label("the first address")
+        .check(range::readded),
+    single("ip6", "IP6", Always, Call("add_ar"))
+        .label("the first IPv6 address")
+        .check(range::readded),
     single("size", "SIZE", Always, Call("update_ar")).check(range::size),
     single("mac", "MAC", Always, Call("update_ar")).check(range::kept),
     single("ipam", "IPAM_MAD", IfPresent, Call("update_ar")).check(range::kept),

@@ -22,24 +22,41 @@ impl<'a> Prediction<'a> {
         let disk_failure = run.disks(&devices.before, &devices.after).err();
         let disk_acts = run.acts.len();
         let nic_failure = run.nics(&devices.before, &devices.after).err();
-        Self { run, disk_acts, disk_failure, nic_failure }
+        Self {
+            run,
+            disk_acts,
+            disk_failure,
+            nic_failure,
+        }
     }
 
     /// For a VM that is made rather than changed.
     pub fn of_new(run: Run<'a>) -> Self {
-        Self { run, disk_acts: 0, disk_failure: None, nic_failure: None }
+        Self {
+            run,
+            disk_acts: 0,
+            disk_failure: None,
+            nic_failure: None,
+        }
     }
 
     /// The calls of the step that handles this kind, and why it stops, if it does.
     pub fn step(&self, kind: Kind) -> (&[Act<'a>], Option<&Failure<'a>>) {
         let (disks, nics) = self.run.acts.split_at(self.disk_acts);
-        if kind == Kind::Disk { (disks, self.disk_failure.as_ref()) } else { (nics, self.nic_failure.as_ref()) }
+        if kind == Kind::Disk {
+            (disks, self.disk_failure.as_ref())
+        } else {
+            (nics, self.nic_failure.as_ref())
+        }
     }
 
     /// The state that the next plan starts from, if that differs from the configuration.
     pub fn next_state(&self, devices: &'a Devices<'a>) -> Option<Lists<'a>> {
         let next = settled(&devices.setting(), &devices.after, &self.run.machine);
-        Kind::ALL.into_iter().any(|kind| !next.same(&devices.after, kind)).then_some(next)
+        Kind::ALL
+            .into_iter()
+            .any(|kind| !next.same(&devices.after, kind))
+            .then_some(next)
     }
 
     /// What applying the next plan would do in turn, where that is harm.
@@ -59,8 +76,16 @@ impl<'a> Prediction<'a> {
 pub(super) fn describe(case: &Case, prediction: &Prediction, draft: Draft) -> Draft {
     let Case { devices, change, .. } = *case;
     let (acts, failure) = prediction.step(change.kind);
-    let is_own = |device: &Device| change.device.is_some_and(|own| (own.kind, own.id) == (device.kind, device.id));
-    let attached = prediction.run.attached().filter(|(_, sent)| Some(**sent) == change.new).count();
+    let is_own = |device: &Device| {
+        change
+            .device
+            .is_some_and(|own| (own.kind, own.id) == (device.kind, device.id))
+    };
+    let attached = prediction
+        .run
+        .attached()
+        .filter(|(_, sent)| Some(**sent) == change.new)
+        .count();
     let grown = |own: bool| {
         acts.iter().find_map(|act| match act {
             Act::Grow(disk, size) if is_own(disk) == own && change.new.is_some_and(|new| new.size() == Some(*size)) => {
@@ -76,11 +101,12 @@ pub(super) fn describe(case: &Case, prediction: &Prediction, draft: Draft) -> Dr
     let taken_for_it = |device: &Device, old| {
         devices.scene.version < since::MATCHING && device.kind == change.kind && device.has_source_of(old)
     };
-    if let Some(device) = change
-        .old
-        .as_ref()
-        .and_then(|old| prediction.run.detached().find(|device| is_own(device) || taken_for_it(device, old)))
-    {
+    if let Some(device) = change.old.as_ref().and_then(|old| {
+        prediction
+            .run
+            .detached()
+            .find(|device| is_own(device) || taken_for_it(device, old))
+    }) {
         let then = match stops {
             Some(stops) if is_culprit || change.new.is_some() && attached == 0 => {
                 format!(" Then {stops}, and apply fails.")
@@ -113,7 +139,10 @@ pub(super) fn describe(case: &Case, prediction: &Prediction, draft: Draft) -> Dr
             Effect::Duplicates,
             format!("Apply attaches this {noun} twice, because the provider takes another block for it."),
         ),
-        _ if attached > 0 => (Effect::Update, format!("Apply attaches a new {noun} to the VM as it runs.")),
+        _ if attached > 0 => (
+            Effect::Update,
+            format!("Apply attaches a new {noun} to the VM as it runs."),
+        ),
         _ if draft.finding.cause.is_artefact() && !case.needs_a_call() => {
             (Effect::None, "Apply makes no call for it.".to_owned())
         }
@@ -154,13 +183,21 @@ fn detaches(case: &Case, prediction: &Prediction, device: &Device, then: &str, d
         let entry = super::entry_of(&devices.before, other);
         entry.is_some_and(|entry| devices.after[other.kind].iter().any(|block| block.set == entry.set))
     };
-    let bystanders =
-        prediction.run.detached().filter(|other| (other.kind == Kind::Disk) == (device.kind == Kind::Disk));
-    let bystanders: Vec<_> = bystanders.filter(stays_as_it_is).map(|other| devices.name(other)).collect();
+    let bystanders = prediction
+        .run
+        .detached()
+        .filter(|other| (other.kind == Kind::Disk) == (device.kind == Kind::Disk));
+    let bystanders: Vec<_> = bystanders
+        .filter(stays_as_it_is)
+        .map(|other| devices.name(other))
+        .collect();
     let also = match &bystanders[..] {
         [] => String::new(),
         names if devices.setting().keep_nic_order => {
-            format!(" Because of `keep_nic_order`, it also detaches and attaches {}.", quote::list(names))
+            format!(
+                " Because of `keep_nic_order`, it also detaches and attaches {}.",
+                quote::list(names)
+            )
         }
         names => format!(" It also detaches and attaches {}.", quote::list(names)),
     };
@@ -173,7 +210,11 @@ fn detaches(case: &Case, prediction: &Prediction, device: &Device, then: &str, d
         .destroys(loss)
         .overshoots(case.change.new.is_some() || !bystanders.is_empty())
         .harm(format!("detaches {} of", devices.name(device)))
-        .consequence(format!("Apply detaches {}. {}{then}{also}", devices.name(device), devices.cost(device)))
+        .consequence(format!(
+            "Apply detaches {}. {}{then}{also}",
+            devices.name(device),
+            devices.cost(device)
+        ))
 }
 
 impl Case<'_, '_> {

@@ -9,8 +9,11 @@ pub(super) fn complete(devices: &mut Devices) {
     for kind in Kind::ALL {
         // Lists are compared by index, so the edited blocks come first, and only the tail is added or removed.
         let edited = devices.before[kind].len().min(devices.after[kind].len());
-        let whole: Vec<Block> =
-            devices.before[kind][edited..].iter().chain(&devices.after[kind][edited..]).copied().collect();
+        let whole: Vec<Block> = devices.before[kind][edited..]
+            .iter()
+            .chain(&devices.after[kind][edited..])
+            .copied()
+            .collect();
         let mut taken: Vec<i64> = whole.iter().filter_map(|block| block.id).collect();
         for index in 0..edited {
             let shown = resource.before.get(kind.attribute()).at(index);
@@ -23,7 +26,11 @@ pub(super) fn complete(devices: &mut Devices) {
                     .iter()
                     .any(|side| side.set.is_set(kind.source()) && side.set[kind.source()] == block.set[kind.source()])
             });
-            for &field in kind.fields().iter().filter(|field| shown.get(field.argument()).is_hidden()) {
+            for &field in kind
+                .fields()
+                .iter()
+                .filter(|field| shown.get(field.argument()).is_hidden())
+            {
                 let value = match (device, twin) {
                     (Some(device), _) if field == kind.source() => device.has[field],
                     (Some(device), _) if field == Field::VolatileType && !device.has.is_set(Field::Image) => {
@@ -59,7 +66,9 @@ fn likeliest<'d, 'a>(
 ) -> Option<&'d Device<'a>> {
     let fitting: Vec<_> = devices.filter(|device| device.misfits(&old.set).is_empty()).collect();
     let best = fitting.iter().map(|device| device.misfits(&new.set).len()).min()?;
-    let mut tied = fitting.into_iter().filter(|device| device.misfits(&new.set).len() == best);
+    let mut tied = fitting
+        .into_iter()
+        .filter(|device| device.misfits(&new.set).len() == best);
     let first = tied.next();
     if best == 0 { tied.next().or(first) } else { first }
 }

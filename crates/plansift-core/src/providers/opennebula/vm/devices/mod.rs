@@ -25,7 +25,10 @@ use crate::value::Value;
 const MOST_BLOCKS: usize = 256;
 
 pub(super) fn rules() -> impl Iterator<Item = &'static Rule> {
-    rules::ALL.iter().map(|(rule, _)| *rule).chain([&refresh::RULE, &unseen::RULE])
+    rules::ALL
+        .iter()
+        .map(|(rule, _)| *rule)
+        .chain([&refresh::RULE, &unseen::RULE])
 }
 
 /// Whether the VM's lists of devices are of a size that the model takes.
@@ -33,8 +36,13 @@ pub(super) fn within_limit(scene: &Scene) -> bool {
     let resource = scene.resource;
     Kind::ALL.into_iter().all(|kind| {
         let lists = [resource.stored(), resource.before, resource.after].map(|object| object.get(kind.attribute()));
-        let recorded = scene.machine_template().map_or(0, |template| template.all(kind.element()).count());
-        let listed = lists.into_iter().chain([resource.before.get(kind.snapshot())]).map(|list| list.items().len());
+        let recorded = scene
+            .machine_template()
+            .map_or(0, |template| template.all(kind.element()).count());
+        let listed = lists
+            .into_iter()
+            .chain([resource.before.get(kind.snapshot())])
+            .map(|list| list.items().len());
         listed.chain([recorded]).all(|count| count <= MOST_BLOCKS)
     })
 }
@@ -70,7 +78,10 @@ impl<'a> Devices<'a> {
             secret: secret_fields([resource.stored(), resource.before, resource.after]),
         };
         // A list that is wholly unknown is no empty one. The general rules report it, with no effect known.
-        for kind in Kind::ALL.into_iter().filter(|kind| resource.after.get(kind.attribute()).is_unknown()) {
+        for kind in Kind::ALL
+            .into_iter()
+            .filter(|kind| resource.after.get(kind.attribute()).is_unknown())
+        {
             devices.after[kind] = devices.before[kind].clone();
         }
         if scene.cx.plan.from_text {
@@ -103,7 +114,16 @@ impl<'a> Devices<'a> {
     /// A finding for each device that the plan changes.
     pub fn planned(&self, kind: Kind, prediction: &Prediction) -> Vec<Draft> {
         let changes = pairing::changes(self, kind);
-        let explain = |change| rules::explain(&Case { devices: self, change, others: changes.len() - 1 }, prediction);
+        let explain = |change| {
+            rules::explain(
+                &Case {
+                    devices: self,
+                    change,
+                    others: changes.len() - 1,
+                },
+                prediction,
+            )
+        };
         changes.iter().flat_map(explain).collect()
     }
 
@@ -115,7 +135,14 @@ impl<'a> Devices<'a> {
             entry.set.is_set(Field::Size) && self.before[Kind::Disk].iter().all(|now| now.id != entry.id)
         };
         let grown = |entry: &Block<'a>| {
-            Device::inferred(Kind::Disk, &Block { seen: entry.seen.with(Field::Size, UNKNOWN), ..*entry }, -1)
+            Device::inferred(
+                Kind::Disk,
+                &Block {
+                    seen: entry.seen.with(Field::Size, UNKNOWN),
+                    ..*entry
+                },
+                -1,
+            )
         };
         let mut hidden: Vec<_> = self.stored[Kind::Disk].iter().filter(gone).map(grown).collect();
 
@@ -123,12 +150,29 @@ impl<'a> Devices<'a> {
         let knows_none = |kind: &Kind| {
             self.stored[*kind].is_empty() && self.before[*kind].is_empty() && self.inherited[*kind].is_empty()
         };
-        for kind in Kind::ALL.into_iter().filter(knows_none).filter(|_| !resource.before.is_null()) {
+        for kind in Kind::ALL
+            .into_iter()
+            .filter(knows_none)
+            .filter(|_| !resource.before.is_null())
+        {
             let overwritten = |block: &Block| block.set.is_set(Field::Driver) && !self.scene.cx.plan.from_text;
-            let blocks = self.after[kind].iter().filter(|block| resource.importing || overwritten(block));
+            let blocks = self.after[kind]
+                .iter()
+                .filter(|block| resource.importing || overwritten(block));
             hidden.extend((0..).zip(blocks).map(|(id, block)| {
-                let seen = if resource.importing { block.set } else { block.set.with(Field::Driver, UNKNOWN) };
-                Device::inferred(kind, &Block { seen, ..Block::default() }, id)
+                let seen = if resource.importing {
+                    block.set
+                } else {
+                    block.set.with(Field::Driver, UNKNOWN)
+                };
+                Device::inferred(
+                    kind,
+                    &Block {
+                        seen,
+                        ..Block::default()
+                    },
+                    id,
+                )
             }));
         }
         hidden
@@ -146,14 +190,22 @@ impl<'a> Devices<'a> {
 
     /// The server's devices that the refreshed state has no entry for.
     fn unmanaged(&self, kind: Kind) -> impl Iterator<Item = &Device<'a>> {
-        self.machine.of(kind).filter(|device| entry_of(&self.before, device).is_none())
+        self.machine
+            .of(kind)
+            .filter(|device| entry_of(&self.before, device).is_none())
     }
 
     fn infer_machine(&mut self) {
         let before = self.scene.resource.before;
-        self.machine.power =
-            Power::of(before.get("state").int().unwrap_or(3), before.get("lcmstate").int().unwrap_or(3));
-        let hidden = if self.scene.supposes_hidden { self.perhaps_hidden() } else { Vec::new() };
+        self.machine.power = Power::of(
+            before.get("state").int().unwrap_or(3),
+            before.get("lcmstate").int().unwrap_or(3),
+        );
+        let hidden = if self.scene.supposes_hidden {
+            self.perhaps_hidden()
+        } else {
+            Vec::new()
+        };
         for kind in Kind::ALL {
             let entries = (0..).zip(self.before[kind].iter().chain(&self.inherited[kind]));
             let known = entries.map(|(position, entry)| Device::inferred(kind, entry, position));
@@ -189,13 +241,21 @@ fn entry_of<'l, 'a>(lists: &'l Lists<'a>, device: &Device) -> Option<&'l Block<'
 
 fn secret_fields(objects: [Value; 3]) -> Vec<Field> {
     let mut secret = Vec::new();
-    for (kind, object) in Kind::ALL.into_iter().flat_map(|kind| objects.map(|object| (kind, object))) {
+    for (kind, object) in Kind::ALL
+        .into_iter()
+        .flat_map(|kind| objects.map(|object| (kind, object)))
+    {
         let list = object.get(kind.attribute());
         if list.holds_secret() {
             let marked = |value: &Value| matches!(value, Value::Secret(_));
             let whole = marked(&list) || list.items().iter().any(marked);
-            let is_secret =
-                |field: &&Field| whole || list.items().iter().any(|block| block.get(field.argument()).holds_secret());
+            let is_secret = |field: &&Field| {
+                whole
+                    || list
+                        .items()
+                        .iter()
+                        .any(|block| block.get(field.argument()).holds_secret())
+            };
             secret.extend(kind.fields().iter().filter(is_secret));
         }
     }

@@ -20,8 +20,15 @@ pub(super) struct Change<'a> {
 impl Change<'_> {
     /// The fields in which the block differs from its entry.
     pub fn edited(&self) -> Vec<Field> {
-        let (Some(old), Some(new)) = (self.old, self.new) else { return Vec::new() };
-        self.kind.fields().iter().copied().filter(|field| old[*field] != new[*field]).collect()
+        let (Some(old), Some(new)) = (self.old, self.new) else {
+            return Vec::new();
+        };
+        self.kind
+            .fields()
+            .iter()
+            .copied()
+            .filter(|field| old[*field] != new[*field])
+            .collect()
     }
 }
 
@@ -40,7 +47,13 @@ pub(super) fn changes<'a>(devices: &Devices<'a>, kind: Kind) -> Vec<Change<'a>> 
             Some(entry) => behind(*entry),
             None => existing(devices, kind, &block.set, &adopted).inspect(|device| adopted.push(device.id)),
         };
-        let change = Change { kind, index, old: entry.map(|entry| old[entry].set), new: Some(block.set), device };
+        let change = Change {
+            kind,
+            index,
+            old: entry.map(|entry| old[entry].set),
+            new: Some(block.set),
+            device,
+        };
         if change.old != change.new {
             changes.push(change);
         } else if *entry != Some(index) {
@@ -55,14 +68,22 @@ pub(super) fn changes<'a>(devices: &Devices<'a>, kind: Kind) -> Vec<Change<'a>> 
         new: None,
         device: behind(index),
     }));
-    if changes.is_empty() { moved.into_iter().collect() } else { changes }
+    if changes.is_empty() {
+        moved.into_iter().collect()
+    } else {
+        changes
+    }
 }
 
 /// For each block, the entry of state that is the same device. Surer signs of identity go first.
 fn pair(devices: &Devices, kind: Kind) -> Vec<Option<usize>> {
     let (old, new) = (&devices.before[kind], &devices.after[kind]);
     let device = |entry: usize| {
-        devices.machine.behind(kind, &old[entry]).copied().unwrap_or_else(|| Device::inferred(kind, &old[entry], -1))
+        devices
+            .machine
+            .behind(kind, &old[entry])
+            .copied()
+            .unwrap_or_else(|| Device::inferred(kind, &old[entry], -1))
     };
     let place = if kind == Kind::Disk { Field::Target } else { Field::Ip };
     // A device that was attached outside, or a block whose device dropped out of state, is no half of a swap.
@@ -101,7 +122,10 @@ fn existing<'a>(devices: &Devices<'a>, kind: Kind, block: &Fields, adopted: &[i6
     let free = || devices.unmanaged(kind).filter(|device| !adopted.contains(&device.id));
     if kind == Kind::Disk && block.is_hollow() {
         let placed = || free().filter(|disk| disk.has.is_set(Image) && block.accepts(Target, &disk.has));
-        return placed().find(|disk| disk.misfits(block).is_empty()).or_else(|| placed().next()).copied();
+        return placed()
+            .find(|disk| disk.misfits(block).is_empty())
+            .or_else(|| placed().next())
+            .copied();
     }
     // The server, or somebody on it, can change these on a device that stays the same device.
     let changeable = [Size, Driver, VolatileFormat, Model, PhysicalDevice, Name, Groups];
@@ -112,7 +136,9 @@ fn existing<'a>(devices: &Devices<'a>, kind: Kind, block: &Fields, adopted: &[i6
     let hidden = |device: &&Device| {
         devices.scene.resource.hidden_blocks > 0 && kind != Kind::Disk && device.misfits(block).is_empty()
     };
-    let candidates =
-        free().filter(|device| device.has_source_of(block)).filter(plausible).filter(|device| !hidden(device));
+    let candidates = free()
+        .filter(|device| device.has_source_of(block))
+        .filter(plausible)
+        .filter(|device| !hidden(device));
     candidates.min_by_key(|device| device.misfits(block).len()).copied()
 }

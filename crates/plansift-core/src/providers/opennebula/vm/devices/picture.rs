@@ -10,7 +10,11 @@ impl Devices<'_> {
     pub fn narrate(&self, act: &Act) -> (String, Effect, String) {
         match act {
             Act::Detach(device) => {
-                let call = if device.kind == Kind::Disk { "detach" } else { "detachnic" };
+                let call = if device.kind == Kind::Disk {
+                    "detach"
+                } else {
+                    "detachnic"
+                };
                 (
                     format!("one.vm.{call} {}", device.id),
                     Effect::Destructive,
@@ -18,7 +22,11 @@ impl Devices<'_> {
                 )
             }
             Act::Attach(device, _) => {
-                let call = if device.kind == Kind::Disk { "one.vm.attach" } else { "one.vm.attachnic" };
+                let call = if device.kind == Kind::Disk {
+                    "one.vm.attach"
+                } else {
+                    "one.vm.attachnic"
+                };
                 (
                     call.to_owned(),
                     Effect::Update,
@@ -50,8 +58,16 @@ impl Devices<'_> {
             }
         };
         let same = |a: &Device, b: &Device| (a.kind, a.id) == (b.kind, b.id);
-        let mut fresh: Vec<&Device> =
-            acts.iter().filter_map(|act| if let Act::Attach(device, _) = act { Some(device) } else { None }).collect();
+        let mut fresh: Vec<&Device> = acts
+            .iter()
+            .filter_map(|act| {
+                if let Act::Attach(device, _) = act {
+                    Some(device)
+                } else {
+                    None
+                }
+            })
+            .collect();
         let mut rows = Vec::new();
         for device in &self.machine.devices {
             rows.push(
@@ -82,7 +98,12 @@ impl Devices<'_> {
         }
         for new in fresh {
             let copies = self.unmanaged(new.kind).any(|old| old.has_source_of(&new.has));
-            rows.push(row(new, None, detail(new), if copies { Fate::Duplicate } else { Fate::Attached }));
+            rows.push(row(
+                new,
+                None,
+                detail(new),
+                if copies { Fate::Duplicate } else { Fate::Attached },
+            ));
         }
         rows.sort_by_key(|row| row.kind);
         rows
@@ -99,7 +120,9 @@ impl Devices<'_> {
         let (vm, address) = (self.scene.shell_id(), self.scene.resource.address);
         if self.scene.cx.plan.from_text && self.scene.record.is_none() || vm.parse::<u32>().is_err() {
             return (!saved.is_empty()).then(|| {
-                Fix::advice(format!("Before you apply, save the disks of `{address}` with `onevm disk-saveas`."))
+                Fix::advice(format!(
+                    "Before you apply, save the disks of `{address}` with `onevm disk-saveas`."
+                ))
             });
         }
         let by_hand = (!volatile.is_empty()).then(|| {
@@ -111,10 +134,15 @@ impl Devices<'_> {
         if saved.is_empty() {
             return by_hand.map(Fix::advice);
         }
-        let commands: Vec<_> =
-            saved.iter().map(|disk| format!("onevm disk-saveas {vm} {0} vm-{vm}-disk-{0}-backup", disk.id)).collect();
+        let commands: Vec<_> = saved
+            .iter()
+            .map(|disk| format!("onevm disk-saveas {vm} {0} vm-{vm}-disk-{0}-backup", disk.id))
+            .collect();
         let wait = "Wait until `oneimage list` shows each copy as ready.".to_owned();
-        let fix = Fix::shell(format!("Before you apply, save {} of `{address}`.", names(&saved)), commands.join("\n"));
+        let fix = Fix::shell(
+            format!("Before you apply, save {} of `{address}`.", names(&saved)),
+            commands.join("\n"),
+        );
         Some(fix.caution(by_hand.into_iter().chain([wait]).collect::<Vec<_>>().join(" ")))
     }
 }

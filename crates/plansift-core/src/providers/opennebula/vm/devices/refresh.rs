@@ -34,11 +34,9 @@ impl Devices<'_> {
             let draft = Draft::new(&RULE, Source::Refresh, path![attribute, index])
                 .proven(Cause::Drift)
                 .effect(Effect::StateOnly);
-            draft.title(format!("{} {what}", quote::capitalised(&self.label(device)))).evidence(self.quote(
-                kind,
-                device.node,
-                &[],
-            ))
+            draft
+                .title(format!("{} {what}", quote::capitalised(&self.label(device))))
+                .evidence(self.quote(kind, device.node, &[]))
         };
         let device_of = |entry: &Block<'_>| self.machine.behind(kind, entry).copied();
         let mut drafts = Vec::new();
@@ -74,17 +72,27 @@ impl Devices<'_> {
                         **field == Field::Groups
                             && self.setting().listed_groups(old.seen[**field]) == entry.seen[**field]
                     };
-                    kind.fields().iter().filter(differs).find(|field| !relisted(field)).map(|field| {
-                        let (was, is) = (self.show(*field, old.seen[*field]), self.show(*field, entry.seen[*field]));
-                        start(index, &device, "was changed")
-                            .why(format!("Its `{}` went from {was} to {is} outside Terraform.", field.argument()))
-                    })
+                    kind.fields()
+                        .iter()
+                        .filter(differs)
+                        .find(|field| !relisted(field))
+                        .map(|field| {
+                            let (was, is) = (
+                                self.show(*field, old.seen[*field]),
+                                self.show(*field, entry.seen[*field]),
+                            );
+                            start(index, &device, "was changed").why(format!(
+                                "Its `{}` went from {was} to {is} outside Terraform.",
+                                field.argument()
+                            ))
+                        })
                 }
             });
         }
         if drafts.is_empty() {
-            let draft =
-                Draft::new(&RULE, Source::Refresh, path![attribute]).proven(Cause::Provider).effect(Effect::None);
+            let draft = Draft::new(&RULE, Source::Refresh, path![attribute])
+                .proven(Cause::Provider)
+                .effect(Effect::None);
             drafts.push(
                 draft
                     .title(format!("The `{attribute}` entries were read anew"))

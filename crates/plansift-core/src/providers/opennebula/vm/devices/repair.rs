@@ -47,7 +47,9 @@ impl<'a> Devices<'a> {
         let failure = run.all(before, &config).err();
         let detached: Vec<_> = run.detached().map(|device| self.name(device)).collect();
         let is_copy = |new: &Device| {
-            machine.of(kind).any(|old| old.has_source_of(&new.has) && super::entry_of(before, old).is_none())
+            machine
+                .of(kind)
+                .any(|old| old.has_source_of(&new.has) && super::entry_of(before, old).is_none())
         };
         match failure {
             _ if !detached.is_empty() => Trial::Harms(format!("detaches {}", quote::list(&detached))),
@@ -95,9 +97,10 @@ impl<'a> Devices<'a> {
         let literal = |field: Field| match field {
             _ if block[field] == UNKNOWN || self.secret.contains(&field) => None,
             Field::Image | Field::Network | Field::Size => number(block[field]),
-            Field::Groups => {
-                Some(format!("[{}]", groups(block[field]).map(number).collect::<Option<Vec<_>>>()?.join(", ")))
-            }
+            Field::Groups => Some(format!(
+                "[{}]",
+                groups(block[field]).map(number).collect::<Option<Vec<_>>>()?.join(", ")
+            )),
             Field::Auto => Some("true".to_owned()),
             _ => Some(string(block[field])),
         };
@@ -124,20 +127,37 @@ impl<'a> Devices<'a> {
                 .and_then(|change| change.new);
             let entry = super::entry_of(&self.before, device).map(|entry| entry.set);
             let wanted = asked.filter(|block| device.has_source_of(block)).or(entry);
-            let block =
-                self.fitted(wanted.or(extra.filter(|extra| extra.id == device.id).map(|_| Fields::default()))?, device);
-            Some(if pin_all || entry.is_none() { block.with(place, device.has[place]) } else { block })
+            let block = self.fitted(
+                wanted.or(extra.filter(|extra| extra.id == device.id).map(|_| Fields::default()))?,
+                device,
+            );
+            Some(if pin_all || entry.is_none() {
+                block.with(place, device.has[place])
+            } else {
+                block
+            })
         };
-        let mut attempts = [false, true]
-            .into_iter()
-            .map(|pin_all| self.machine.of(kind).filter_map(|device| block_for(device, pin_all)).collect::<Vec<_>>());
+        let mut attempts = [false, true].into_iter().map(|pin_all| {
+            self.machine
+                .of(kind)
+                .filter_map(|device| block_for(device, pin_all))
+                .collect::<Vec<_>>()
+        });
         let blocks = attempts.find(|blocks| {
-            self.try_after(kind, &self.before.with(kind, blocks.iter().copied()), blocks, &self.machine)
-                == Trial::Settles
+            self.try_after(
+                kind,
+                &self.before.with(kind, blocks.iter().copied()),
+                blocks,
+                &self.machine,
+            ) == Trial::Settles
         })?;
 
         let mut script = self.state_edit(kind, &blocks)?;
-        let _ = write!(script, "\n\n# Then make the {} blocks read as follows, and plan again:", kind.attribute());
+        let _ = write!(
+            script,
+            "\n\n# Then make the {} blocks read as follows, and plan again:",
+            kind.attribute()
+        );
         self.hcl(kind, &blocks)?
             .lines()
             .for_each(|line| script.extend(["\n#", if line.is_empty() { "" } else { "   " }, line]));
@@ -150,7 +170,11 @@ impl<'a> Devices<'a> {
     /// chooses it anyway.
     fn fitted(&self, mut block: Fields<'a>, device: &Device<'a>) -> Fields<'a> {
         for field in device.misfits(&block) {
-            block[field] = if matches!(field, Field::Driver | Field::VolatileFormat) { "" } else { device.has[field] };
+            block[field] = if matches!(field, Field::Driver | Field::VolatileFormat) {
+                ""
+            } else {
+                device.has[field]
+            };
         }
         let source = device.kind.source();
         block[source] = device.has[source];
@@ -163,7 +187,9 @@ impl<'a> Devices<'a> {
         }
         if block.is_set(Field::Groups) {
             let hidden = self.scene.version >= super::super::since::GROUP_ZERO_HIDDEN;
-            let listed: Vec<_> = groups(device.has[Field::Groups]).filter(|group| !hidden || *group != "0").collect();
+            let listed: Vec<_> = groups(device.has[Field::Groups])
+                .filter(|group| !hidden || *group != "0")
+                .collect();
             block[Field::Groups] = self.scene.arena.alloc_str(&listed.join(","));
         }
         block
@@ -179,12 +205,19 @@ impl<'a> Devices<'a> {
             }
             Some(format!(
                 "{{{}}}",
-                members.iter().map(|(name, value)| format!("\"{name}\": {value}")).collect::<Vec<_>>().join(", ")
+                members
+                    .iter()
+                    .map(|(name, value)| format!("\"{name}\": {value}"))
+                    .collect::<Vec<_>>()
+                    .join(", ")
             ))
         };
         let entries = format!("[{}]", blocks.iter().map(entry).collect::<Option<Vec<_>>>()?.join(", "));
-        let type_name =
-            if self.scene.is_router() { super::super::ROUTER_INSTANCE } else { super::super::VIRTUAL_MACHINE };
+        let type_name = if self.scene.is_router() {
+            super::super::ROUTER_INSTANCE
+        } else {
+            super::super::VIRTUAL_MACHINE
+        };
         Some(format!(
             "backup=\"backup-$(date +%Y%m%d-%H%M%S).tfstate\"\n\
              terraform state pull > \"$backup\" &&\n\
@@ -214,7 +247,11 @@ impl<'a> Case<'_, 'a> {
                     with_edits.push(new)
                 }
                 (Some(old), Some(new)) if change.edited() == [Field::Size] && new.size() > old.size() => {
-                    with_edits.iter_mut().filter(|block| **block == old).take(1).for_each(|block| *block = new);
+                    with_edits
+                        .iter_mut()
+                        .filter(|block| **block == old)
+                        .take(1)
+                        .for_each(|block| *block = new);
                 }
                 _ => {}
             }
@@ -225,8 +262,10 @@ impl<'a> Case<'_, 'a> {
     /// A fix that makes the configuration say what state reads.
     pub(super) fn keep_as_read(&self, summary: &str) -> Option<Fix> {
         let (devices, kind) = (self.devices, self.change.kind);
-        let blocks =
-            self.lists_as_read().into_iter().find(|blocks| devices.try_blocks(kind, blocks) == Trial::Settles)?;
+        let blocks = self
+            .lists_as_read()
+            .into_iter()
+            .find(|blocks| devices.try_blocks(kind, blocks) == Trial::Settles)?;
         let fix = devices.blocks_fix(kind, &blocks, summary)?;
         Some(if self.others == 0 {
             fix
@@ -244,7 +283,15 @@ impl<'a> Case<'_, 'a> {
     /// The configuration with this change's block replaced, or left out.
     pub(super) fn blocks_with(&self, block: Option<Fields<'a>>) -> Vec<Fields<'a>> {
         let blocks = self.devices.after[self.change.kind].iter().enumerate();
-        blocks.filter_map(|(index, other)| if index == self.change.index { block } else { Some(other.set) }).collect()
+        blocks
+            .filter_map(|(index, other)| {
+                if index == self.change.index {
+                    block
+                } else {
+                    Some(other.set)
+                }
+            })
+            .collect()
     }
 
     /// A warning against a tempting configuration, if the model finds that it does harm.
@@ -269,6 +316,12 @@ impl<'a> Case<'_, 'a> {
 }
 
 pub(super) fn also_caution(fix: Fix, caution: &str) -> Fix {
-    let all = fix.caution.iter().map(String::as_str).chain([caution]).collect::<Vec<_>>().join(" ");
+    let all = fix
+        .caution
+        .iter()
+        .map(String::as_str)
+        .chain([caution])
+        .collect::<Vec<_>>()
+        .join(" ");
     fix.caution(all)
 }

@@ -34,11 +34,9 @@ impl Devices<'_> {
         let start = |device: &Device, what: &str| {
             let draft = Draft::new(&RULE, Source::Server, path![kind.attribute()]).effect(Effect::Remains);
             let draft = draft.title(format!("{} {what}", quote::capitalised(&self.label(device))));
-            draft.consequence("Apply leaves it as it is, and no plan will show it.").evidence(self.quote(
-                kind,
-                device.node,
-                &[],
-            ))
+            draft
+                .consequence("Apply leaves it as it is, and no plan will show it.")
+                .evidence(self.quote(kind, device.node, &[]))
         };
         let mut drafts = Vec::new();
         let mut changes = None;
@@ -55,10 +53,15 @@ impl Devices<'_> {
                 continue;
             }
             let planned = changes.get_or_insert_with(|| pairing::changes(self, kind));
-            if planned.iter().any(|change| change.device.is_some_and(|own| own.id == device.id)) {
+            if planned
+                .iter()
+                .any(|change| change.device.is_some_and(|own| own.id == device.id))
+            {
                 continue;
             }
-            let Some(proven) = self.is_foreign(device) else { continue };
+            let Some(proven) = self.is_foreign(device) else {
+                continue;
+            };
             let draft = start(device, "is on the server but not in Terraform").cause(Cause::Drift, proven);
             let draft = draft
                 .why("It was attached outside Terraform. It fits none of the blocks, so the provider passes over it.");
@@ -67,10 +70,13 @@ impl Devices<'_> {
                 Some(device),
                 "To manage it with Terraform, put it in both the state and the configuration.",
             ));
-            let draft =
-                draft.fix(Fix::advice("If it should not be there, find out who attached it before you detach it."));
-            drafts
-                .push(draft.avoid(format!("Only adding a block for it attaches a second {}, or fails.", kind.noun())));
+            let draft = draft.fix(Fix::advice(
+                "If it should not be there, find out who attached it before you detach it.",
+            ));
+            drafts.push(draft.avoid(format!(
+                "Only adding a block for it attaches a second {}, or fails.",
+                kind.noun()
+            )));
         }
         for entry in self.inherited[kind]
             .iter()
@@ -88,7 +94,9 @@ impl Devices<'_> {
         let kind = device.kind;
         // One real block at creation takes the place of all the template's devices, and none makes state note them.
         let accounted = !self.inherited[kind].is_empty()
-            || self.before[kind].iter().any(|entry| kind != Kind::Disk || !entry.set.is_hollow());
+            || self.before[kind]
+                .iter()
+                .any(|entry| kind != Kind::Disk || !entry.set.is_hollow());
         match self.scene.template.has_device(device) {
             Some(false) => Some(true),
             _ if accounted && !self.scene.forgets_inheritance("template_tags") => Some(true),

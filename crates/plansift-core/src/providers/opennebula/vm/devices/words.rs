@@ -13,7 +13,9 @@ impl Devices<'_> {
         match field {
             _ if value.is_empty() => "(not set)".to_owned(),
             _ if self.secret.contains(&field) => MASK.to_owned(),
-            Field::Size => value.parse().map_or_else(|_| "an unknown size".to_owned(), quote::mebibytes),
+            Field::Size => value
+                .parse()
+                .map_or_else(|_| "an unknown size".to_owned(), quote::mebibytes),
             Field::Groups => format!("[{}]", value.replace(',', ", ")),
             _ => self.scene.cx.show_text(value),
         }
@@ -38,19 +40,27 @@ impl Devices<'_> {
 
     /// "100 GiB, image data", or "10.0.0.5, network front". `node` is the device's element, where there is one.
     pub(super) fn detail(&self, kind: Kind, fields: &Fields, node: Node) -> String {
-        let (lead, source, record_kind) =
-            if kind == Kind::Disk { (Field::Size, "image", &IMAGE) } else { (Field::Ip, "network", &VNET) };
+        let (lead, source, record_kind) = if kind == Kind::Disk {
+            (Field::Size, "image", &IMAGE)
+        } else {
+            (Field::Ip, "network", &VNET)
+        };
         let id = fields[kind.source()];
-        let recorded = self.scene.cloud.record(record_kind, id).map_or("", |record| record.node.str("NAME"));
+        let recorded = self
+            .scene
+            .cloud
+            .record(record_kind, id)
+            .map_or("", |record| record.node.str("NAME"));
         let origin = match [node.str("IMAGE"), fields[Field::NetworkName], recorded, id]
             .into_iter()
             .find(|name| !name.is_empty())
         {
             Some(UNKNOWN) => Some(format!("a new {source}")),
             Some(name) => Some(format!("{source} {}", self.show(kind.source(), name))),
-            None if fields.is_set(Field::VolatileType) => {
-                Some(format!("volatile {}", self.show(Field::VolatileType, fields[Field::VolatileType])))
-            }
+            None if fields.is_set(Field::VolatileType) => Some(format!(
+                "volatile {}",
+                self.show(Field::VolatileType, fields[Field::VolatileType])
+            )),
             None => (kind == Kind::Disk).then(|| "no image".to_owned()),
         };
         let lead = self.is_shown(fields, lead).then(|| self.show(lead, fields[lead]));
@@ -59,7 +69,11 @@ impl Devices<'_> {
 
     /// "disk vdb (100 GiB, image data)".
     pub fn label(&self, device: &Device) -> String {
-        format!("{} ({})", self.name(device), self.detail(device.kind, &device.has, device.node))
+        format!(
+            "{} ({})",
+            self.name(device),
+            self.detail(device.kind, &device.has, device.node)
+        )
     }
 
     /// The same for a block that has no device yet: "disk vdb (image 7)", or "NIC (network front)".
@@ -69,7 +83,11 @@ impl Devices<'_> {
         } else {
             String::new()
         };
-        format!("{}{target} ({})", kind.noun(), self.detail(kind, block, Node::default()))
+        format!(
+            "{}{target} ({})",
+            kind.noun(),
+            self.detail(kind, block, Node::default())
+        )
     }
 
     /// What detaching a device costs.
@@ -83,7 +101,11 @@ impl Devices<'_> {
                 let size = self
                     .is_shown(&device.has, Field::Size)
                     .then(|| format!("Its {} of data", self.show(Field::Size, device.has[Field::Size])));
-                let unless = if device.node.exists() { "" } else { ", unless the image is persistent" };
+                let unless = if device.node.exists() {
+                    ""
+                } else {
+                    ", unless the image is persistent"
+                };
                 format!("{} is deleted{unless}.", size.as_deref().unwrap_or("Its data"))
             }
             _ => "Its link drops, and its address is given back to the network.".to_owned(),
@@ -92,16 +114,25 @@ impl Devices<'_> {
 
     /// The device's element in the record, cut to what identifies it and to `fields`.
     pub(super) fn quote(&self, kind: Kind, element: Node, fields: &[Field]) -> Option<String> {
-        let identity: &[Field] =
-            if kind == Kind::Disk { &[Field::Image, Field::Size, Field::Target] } else { &[Field::Network, Field::Ip] };
-        let shown =
-            identity.iter().chain(fields).filter(|field| !self.secret.contains(field)).map(|field| field.element());
+        let identity: &[Field] = if kind == Kind::Disk {
+            &[Field::Image, Field::Size, Field::Target]
+        } else {
+            &[Field::Network, Field::Ip]
+        };
+        let shown = identity
+            .iter()
+            .chain(fields)
+            .filter(|field| !self.secret.contains(field))
+            .map(|field| field.element());
         let named = (!element.child(kind.source().element()).exists()).then_some(if kind == Kind::Disk {
             "IMAGE"
         } else {
             "NETWORK"
         });
-        self.scene.cx.quote(element, &shown.chain(["DISK_ID", "NIC_ID"]).chain(named).collect::<Vec<_>>())
+        self.scene.cx.quote(
+            element,
+            &shown.chain(["DISK_ID", "NIC_ID"]).chain(named).collect::<Vec<_>>(),
+        )
     }
 }
 
@@ -117,23 +148,35 @@ pub(in super::super) fn refusal(devices: &Devices, failure: &Failure) -> String 
             format!("the provider attaches the {noun} and then cannot find it, because of its security groups")
         }
         Refusal::AliasStays => "the provider refuses to detach a NIC whose alias stays".to_owned(),
-        Refusal::State(power) => format!("the VM is {}, and the server changes no {noun} in that state", power.words()),
+        Refusal::State(power) => format!(
+            "the VM is {}, and the server changes no {noun} in that state",
+            power.words()
+        ),
         Refusal::Router => "the server attaches and detaches no disk on a router's VM".to_owned(),
         Refusal::Gone => format!("the server no longer has the {noun} as state has it"),
         Refusal::TargetInUse(target) => {
-            format!("the server refuses the disk, because target {} is in use", devices.show(Field::Target, target))
+            format!(
+                "the server refuses the disk, because target {} is in use",
+                devices.show(Field::Target, target)
+            )
         }
         Refusal::ImageInUse => {
             "the server refuses the disk, because its image is persistent and already in use".to_owned()
         }
-        Refusal::ImageSize(size) => format!("the server refuses that size for an image of {}", quote::mebibytes(size)),
+        Refusal::ImageSize(size) => format!(
+            "the server refuses that size for an image of {}",
+            quote::mebibytes(size)
+        ),
         Refusal::NoSize => "the server refuses a volatile disk that has no size".to_owned(),
         Refusal::OutOfRange(ip) => format!(
             "the server refuses the {noun}, because {} is in none of the network's ranges",
             devices.show(Field::Ip, ip)
         ),
         Refusal::Leased(address) => {
-            format!("the server refuses the {noun}, because {} is already leased", devices.show(Field::Ip, address))
+            format!(
+                "the server refuses the {noun}, because {} is already leased",
+                devices.show(Field::Ip, address)
+            )
         }
         Refusal::SeveralAddresses => {
             format!("the server refuses a {noun} that sets more than one of `ip`, `ip6` and `mac`")

@@ -34,24 +34,35 @@ type Outcome<'a> = Result<(), Failure<'a>>;
 
 impl<'a> Run<'a> {
     pub fn new(setting: &Setting<'a>, machine: Machine<'a>) -> Self {
-        Self { setting: *setting, machine, acts: Vec::new() }
+        Self {
+            setting: *setting,
+            machine,
+            acts: Vec::new(),
+        }
     }
 
     /// A new VM with these blocks. They go to the server all at once, so none of the faults of an update applies.
     pub fn instantiate(setting: &Setting<'a>, blocks: &Lists<'a>) -> Result<Self, Failure<'a>> {
         let mut run = Self::new(setting, Machine::default());
         for kind in Kind::ALL {
-            let real = blocks[kind].iter().filter(|block| kind != Kind::Disk || !block.set.is_hollow());
+            let real = blocks[kind]
+                .iter()
+                .filter(|block| kind != Kind::Disk || !block.set.is_hollow());
             let mut numbered: Vec<_> = (0..).zip(real).collect();
             // The server sets aside the targets that are asked for before it hands out the rest.
             numbered.sort_by_key(|(_, block)| !block.set.is_set(Field::Target));
             let first = run.machine.devices.len();
             for (position, block) in numbered {
-                let fail = |refusal| Failure { kind, refusal, block: Some(setting.arena.alloc(block.set)) };
+                let fail = |refusal| Failure {
+                    kind,
+                    refusal,
+                    block: Some(setting.arena.alloc(block.set)),
+                };
                 let device = attach::device(setting, &run.machine, &[], kind, &block.set).map_err(fail)?;
-                run.machine
-                    .devices
-                    .push(Device { id: if kind == Kind::Disk { position } else { device.id }, ..device });
+                run.machine.devices.push(Device {
+                    id: if kind == Kind::Disk { position } else { device.id },
+                    ..device
+                });
             }
             run.machine.devices[first..].sort_by_key(|device| device.id);
         }
@@ -71,14 +82,21 @@ impl<'a> Run<'a> {
         }
         let (old, new) = (&before[kind][..], &after[kind][..]);
         let attach = self.in_order(kind, new, self.only_in(kind, new, old))?;
-        for entry in self.only_in(kind, old, new).iter().filter(|entry| !entry.set.is_hollow()) {
+        for entry in self
+            .only_in(kind, old, new)
+            .iter()
+            .filter(|entry| !entry.set.is_hollow())
+        {
             self.detach(kind, entry, old)?;
         }
         for block in attach.iter().filter(|block| !block.is_hollow()) {
             self.attach(kind, block)?;
         }
         let sized = |a: &Block, b: &Block| a.set.agree(&b.set, &[Field::Image, Field::Size]);
-        for block in difference(new, old, sized).iter().filter(|block| !block.set.is_hollow()) {
+        for block in difference(new, old, sized)
+            .iter()
+            .filter(|block| !block.set.is_hollow())
+        {
             self.grow(&block.set, old)?;
         }
         Ok(())
@@ -104,32 +122,55 @@ impl<'a> Run<'a> {
         let nics_in = self.in_order(Kind::Nic, &after[Kind::Nic], nics_in.clone())?;
         let aliases_in = self.in_order(Kind::Alias, &after[Kind::Alias], aliases_in)?;
 
-        aliases_out.iter().try_for_each(|entry| self.detach(Kind::Alias, entry, &before[Kind::Alias]))?;
+        aliases_out
+            .iter()
+            .try_for_each(|entry| self.detach(Kind::Alias, entry, &before[Kind::Alias]))?;
         if !stranded.is_empty() {
-            return Err(Failure { kind: Kind::Nic, refusal: Refusal::AliasStays, block: None });
+            return Err(Failure {
+                kind: Kind::Nic,
+                refusal: Refusal::AliasStays,
+                block: None,
+            });
         }
-        nics_out.iter().try_for_each(|entry| self.detach(Kind::Nic, entry, &before[Kind::Nic]))?;
+        nics_out
+            .iter()
+            .try_for_each(|entry| self.detach(Kind::Nic, entry, &before[Kind::Nic]))?;
         nics_in.iter().try_for_each(|block| self.attach(Kind::Nic, block))?;
         aliases_in.iter().try_for_each(|block| self.attach(Kind::Alias, block))
     }
 
     /// The devices that were detached.
     pub fn detached(&self) -> impl Iterator<Item = &Device<'a>> {
-        self.acts.iter().filter_map(|act| if let Act::Detach(device) = act { Some(device) } else { None })
+        self.acts.iter().filter_map(|act| {
+            if let Act::Detach(device) = act {
+                Some(device)
+            } else {
+                None
+            }
+        })
     }
 
     /// The devices that were attached, each with the arguments that were sent.
     pub fn attached(&self) -> impl Iterator<Item = (&Device<'a>, &Fields<'a>)> {
-        self.acts
-            .iter()
-            .filter_map(|act| if let Act::Attach(device, block) = act { Some((device, *block)) } else { None })
+        self.acts.iter().filter_map(|act| {
+            if let Act::Attach(device, block) = act {
+                Some((device, *block))
+            } else {
+                None
+            }
+        })
     }
 
     /// The blocks whose key the other list lacks. Any edit to a key makes another device of a block.
     fn only_in(&self, kind: Kind, blocks: &[Block<'a>], others: &[Block<'a>]) -> Vec<Block<'a>> {
         let outside_key =
             |field| field == Field::Size || field == Field::Model && self.setting.version < since::MATCHING;
-        let key: Vec<_> = kind.fields().iter().copied().filter(|field| !outside_key(*field)).collect();
+        let key: Vec<_> = kind
+            .fields()
+            .iter()
+            .copied()
+            .filter(|field| !outside_key(*field))
+            .collect();
         difference(blocks, others, |a, b| a.set.agree(&b.set, &key))
     }
 
@@ -141,13 +182,21 @@ impl<'a> Run<'a> {
         after: &Lists<'a>,
         carried: Vec<Block<'a>>,
     ) -> (Vec<Block<'a>>, Vec<Block<'a>>) {
-        let (mut out, mut into) =
-            (self.only_in(kind, &before[kind], &after[kind]), self.only_in(kind, &after[kind], &before[kind]));
+        let (mut out, mut into) = (
+            self.only_in(kind, &before[kind], &after[kind]),
+            self.only_in(kind, &after[kind], &before[kind]),
+        );
         out.extend(&carried);
         into.extend(carried);
-        if let Some(lowest) = out.iter().map(|entry| entry.id).min().filter(|_| self.setting.keep_nic_order) {
-            let later =
-                before[kind].iter().filter(|entry| entry.id > lowest && out.iter().all(|other| other.id != entry.id));
+        if let Some(lowest) = out
+            .iter()
+            .map(|entry| entry.id)
+            .min()
+            .filter(|_| self.setting.keep_nic_order)
+        {
+            let later = before[kind]
+                .iter()
+                .filter(|entry| entry.id > lowest && out.iter().all(|other| other.id != entry.id));
             let later: Vec<_> = later.copied().collect();
             out.extend(&later);
             into.extend(later);
@@ -165,17 +214,45 @@ impl<'a> Run<'a> {
         }
         let looks: &[Field] = match kind {
             Kind::Disk => &[Target, Size, Driver, DevPrefix, Cache, Discard, Io],
-            Kind::Nic => &[Groups, Ip, Ip6, Ip6Ula, Ip6Global, Ip6Link, Mac, Model, Queues, PhysicalDevice],
-            Kind::Alias => {
-                &[Groups, Ip, Ip6, Ip6Ula, Ip6Global, Ip6Link, Mac, Gateway, Dns, Network, NetworkName, Parent]
-            }
+            Kind::Nic => &[
+                Groups,
+                Ip,
+                Ip6,
+                Ip6Ula,
+                Ip6Global,
+                Ip6Link,
+                Mac,
+                Model,
+                Queues,
+                PhysicalDevice,
+            ],
+            Kind::Alias => &[
+                Groups,
+                Ip,
+                Ip6,
+                Ip6Ula,
+                Ip6Global,
+                Ip6Link,
+                Mac,
+                Gateway,
+                Dns,
+                Network,
+                NetworkName,
+                Parent,
+            ],
         };
-        let alike = |block: &Block| new.iter().map(|device| device.set).find(|device| device.agree(&block.set, looks));
+        let alike = |block: &Block| {
+            new.iter()
+                .map(|device| device.set)
+                .find(|device| device.agree(&block.set, looks))
+        };
         let mut ordered: Vec<_> = blocks.iter().filter_map(alike).collect();
         let overruns =
             ordered.len() > new.len() && (kind == Kind::Disk || self.setting.version < since::NIC_CRASH_FIXED);
         if overruns || ordered.len() < new.len() {
-            let twice = ordered.iter().find(|device| ordered.iter().filter(|other| other == device).count() > 1);
+            let twice = ordered
+                .iter()
+                .find(|device| ordered.iter().filter(|other| other == device).count() > 1);
             return Err(Failure {
                 kind,
                 refusal: Refusal::Crash,
@@ -198,10 +275,23 @@ impl<'a> Run<'a> {
     fn detach(&mut self, kind: Kind, entry: &Block<'a>, state: &[Block<'a>]) -> Outcome<'a> {
         self.check_ready(kind, None)?;
         // Before the read matched blocks, the provider took the first device with the same image or network.
-        let first_alike = state.iter().find(|other| other.set[kind.source()] == entry.set[kind.source()]);
-        let id = first_alike.filter(|_| self.setting.version < since::MATCHING).unwrap_or(entry).id;
-        let position = self.machine.devices.iter().position(|device| device.kind == kind && Some(device.id) == id);
-        let position = position.ok_or(Failure { kind, refusal: Refusal::Gone, block: None })?;
+        let first_alike = state
+            .iter()
+            .find(|other| other.set[kind.source()] == entry.set[kind.source()]);
+        let id = first_alike
+            .filter(|_| self.setting.version < since::MATCHING)
+            .unwrap_or(entry)
+            .id;
+        let position = self
+            .machine
+            .devices
+            .iter()
+            .position(|device| device.kind == kind && Some(device.id) == id);
+        let position = position.ok_or(Failure {
+            kind,
+            refusal: Refusal::Gone,
+            block: None,
+        })?;
         self.acts.push(Act::Detach(self.machine.devices.remove(position)));
         Ok(())
     }
@@ -209,7 +299,11 @@ impl<'a> Run<'a> {
     fn attach(&mut self, kind: Kind, block: &Fields<'a>) -> Outcome<'a> {
         let block = &*self.setting.arena.alloc(*block);
         self.check_ready(kind, Some(block))?;
-        let fail = |refusal| Failure { kind, refusal, block: Some(block) };
+        let fail = |refusal| Failure {
+            kind,
+            refusal,
+            block: Some(block),
+        };
         let detached: Vec<_> = self.detached().copied().collect();
         let device = attach::device(&self.setting, &self.machine, &detached, kind, block).map_err(fail)?;
         self.machine.devices.push(device);
@@ -220,7 +314,11 @@ impl<'a> Run<'a> {
             Kind::Nic => groups(block[Field::Groups]).count() < 2 || self.setting.version < since::MATCHING,
             Kind::Alias => !block.is_set(Field::Groups) || block[Field::Groups] == device.has[Field::Groups],
         };
-        if found { Ok(()) } else { Err(fail(Refusal::NotFoundAgain)) }
+        if found {
+            Ok(())
+        } else {
+            Err(fail(Refusal::NotFoundAgain))
+        }
     }
 
     /// Grows every disk of the old state that has the block's image and fits its other fields.
@@ -228,18 +326,28 @@ impl<'a> Run<'a> {
         use Field::*;
         let Some(size) = block.size() else { return Ok(()) };
         let fits = |entry: &&Block| {
-            let alike =
-                [Target, Driver, DevPrefix, Cache, Discard, Io].iter().all(|field| block.accepts(*field, &entry.seen));
+            let alike = [Target, Driver, DevPrefix, Cache, Discard, Io]
+                .iter()
+                .all(|field| block.accepts(*field, &entry.seen));
             entry.set[Image] == block[Image] && alike && entry.seen.size().is_none_or(|now| size > now)
         };
         for entry in state.iter().filter(fits) {
-            let fail = |refusal| Failure { kind: Kind::Disk, refusal, block: Some(self.setting.arena.alloc(*block)) };
+            let fail = |refusal| Failure {
+                kind: Kind::Disk,
+                refusal,
+                block: Some(self.setting.arena.alloc(*block)),
+            };
             if let Power::Other(_) = self.machine.power {
                 return Err(fail(Refusal::State(self.machine.power)));
             }
-            let disk =
-                self.machine.devices.iter_mut().find(|device| device.kind == Kind::Disk && Some(device.id) == entry.id);
-            let disk = disk.filter(|disk| disk.has.size().is_none_or(|now| size > now)).ok_or(fail(Refusal::Gone))?;
+            let disk = self
+                .machine
+                .devices
+                .iter_mut()
+                .find(|device| device.kind == Kind::Disk && Some(device.id) == entry.id);
+            let disk = disk
+                .filter(|disk| disk.has.size().is_none_or(|now| size > now))
+                .ok_or(fail(Refusal::Gone))?;
             self.acts.push(Act::Grow(*disk, size));
             disk.has[Size] = block[Size];
         }
@@ -253,6 +361,14 @@ fn difference<'a>(
     others: &[Block<'a>],
     equal: impl Fn(&Block, &Block) -> bool,
 ) -> Vec<Block<'a>> {
-    let is_new = |index: usize| !others.iter().chain(&blocks[..index]).any(|other| equal(&blocks[index], other));
-    (0..blocks.len()).filter(|index| is_new(*index)).map(|index| blocks[index]).collect()
+    let is_new = |index: usize| {
+        !others
+            .iter()
+            .chain(&blocks[..index])
+            .any(|other| equal(&blocks[index], other))
+    };
+    (0..blocks.len())
+        .filter(|index| is_new(*index))
+        .map(|index| blocks[index])
+        .collect()
 }

@@ -45,15 +45,26 @@ pub(super) fn device<'a>(
     kind: Kind,
     block: &Fields<'a>,
 ) -> Result<Device<'a>, Refusal<'a>> {
-    let ids =
-        machine.devices.iter().filter(|other| (other.kind == Kind::Disk) == (kind == Kind::Disk)).map(|other| other.id);
+    let ids = machine
+        .devices
+        .iter()
+        .filter(|other| (other.kind == Kind::Disk) == (kind == Kind::Disk))
+        .map(|other| other.id);
     let context_id = machine.context_disk.filter(|_| kind == Kind::Disk).map(|(id, _)| id);
-    let id = ids.chain(context_id).max().map_or(0, |highest| highest.saturating_add(1));
+    let id = ids
+        .chain(context_id)
+        .max()
+        .map_or(0, |highest| highest.saturating_add(1));
     let has = match kind {
         Kind::Disk => disk(setting, machine, detached, *block)?,
         _ => nic(setting, machine, detached, *block, id)?,
     };
-    Ok(Device { kind, id, has, node: Node::default() })
+    Ok(Device {
+        kind,
+        id,
+        has,
+        node: Node::default(),
+    })
 }
 
 fn disk<'a>(
@@ -63,7 +74,11 @@ fn disk<'a>(
     mut has: Fields<'a>,
 ) -> Result<Fields<'a>, Refusal<'a>> {
     use Field::*;
-    let image = setting.evidence.get(IMAGE.root, has[Image]).map(|record| record.node).unwrap_or_default();
+    let image = setting
+        .evidence
+        .get(IMAGE.root, has[Image])
+        .map(|record| record.node)
+        .unwrap_or_default();
     // Without the image's record, another disk that was made from it tells the same.
     let mut disks = machine.of(Kind::Disk).chain(detached);
     let sibling = disks.find(|disk| disk.has.is_set(Image) && disk.has[Image] == has[Image]);
@@ -86,16 +101,26 @@ fn disk<'a>(
             return Err(Refusal::ImageSize(original));
         }
         has[Size] = or(has[Size], or(original, UNKNOWN));
-        has[Driver] = or(or(image.str("FORMAT"), sibling.map_or("", |disk| disk.has[VolatileFormat])), has[Driver]);
+        has[Driver] = or(
+            or(image.str("FORMAT"), sibling.map_or("", |disk| disk.has[VolatileFormat])),
+            has[Driver],
+        );
         has[VolatileFormat] = has[Driver];
-        let usual =
-            machine.of(Kind::Disk).chain(detached).find(|disk| disk.has.is_set(Image)).map(|disk| disk.has[DevPrefix]);
+        let usual = machine
+            .of(Kind::Disk)
+            .chain(detached)
+            .find(|disk| disk.has.is_set(Image))
+            .map(|disk| disk.has[DevPrefix]);
         let guess = if image.exists() { "" } else { usual.unwrap_or_default() };
         has[DevPrefix] = or(has[DevPrefix], or(known("TEMPLATE/DEV_PREFIX", "DEV_PREFIX"), guess));
     } else if !has.is_set(Size) {
         return Err(Refusal::NoSize);
     } else {
-        has[VolatileFormat] = if has[VolatileType] == "swap" { "raw" } else { or(has[VolatileFormat], "raw") };
+        has[VolatileFormat] = if has[VolatileType] == "swap" {
+            "raw"
+        } else {
+            or(has[VolatileFormat], "raw")
+        };
         has[Driver] = has[VolatileFormat];
     }
     has[DevPrefix] = or(has[DevPrefix], "sd");
@@ -115,7 +140,9 @@ fn uses_target(machine: &Machine, target: &str) -> bool {
 /// The first target with this prefix that no disk has.
 pub(in super::super) fn free_target(machine: &Machine, prefix: &str) -> String {
     let mut targets = ('a'..='z').map(|letter| format!("{prefix}{letter}"));
-    targets.find(|target| !uses_target(machine, target)).unwrap_or_else(|| UNKNOWN.to_owned())
+    targets
+        .find(|target| !uses_target(machine, target))
+        .unwrap_or_else(|| UNKNOWN.to_owned())
 }
 
 fn nic<'a>(
@@ -143,20 +170,33 @@ fn nic<'a>(
         }
     }
 
-    let network = setting.evidence.get(VNET.root, has[Network]).map(|record| record.node).unwrap_or_default();
+    let network = setting
+        .evidence
+        .get(VNET.root, has[Network])
+        .map(|record| record.node)
+        .unwrap_or_default();
     let is_free = |ip: &str| {
-        let mut leases = network.child("AR_POOL").all("AR").flat_map(|range| range.child("LEASES").children());
+        let mut leases = network
+            .child("AR_POOL")
+            .all("AR")
+            .flat_map(|range| range.child("LEASES").children());
         holders.iter().all(|nic| nic.has[Ip] != ip)
             && (freed.iter().any(|nic| nic.has[Ip] == ip) || leases.all(|l| l.str("IP") != ip))
     };
     let mut ranges = network.child("AR_POOL").all("AR").filter_map(|range| {
         let first = u32::from(range.str("IP").parse::<Ipv4Addr>().ok()?);
-        Some((range, first..first.saturating_add(u32::try_from(range.int("SIZE")?).ok()?)))
+        Some((
+            range,
+            first..first.saturating_add(u32::try_from(range.int("SIZE")?).ok()?),
+        ))
     });
     let range = match has[Ip].parse::<Ipv4Addr>() {
         Ok(_) if !is_free(has[Ip]) => return Err(Refusal::Leased(has[Ip])),
         Ok(ip) if network.exists() => {
-            ranges.find(|(_, span)| span.contains(&ip.into())).ok_or(Refusal::OutOfRange(has[Ip]))?.0
+            ranges
+                .find(|(_, span)| span.contains(&ip.into()))
+                .ok_or(Refusal::OutOfRange(has[Ip]))?
+                .0
         }
         _ => ranges.next().map(|(range, _)| range).unwrap_or_default(),
     };
@@ -179,9 +219,12 @@ fn nic<'a>(
     if !has.is_set(Name) {
         has[Name] = setting.arena.alloc_str(&format!("NIC{id}"));
     }
-    for (field, path) in
-        [(Gateway, "TEMPLATE/GATEWAY"), (Dns, "TEMPLATE/DNS"), (Method, "TEMPLATE/METHOD"), (NetworkName, "NAME")]
-    {
+    for (field, path) in [
+        (Gateway, "TEMPLATE/GATEWAY"),
+        (Dns, "TEMPLATE/DNS"),
+        (Method, "TEMPLATE/METHOD"),
+        (NetworkName, "NAME"),
+    ] {
         if !has.is_set(field) {
             has[field] = network.str(path);
         }

@@ -67,16 +67,27 @@ pub(in super::super) struct Lists<'a>([Vec<Block<'a>>; 3]);
 impl<'a> Lists<'a> {
     /// The lists that a resource's attributes hold under the names that `attribute` gives.
     pub fn from_value(object: Value<'a>, attribute: fn(Kind) -> &'static str, arena: &'a Bump) -> Self {
-        let list =
-            |kind| object.get(attribute(kind)).items().iter().map(|v| Block::from_value(kind, *v, arena)).collect();
+        let list = |kind| {
+            object
+                .get(attribute(kind))
+                .items()
+                .iter()
+                .map(|v| Block::from_value(kind, *v, arena))
+                .collect()
+        };
         Self(Kind::ALL.map(list))
     }
 
     /// The lists of another version of the object that these were made from. Most lists are the very same in both.
     pub fn for_version(&self, own: Value<'a>, other: Value<'a>, arena: &'a Bump) -> Self {
-        Self(Kind::ALL.map(|kind| match other.get(kind.attribute()).items() {
-            same if std::ptr::eq(same, own.get(kind.attribute()).items()) => self[kind].clone(),
-            blocks => blocks.iter().map(|block| Block::from_value(kind, *block, arena)).collect(),
+        Self(Kind::ALL.map(|kind| {
+            match other.get(kind.attribute()).items() {
+                same if std::ptr::eq(same, own.get(kind.attribute()).items()) => self[kind].clone(),
+                blocks => blocks
+                    .iter()
+                    .map(|block| Block::from_value(kind, *block, arena))
+                    .collect(),
+            }
         }))
     }
 
@@ -89,7 +100,10 @@ impl<'a> Lists<'a> {
 
     /// Whether both set the same arguments in the same order, so that a plan shows no difference.
     pub fn same(&self, other: &Self, kind: Kind) -> bool {
-        self[kind].iter().map(|block| &block.set).eq(other[kind].iter().map(|block| &block.set))
+        self[kind]
+            .iter()
+            .map(|block| &block.set)
+            .eq(other[kind].iter().map(|block| &block.set))
     }
 }
 
@@ -121,16 +135,27 @@ pub(in super::super) struct Device<'a> {
 impl<'a> Device<'a> {
     fn from_node(kind: Kind, node: Node<'a>) -> Self {
         let mut has = Fields::default();
-        for &field in kind.fields().iter().chain((kind == Kind::Nic).then_some(&Field::NetworkName)) {
+        for &field in kind
+            .fields()
+            .iter()
+            .chain((kind == Kind::Nic).then_some(&Field::NetworkName))
+        {
             has[field] = node.str(field.element());
         }
-        let id = node.int(if kind == Kind::Disk { "DISK_ID" } else { "NIC_ID" }).unwrap_or(-1);
+        let id = node
+            .int(if kind == Kind::Disk { "DISK_ID" } else { "NIC_ID" })
+            .unwrap_or(-1);
         Self { kind, id, has, node }
     }
 
     /// The device that an entry of the state describes.
     pub fn inferred(kind: Kind, entry: &Block<'a>, fallback_id: i64) -> Self {
-        Self { kind, id: entry.id.unwrap_or(fallback_id), has: entry.seen, node: Node::default() }
+        Self {
+            kind,
+            id: entry.id.unwrap_or(fallback_id),
+            has: entry.seen,
+            node: Node::default(),
+        }
     }
 
     /// Whether it is made from, or joined to, what the block names.
@@ -148,7 +173,12 @@ impl<'a> Device<'a> {
 
     /// The fields in which it is not what the block asks for.
     pub fn misfits(&self, block: &Fields) -> Vec<Field> {
-        self.kind.fields().iter().copied().filter(|field| !block.accepts(*field, &self.has)).collect()
+        self.kind
+            .fields()
+            .iter()
+            .copied()
+            .filter(|field| !block.accepts(*field, &self.has))
+            .collect()
     }
 
     /// Detaching a persistent image keeps its data.
@@ -209,11 +239,17 @@ pub(in super::super) struct Machine<'a> {
 impl<'a> Machine<'a> {
     pub fn from_record(record: Node<'a>) -> Self {
         let template = record.child("TEMPLATE");
-        let of_kind = |kind: Kind| template.all(kind.element()).map(move |node| Device::from_node(kind, node));
+        let of_kind = |kind: Kind| {
+            template
+                .all(kind.element())
+                .map(move |node| Device::from_node(kind, node))
+        };
         Self {
             devices: Kind::ALL.into_iter().flat_map(of_kind).collect(),
             power: Power::of(record.int("STATE").unwrap_or(3), record.int("LCM_STATE").unwrap_or(3)),
-            context_disk: template.int("CONTEXT/DISK_ID").map(|id| (id, template.str("CONTEXT/TARGET"))),
+            context_disk: template
+                .int("CONTEXT/DISK_ID")
+                .map(|id| (id, template.str("CONTEXT/TARGET"))),
         }
     }
 
@@ -227,6 +263,7 @@ impl<'a> Machine<'a> {
 
     /// The device that an entry of the state stands for.
     pub fn behind(&self, kind: Kind, entry: &Block) -> Option<&Device<'a>> {
-        self.find(kind, entry.id?).filter(|device| entry.set.accepts(kind.source(), &device.has))
+        self.find(kind, entry.id?)
+            .filter(|device| entry.set.accepts(kind.source(), &device.has))
     }
 }

@@ -92,14 +92,29 @@ impl Kind {
 
     /// The field that says what the device is made from, or joined to.
     pub(in super::super) fn source(self) -> Field {
-        if self == Self::Disk { Field::Image } else { Field::Network }
+        if self == Self::Disk {
+            Field::Image
+        } else {
+            Field::Network
+        }
     }
 
     /// Every argument that a block may set, in the order in which advice writes them.
     pub(in super::super) fn fields(self) -> &'static [Field] {
         use Field::*;
         match self {
-            Self::Disk => &[Image, VolatileType, VolatileFormat, Size, Target, Driver, DevPrefix, Cache, Discard, Io],
+            Self::Disk => &[
+                Image,
+                VolatileType,
+                VolatileFormat,
+                Size,
+                Target,
+                Driver,
+                DevPrefix,
+                Cache,
+                Discard,
+                Io,
+            ],
             Self::Nic => &[
                 Network,
                 Name,
@@ -120,9 +135,21 @@ impl Kind {
                 Requirements,
                 Rank,
             ],
-            Self::Alias => {
-                &[Parent, Network, NetworkName, Name, Ip, Ip6, Ip6Ula, Ip6Global, Ip6Link, Mac, Groups, Gateway, Dns]
-            }
+            Self::Alias => &[
+                Parent,
+                Network,
+                NetworkName,
+                Name,
+                Ip,
+                Ip6,
+                Ip6Ula,
+                Ip6Global,
+                Ip6Link,
+                Mac,
+                Groups,
+                Gateway,
+                Dns,
+            ],
         }
     }
 }

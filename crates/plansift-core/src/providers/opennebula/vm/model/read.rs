@@ -9,10 +9,19 @@ pub(in super::super) fn read<'a>(setting: &Setting<'a>, state: &Lists<'a>, machi
     for kind in Kind::ALL {
         let entries = machine.of(kind).filter_map(|device| {
             let set = entry_for(setting, &state[kind], device)?;
-            Some(Block { set, seen: device.has, id: Some(device.id) })
+            Some(Block {
+                set,
+                seen: device.has,
+                id: Some(device.id),
+            })
         });
         next[kind] = entries.collect();
-        let notices_none = setting.version >= if kind == Kind::Disk { since::LAST_DISK } else { since::LAST_NIC };
+        let notices_none = setting.version
+            >= if kind == Kind::Disk {
+                since::LAST_DISK
+            } else {
+                since::LAST_NIC
+            };
         if next[kind].is_empty() && !notices_none {
             next[kind].clone_from(&state[kind]);
         }
@@ -33,8 +42,16 @@ impl<'a> Setting<'a> {
         if self.version < since::MATCHING {
             return blocks.iter().position(|block| block.set[source] == device.has[source]);
         }
-        let compared = || device.kind.fields().iter().filter(|field| **field != source || device.kind == Kind::Alias);
-        blocks.iter().position(|block| compared().all(|field| block.set.accepts(*field, &device.has)))
+        let compared = || {
+            device
+                .kind
+                .fields()
+                .iter()
+                .filter(|field| **field != source || device.kind == Kind::Alias)
+        };
+        blocks
+            .iter()
+            .position(|block| compared().all(|field| block.set.accepts(*field, &device.has)))
     }
 
     /// Whether the read leaves a device out as the template's. It must be exactly as it was at creation.
@@ -49,7 +66,9 @@ impl<'a> Setting<'a> {
             _ if self.version >= since::NIC_ROUTES => &[Ip, Mac, Groups, Model, Queues, PhysicalDevice, Gateway, Dns],
             _ => &[Ip, Mac, Groups, Model, Queues, PhysicalDevice],
         };
-        self.inherited[device.kind].iter().any(|snapshot| snapshot.seen.agree(&device.has, compared))
+        self.inherited[device.kind]
+            .iter()
+            .any(|snapshot| snapshot.seen.agree(&device.has, compared))
     }
 
     /// A device's security groups as the read lists them.
@@ -57,7 +76,8 @@ impl<'a> Setting<'a> {
         if self.version < since::GROUP_ZERO_HIDDEN || groups(list).all(|group| group != "0") {
             return list;
         }
-        self.arena.alloc_str(&groups(list).filter(|group| *group != "0").collect::<Vec<_>>().join(","))
+        self.arena
+            .alloc_str(&groups(list).filter(|group| *group != "0").collect::<Vec<_>>().join(","))
     }
 }
 

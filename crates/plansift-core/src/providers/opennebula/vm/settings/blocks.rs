@@ -33,16 +33,38 @@ pub(super) struct Section {
 }
 
 pub(super) const SECTIONS: [Section; 5] = [
-    Section { attribute: "os", element: "OS" },
-    Section { attribute: "graphics", element: "GRAPHICS" },
-    Section { attribute: "cpumodel", element: "CPU_MODEL" },
-    Section { attribute: "raw", element: "RAW" },
-    Section { attribute: "vmgroup", element: "VMGROUP" },
+    Section {
+        attribute: "os",
+        element: "OS",
+    },
+    Section {
+        attribute: "graphics",
+        element: "GRAPHICS",
+    },
+    Section {
+        attribute: "cpumodel",
+        element: "CPU_MODEL",
+    },
+    Section {
+        attribute: "raw",
+        element: "RAW",
+    },
+    Section {
+        attribute: "vmgroup",
+        element: "VMGROUP",
+    },
 ];
 
 /// The arguments whose value the server chooses, or spells in its own way.
-pub(super) const SERVERS_OWN: [&str; 7] =
-    ["uuid", "port", "passwd", "random_passwd", "firmware_secure", "kernel_ds", "initrd_ds"];
+pub(super) const SERVERS_OWN: [&str; 7] = [
+    "uuid",
+    "port",
+    "passwd",
+    "random_passwd",
+    "firmware_secure",
+    "kernel_ds",
+    "initrd_ds",
+];
 
 /// The arguments that the server drops from an update of a section that it has.
 const DROPPED: [&str; 5] = ["port", "random_passwd", "firmware_secure", "kernel_ds", "initrd_ds"];
@@ -64,8 +86,10 @@ impl Section {
 
     /// Whether a block holds just what the template gives; `None` when the inputs do not say.
     pub fn is_the_templates(self, scene: &Scene, block: Value) -> Option<bool> {
-        let mut compared =
-            block.entries().iter().filter(|(argument, value)| !value.is_zero() && !SERVERS_OWN.contains(argument));
+        let mut compared = block
+            .entries()
+            .iter()
+            .filter(|(argument, value)| !value.is_zero() && !SERVERS_OWN.contains(argument));
         compared.try_fold(true, |all, (argument, value)| {
             let given = scene.template.section_value(self.attribute, self.element, argument)?;
             Some(
@@ -89,7 +113,11 @@ pub(super) fn edits(scene: &Scene, attribute: &str) -> Option<Vec<Edit>> {
     // A computed argument of a new block is unknown because nobody set it.
     let is_asked = |argument: &str| !new.get(argument).is_unknown() || !["port", "uuid"].contains(&argument);
     let changed = changed_keys(old, new).filter(|argument| is_asked(argument));
-    Some(changed.map(|argument| edit(scene, section, argument, before.is_empty())).collect())
+    Some(
+        changed
+            .map(|argument| edit(scene, section, argument, before.is_empty()))
+            .collect(),
+    )
 }
 
 /// The release from which the provider sends the block, if this one does not.
@@ -111,8 +139,11 @@ fn removal(scene: &Scene, section: Section) -> Edit {
             .evidence(section.recorded(scene).and_then(|node| scene.cx.quote(node, &[])))
     };
     let may_be_inherited = attribute != "raw" && scene.forgets_inheritance("template_section_names");
-    let template_has =
-        if may_be_inherited { section.is_the_templates(scene, subject.before.at(0)) } else { Some(false) };
+    let template_has = if may_be_inherited {
+        section.is_the_templates(scene, subject.before.at(0))
+    } else {
+        Some(false)
+    };
     let just_appeared = scene.resource.stored().get(attribute).is_empty();
     let draft = match inherited::removal(start(&inherited::RULE), &subject, template_has, &format!("the `{}` section", section.element)) {
         // The configuration cannot have had a block that state lacked until this refresh.
@@ -126,12 +157,18 @@ fn removal(scene: &Scene, section: Section) -> Edit {
         }
         None => start(&EDITED).proven(Cause::Requested).why("The block is no longer in the configuration.").effect(Effect::Update),
     };
-    let keep = (draft.finding.cause != Cause::Requested)
-        .then(|| [copy_block(scene, attribute, subject.before.at(0)), Some(inherited::ignore(attribute))]);
+    let keep = (draft.finding.cause != Cause::Requested).then(|| {
+        [
+            copy_block(scene, attribute, subject.before.at(0)),
+            Some(inherited::ignore(attribute)),
+        ]
+    });
     let draft = draft.fixes(keep.into_iter().flatten().flatten());
     match sent_since(scene, section) {
         Some(_) => Edit::without_call(
-            draft.effect(Effect::Ignored).consequence("This provider never sends it, so the VM keeps the section."),
+            draft
+                .effect(Effect::Ignored)
+                .consequence("This provider never sends it, so the VM keeps the section."),
         )
         .recurs(section.is_read(scene)),
         None => Edit::at(
@@ -149,16 +186,33 @@ fn copy_block(scene: &Scene, attribute: &str, block: Value) -> Option<Fix> {
     let kept = block.entries().iter().filter(|(argument, value)| {
         ["boot", "keymap"].contains(argument) || !value.is_zero() && !["uuid", "port"].contains(argument)
     });
-    let literal = |value: Value| if value.is_null() { Some(quote::hcl("")) } else { scene.cx.literal(value) };
-    let arguments: Vec<_> = kept.map(|(argument, value)| Some((*argument, literal(*value)?))).collect::<Option<_>>()?;
+    let literal = |value: Value| {
+        if value.is_null() {
+            Some(quote::hcl(""))
+        } else {
+            scene.cx.literal(value)
+        }
+    };
+    let arguments: Vec<_> = kept
+        .map(|(argument, value)| Some((*argument, literal(*value)?)))
+        .collect::<Option<_>>()?;
     // Plan text leaves out the arguments that are empty, and an empty keymap is planned as its default.
     let exact = !scene.cx.plan.from_text && !arguments.contains(&("keymap", quote::hcl("")));
-    exact.then(|| Fix::hcl("To keep it, write it in the configuration.", quote::block(attribute, &arguments)))
+    exact.then(|| {
+        Fix::hcl(
+            "To keep it, write it in the configuration.",
+            quote::block(attribute, &arguments),
+        )
+    })
 }
 
 fn edit(scene: &Scene, section: Section, argument: &str, is_new: bool) -> Edit {
     let recorded = section.recorded(scene);
-    let subject = Subject::new(scene, path![section.attribute, 0, argument], recorded.map(|node| key(node, argument)));
+    let subject = Subject::new(
+        scene,
+        path![section.attribute, 0, argument],
+        recorded.map(|node| key(node, argument)),
+    );
     let is_read = section.is_read(scene);
     let exists = recorded.map_or(!is_new || !is_read, |node| node.exists());
     let only_a_new_vm =
@@ -177,7 +231,10 @@ fn edit(scene: &Scene, section: Section, argument: &str, is_new: bool) -> Edit {
     let merges = is_new && ["os", "graphics"].contains(&section.attribute);
     let (draft, recurs) = match subject.element.filter(|element| element.exists()) {
         _ if (is_new || !is_read) && subject.server_has(subject.after) == Some(true) => (
-            subject.already_there(&EDITED, "State does not have it, because the provider did not read this section."),
+            subject.already_there(
+                &EDITED,
+                "State does not have it, because the provider did not read this section.",
+            ),
             false,
         ),
         _ if let Some(draft) = escaped(&subject) => (draft, is_read),
@@ -208,35 +265,49 @@ fn edit(scene: &Scene, section: Section, argument: &str, is_new: bool) -> Edit {
                 is_read,
             )
         }
-        _ => (subject.genuine(&EDITED).consequence(next_boot), is_read && is_mangled(subject.after.str())),
+        _ => (
+            subject.genuine(&EDITED).consequence(next_boot),
+            is_read && is_mangled(subject.after.str()),
+        ),
     };
     Edit::at(Stage::Configure, draft).recurs(recurs)
 }
 
 fn password(subject: &Subject) -> Draft {
     // The server cuts a VNC password to 8 characters, and a SPICE one to 59.
-    let cut = |length| subject.after.text().map(|text| text.chars().take(length).collect::<String>());
+    let cut = |length| {
+        subject
+            .after
+            .text()
+            .map(|text| text.chars().take(length).collect::<String>())
+    };
     let is_set = subject.element.zip(subject.after.text()).map(|(element, text)| {
-        element.text() == text || [8, 59].into_iter().any(|length| cut(length).as_deref() == Some(element.text()))
+        element.text() == text
+            || [8, 59]
+                .into_iter()
+                .any(|length| cut(length).as_deref() == Some(element.text()))
     });
     let draft = subject
         .draft(&PASSWORD)
         .effect(Effect::Update)
         .consequence("Apply writes the password, and the next plan shows it again.");
-    let ignore = Fix::ignore_changes(&["graphics[0].passwd"], "any later change of the password in the configuration");
+    let ignore = Fix::ignore_changes(
+        &["graphics[0].passwd"],
+        "any later change of the password in the configuration",
+    );
     match is_set {
         Some(true) => draft
             .proven(Cause::Provider)
             .effect(Effect::None)
             .why("The VM already has this password. The provider never reads it back.")
             .fix(ignore),
-        Some(false) => {
-            draft.proven(Cause::Requested).why("The configuration asks for a password that the VM does not have.")
-        }
+        Some(false) => draft
+            .proven(Cause::Requested)
+            .why("The configuration asks for a password that the VM does not have."),
         // Plan text withholds the password, so there the VM's having one at all is the best sign.
-        None if subject.element.is_some_and(|element| element.exists()) => {
-            draft.likely(Cause::Provider).why("The VM has a password, and the provider never reads it back.")
-        }
+        None if subject.element.is_some_and(|element| element.exists()) => draft
+            .likely(Cause::Provider)
+            .why("The VM has a password, and the provider never reads it back."),
         None => subject
             .scene
             .asks_for_record(draft.why(

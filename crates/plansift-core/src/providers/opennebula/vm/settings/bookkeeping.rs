@@ -43,9 +43,18 @@ pub(super) fn edit(scene: &Scene, attribute: &str) -> Option<Edit> {
         "hard_shutdown" | "on_disk_change" | "keep_nic_order" | "pending" | "timeout" | "timeouts" => {
             // State lacks a default after an import or an upgrade, and upgrades have changed the default timeout.
             let subject = subject();
-            let written = scene.cx.plan.configuration.entry(scene.resource).get("expressions").has(attribute);
+            let written = scene
+                .cx
+                .plan
+                .configuration
+                .entry(scene.resource)
+                .get("expressions")
+                .has(attribute);
             let is_default = !written
-                && matches!((attribute, subject.after.str()), ("on_disk_change", "swap") | ("timeout", "3" | "20"));
+                && matches!(
+                    (attribute, subject.after.str()),
+                    ("on_disk_change", "swap") | ("timeout", "3" | "20")
+                );
             let draft = match is_default {
                 true => subject.draft(&OPTION).cause(Cause::Provider, subject.before.is_null()),
                 false => subject.draft(&OPTION).proven(Cause::Requested),

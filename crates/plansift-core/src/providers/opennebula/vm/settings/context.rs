@@ -39,23 +39,36 @@ static READ_BACK: Rule = Rule {
 /// Whether the server's text for a key can be compared with the configuration's: it expands variables, encrypts the
 /// password, turns file references into paths, and derives the network's keys.
 pub(super) fn is_comparable(name: &str, configured: &str) -> bool {
-    let derived =
-        ["PASSWORD", "FILES_DS", "DISK_ID", "TARGET", "ONEGATE_ENDPOINT", "VMID", "VROUTER_KEEPALIVED_PASSWORD"];
+    let derived = [
+        "PASSWORD",
+        "FILES_DS",
+        "DISK_ID",
+        "TARGET",
+        "ONEGATE_ENDPOINT",
+        "VMID",
+        "VROUTER_KEEPALIVED_PASSWORD",
+    ];
     !configured.contains('$') && !is_network_key(name) && !derived.iter().any(|key| key.eq_ignore_ascii_case(name))
 }
 
 fn is_network_key(name: &str) -> bool {
-    let number =
-        name.get(..3).filter(|start| start.eq_ignore_ascii_case("ETH")).and_then(|_| name[3..].split_once('_'));
+    let number = name
+        .get(..3)
+        .filter(|start| start.eq_ignore_ascii_case("ETH"))
+        .and_then(|_| name[3..].split_once('_'));
     number.is_some_and(|(number, _)| number.parse::<u32>().is_ok())
 }
 
 pub(super) fn edits(scene: &Scene) -> Vec<Edit> {
     let (before, after) = scene.sides("context");
     if after.is_unknown() {
-        let draft =
-            Subject::new(scene, path!["context"], None).genuine(&EDITED).title("`context` is known only after apply");
-        return vec![Edit::at(Stage::Configure, draft.consequence("Apply writes the context."))];
+        let draft = Subject::new(scene, path!["context"], None)
+            .genuine(&EDITED)
+            .title("`context` is known only after apply");
+        return vec![Edit::at(
+            Stage::Configure,
+            draft.consequence("Apply writes the context."),
+        )];
     }
     let changed = changed_keys(before, after);
     changed.map(|name| edit(scene, name)).collect()
@@ -75,7 +88,9 @@ fn edit(scene: &Scene, name: &str) -> Edit {
     let subject = Subject::new(
         scene,
         path!["context", name],
-        scene.machine_template().map(|template| key(template.child("CONTEXT"), name)),
+        scene
+            .machine_template()
+            .map(|template| key(template.child("CONTEXT"), name)),
     );
     if (since::CONTEXT_READ..since::CONTEXT_UNREAD).contains(&scene.version)
         && (subject.after.is_null() || subject.after.str().contains('$'))
@@ -91,18 +106,29 @@ fn edit(scene: &Scene, name: &str) -> Edit {
         return not_sent(&subject, "0.4.0", false);
     }
     let (whole_before, whole_after) = scene.sides("context");
-    let compare = |value| subject.server_has(value).filter(|_| is_comparable(name, crate::value::Value::str(value)));
+    let compare = |value| {
+        subject
+            .server_has(value)
+            .filter(|_| is_comparable(name, crate::value::Value::str(value)))
+    };
     let (has_planned, has_old) = (compare(subject.after), compare(subject.before));
     let on_server = subject.element.map(|element| element.exists());
-    let requested =
-        |rule| subject.draft(rule).cause(Cause::Requested, on_server.is_some()).why("The configuration asks for it.");
+    let requested = |rule| {
+        subject
+            .draft(rule)
+            .cause(Cause::Requested, on_server.is_some())
+            .why("The configuration asks for it.")
+    };
 
     let draft = match has_context(scene) {
         _ if has_planned == Some(true) => subject.already_there(&EDITED, "The provider never reads the context."),
-        _ if whole_after.is_empty() => {
-            ignored(requested(&OVERRIDE), "The server never removes a whole context, so the VM keeps every key.")
-                .fix(Fix::advice("Keep at least one key in `context`; the others are then removed."))
-        }
+        _ if whole_after.is_empty() => ignored(
+            requested(&OVERRIDE),
+            "The server never removes a whole context, so the VM keeps every key.",
+        )
+        .fix(Fix::advice(
+            "Keep at least one key in `context`; the others are then removed.",
+        )),
         Some(true) if subject.before.is_null() && (whole_before.is_empty() || on_server == Some(true)) => {
             overriding(&subject, requested(&OVERRIDE), name)
         }
@@ -162,7 +188,9 @@ fn overriding(subject: &Subject, draft: Draft, name: &str) -> Draft {
     let present = cx
         .literal(crate::value::Value::Text(element.text()))
         .filter(|_| !draft.secret && is_comparable(name, element.text()));
-    let fix = present
-        .map_or_else(|| Fix::advice(summary), |value| Fix::hcl(summary, format!("{} = {value}", quote::hcl(name))));
+    let fix = present.map_or_else(
+        || Fix::advice(summary),
+        |value| Fix::hcl(summary, format!("{} = {value}", quote::hcl(name))),
+    );
     ignored(draft, "The VM already has this key, from its template. The provider sends it twice, and the server keeps the old value.").fix(fix)
 }

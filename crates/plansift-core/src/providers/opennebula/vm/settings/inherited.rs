@@ -28,9 +28,18 @@ pub(super) fn value(subject: &Subject, attribute: &str) -> Option<Draft> {
     let template = scene.template.value(attribute);
     // The server expands the variables in a scheduling rule.
     let has = template.map(|value| value == subject.before.str() || value.contains('$'));
-    let draft = removal(subject.draft_with(&RULE, template), subject, has, &format!("`{attribute}`"))?;
+    let draft = removal(
+        subject.draft_with(&RULE, template),
+        subject,
+        has,
+        &format!("`{attribute}`"),
+    )?;
     let draft = draft.consequence("Apply erases it from the VM.");
-    Some(draft.fixes(adopt(subject, attribute, "To keep it, write it in the configuration.")).fix(ignore(attribute)))
+    Some(
+        draft
+            .fixes(adopt(subject, attribute, "To keep it, write it in the configuration."))
+            .fix(ignore(attribute)),
+    )
 }
 
 /// Completes the finding for a removal, given whether the template has what is removed. Nothing if it does not.
@@ -45,5 +54,8 @@ pub(super) fn removal(draft: Draft, subject: &Subject, template_has: Option<bool
 }
 
 pub(super) fn ignore(attribute: &str) -> Fix {
-    Fix::ignore_changes(&[attribute], "every later edit to it, in the configuration or on the server")
+    Fix::ignore_changes(
+        &[attribute],
+        "every later edit to it, in the configuration or on the server",
+    )
 }

@@ -24,7 +24,14 @@ use crate::sheet::{Draft, Parties, Rule};
 use crate::value::{Node, Path, Value};
 
 pub(super) fn rules() -> impl Iterator<Item = &'static Rule> {
-    let groups = [blocks::RULES, bookkeeping::RULES, context::RULES, sections::RULES, single::RULES, tags::RULES];
+    let groups = [
+        blocks::RULES,
+        bookkeeping::RULES,
+        context::RULES,
+        sections::RULES,
+        single::RULES,
+        tags::RULES,
+    ];
     groups.into_iter().flatten().copied().chain([
         &inherited::RULE,
         &lock::RULE,
@@ -56,7 +63,9 @@ pub(super) enum Stage {
 impl Stage {
     pub const ALL: [Self; 11] = {
         use Stage::*;
-        [Replan, Unlock, Rename, Chmod, Chown, Notes, Disks, Nics, Resize, Configure, Lock]
+        [
+            Replan, Unlock, Rename, Chmod, Chown, Notes, Disks, Nics, Resize, Configure, Lock,
+        ]
     };
 
     /// The kind of device that a step for devices starts with.
@@ -78,19 +87,33 @@ pub(super) struct Edit {
 
 impl Edit {
     pub fn at(stage: Stage, draft: Draft) -> Self {
-        Self { stage: Some(stage), ..Self::without_call(draft) }
+        Self {
+            stage: Some(stage),
+            ..Self::without_call(draft)
+        }
     }
 
     fn without_call(draft: Draft) -> Self {
-        Self { draft, stage: None, recurs: Some(false), refusal: None }
+        Self {
+            draft,
+            stage: None,
+            recurs: Some(false),
+            refusal: None,
+        }
     }
 
     fn recurs(self, recurs: impl Into<Option<bool>>) -> Self {
-        Self { recurs: recurs.into(), ..self }
+        Self {
+            recurs: recurs.into(),
+            ..self
+        }
     }
 
     fn refused(self, reason: &str) -> Self {
-        Self { refusal: Some(reason.to_owned()), ..self }
+        Self {
+            refusal: Some(reason.to_owned()),
+            ..self
+        }
     }
 }
 
@@ -127,7 +150,9 @@ pub(super) fn never_settling(scene: &Scene, template: &Template) -> Vec<String> 
     let password = after.get("graphics").at(0).get("passwd");
     if !password.is_empty()
         && !matches!(password, Value::Hidden)
-        && template.section_value("graphics", "GRAPHICS", "type").is_none_or(str::is_empty)
+        && template
+            .section_value("graphics", "GRAPHICS", "type")
+            .is_none_or(str::is_empty)
     {
         notes.push("The provider never reads `graphics.passwd` back, so later plans show it as added.".to_owned());
     }
@@ -171,9 +196,16 @@ impl<'s, 'a> Subject<'s, 'a> {
 
     fn draft_with(&self, rule: &'static Rule, template: Option<&str>) -> Draft {
         let cx = self.scene.cx;
-        let server =
-            self.element.map(|element| if element.exists() { Value::Text(element.text()) } else { Value::Null });
-        let parties = Parties::planned(self.before, self.after).server(server).template(template.map(Value::Text));
+        let server = self.element.map(|element| {
+            if element.exists() {
+                Value::Text(element.text())
+            } else {
+                Value::Null
+            }
+        });
+        let parties = Parties::planned(self.before, self.after)
+            .server(server)
+            .template(template.map(Value::Text));
         let draft = Draft::new(rule, Source::Plan, self.path.clone()).values(cx, parties);
         let name = Step::join(&self.path);
         let short = |value: Value| {
@@ -186,7 +218,9 @@ impl<'s, 'a> Subject<'s, 'a> {
             (Some(before), Some(after)) => format!("`{name}`: from {before} to {after}"),
             _ => format!("`{name}` changes"),
         };
-        draft.title(title).evidence(self.element.and_then(|element| cx.quote(element, &[])))
+        draft
+            .title(title)
+            .evidence(self.element.and_then(|element| cx.quote(element, &[])))
     }
 
     /// Whether the server has a value; `None` without a record, or for a value that the plan withholds.
@@ -212,7 +246,11 @@ impl<'s, 'a> Subject<'s, 'a> {
             "The configuration asks for it."
         };
         let draft = self.draft(rule).cause(cause, proven).why(why).effect(Effect::Update);
-        if proven { draft } else { self.scene.asks_for_record(draft) }
+        if proven {
+            draft
+        } else {
+            self.scene.asks_for_record(draft)
+        }
     }
 
     /// The finding for a value that state lacks although the server has it.

@@ -28,9 +28,19 @@ struct Refresh<'s, 'a> {
 }
 
 pub(in super::super) fn refreshed(scene: &Scene) -> Vec<Draft> {
-    let Some(drift) = scene.resource.drift else { return Vec::new() };
-    let refresh = Refresh { scene, stored: drift.stored, read: drift.read };
-    refresh.differing(path![]).into_iter().flat_map(|attribute| refresh.attribute(attribute)).collect()
+    let Some(drift) = scene.resource.drift else {
+        return Vec::new();
+    };
+    let refresh = Refresh {
+        scene,
+        stored: drift.stored,
+        read: drift.read,
+    };
+    refresh
+        .differing(path![])
+        .into_iter()
+        .flat_map(|attribute| refresh.attribute(attribute))
+        .collect()
 }
 
 impl<'a> Refresh<'_, 'a> {
@@ -110,7 +120,10 @@ impl<'a> Refresh<'_, 'a> {
     }
 
     fn power(&self, attribute: &str) -> Draft {
-        let power = Power::of(self.read.get("state").int().unwrap_or(3), self.read.get("lcmstate").int().unwrap_or(3));
+        let power = Power::of(
+            self.read.get("state").int().unwrap_or(3),
+            self.read.get("lcmstate").int().unwrap_or(3),
+        );
         let draft = self
             .drift(path![attribute])
             .title(format!("The VM is now {}", power.words()))
@@ -118,7 +131,11 @@ impl<'a> Refresh<'_, 'a> {
         let told_elsewhere = attribute == "lcmstate" && self.stored.get("state") != self.read.get("state")
             || self.read.get("state").str() == "6";
         let draft = draft.echo(told_elsewhere);
-        if power == Power::Running { draft } else { draft.consequence("Apply does not start it.") }
+        if power == Power::Running {
+            draft
+        } else {
+            draft.consequence("Apply does not start it.")
+        }
     }
 
     fn all_tags(&self, tag: &str) -> Draft {
@@ -126,9 +143,9 @@ impl<'a> Refresh<'_, 'a> {
         let mirrors = !equal_but_for_zeros(self.stored.get("tags").get(tag), self.read.get("tags").get(tag));
         let (stored, read) = (self.stored.get("tags_all"), self.read.get("tags_all"));
         match () {
-            () if mirrors => {
-                self.artefact(&tags::MIRROR, path, Cause::Computed, "It repeats the change to `tags`.").echo(true)
-            }
+            () if mirrors => self
+                .artefact(&tags::MIRROR, path, Cause::Computed, "It repeats the change to `tags`.")
+                .echo(true),
             () if !stored.has(tag) || !read.has(tag) => self.artefact(
                 &tags::MIRROR,
                 path,
@@ -174,8 +191,13 @@ impl<'a> Refresh<'_, 'a> {
                 _ if !self.stored.get(attribute).at(0).has(argument)
                     || self.stored.walk(&path).is_null() && self.stored.get("template_section_names").is_null() =>
                 {
-                    self.artefact(&bookkeeping::SNAPSHOT, path, Cause::Provider, "An older provider did not read it.")
-                        .likely(Cause::Provider)
+                    self.artefact(
+                        &bookkeeping::SNAPSHOT,
+                        path,
+                        Cause::Provider,
+                        "An older provider did not read it.",
+                    )
+                    .likely(Cause::Provider)
                 }
                 _ => self.drift(path),
             }

@@ -50,44 +50,78 @@ const RESERVED_VALUES: &[&str] = &[
 
 /// Whether the server takes a section of this name out of the user template when it makes a VM.
 pub(super) fn is_reserved(name: &str) -> bool {
-    RESERVED_SECTIONS.iter().any(|reserved| reserved.eq_ignore_ascii_case(name))
+    RESERVED_SECTIONS
+        .iter()
+        .any(|reserved| reserved.eq_ignore_ascii_case(name))
 }
 
 /// The same for a single value.
 pub(super) fn is_reserved_value(name: &str) -> bool {
-    RESERVED_VALUES.iter().any(|reserved| reserved.eq_ignore_ascii_case(name))
+    RESERVED_VALUES
+        .iter()
+        .any(|reserved| reserved.eq_ignore_ascii_case(name))
 }
 
 /// Whether state holds a section whose copy may have no effect, which only the VM's record can tell.
 pub(in super::super) fn may_be_stale(scene: &Scene) -> bool {
-    scene.resource.before.get("template_section").items().iter().any(|section| is_reserved(section.get("name").str()))
+    scene
+        .resource
+        .before
+        .get("template_section")
+        .items()
+        .iter()
+        .any(|section| is_reserved(section.get("name").str()))
 }
 
 /// The block of a list that has the same name as this one.
 pub(super) fn namesake<'a>(list: Value<'a>, block: Value) -> Option<Value<'a>> {
-    list.items().iter().copied().find(|other| other.get("name").str().eq_ignore_ascii_case(block.get("name").str()))
+    list.items()
+        .iter()
+        .copied()
+        .find(|other| other.get("name").str().eq_ignore_ascii_case(block.get("name").str()))
 }
 
 /// A reserved section as the VM really has it, and whether that is what the block asks. `None` without a record.
 pub(super) fn in_effect<'a>(scene: &Scene<'a>, block: Value) -> Option<(Node<'a>, bool)> {
     let (name, record) = (block.get("name").str(), scene.record?);
-    let holder = record.child(if name.eq_ignore_ascii_case("BACKUP_CONFIG") { "BACKUPS" } else { "TEMPLATE" });
-    let sections = || holder.children().filter(|section| section.name().eq_ignore_ascii_case(name));
-    let fits = |section: &Node| {
-        block
-            .get("elements")
-            .entries()
-            .iter()
-            .all(|(name, value)| value.text().is_some_and(|text| same_text(key(*section, name).text(), text)))
+    let holder = record.child(if name.eq_ignore_ascii_case("BACKUP_CONFIG") {
+        "BACKUPS"
+    } else {
+        "TEMPLATE"
+    });
+    let sections = || {
+        holder
+            .children()
+            .filter(|section| section.name().eq_ignore_ascii_case(name))
     };
-    Some(sections().find(fits).map_or((sections().next().unwrap_or_default(), false), |section| (section, true)))
+    let fits = |section: &Node| {
+        block.get("elements").entries().iter().all(|(name, value)| {
+            value
+                .text()
+                .is_some_and(|text| same_text(key(*section, name).text(), text))
+        })
+    };
+    Some(
+        sections()
+            .find(fits)
+            .map_or((sections().next().unwrap_or_default(), false), |section| {
+                (section, true)
+            }),
+    )
 }
 
 /// The keys that a block sets, with a section's values for them.
 pub(super) fn as_elements<'a>(scene: &Scene<'a>, section: Node<'a>, block: Value<'a>) -> Value<'a> {
-    let entries =
-        block.get("elements").entries().iter().map(|(name, _)| (*name, Value::Text(key(section, name).text())));
-    if section.exists() { Value::Map(Map::new(scene.arena.alloc_slice_fill_iter(entries))) } else { Value::Null }
+    let entries = block
+        .get("elements")
+        .entries()
+        .iter()
+        .map(|(name, _)| (*name, Value::Text(key(section, name).text())));
+    if section.exists() {
+        Value::Map(Map::new(scene.arena.alloc_slice_fill_iter(entries)))
+    } else {
+        Value::Null
+    }
 }
 
 pub(super) fn edits(scene: &Scene) -> Vec<Edit> {
@@ -101,7 +135,13 @@ pub(super) fn edits(scene: &Scene) -> Vec<Edit> {
     {
         let name = block.get("name").str();
         let old = namesake(before, *block).unwrap_or_default();
-        if after.items().iter().filter(|other| other.get("name").str().eq_ignore_ascii_case(name)).count() > 1 {
+        if after
+            .items()
+            .iter()
+            .filter(|other| other.get("name").str().eq_ignore_ascii_case(name))
+            .count()
+            > 1
+        {
             edits.push(repeated(scene, index, *block));
         } else if is_reserved(name) {
             edits.push(Edit::at(Stage::Notes, reserved(scene, index, old, *block)));
@@ -135,8 +175,11 @@ pub(super) fn edits(scene: &Scene) -> Vec<Edit> {
 }
 
 fn whole(scene: &Scene, rule: &'static Rule, index: usize, old: Value, new: Value) -> Draft {
-    let (block, change) =
-        if new.is_null() { (old, "is removed") } else { (new, if old.is_null() { "is added" } else { "is edited" }) };
+    let (block, change) = if new.is_null() {
+        (old, "is removed")
+    } else {
+        (new, if old.is_null() { "is added" } else { "is edited" })
+    };
     let draft = Draft::new(rule, Source::Plan, path!["template_section", index])
         .values(scene.cx, Parties::planned(old.get("elements"), new.get("elements")));
     draft.title(format!("Section `{}` {change}", scene.cx.show(block.get("name"))))
@@ -144,17 +187,29 @@ fn whole(scene: &Scene, rule: &'static Rule, index: usize, old: Value, new: Valu
 
 fn repeated(scene: &Scene, index: usize, block: Value) -> Edit {
     let name = block.get("name").str();
-    let holders = scene.record.into_iter().flat_map(|record| [record.child("USER_TEMPLATE"), record.child("TEMPLATE")]);
-    let mut sections = holders.flat_map(Node::children).filter(|section| section.name().eq_ignore_ascii_case(name));
+    let holders = scene
+        .record
+        .into_iter()
+        .flat_map(|record| [record.child("USER_TEMPLATE"), record.child("TEMPLATE")]);
+    let mut sections = holders
+        .flat_map(Node::children)
+        .filter(|section| section.name().eq_ignore_ascii_case(name));
     let is_there = sections.any(|section| as_elements(scene, section, block) == block.get("elements"));
-    let draft = whole(scene, &REPEATED, index, Value::Null, block)
-        .cause(if is_there { Cause::Provider } else { Cause::Requested }, scene.record.is_some());
+    let draft = whole(scene, &REPEATED, index, Value::Null, block).cause(
+        if is_there { Cause::Provider } else { Cause::Requested },
+        scene.record.is_some(),
+    );
     let draft = draft
         .effect(Effect::Ignored)
         .why("Another block has the same name, and the provider reads and writes only one section of a name.");
     let draft = draft.consequence("Apply leaves only one of them in the user template, and the difference returns.");
-    Edit::at(Stage::Notes, draft.fix(Fix::advice("Merge the blocks into one, or give each a name of its own.")))
-        .recurs(true)
+    Edit::at(
+        Stage::Notes,
+        draft.fix(Fix::advice(
+            "Merge the blocks into one, or give each a name of its own.",
+        )),
+    )
+    .recurs(true)
 }
 
 /// The two stages that a plan shows: already applied, and about to be ignored.
@@ -193,8 +248,9 @@ fn reserved(scene: &Scene, index: usize, old: Value, block: Value) -> Draft {
 /// The fix for a reserved section: the block that does reach the VM, where the provider has one.
 pub(super) fn reaching_block(scene: &Scene, block: Value) -> Option<Fix> {
     let name = block.get("name").str().to_uppercase();
-    let Some(section) =
-        super::blocks::SECTIONS.into_iter().find(|section| section.element == name && section.attribute != "vmgroup")
+    let Some(section) = super::blocks::SECTIONS
+        .into_iter()
+        .find(|section| section.element == name && section.attribute != "vmgroup")
     else {
         return Some(Fix::advice(
             "Put the section in the VM's template, where new VMs get it, and change this VM with `onevm updateconf`.",
@@ -210,19 +266,28 @@ pub(super) fn reaching_block(scene: &Scene, block: Value) -> Option<Fix> {
         section.attribute
     );
     let literal = |argument: &'static str| {
-        let (_, value) =
-            block.get("elements").entries().iter().find(|(name, _)| name.eq_ignore_ascii_case(argument))?;
+        let (_, value) = block
+            .get("elements")
+            .entries()
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(argument))?;
         Some((argument, scene.cx.literal(*value)?))
     };
     let is_plain_raw = name == "RAW"
         && block.get("elements").entries().len() == 2
         && !matches!(block.get("elements"), Value::Secret(_));
-    Some(match [literal("type"), literal("data")].into_iter().collect::<Option<Vec<_>>>().filter(|_| is_plain_raw) {
-        Some(arguments) => Fix::hcl(summary, quote::block("raw", &arguments)).caution(
-            "The VM must be running, and feels the change at its next boot. Only an administrator may set it.",
-        ),
-        None => Fix::advice(summary),
-    })
+    Some(
+        match [literal("type"), literal("data")]
+            .into_iter()
+            .collect::<Option<Vec<_>>>()
+            .filter(|_| is_plain_raw)
+        {
+            Some(arguments) => Fix::hcl(summary, quote::block("raw", &arguments)).caution(
+                "The VM must be running, and feels the change at its next boot. Only an administrator may set it.",
+            ),
+            None => Fix::advice(summary),
+        },
+    )
 }
 
 /// A section with a name of the user's own: one finding if it is new, and otherwise one for each key that changes.
@@ -234,7 +299,9 @@ fn elements(scene: &Scene, index: usize, old: Value, block: Value) -> Vec<Edit> 
     if old.is_null() || after.is_unknown() {
         let draft =
             whole(scene, &EDITED, index, old, block).evidence(section.and_then(|section| scene.cx.quote(section, &[])));
-        let draft = draft.effect(Effect::Update).consequence("Apply writes the section in place.");
+        let draft = draft
+            .effect(Effect::Update)
+            .consequence("Apply writes the section in place.");
         return vec![Edit::at(
             Stage::Notes,
             match section {
@@ -245,7 +312,9 @@ fn elements(scene: &Scene, index: usize, old: Value, block: Value) -> Vec<Edit> 
                 _ if stored.is_some() && old.is_null() => {
                     draft.proven(Cause::Drift).why("It was removed on the server.")
                 }
-                _ => draft.cause(Cause::Requested, section.is_some()).why("The configuration asks for it."),
+                _ => draft
+                    .cause(Cause::Requested, section.is_some())
+                    .why("The configuration asks for it."),
             },
         )];
     }
@@ -260,14 +329,23 @@ fn elements(scene: &Scene, index: usize, old: Value, block: Value) -> Vec<Edit> 
         };
         let drifted = stored.is_some_and(|stored| stored.get("elements").get(name) != subject.before);
         let draft = escaped(&subject).unwrap_or_else(|| {
-            let draft = subject.draft(&EDITED).effect(Effect::Update).consequence("Apply writes the section in place.");
+            let draft = subject
+                .draft(&EDITED)
+                .effect(Effect::Update)
+                .consequence("Apply writes the section in place.");
             if drifted {
                 draft.proven(Cause::Drift).why("It was changed on the server.")
             } else {
-                draft.cause(Cause::Requested, section.is_some()).why("The configuration asks for it.")
+                draft
+                    .cause(Cause::Requested, section.is_some())
+                    .why("The configuration asks for it.")
             }
         });
-        let title = format!("Section `{}`: `{}` changes", scene.cx.show(block.get("name")), scene.cx.show_text(name));
+        let title = format!(
+            "Section `{}`: `{}` changes",
+            scene.cx.show(block.get("name")),
+            scene.cx.show_text(name)
+        );
         Edit::at(Stage::Notes, draft.title(title)).recurs(is_mangled(subject.after.str()))
     };
     changed_keys(before, after).map(edit).collect()

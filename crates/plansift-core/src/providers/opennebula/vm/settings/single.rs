@@ -77,7 +77,13 @@ pub(super) fn place<'a>(scene: &Scene<'a>, attribute: &str) -> Option<(Option<No
     let (element, stage): (&dyn Fn(Node<'a>) -> Node<'a>, _) = match attribute {
         "name" => (&|vm| vm.child("NAME"), Stage::Rename),
         "permissions" => (
-            &|vm| Node::new("PERMISSIONS", scene.arena.alloc_str(&permissions(vm).unwrap_or_default()), &[]),
+            &|vm| {
+                Node::new(
+                    "PERMISSIONS",
+                    scene.arena.alloc_str(&permissions(vm).unwrap_or_default()),
+                    &[],
+                )
+            },
             Stage::Chmod,
         ),
         "group" => (&|vm| vm.child("GNAME"), Stage::Chown),
@@ -109,7 +115,10 @@ pub(super) fn edit(scene: &Scene, attribute: &str) -> Option<Edit> {
 
 /// Advice to make the configuration say what the server has.
 pub(super) fn adopt(subject: &Subject, attribute: &str, summary: &str) -> Option<Fix> {
-    Some(Fix::hcl(summary, format!("{attribute} = {}", subject.scene.cx.literal(subject.before)?)))
+    Some(Fix::hcl(
+        summary,
+        format!("{attribute} = {}", subject.scene.cx.literal(subject.before)?),
+    ))
 }
 
 fn rights(subject: &Subject) -> Edit {
@@ -119,11 +128,17 @@ fn rights(subject: &Subject) -> Edit {
             .proven(Cause::Provider)
             .effect(Effect::None)
             .why("These are the same permissions. The provider drops the leading zero when it reads them.");
-        Edit::at(Stage::Chmod, draft.consequence("Apply sets what is already set, and the difference returns."))
-            .recurs(true)
+        Edit::at(
+            Stage::Chmod,
+            draft.consequence("Apply sets what is already set, and the difference returns."),
+        )
+        .recurs(true)
     } else {
-        Edit::at(Stage::Chmod, subject.genuine(&EDITED).consequence("Apply sets the permissions."))
-            .recurs(subject.after.str().starts_with('0'))
+        Edit::at(
+            Stage::Chmod,
+            subject.genuine(&EDITED).consequence("Apply sets the permissions."),
+        )
+        .recurs(subject.after.str().starts_with('0'))
     };
     // The record spells them as nine flags.
     edit.draft.finding.evidence.clear();
@@ -132,7 +147,10 @@ fn rights(subject: &Subject) -> Edit {
 
 fn group(subject: &Subject) -> Edit {
     if subject.after.is_empty() {
-        let draft = subject.draft(&EDITED).proven(Cause::Requested).why("The configuration no longer names a group.");
+        let draft = subject
+            .draft(&EDITED)
+            .proven(Cause::Requested)
+            .why("The configuration no longer names a group.");
         let draft = draft.fixes(adopt(subject, "group", "Keep naming a group."));
         return Edit::at(Stage::Chown, draft).refused("the provider looks up a group with no name");
     }
@@ -153,12 +171,17 @@ fn capacity(subject: &Subject, attribute: &str) -> Edit {
         Some(size) if attribute == "memory" && !value.holds_secret() => quote::mebibytes(size),
         _ => scene.cx.show(value),
     };
-    let title = format!("`{attribute}`: from {} to {}", show(subject.before), show(subject.after));
+    let title = format!(
+        "`{attribute}`: from {} to {}",
+        show(subject.before),
+        show(subject.after)
+    );
     if scene.version < since::RESIZE {
         return not_sent(subject, "0.5.0", false);
     }
-    let pinned =
-        scene.machine_template().is_some_and(|template| !["", "NONE"].contains(&template.str("TOPOLOGY/PIN_POLICY")));
+    let pinned = scene
+        .machine_template()
+        .is_some_and(|template| !["", "NONE"].contains(&template.str("TOPOLOGY/PIN_POLICY")));
     let overwritten = pinned && attribute == "cpu";
     let draft = match overwritten {
         true => subject
@@ -169,16 +192,25 @@ fn capacity(subject: &Subject, attribute: &str) -> Edit {
     };
     let unasked = overwritten || draft.finding.cause == Cause::Drift;
     let draft = draft.title(title).fixes(
-        adopt(subject, attribute, "To keep the server's value, and avoid the restart, write it in the configuration.")
-            .filter(|_| unasked && subject.before.int() != Some(-1)),
+        adopt(
+            subject,
+            attribute,
+            "To keep the server's value, and avoid the restart, write it in the configuration.",
+        )
+        .filter(|_| unasked && subject.before.int() != Some(-1)),
     );
     let before = scene.resource.before;
-    let state = scene.record.and_then(|record| record.int("STATE")).or(before.get("state").int());
+    let state = scene
+        .record
+        .and_then(|record| record.int("STATE"))
+        .or(before.get("state").int());
     let draft = match Power::of(state.unwrap_or(3), 3) {
-        Power::Off | Power::Undeployed => {
-            draft.effect(Effect::Update).consequence("Apply resizes the VM, which is off and stays off.")
-        }
-        _ => draft.effect(Effect::Restart).consequence("Apply powers the VM off, resizes it and starts it again."),
+        Power::Off | Power::Undeployed => draft
+            .effect(Effect::Update)
+            .consequence("Apply resizes the VM, which is off and stays off."),
+        _ => draft
+            .effect(Effect::Restart)
+            .consequence("Apply powers the VM off, resizes it and starts it again."),
     };
     Edit::at(Stage::Resize, draft).recurs(overwritten)
 }
@@ -188,7 +220,9 @@ pub(super) fn not_sent(subject: &Subject, release: &str, is_read: bool) -> Edit 
     let draft = subject
         .genuine(&NOT_SENT)
         .effect(Effect::Ignored)
-        .fix(Fix::advice(format!("Upgrade the provider to {release} or later before you apply.")));
+        .fix(Fix::advice(format!(
+            "Upgrade the provider to {release} or later before you apply."
+        )));
     let afterwards = if is_read {
         "The next plan shows the change again."
     } else {
@@ -199,7 +233,11 @@ pub(super) fn not_sent(subject: &Subject, release: &str, is_read: bool) -> Edit 
 
 fn note(subject: &Subject, attribute: &str) -> Edit {
     let scene = subject.scene;
-    let is_read = !scene.resource.before.get("template_tags").has(&attribute.to_uppercase());
+    let is_read = !scene
+        .resource
+        .before
+        .get("template_tags")
+        .has(&attribute.to_uppercase());
     let expanded = attribute == "sched_requirements"
         && subject.after.str().contains('$')
         && !subject.before.is_empty()
@@ -212,13 +250,18 @@ fn note(subject: &Subject, attribute: &str) -> Edit {
             .likely(Cause::Computed)
             .effect(Effect::Update)
             .why("The server expanded the variable when it made the VM.");
-        draft.consequence("Apply stores the rule with the variable unexpanded.").fixes(adopt(
-            subject,
-            attribute,
-            "Write the expanded rule in the configuration.",
-        ))
+        draft
+            .consequence("Apply stores the rule with the variable unexpanded.")
+            .fixes(adopt(
+                subject,
+                attribute,
+                "Write the expanded rule in the configuration.",
+            ))
     } else if !is_read && subject.server_has(subject.after) == Some(true) {
-        subject.already_there(&EDITED, "The provider does not read a value that the template also sets.")
+        subject.already_there(
+            &EDITED,
+            "The provider does not read a value that the template also sets.",
+        )
     } else {
         subject.genuine(&EDITED).consequence(if attribute == "description" {
             "Apply writes it in place."
@@ -239,7 +282,10 @@ fn note(subject: &Subject, attribute: &str) -> Edit {
 
 /// A text that differs only by what the provider does to its backslashes.
 pub(super) fn escaped(subject: &Subject) -> Option<Draft> {
-    let (read, configured) = (subject.before.text()?, subject.after.text().filter(|text| is_mangled(text))?);
+    let (read, configured) = (
+        subject.before.text()?,
+        subject.after.text().filter(|text| is_mangled(text))?,
+    );
     let bare = |text: &str| text.replace("\\t", "t").replace('\t', "t").replace('\\', "");
     (bare(read) == bare(configured) || same_text(read, configured)).then(|| {
         let draft = subject
@@ -251,6 +297,8 @@ pub(super) fn escaped(subject: &Subject) -> Option<Draft> {
         );
         draft
             .consequence("Apply writes the text again, and the difference returns.")
-            .fix(Fix::advice("Store the text as base64, or do without backslashes and tabs."))
+            .fix(Fix::advice(
+                "Store the text as base64, or do without backslashes and tabs.",
+            ))
     })
 }

@@ -52,7 +52,11 @@ pub(super) fn edits(scene: &Scene, attribute: &str) -> Vec<Edit> {
     }
     let changed = changed_keys(before, after);
     let edit = |tag: &str| {
-        let subject = Subject::new(scene, path![attribute, tag], scene.user_template().map(|notes| key(notes, tag)));
+        let subject = Subject::new(
+            scene,
+            path![attribute, tag],
+            scene.user_template().map(|notes| key(notes, tag)),
+        );
         let mirrors = attribute == "tags_all" && !equal_but_for_zeros(tags.0.get(tag), tags.1.get(tag));
         match () {
             () if mirrors => Edit::at(Stage::Notes, mirror(subject.draft(&MIRROR))),
@@ -66,7 +70,11 @@ pub(super) fn edits(scene: &Scene, attribute: &str) -> Vec<Edit> {
 }
 
 fn mirror(draft: Draft) -> Draft {
-    draft.proven(Cause::Computed).effect(Effect::None).echo(true).why("It repeats the change to `tags`.")
+    draft
+        .proven(Cause::Computed)
+        .effect(Effect::None)
+        .echo(true)
+        .why("It repeats the change to `tags`.")
 }
 
 fn unknown(subject: &Subject, attribute: &str) -> Edit {
@@ -94,19 +102,27 @@ fn unknown(subject: &Subject, attribute: &str) -> Edit {
 fn one(subject: &Subject, attribute: &str, tag: &str) -> Edit {
     let scene = subject.scene;
     if sections::is_reserved_value(tag) && !subject.after.is_empty() {
-        let real =
-            Subject::new(scene, subject.path.clone(), scene.machine_template().map(|template| key(template, tag)));
+        let real = Subject::new(
+            scene,
+            subject.path.clone(),
+            scene.machine_template().map(|template| key(template, tag)),
+        );
         let draft = match real.server_has(real.after) {
-            Some(true) => {
-                real.already_there(&RESERVED, "The server moved it to where the provider does not look for tags.")
-            }
+            Some(true) => real.already_there(
+                &RESERVED,
+                "The server moved it to where the provider does not look for tags.",
+            ),
             known => {
                 let draft = real
                     .draft(&RESERVED)
                     .effect(Effect::Ignored)
                     .why("The server takes this name from the tags only when it makes the VM.");
                 let draft = draft.consequence("Apply writes a copy that has no effect, and the next plan looks clean.");
-                if known.is_some() { draft.proven(Cause::Requested) } else { scene.asks_for_record(draft) }
+                if known.is_some() {
+                    draft.proven(Cause::Requested)
+                } else {
+                    scene.asks_for_record(draft)
+                }
             }
         };
         return Edit::at(Stage::Notes, draft);

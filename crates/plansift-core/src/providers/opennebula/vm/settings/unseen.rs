@@ -35,7 +35,12 @@ pub(super) static TERMINATED: Rule = Rule {
 
 /// `writes_context` says that this apply sends the whole context again.
 pub(in super::super) fn unseen(scene: &Scene, writes_context: bool) -> Vec<Draft> {
-    let state = scene.resource.before.get("state").text().or(scene.record.map(|record| record.str("STATE")));
+    let state = scene
+        .resource
+        .before
+        .get("state")
+        .text()
+        .or(scene.record.map(|record| record.str("STATE")));
     if state == Some("6") {
         return vec![terminated(scene)];
     }
@@ -43,8 +48,11 @@ pub(in super::super) fn unseen(scene: &Scene, writes_context: bool) -> Vec<Draft
     let (before, template) = (scene.resource.before, record.child("TEMPLATE"));
     let mut drafts = Vec::new();
 
-    for (name, _) in
-        before.get("context").entries().iter().filter(|(name, value)| context::is_comparable(name, value.str()))
+    for (name, _) in before
+        .get("context")
+        .entries()
+        .iter()
+        .filter(|(name, value)| context::is_comparable(name, value.str()))
     {
         let draft = differs(scene, path!["context", *name], key(template.child("CONTEXT"), name));
         let repaired = |draft: Draft| {
@@ -54,8 +62,9 @@ pub(in super::super) fn unseen(scene: &Scene, writes_context: bool) -> Vec<Draft
         };
         drafts.extend(draft.map(|draft| if writes_context { repaired(draft) } else { draft }));
     }
-    for section in
-        SECTIONS.into_iter().filter(|section| !section.is_read(scene) || !template.child(section.element).exists())
+    for section in SECTIONS
+        .into_iter()
+        .filter(|section| !section.is_read(scene) || !template.child(section.element).exists())
     {
         let arguments = before
             .get(section.attribute)
@@ -64,20 +73,41 @@ pub(in super::super) fn unseen(scene: &Scene, writes_context: bool) -> Vec<Draft
             .iter()
             .filter(|(argument, _)| !SERVERS_OWN.contains(argument));
         drafts.extend(arguments.filter_map(|(argument, _)| {
-            differs(scene, path![section.attribute, 0, *argument], key(template.child(section.element), argument))
+            differs(
+                scene,
+                path![section.attribute, 0, *argument],
+                key(template.child(section.element), argument),
+            )
         }));
     }
-    for (tag, _) in before.get("tags").entries().iter().filter(|(tag, _)| sections::is_reserved_value(tag)) {
+    for (tag, _) in before
+        .get("tags")
+        .entries()
+        .iter()
+        .filter(|(tag, _)| sections::is_reserved_value(tag))
+    {
         drafts.extend(differs(scene, path!["tags", *tag], key(template, tag)));
     }
     let is_unread = |attribute: &&str| match *attribute {
         "cpu" | "vcpu" | "memory" => scene.version < since::RESIZE,
         "group" => true,
-        note => before.get("template_tags").entries().iter().any(|(name, _)| name.eq_ignore_ascii_case(note)),
+        note => before
+            .get("template_tags")
+            .entries()
+            .iter()
+            .any(|(name, _)| name.eq_ignore_ascii_case(note)),
     };
-    for attribute in ["cpu", "vcpu", "memory", "group", "description", "sched_requirements", "sched_ds_requirements"]
-        .into_iter()
-        .filter(is_unread)
+    for attribute in [
+        "cpu",
+        "vcpu",
+        "memory",
+        "group",
+        "description",
+        "sched_requirements",
+        "sched_ds_requirements",
+    ]
+    .into_iter()
+    .filter(is_unread)
     {
         let element = single::place(scene, attribute)
             .and_then(|(element, _)| element)
@@ -141,7 +171,11 @@ fn stale_sections(scene: &Scene) -> Vec<Draft> {
             .values(scene.cx, parties)
             .why("An earlier apply wrote a copy that has no effect, and the provider reads that copy. The VM still has what it was made with.")
             .consequence("The plan looks clean although the VM is wrong, and apply leaves it so.");
-        Some(draft.evidence(scene.cx.quote(section, &[])).fixes(sections::reaching_block(scene, *block)))
+        Some(
+            draft
+                .evidence(scene.cx.quote(section, &[]))
+                .fixes(sections::reaching_block(scene, *block)),
+        )
     };
     unchanged.filter_map(stale).collect()
 }
@@ -157,7 +191,16 @@ fn terminated(scene: &Scene) -> Draft {
         .title("The VM was terminated outside Terraform")
         .why("This provider takes the record of a terminated VM for a live one.")
         .consequence("Apply makes no new VM, and the plan looks clean although the VM is gone.")
-        .evidence(scene.record.and_then(|record| scene.cx.quote(record.child("STATE"), &[])))
-        .fix(Fix::advice("Upgrade the provider to 1.4.1 or later; the next plan then makes a new VM."))
-        .fix(Fix::shell("Take the VM out of state, so that the next plan makes a new one.", forget))
+        .evidence(
+            scene
+                .record
+                .and_then(|record| scene.cx.quote(record.child("STATE"), &[])),
+        )
+        .fix(Fix::advice(
+            "Upgrade the provider to 1.4.1 or later; the next plan then makes a new VM.",
+        ))
+        .fix(Fix::shell(
+            "Take the VM out of state, so that the next plan makes a new one.",
+            forget,
+        ))
 }

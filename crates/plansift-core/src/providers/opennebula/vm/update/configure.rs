@@ -22,12 +22,20 @@ impl Walk<'_, '_> {
             self.call("updateconf", Effect::Update, format!("Write {attributes} to the VM."));
             return Ok(());
         };
-        if let Some(refusal) = self.stale_boot_order(template).or_else(|| self.stale_network_context(template)) {
+        if let Some(refusal) = self
+            .stale_boot_order(template)
+            .or_else(|| self.stale_network_context(template))
+        {
             return Err(refusal);
         }
         self.call("updateconf", Effect::Update, format!("Write {attributes} to the VM."));
-        let forgotten = ["VIDEO"].into_iter().chain((self.scene().version < since::CPU_MODEL).then_some("CPU_MODEL"));
-        for section in forgotten.map(|name| template.child(name)).filter(|section| section.exists()) {
+        let forgotten = ["VIDEO"]
+            .into_iter()
+            .chain((self.scene().version < since::CPU_MODEL).then_some("CPU_MODEL"));
+        for section in forgotten
+            .map(|name| template.child(name))
+            .filter(|section| section.exists())
+        {
             self.erases(section);
         }
         Ok(())
@@ -35,8 +43,11 @@ impl Walk<'_, '_> {
 
     fn stale_boot_order(&self, template: Node) -> Option<String> {
         let (before, after) = self.scene().sides("os");
-        let order =
-            if before == after { template.str("OS/BOOT") } else { after.at(0).get("boot").text().unwrap_or_default() };
+        let order = if before == after {
+            template.str("OS/BOOT")
+        } else {
+            after.at(0).get("boot").text().unwrap_or_default()
+        };
         let is_gone = |entry: &&str| {
             let (kind, id) = entry
                 .strip_prefix("disk")
@@ -47,7 +58,9 @@ impl Walk<'_, '_> {
                 .is_some_and(|(kind, id)| self.prediction.run.machine.find(kind, id).is_none())
         };
         let gone = order.split(',').map(str::trim).find(is_gone)?;
-        Some(format!("the boot order names `{gone}`, which the VM does not have by then. Correct `os.boot`"))
+        Some(format!(
+            "the boot order names `{gone}`, which the VM does not have by then. Correct `os.boot`"
+        ))
     }
 
     /// Since 6.10 the server refuses a context whose `ETH<n>_*` keys differ from those that it derived from the NICs.
@@ -55,7 +68,10 @@ impl Walk<'_, '_> {
         // A context that is removed from the configuration is not sent at all.
         let (before, after) = self.scene().sides("context");
         let guarded = self.scene().guards_network_context() && (before.is_empty() || !after.is_empty());
-        let detached = self.acts.iter().filter_map(|act| if let Act::Detach(nic) = act { Some(nic) } else { None });
+        let detached = self
+            .acts
+            .iter()
+            .filter_map(|act| if let Act::Detach(nic) = act { Some(nic) } else { None });
         let mut described = detached.filter(|nic| guarded && nic.kind != Kind::Disk).filter(|nic| {
             template
                 .child("CONTEXT")

@@ -21,7 +21,12 @@ pub(super) fn explain(devices: &Devices, sheet: &mut Sheet) {
         let (mut edits, complete) = settings::planned(scene);
         for kind in Kind::ALL {
             let stage = if kind == Kind::Disk { Stage::Disks } else { Stage::Nics };
-            edits.extend(devices.planned(kind, &prediction).into_iter().map(|draft| Edit::at(stage, draft)));
+            edits.extend(
+                devices
+                    .planned(kind, &prediction)
+                    .into_iter()
+                    .map(|draft| Edit::at(stage, draft)),
+            );
         }
         let mut walk = Walk {
             devices,
@@ -33,15 +38,25 @@ pub(super) fn explain(devices: &Devices, sheet: &mut Sheet) {
             restarts: false,
             doubtful: false,
         };
-        let stop = Stage::ALL.into_iter().find_map(|stage| walk.stage(stage).err().map(|reason| (stage, reason)));
-        writes_context =
-            stop.is_none() && walk.edits.iter().any(|edit| edit.draft.attribute() == "context" && edit.stage.is_some());
+        let stop = Stage::ALL
+            .into_iter()
+            .find_map(|stage| walk.stage(stage).err().map(|reason| (stage, reason)));
+        writes_context = stop.is_none()
+            && walk
+                .edits
+                .iter()
+                .any(|edit| edit.draft.attribute() == "context" && edit.stage.is_some());
         walk.finish(stop, complete);
     }
     sheet.drafts.extend(settings::unseen(scene, writes_context));
-    sheet.drafts.extend(Kind::ALL.into_iter().flat_map(|kind| devices.unseen(kind)));
+    sheet
+        .drafts
+        .extend(Kind::ALL.into_iter().flat_map(|kind| devices.unseen(kind)));
     if scene.record.is_none() && settings::may_be_stale(scene) {
-        sheet.need(scene.missing_record(), "whether the VM has the sections that state says it has");
+        sheet.need(
+            scene.missing_record(),
+            "whether the VM has the sections that state says it has",
+        );
     }
 }
 
@@ -72,8 +87,9 @@ impl<'a> Walk<'_, 'a> {
     /// Takes one step, if anything triggers it. The error says why apply stops there.
     fn stage(&mut self, stage: Stage) -> Result<(), String> {
         let triggers = || self.edits.iter().filter(|edit| edit.stage == Some(stage));
-        let mut attributes: Vec<_> =
-            triggers().map(|edit| format!("`{}`", edit.draft.attribute().trim_end_matches("_all"))).collect();
+        let mut attributes: Vec<_> = triggers()
+            .map(|edit| format!("`{}`", edit.draft.attribute().trim_end_matches("_all")))
+            .collect();
         attributes.sort_unstable();
         attributes.dedup();
         if attributes.is_empty() {
@@ -83,7 +99,10 @@ impl<'a> Walk<'_, 'a> {
             return Err(refusal);
         }
         let (scene, power, attributes) = (self.scene(), self.devices.machine.power, quote::list(&attributes));
-        let locked = scene.record.map(common::lock).unwrap_or(scene.resource.before.get("lock").str());
+        let locked = scene
+            .record
+            .map(common::lock)
+            .unwrap_or(scene.resource.before.get("lock").str());
         let unlocked = self.calls.first().is_some_and(|call| call == "one.vm.unlock");
         let makes_calls =
             !matches!(stage, Stage::Disks | Stage::Nics) || !self.prediction.step(stage.kind()).0.is_empty();
@@ -102,7 +121,11 @@ impl<'a> Walk<'_, 'a> {
             Stage::Chmod => self.call("chmod", Effect::Update, "Set the VM's permissions."),
             Stage::Chown => self.call("chown", Effect::Update, "Move the VM to its group."),
             Stage::Notes => {
-                self.call("update", Effect::Update, format!("Write {attributes} to the VM's user template."));
+                self.call(
+                    "update",
+                    Effect::Update,
+                    format!("Write {attributes} to the VM's user template."),
+                );
                 if power != Power::Running && scene.version >= since::UPDATE_WAITS {
                     return Err(format!(
                         "the VM is {}, and the provider waits for it to run until the timeout, 20 minutes by default. Start the VM first",
@@ -152,8 +175,15 @@ impl<'a> Walk<'_, 'a> {
 
     fn finish(mut self, stop: Option<(Stage, String)>, complete: bool) {
         let (devices, scene) = (self.devices, self.scene());
-        let touches_devices = self.edits.iter().any(|edit| matches!(edit.stage, Some(Stage::Disks | Stage::Nics)));
-        let next = if stop.is_none() && touches_devices { self.prediction.next_state(devices) } else { None };
+        let touches_devices = self
+            .edits
+            .iter()
+            .any(|edit| matches!(edit.stage, Some(Stage::Disks | Stage::Nics)));
+        let next = if stop.is_none() && touches_devices {
+            self.prediction.next_state(devices)
+        } else {
+            None
+        };
         let recurs = match () {
             () if stop.is_some() => None,
             () if self.edits.iter().any(|edit| edit.recurs == Some(true)) => Some(true),
@@ -190,8 +220,15 @@ impl<'a> Walk<'_, 'a> {
                 self.sheet.notes.push(note.to_owned());
             }
         }
-        let detached =
-            || self.acts.iter().filter_map(|act| if let Act::Detach(device) = act { Some(device) } else { None });
+        let detached = || {
+            self.acts.iter().filter_map(|act| {
+                if let Act::Detach(device) = act {
+                    Some(device)
+                } else {
+                    None
+                }
+            })
+        };
         let blind = scene.cx.plan.from_text && scene.record.is_none();
         let sure_unless = |fact: bool, doubt: bool| (fact || complete).then_some(fact).filter(|_| !doubt);
         self.sheet.outcome = Outcome {
@@ -201,11 +238,15 @@ impl<'a> Walk<'_, 'a> {
             recurs: recurs.filter(|recurs| *recurs || complete),
         };
         // What plan text hides can also be why a step that seems to fail goes through.
-        if stop.as_ref().is_some_and(|(stage, _)| matches!(stage, Stage::Disks | Stage::Nics))
+        if stop
+            .as_ref()
+            .is_some_and(|(stage, _)| matches!(stage, Stage::Disks | Stage::Nics))
             && !devices.sees_every_block()
         {
-            self.sheet.outcome =
-                Outcome { destroys: self.sheet.outcome.destroys.filter(|destroys| *destroys), ..Outcome::default() };
+            self.sheet.outcome = Outcome {
+                destroys: self.sheet.outcome.destroys.filter(|destroys| *destroys),
+                ..Outcome::default()
+            };
         }
         self.sheet.backups.extend(devices.backup(detached()));
         self.sheet.devices = devices.picture(self.prediction, &self.acts);
@@ -216,7 +257,9 @@ impl<'a> Walk<'_, 'a> {
 
 /// Marks the changes of the step that fails, and of those that it keeps from running.
 fn blame(edits: &mut [Edit], stop: Stage, reason: &str) {
-    let has_culprit = edits.iter().any(|edit| edit.stage == Some(stop) && edit.draft.finding.effect >= Effect::Fails);
+    let has_culprit = edits
+        .iter()
+        .any(|edit| edit.stage == Some(stop) && edit.draft.finding.effect >= Effect::Fails);
     let told_by_model = matches!(stop, Stage::Disks | Stage::Nics) && has_culprit && !reason.contains("locked");
     for edit in edits.iter_mut().filter(|edit| edit.stage >= Some(stop)) {
         let (draft, here): (&mut Draft, _) = (&mut edit.draft, edit.stage == Some(stop));
@@ -227,7 +270,10 @@ fn blame(edits: &mut [Edit], stop: Stage, reason: &str) {
         }
         finding.consequence = match here {
             true => format!("Apply fails here: {reason}."),
-            false => format!("Apply fails before it gets here. Once it no longer does: {}", finding.consequence),
+            false => format!(
+                "Apply fails before it gets here. Once it no longer does: {}",
+                finding.consequence
+            ),
         };
         (finding.effect, finding.loses) = (Effect::Fails, None);
     }

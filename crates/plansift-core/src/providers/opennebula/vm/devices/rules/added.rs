@@ -37,9 +37,10 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
             } else {
                 ""
             };
-            draft
-                .cause(Cause::Drift, case.has_record())
-                .why(format!("State had this {} until the refresh, and the plan attaches another.{lost}", kind.noun()))
+            draft.cause(Cause::Drift, case.has_record()).why(format!(
+                "State had this {} until the refresh, and the plan attaches another.{lost}",
+                kind.noun()
+            ))
         }
         None => draft
             .title(format!("New {}", devices.block_label(kind, &block)))
@@ -49,33 +50,49 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
     let as_planned: Vec<_> = case.blocks_with(Some(block));
     let trouble =
         case.others == 0 && devices.sees_every_block() && devices.try_blocks(kind, &as_planned) != Trial::Settles;
-    let fix = trouble.then(|| with_target(case, &block).or_else(|| by_hand(case, &block, &as_planned))).flatten();
+    let fix = trouble
+        .then(|| with_target(case, &block).or_else(|| by_hand(case, &block, &as_planned)))
+        .flatten();
     Some(devices.scene.asks_for_record(draft.fixes(fix)))
 }
 
 /// Tells a new disk from its look-alikes by a free target.
 fn with_target<'a>(case: &Case<'_, 'a>, block: &Fields<'a>) -> Option<Fix> {
     let devices = case.devices;
-    let prefix =
-        devices.machine.of(Kind::Disk).map(|disk| disk.has[Field::DevPrefix]).find(|prefix| !prefix.is_empty())?;
+    let prefix = devices
+        .machine
+        .of(Kind::Disk)
+        .map(|disk| disk.has[Field::DevPrefix])
+        .find(|prefix| !prefix.is_empty())?;
     let target = devices.scene.arena.alloc_str(&free_target(&devices.machine, prefix));
     let blocks = case.blocks_with(Some(block.with(Field::Target, target)));
     let works = case.change.kind == Kind::Disk
         && case.has_record()
         && devices.try_blocks(Kind::Disk, &blocks) == Trial::Settles;
-    devices.blocks_fix(Kind::Disk, &blocks, "Give the new disk a `target` of its own.").filter(|_| works)
+    devices
+        .blocks_fix(Kind::Disk, &blocks, "Give the new disk a `target` of its own.")
+        .filter(|_| works)
 }
 
 /// Attaches a plain disk on the server, where one of the blocks that are there will claim it.
 fn by_hand<'a>(case: &Case<'_, 'a>, block: &Fields<'a>, blocks: &[Fields<'a>]) -> Option<Fix> {
     let devices = case.devices;
-    let image: u32 =
-        block[Field::Image].parse().ok().filter(|_| case.has_record() && !devices.secret.contains(&Field::Image))?;
+    let image: u32 = block[Field::Image]
+        .parse()
+        .ok()
+        .filter(|_| case.has_record() && !devices.secret.contains(&Field::Image))?;
     let none = devices.before.with(Kind::Disk, []);
     let mut run = Run::new(&devices.setting(), devices.machine.clone());
-    run.disks(&none, &none.with(Kind::Disk, [Fields::default().with(Field::Image, block[Field::Image])])).ok()?;
+    run.disks(
+        &none,
+        &none.with(Kind::Disk, [Fields::default().with(Field::Image, block[Field::Image])]),
+    )
+    .ok()?;
     (devices.try_after(Kind::Disk, &devices.stored, blocks, &run.machine) == Trial::Settles).then(|| {
         let summary = "Attach the disk on the server, and keep the block. The next refresh takes it into state.";
-        Fix::shell(summary, format!("onevm disk-attach {} --image {image}", devices.scene.shell_id()))
+        Fix::shell(
+            summary,
+            format!("onevm disk-attach {} --image {image}", devices.scene.shell_id()),
+        )
     })
 }

@@ -26,8 +26,16 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
         (false, None) => ("was attached outside Terraform", "was attached on the server"),
         (false, Some(_)) => return None,
     };
-    let draft = case.about_device(&RULE).proven(Cause::Drift).title(format!("{} {title}", case.label()));
-    let draft =
-        draft.why(format!("This {noun} {how}. The refresh took it into state, where it has no block of its own."));
-    Some(draft.fixes(case.keep_as_read(&format!("To keep the {noun}, declare it."))).fix(case.ignore()))
+    let draft = case
+        .about_device(&RULE)
+        .proven(Cause::Drift)
+        .title(format!("{} {title}", case.label()));
+    let draft = draft.why(format!(
+        "This {noun} {how}. The refresh took it into state, where it has no block of its own."
+    ));
+    Some(
+        draft
+            .fixes(case.keep_as_read(&format!("To keep the {noun}, declare it.")))
+            .fix(case.ignore()),
+    )
 }

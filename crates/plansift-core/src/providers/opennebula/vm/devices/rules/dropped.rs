@@ -17,15 +17,27 @@ pub(super) static RULE: Rule = Rule {
 
 pub(super) fn recognise(case: &Case) -> Option<Draft> {
     let (devices, change) = (case.devices, case.change);
-    let (block, device) =
-        (change.new.filter(|_| change.old.is_none())?, change.device.filter(|device| !devices.is_inherited(device))?);
+    let (block, device) = (
+        change.new.filter(|_| change.old.is_none())?,
+        change.device.filter(|device| !devices.is_inherited(device))?,
+    );
     let stored = devices.stored_entry(&device).map(|entry| entry.set);
-    let field = device.misfits(&block).first().or(device.misfits(&stored.unwrap_or_default()).first()).copied()?;
+    let field = device
+        .misfits(&block)
+        .first()
+        .or(device.misfits(&stored.unwrap_or_default()).first())
+        .copied()?;
     let (noun, argument) = (change.kind.noun(), field.argument());
-    let draft = case.about_field(&RULE, field).cause(Cause::Drift, stored.is_some() && case.has_record());
+    let draft = case
+        .about_field(&RULE, field)
+        .cause(Cause::Drift, stored.is_some() && case.has_record());
     if !case.has_record() {
         let why = "The refresh dropped this disk from state. If somebody grew it, it is still there, and the provider no longer recognises it.";
-        let draft = case.about_device(&RULE).likely(Cause::Drift).why(why).fix(case.ignore());
+        let draft = case
+            .about_device(&RULE)
+            .likely(Cause::Drift)
+            .why(why)
+            .fix(case.ignore());
         return Some(devices.scene.asks_for_record(draft));
     }
     let has = case.show(field, &device.has);
@@ -35,9 +47,9 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
         .fixes(case.keep_as_read(&format!("Remove the block, which leaves the {noun} attached but unmanaged.")))
         .fix(case.ignore());
     let corrected = case.blocks_with(Some(block.with(field, device.has[field])));
-    draft
-        .finding
-        .avoid
-        .extend(case.warn_against(&corrected, &format!("Do not correct `{argument}` in the configuration alone")));
+    draft.finding.avoid.extend(case.warn_against(
+        &corrected,
+        &format!("Do not correct `{argument}` in the configuration alone"),
+    ));
     Some(draft)
 }

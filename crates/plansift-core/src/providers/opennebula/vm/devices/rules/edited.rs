@@ -23,14 +23,25 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
     let fields = case.really_edited();
     let field = fields.first().copied().or(change.edited().first().copied())?;
     let noun = change.kind.noun();
-    let was = |field| change.device.map_or(old, |device| if old.is_set(field) { old } else { device.has });
+    let was = |field| {
+        change
+            .device
+            .map_or(old, |device| if old.is_set(field) { old } else { device.has })
+    };
     let edits: Vec<_> = fields
         .iter()
         .map(|field| {
-            format!("`{}` from {} to {}", field.argument(), case.show(*field, &was(*field)), case.show(*field, &new))
+            format!(
+                "`{}` from {} to {}",
+                field.argument(),
+                case.show(*field, &was(*field)),
+                case.show(*field, &new)
+            )
         })
         .collect();
-    let draft = case.about_field(&RULE, field).title(format!("{}: {}", case.label(), edits.join(", ")));
+    let draft = case
+        .about_field(&RULE, field)
+        .title(format!("{}: {}", case.label(), edits.join(", ")));
     if fields == [Field::VolatileFormat] && !new.is_set(field) && case.devices.scene.version < since::FORMAT_OPTIONAL {
         let draft = case
             .about_field(&super::pinned::RULE, field)

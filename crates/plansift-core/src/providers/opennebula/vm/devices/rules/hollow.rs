@@ -33,21 +33,31 @@ pub(super) static MATCHING: Rule = Rule {
 };
 
 fn hollow_block<'a>(case: &Case<'_, 'a>) -> Option<Fields<'a>> {
-    case.change.new.filter(|block| case.change.kind == Kind::Disk && block.is_hollow())
+    case.change
+        .new
+        .filter(|block| case.change.kind == Kind::Disk && block.is_hollow())
 }
 
 pub(super) fn recognise(case: &Case) -> Option<Draft> {
     let block = hollow_block(case).filter(|_| case.change.old.is_none())?;
     let skipped = "The block names no image, so the provider never sends it.";
     let Some(disk) = case.change.device else {
-        let draft = case.about_device(&RULE).cause(Cause::Requested, case.has_record()).why(skipped);
+        let draft = case
+            .about_device(&RULE)
+            .cause(Cause::Requested, case.has_record())
+            .why(skipped);
         let fix = Fix::advice("If the VM's disk should grow, do that with `onevm disk-resize`, and remove the block.");
-        let draft =
-            draft.fix(fix).avoid("Do not write an `image_id` into the block: apply then attaches a second disk.");
+        let draft = draft
+            .fix(fix)
+            .avoid("Do not write an `image_id` into the block: apply then attaches a second disk.");
         return Some(case.devices.scene.asks_for_record(draft));
     };
     let misfit = disk.misfits(&block).first().copied();
-    let field = misfit.unwrap_or(if block.is_set(Field::Size) { Field::Size } else { Field::Image });
+    let field = misfit.unwrap_or(if block.is_set(Field::Size) {
+        Field::Size
+    } else {
+        Field::Image
+    });
     let draft = case.about_field(&RULE, field);
     let mut draft = match misfit {
         None => draft
@@ -66,14 +76,19 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
         }
     };
     let with_image = case.blocks_with(Some(block.with(Field::Image, disk.has[Field::Image])));
-    draft.finding.avoid.extend(case.warn_against(&with_image, "Do not write the `image_id` into the block"));
+    draft
+        .finding
+        .avoid
+        .extend(case.warn_against(&with_image, "Do not write the `image_id` into the block"));
     Some(case.devices.scene.asks_for_record(draft))
 }
 
 /// Grows the disk on the server and removes the block, unless another block would then claim the grown disk.
 fn grow_by_hand<'a>(case: &Case<'_, 'a>, disk: &Device<'a>, block: &Fields<'a>) -> Option<Fix> {
     let devices = case.devices;
-    let size = block.size().filter(|size| disk.has.size() < Some(*size) && !devices.secret.contains(&Field::Size))?;
+    let size = block
+        .size()
+        .filter(|size| disk.has.size() < Some(*size) && !devices.secret.contains(&Field::Size))?;
     let mut grown = devices.machine.clone();
     grown
         .devices
@@ -82,10 +97,18 @@ fn grow_by_hand<'a>(case: &Case<'_, 'a>, disk: &Device<'a>, block: &Fields<'a>) 
         .for_each(|device| device.has[Field::Size] = block[Field::Size]);
     let rest = case.blocks_with(None);
     (devices.try_after(Kind::Disk, &devices.stored, &rest, &grown) == Trial::Settles).then(|| {
-        let summary =
-            format!("Grow {} on the server, and remove this `disk` block from the configuration.", case.name());
-        let fix = Fix::shell(summary, format!("onevm disk-resize {} {} {size}", devices.scene.shell_id(), disk.id));
-        also_caution(fix, "A disk cannot be made smaller again. The guest must then grow its file system.")
+        let summary = format!(
+            "Grow {} on the server, and remove this `disk` block from the configuration.",
+            case.name()
+        );
+        let fix = Fix::shell(
+            summary,
+            format!("onevm disk-resize {} {} {size}", devices.scene.shell_id(), disk.id),
+        );
+        also_caution(
+            fix,
+            "A disk cannot be made smaller again. The guest must then grow its file system.",
+        )
     })
 }
 
@@ -95,7 +118,9 @@ pub(super) fn recognise_matching(case: &Case) -> Option<Draft> {
     if !disk.has.is_set(Field::Image) || !disk.misfits(&block).is_empty() && !before_matching {
         return None;
     }
-    let draft = case.about_field(&MATCHING, Field::Image).title(format!("{}: its block names no image", case.label()));
+    let draft = case
+        .about_field(&MATCHING, Field::Image)
+        .title(format!("{}: its block names no image", case.label()));
     let draft = match disk.misfits(&block)[..] {
         [] => draft.proven(Cause::Provider),
         _ => draft.proven(Cause::Requested),
@@ -103,6 +128,9 @@ pub(super) fn recognise_matching(case: &Case) -> Option<Draft> {
     let mut draft = draft
         .why("The provider took this disk for the block when it read the VM. The block has no `image_id`, so the provider now sees another disk in it.")
         .fixes(case.keep_as_read("Write the disk's `image_id` into its block."));
-    draft.finding.avoid.extend(case.warn_against(&case.blocks_with(None), "Do not remove the block"));
+    draft
+        .finding
+        .avoid
+        .extend(case.warn_against(&case.blocks_with(None), "Do not remove the block"));
     Some(draft)
 }

@@ -22,14 +22,19 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
     let (kind, noun) = (change.kind, change.kind.noun());
     let noted = devices.is_untouched_inheritance(&device);
     // Only a block of the user's puts any other field into state.
-    let bare =
-        kind.fields().iter().all(|field| !entry.is_set(*field) || [kind.source(), Field::VolatileType].contains(field));
+    let bare = kind
+        .fields()
+        .iter()
+        .all(|field| !entry.is_set(*field) || [kind.source(), Field::VolatileType].contains(field));
     // So does a null list of groups, which only an apply of a block leaves behind.
     let stored = scene.resource.stored().get(kind.attribute()).at(change.index);
     let bare =
         bare && !(stored.has("security_groups") && stored.get("security_groups").is_null() && !scene.cx.plan.from_text);
     let unfiltered = scene.version < since::MATCHING;
-    let upgraded = scene.resource.drift.is_some_and(|drift| drift.stored.get(Kind::Disk.snapshot()).is_null());
+    let upgraded = scene
+        .resource
+        .drift
+        .is_some_and(|drift| drift.stored.get(Kind::Disk.snapshot()).is_null());
     // A VM that an old provider made keeps such entries for ever. Only the first refresh after the upgrade proves it.
     let perhaps_old =
         !scene.cx.plan.from_text && scene.forgets_inheritance("template_tags") && devices.inherited[kind].is_empty();
@@ -58,15 +63,26 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
                 "This {noun} came from template {}. The provider takes it for one of yours, finds no block for it, and plans to remove it.",
                 scene.template.id.unwrap_or_default()
             );
-            let element = scene.template.element_for(&device).and_then(|element| devices.quote(kind, element, &[]));
+            let element = scene
+                .template
+                .element_for(&device)
+                .and_then(|element| devices.quote(kind, element, &[]));
             let draft = draft
                 .title(format!("{} comes from the template", case.label()))
                 .cause(Cause::Template, noted || unfiltered || upgraded);
-            draft.why(why).evidence(element.map(|line| format!("{line} <!-- in the template -->")))
+            draft
+                .why(why)
+                .evidence(element.map(|line| format!("{line} <!-- in the template -->")))
         }
     };
     if unfiltered {
-        draft = draft.avoid(format!("Do not only upgrade the provider: apply still detaches the {noun}."));
+        draft = draft.avoid(format!(
+            "Do not only upgrade the provider: apply still detaches the {noun}."
+        ));
     }
-    Some(draft.fixes(case.keep_as_read(&format!("To keep the {noun}, declare it."))).fix(case.ignore()))
+    Some(
+        draft
+            .fixes(case.keep_as_read(&format!("To keep the {noun}, declare it.")))
+            .fix(case.ignore()),
+    )
 }

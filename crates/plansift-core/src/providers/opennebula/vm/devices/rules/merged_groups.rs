@@ -20,18 +20,30 @@ pub(super) static RULE: Rule = Rule {
 
 /// The record of the NIC's network.
 fn network<'a>(case: &Case<'_, 'a>) -> Option<Node<'a>> {
-    Some(case.devices.scene.cloud.record(&VNET, case.change.device?.has[Field::Network])?.node)
+    Some(
+        case.devices
+            .scene
+            .cloud
+            .record(&VNET, case.change.device?.has[Field::Network])?
+            .node,
+    )
 }
 
 /// The groups that the NIC has beyond the block's; nothing unless it has all of those.
 fn extras<'a>(case: &Case<'_, 'a>) -> Option<Vec<&'a str>> {
-    let (block, nic) = (case.change.new.filter(|block| block.is_set(Field::Groups))?, case.change.device?);
+    let (block, nic) = (
+        case.change.new.filter(|block| block.is_set(Field::Groups))?,
+        case.change.device?,
+    );
     let has = || groups(nic.has[Field::Groups]);
     // Without the record, state hides group 0, which nearly every network has.
     let all_there = groups(block[Field::Groups])
         .all(|group| has().any(|other| other == group) || group == "0" && !nic.node.exists());
-    all_there
-        .then(|| has().filter(|group| *group != "0" && groups(block[Field::Groups]).all(|own| own != *group)).collect())
+    all_there.then(|| {
+        has()
+            .filter(|group| *group != "0" && groups(block[Field::Groups]).all(|own| own != *group))
+            .collect()
+    })
 }
 
 /// Whether the network gives all these groups; `None` when the inputs do not say.

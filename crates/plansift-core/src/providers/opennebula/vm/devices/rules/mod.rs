@@ -46,9 +46,15 @@ pub(super) const ALL: &[(&Rule, Recognise)] = &[
 
 /// The findings for one change: one for the device, and an echo for each further value of it that really changes.
 pub(super) fn explain(case: &Case, prediction: &Prediction) -> Vec<Draft> {
-    let Some(draft) = ALL.iter().find_map(|(_, recognise)| recognise(case)) else { return Vec::new() };
+    let Some(draft) = ALL.iter().find_map(|(_, recognise)| recognise(case)) else {
+        return Vec::new();
+    };
     let draft = effect::describe(case, prediction, draft);
-    let further = if std::ptr::eq(draft.rule, &edited::RULE) { case.really_edited() } else { Vec::new() };
+    let further = if std::ptr::eq(draft.rule, &edited::RULE) {
+        case.really_edited()
+    } else {
+        Vec::new()
+    };
     let echoes = further.into_iter().skip(1).map(|field| {
         let mut echo = case.about_field(draft.rule, field).echo(true);
         let (own, main) = (&mut echo.finding, &draft.finding);
@@ -63,9 +69,10 @@ pub(super) fn explain(case: &Case, prediction: &Prediction) -> Vec<Draft> {
 impl<'a> Case<'_, 'a> {
     /// "disk vdb".
     pub(super) fn name(&self) -> String {
-        self.change
-            .device
-            .map_or_else(|| format!("the {}", self.change.kind.noun()), |device| self.devices.name(&device))
+        self.change.device.map_or_else(
+            || format!("the {}", self.change.kind.noun()),
+            |device| self.devices.name(&device),
+        )
     }
 
     /// "Disk vdb (100 GiB, image data)".
@@ -73,7 +80,9 @@ impl<'a> Case<'_, 'a> {
         let change = self.change;
         quote::capitalised(&match change.device {
             Some(device) => self.devices.label(&device),
-            None => self.devices.block_label(change.kind, &change.new.or(change.old).unwrap_or_default()),
+            None => self
+                .devices
+                .block_label(change.kind, &change.new.or(change.old).unwrap_or_default()),
         })
     }
 
@@ -88,7 +97,9 @@ impl<'a> Case<'_, 'a> {
     /// The edited fields in which the block asks for something that the device does not have. A field that the block
     /// lacks counts too, unless the device has it without being asked, and state has it only because another block lent it.
     fn really_edited(&self) -> Vec<Field> {
-        let (Some(new), Some(device)) = (self.change.new, self.change.device) else { return self.change.edited() };
+        let (Some(new), Some(device)) = (self.change.new, self.change.device) else {
+            return self.change.edited();
+        };
         let has_by_default = |field: Field| match field {
             Field::Groups => merged_groups::are_all_the_networks(self),
             Field::Driver | Field::DevPrefix | Field::VolatileFormat | Field::Gateway | Field::Dns => true,
@@ -128,11 +139,17 @@ impl<'a> Case<'_, 'a> {
     fn about_device(&self, rule: &'static Rule) -> Draft {
         let (devices, change) = (self.devices, self.change);
         let describe = |fields: Option<Fields>, none: &str| {
-            fields.map_or_else(|| none.to_owned(), |fields| devices.detail(change.kind, &fields, Default::default()))
+            fields.map_or_else(
+                || none.to_owned(),
+                |fields| devices.detail(change.kind, &fields, Default::default()),
+            )
         };
         let recorded = change.device.filter(|device| device.node.exists());
         let server = self.has_record().then(|| {
-            recorded.map_or_else(|| "(none)".to_owned(), |device| devices.detail(change.kind, &device.has, device.node))
+            recorded.map_or_else(
+                || "(none)".to_owned(),
+                |device| devices.detail(change.kind, &device.has, device.node),
+            )
         });
         let template = change
             .device
@@ -147,10 +164,15 @@ impl<'a> Case<'_, 'a> {
             .values(devices.scene.cx, parties);
         if let Some(values) = draft.finding.values.as_mut().filter(|_| self.has_record()) {
             use crate::report::Column;
-            values.odd =
-                Some(if change.old.is_none() && recorded.is_some() { Column::State } else { Column::Configuration });
+            values.odd = Some(if change.old.is_none() && recorded.is_some() {
+                Column::State
+            } else {
+                Column::Configuration
+            });
         }
-        draft.title(self.label()).evidence(recorded.and_then(|device| devices.quote(change.kind, device.node, &[])))
+        draft
+            .title(self.label())
+            .evidence(recorded.and_then(|device| devices.quote(change.kind, device.node, &[])))
     }
 
     /// Starts a finding about one field of the device.
@@ -163,10 +185,18 @@ impl<'a> Case<'_, 'a> {
             Value::Text(state.as_deref().unwrap_or("(no entry)")),
             Value::Text(configuration.as_deref().unwrap_or_default()),
         );
-        let draft = Draft::new(rule, Source::Plan, path![change.kind.attribute(), change.index, field.argument()]);
+        let draft = Draft::new(
+            rule,
+            Source::Plan,
+            path![change.kind.attribute(), change.index, field.argument()],
+        );
         draft
             .title(format!("{}: `{}`", self.label(), field.argument()))
             .values(devices.scene.cx, parties.server(server.as_deref().map(Value::Text)))
-            .evidence(change.device.and_then(|device| devices.quote(change.kind, device.node, &[field])))
+            .evidence(
+                change
+                    .device
+                    .and_then(|device| devices.quote(change.kind, device.node, &[field])),
+            )
     }
 }

@@ -27,11 +27,16 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
         .iter()
         .copied()
         .find(|field| matches!(field, Field::Driver | Field::VolatileFormat | Field::PhysicalDevice))?;
-    let only_overwritten =
-        misfits.iter().all(|field| matches!(field, Field::Driver | Field::VolatileFormat | Field::PhysicalDevice));
+    let only_overwritten = misfits
+        .iter()
+        .all(|field| matches!(field, Field::Driver | Field::VolatileFormat | Field::PhysicalDevice));
     if !case.has_record() {
         let why = "State knows no disk of this VM. Most likely the server overwrote this disk's `driver`, and the provider no longer recognises it.";
-        let draft = case.about_device(&RULE).likely(Cause::Computed).why(why).fix(case.ignore());
+        let draft = case
+            .about_device(&RULE)
+            .likely(Cause::Computed)
+            .why(why)
+            .fix(case.ignore());
         return Some(case.devices.scene.asks_for_record(draft));
     }
     let (argument, has) = (field.argument(), case.show(field, &device.has));
@@ -41,8 +46,9 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
         .why(format!("The server set `{argument}` to {has}, whatever was asked. The provider finds no {} that fits the block, and plans to attach one.", change.kind.noun()))
         .fixes(case.devices.restore(change.kind, None, &format!("Drop `{argument}`, and put the {} back in state.", change.kind.noun())))
         .fix(case.ignore());
-    draft.finding.avoid.extend(
-        case.warn_against(&case.blocks_with(Some(block.with(field, ""))), &format!("Do not only drop `{argument}`")),
-    );
+    draft.finding.avoid.extend(case.warn_against(
+        &case.blocks_with(Some(block.with(field, ""))),
+        &format!("Do not only drop `{argument}`"),
+    ));
     Some(draft)
 }

@@ -18,7 +18,9 @@ pub(super) static RULE: Rule = Rule {
 pub(super) fn recognise(case: &Case) -> Option<Draft> {
     let change = case.change;
     let field = change.edited().into_iter().min_by_key(|field| *field == Field::Size)?;
-    let block = change.new.filter(|_| change.device.is_some() && case.really_edited().is_empty())?;
+    let block = change
+        .new
+        .filter(|_| change.device.is_some() && case.really_edited().is_empty())?;
     let (noun, argument) = (change.kind.noun(), field.argument());
     let draft = case.about_field(&RULE, field).proven(Cause::Provider);
     Some(match field {

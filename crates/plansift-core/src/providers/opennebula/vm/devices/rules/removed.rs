@@ -17,12 +17,16 @@ pub(super) static RULE: Rule = Rule {
 pub(super) fn recognise(case: &Case) -> Option<Draft> {
     let (devices, change) = (case.devices, case.change);
     let entry = change.old?;
-    let draft = case.about_device(&RULE).title(format!("{} is removed", case.label())).proven(Cause::Requested);
+    let draft = case
+        .about_device(&RULE)
+        .title(format!("{} is removed", case.label()))
+        .proven(Cause::Requested);
     if devices.after[change.kind].iter().all(|block| block.set != entry) {
         return Some(draft.why("Its block is no longer in the configuration."));
     }
     let noun = change.kind.noun();
-    let by_hand =
-        Fix::advice(format!("Decide which {noun} should go, save what is on it, and detach that one on the server."));
+    let by_hand = Fix::advice(format!(
+        "Decide which {noun} should go, save what is on it, and detach that one on the server."
+    ));
     Some(draft.why(format!("One of two identical blocks is gone. The provider cannot tell them apart, and sees the {noun} in the one that stays.")).fix(by_hand))
 }

@@ -18,7 +18,10 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
     (change.old == change.new).then(|| {
         Draft::new(&RULE, Source::Plan, path![change.kind.attribute(), change.index])
             .proven(Cause::Provider)
-            .title(format!("The `{}` blocks are only in another order", change.kind.attribute()))
+            .title(format!(
+                "The `{}` blocks are only in another order",
+                change.kind.attribute()
+            ))
             .why("Every device is there as configured. State lists them in the order in which they were attached.")
             .fixes(case.keep_as_read("Write the blocks in the server's order."))
     })

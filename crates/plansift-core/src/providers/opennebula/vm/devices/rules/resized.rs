@@ -21,19 +21,25 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
         return None;
     }
     let (asked, has) = (case.show(Field::Size, &block), case.show(Field::Size, &disk.has));
-    let draft = case
-        .about_field(&RULE, Field::Size)
-        .title(format!("{}: from {has} to {asked}", crate::quote::capitalised(&case.name())));
+    let draft = case.about_field(&RULE, Field::Size).title(format!(
+        "{}: from {has} to {asked}",
+        crate::quote::capitalised(&case.name())
+    ));
     if block.size().is_none() || block.size() > disk.has.size() {
         return Some(
-            draft.cause(Cause::Requested, block.size().is_some()).why("The configuration asks for a larger disk."),
+            draft
+                .cause(Cause::Requested, block.size().is_some())
+                .why("The configuration asks for a larger disk."),
         );
     }
-    let grown = case.devices.stored_entry(&disk).is_some_and(|entry| entry.seen.size() < disk.has.size());
+    let grown = case
+        .devices
+        .stored_entry(&disk)
+        .is_some_and(|entry| entry.seen.size() < disk.has.size());
     let draft = match grown {
-        true => draft
-            .proven(Cause::Drift)
-            .why(format!("The disk was grown to {has} on the server, and no disk can be made smaller.")),
+        true => draft.proven(Cause::Drift).why(format!(
+            "The disk was grown to {has} on the server, and no disk can be made smaller."
+        )),
         false => draft
             .proven(Cause::Requested)
             .why("The configuration asks for a smaller disk, and no disk can be made smaller."),

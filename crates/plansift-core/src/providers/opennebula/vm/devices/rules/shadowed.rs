@@ -26,7 +26,11 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
     let (kind, device) = (change.kind, change.device?);
     // Plan text hides the earlier block, so there any device but the first is taken to have one.
     let hidden = devices.scene.resource.hidden_blocks > 0
-        && devices.machine.of(kind).next().is_some_and(|first| first.id != device.id);
+        && devices
+            .machine
+            .of(kind)
+            .next()
+            .is_some_and(|first| first.id != device.id);
     if case.shadower().is_none() && !hidden {
         return None;
     }
@@ -40,13 +44,22 @@ pub(super) fn recognise(case: &Case) -> Option<Draft> {
         .why(format!("The {noun} is already as configured. An earlier `{}` block fits it too, and the provider reads it as that one, so state never gets this block's `{argument}`.", kind.attribute()))
         .fixes(case.keep_as_read(&format!("Drop `{argument}` from this block; the {noun} keeps its value.")))
         .fixes(devices.restore(kind, None, &format!("Give every block its `{}`, in both the state and the configuration.", place.argument())));
-    let placed: Vec<_> = devices.before[kind].iter().map(|entry| entry.set.with(place, entry.seen[place])).collect();
+    let placed: Vec<_> = devices.before[kind]
+        .iter()
+        .map(|entry| entry.set.with(place, entry.seen[place]))
+        .collect();
     draft.finding.avoid.extend(case.warn_against(
         &placed,
-        &format!("Do not give every block its `{}` in the configuration alone", place.argument()),
+        &format!(
+            "Do not give every block its `{}` in the configuration alone",
+            place.argument()
+        ),
     ));
     let mut swapped = case.blocks_with(None);
     swapped.splice(0..0, change.new);
-    draft.finding.avoid.extend(case.warn_against(&swapped, "Do not move this block to the front"));
+    draft
+        .finding
+        .avoid
+        .extend(case.warn_against(&swapped, "Do not move this block to the front"));
     Some(draft)
 }

@@ -17,7 +17,13 @@ fn inherited_devices_are_kept_by_declaring_them_and_not_by_upgrading() {
 fn a_size_only_block_is_settled_by_resizing_and_not_by_naming_the_image() {
     with_vm(LATEST, &["image_id=1 size=4096"], |mut world| {
         world.state = lists(&["size=15360"]);
-        assert_eq!(world.apply(&["size=15360"]), Applied { recurs: true, ..SETTLES });
+        assert_eq!(
+            world.apply(&["size=15360"]),
+            Applied {
+                recurs: true,
+                ..SETTLES
+            }
+        );
         assert_eq!(world.apply(&["image_id=1 size=15360"]).attached, 1);
 
         world.state = read(&world.setting, &world.state, &world.machine);
@@ -67,10 +73,20 @@ fn a_claimed_disk_is_kept_by_declaring_it() {
 
 #[test]
 fn a_shadowed_disk_block_must_lose_its_field_or_get_targets_in_state_too() {
-    let (shadowed, placed) =
-        (["image_id=1", "image_id=2 target=sdb"], ["image_id=1 target=sda", "image_id=2 target=sdb"]);
+    let (shadowed, placed) = (
+        ["image_id=1", "image_id=2 target=sdb"],
+        ["image_id=1 target=sda", "image_id=2 target=sdb"],
+    );
     with_vm(LATEST, &shadowed, |mut world| {
-        assert_eq!(world.apply(&shadowed), Applied { detached: 1, attached: 1, fails: false, recurs: true });
+        assert_eq!(
+            world.apply(&shadowed),
+            Applied {
+                detached: 1,
+                attached: 1,
+                fails: false,
+                recurs: true
+            }
+        );
         assert_eq!(world.apply(&["image_id=1", "image_id=2"]), SETTLES);
         assert_eq!(world.apply(&placed).detached, 2);
         assert_eq!(world.apply(&[shadowed[1], shadowed[0]]).detached, 1);
@@ -83,7 +99,15 @@ fn a_shadowed_disk_block_must_lose_its_field_or_get_targets_in_state_too() {
 fn a_shadowed_nic_block_must_lose_its_field() {
     let shadowed = ["network_id=1", "network_id=2 ip=10.0.0.50"];
     with_vm(LATEST, &shadowed, |world| {
-        assert_eq!(world.apply(&shadowed), Applied { detached: 1, attached: 1, fails: false, recurs: true });
+        assert_eq!(
+            world.apply(&shadowed),
+            Applied {
+                detached: 1,
+                attached: 1,
+                fails: false,
+                recurs: true
+            }
+        );
         assert_eq!(world.apply(&["network_id=1", "network_id=2"]), SETTLES);
     });
 }

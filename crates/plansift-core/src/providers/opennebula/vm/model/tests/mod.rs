@@ -27,7 +27,12 @@ struct Applied {
 }
 
 /// What a fix that works leaves behind: no call, and an empty plan.
-const SETTLES: Applied = Applied { detached: 0, attached: 0, fails: false, recurs: false };
+const SETTLES: Applied = Applied {
+    detached: 0,
+    attached: 0,
+    fails: false,
+    recurs: false,
+};
 
 /// Runs `test` with a VM that was made with these blocks.
 fn with_vm(version: Version, blocks: &[&str], test: impl FnOnce(World)) {
@@ -41,18 +46,32 @@ fn with_vm(version: Version, blocks: &[&str], test: impl FnOnce(World)) {
         is_router: false,
     };
     let blocks = lists(blocks);
-    let machine = Run::instantiate(&setting, &blocks).expect("the server takes the blocks").machine;
-    test(World { setting, state: read(&setting, &blocks, &machine), machine });
+    let machine = Run::instantiate(&setting, &blocks)
+        .expect("the server takes the blocks")
+        .machine;
+    test(World {
+        setting,
+        state: read(&setting, &blocks, &machine),
+        machine,
+    });
 }
 
 /// Blocks written as `"image_id=1 target=vda"`.
 fn lists<'a>(blocks: &[&'a str]) -> Lists<'a> {
     let mut lists = Lists::default();
     for block in blocks {
-        let kind = if block.contains("network_id") { Kind::Nic } else { Kind::Disk };
+        let kind = if block.contains("network_id") {
+            Kind::Nic
+        } else {
+            Kind::Disk
+        };
         let mut set = Fields::default();
         for (argument, value) in block.split_whitespace().filter_map(|pair| pair.split_once('=')) {
-            set[*kind.fields().iter().find(|field| field.argument() == argument).expect("a known argument")] = value;
+            set[*kind
+                .fields()
+                .iter()
+                .find(|field| field.argument() == argument)
+                .expect("a known argument")] = value;
         }
         lists[kind].push(Block::new(set));
     }
@@ -72,6 +91,11 @@ impl<'a> World<'a> {
         let fails = run.all(&before, &after).is_err();
         let next = settled(&self.setting, &after, &run.machine);
         let recurs = Kind::ALL.into_iter().any(|kind| !next.same(&after, kind));
-        Applied { detached: run.detached().count(), attached: run.attached().count(), fails, recurs }
+        Applied {
+            detached: run.detached().count(),
+            attached: run.attached().count(),
+            fails,
+            recurs,
+        }
     }
 }

@@ -7,8 +7,12 @@ use super::*;
 /// A block that no other shadows: each has a place of its own.
 fn block(rng: &mut Rng, place: u8) -> String {
     let mut optional = |text: &str| if rng.bool() { text.to_owned() } else { String::new() };
-    let (size, cache, model, group) =
-        (optional("size=4096"), optional("cache=none"), optional("model=virtio"), optional("security_groups=101"));
+    let (size, cache, model, group) = (
+        optional("size=4096"),
+        optional("cache=none"),
+        optional("model=virtio"),
+        optional("security_groups=101"),
+    );
     match (place % 2, rng.u8(1..5)) {
         (0, 4) => format!("volatile_type=swap size=512 target=vd{}", char::from(b'a' + place)),
         (0, image) => format!("image_id={image} target=vd{} {size} {cache}", char::from(b'a' + place)),
@@ -49,14 +53,21 @@ fn a_change_that_apply_makes_reads_back_as_no_difference() {
         let new: Vec<&str> = kept.iter().chain(&appended).map(String::as_str).collect();
         let old: Vec<&str> = old.iter().map(String::as_str).collect();
         // Of two disks with one image that grow to one size, the provider grows only the first.
-        let grown: Vec<_> = new.iter().filter(|block| block.contains("size=8192")).map(|block| &block[..10]).collect();
+        let grown: Vec<_> = new
+            .iter()
+            .filter(|block| block.contains("size=8192"))
+            .map(|block| &block[..10])
+            .collect();
         if (1..grown.len()).any(|at| grown[..at].contains(&grown[at])) {
             continue;
         }
         with_vm(version, &old, |world| {
             assert_eq!(world.apply(&old), SETTLES, "{old:?} on {version}");
             let applied = world.apply(&new);
-            assert!(!applied.fails && !applied.recurs, "{old:?} to {new:?} on {version}: {applied:?}");
+            assert!(
+                !applied.fails && !applied.recurs,
+                "{old:?} to {new:?} on {version}: {applied:?}"
+            );
             assert_eq!(applied.attached, appended.len(), "{old:?} to {new:?} on {version}");
             calls += applied.attached + applied.detached;
         });
@@ -70,15 +81,32 @@ fn a_configuration_that_copies_state_makes_no_call() {
     for _ in 0..300 {
         // Thin blocks too, which claim the others' devices.
         let thin = |rng: &mut Rng, place| {
-            block(rng, place).split(' ').next().unwrap_or_default().replace("swap", "swap size=512")
+            block(rng, place)
+                .split(' ')
+                .next()
+                .unwrap_or_default()
+                .replace("swap", "swap size=512")
         };
         let blocks: Vec<_> = (0..rng.u8(1..7))
-            .map(|place| if rng.bool() { thin(&mut rng, place) } else { block(&mut rng, place) })
+            .map(|place| {
+                if rng.bool() {
+                    thin(&mut rng, place)
+                } else {
+                    block(&mut rng, place)
+                }
+            })
             .collect();
-        with_vm(LATEST, &blocks.iter().map(String::as_str).collect::<Vec<_>>(), |world| {
-            let refreshed = read(&world.setting, &world.state, &world.machine);
-            let mut run = Run::new(&world.setting, world.machine.clone());
-            assert!(run.all(&refreshed, &world.state).is_ok() && run.acts.is_empty(), "{blocks:?}");
-        });
+        with_vm(
+            LATEST,
+            &blocks.iter().map(String::as_str).collect::<Vec<_>>(),
+            |world| {
+                let refreshed = read(&world.setting, &world.state, &world.machine);
+                let mut run = Run::new(&world.setting, world.machine.clone());
+                assert!(
+                    run.all(&refreshed, &world.state).is_ok() && run.acts.is_empty(),
+                    "{blocks:?}"
+                );
+            },
+        );
     }
 }

@@ -8,17 +8,25 @@ use crate::input::{self, Arenas, Input};
 use crate::providers::opennebula::records;
 
 fn check(case: &str, version: Version) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/cases").join(case);
-    let evidence =
-        fs::read_dir(folder.join("evidence")).expect("the case exists").map(|entry| entry.expect("a file").path());
-    let files = [folder.join("after/vm.xml"), folder.join("plan.json")].into_iter().chain(evidence);
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../../tests/cases")
+        .join(case);
+    let evidence = fs::read_dir(folder.join("evidence"))
+        .expect("the case exists")
+        .map(|entry| entry.expect("a file").path());
+    let files = [folder.join("after/vm.xml"), folder.join("plan.json")]
+        .into_iter()
+        .chain(evidence);
     let texts: Vec<_> = files.map(|file| fs::read(file).expect("a readable file")).collect();
     let inputs: Vec<_> = texts.iter().map(|bytes| Input::new(case, bytes)).collect();
     let mut arenas = Arenas::default();
     let documents = input::read(&inputs, &mut arenas).expect("a plan");
     let ((_, afterwards), trees) = documents.trees.split_first().expect("the record afterwards");
     let mut evidence = Evidence::default();
-    trees.iter().flat_map(|(_, tree)| records::within(*tree)).for_each(|record| evidence.add(record));
+    trees
+        .iter()
+        .flat_map(|(_, tree)| records::within(*tree))
+        .for_each(|record| evidence.add(record));
 
     let (vm, arena) = (&documents.plans[0].resources[0], Bump::new());
     let inherited = Lists::from_value(vm.before, Kind::snapshot, &arena);
@@ -39,11 +47,20 @@ fn check(case: &str, version: Version) {
 
     let facts = |machine: &Machine, kind: Kind| -> Vec<String> {
         use Field::*;
-        let fields = [Image, Size, Target, Driver, DevPrefix, Cache, Network, Ip, Groups, Model, Name, Gateway];
-        machine.of(kind).map(|device| format!("{} {:?}", device.id, fields.map(|field| device.has[field]))).collect()
+        let fields = [
+            Image, Size, Target, Driver, DevPrefix, Cache, Network, Ip, Groups, Model, Name, Gateway,
+        ];
+        machine
+            .of(kind)
+            .map(|device| format!("{} {:?}", device.id, fields.map(|field| device.has[field])))
+            .collect()
     };
     for kind in Kind::ALL {
-        assert_eq!(facts(&run.machine, kind), facts(&Machine::from_record(*afterwards), kind), "{case}");
+        assert_eq!(
+            facts(&run.machine, kind),
+            facts(&Machine::from_record(*afterwards), kind),
+            "{case}"
+        );
     }
 }
 
