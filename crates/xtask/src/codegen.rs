@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use plansift_core::report::Report;
 use schemars::generate::SchemaSettings;
 
-use crate::{tools, typescript};
+use crate::{accuracy, tools, typescript};
 
 /// Brings every generated file up to date.
 pub fn write() -> Result<()> {
@@ -39,6 +39,7 @@ fn stale() -> Result<Vec<(&'static str, String)>> {
             "docs/rules.md",
             plansift_render::rules_markdown(&plansift_core::rules()),
         ),
+        (accuracy::PAGE, accuracy::updated_page()?),
         ("docs/report.schema.json", format!("{schema:#}\n")),
         (
             "crates/plansift-wasm/package/report.d.ts",

@@ -1,5 +1,6 @@
 //! The project's own commands: `cargo xtask --help` lists them.
 
+mod accuracy;
 mod bench;
 mod bundle;
 mod codegen;
@@ -9,6 +10,7 @@ mod tools;
 mod typescript;
 mod wasm;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
@@ -23,9 +25,10 @@ Usage: cargo xtask COMMAND
   dist [--dev]               Fill dist/ with the site, the single file, the embed and the npm package
   test [--dev]               Run every test: Rust, then the browser
   size                       Report the sizes in dist/, and fail if the single file is over its budget
+  accuracy [FOLDER] [--why]  Score the reports on the recordings in tests/cases or FOLDER; --why lists each miss
   bench                      Measure speed and memory on estates of 1,000 and 10,000 VMs
   screenshot [--dev]         Make docs/screenshot.png
-  codegen [--check]          Write the rule reference, the report's schema and its TypeScript types
+  codegen [--check]          Write the rule reference, the accuracy table, the report's schema and its TypeScript types
 
 --dev builds the WASM without optimising it: quick to build, but large and slow.";
 
@@ -40,6 +43,7 @@ fn main() -> ExitCode {
 }
 
 fn run(mut args: Arguments) -> Result<()> {
+    let started_in = std::env::current_dir()?;
     std::env::set_current_dir(tools::root())?;
     let help = args.contains(["-h", "--help"]);
     let Some(command) = args.subcommand()?.filter(|_| !help) else {
@@ -59,6 +63,14 @@ fn run(mut args: Arguments) -> Result<()> {
         "dist" => Box::new(|| dist::all(profile)),
         "test" => Box::new(|| test(profile)),
         "size" => Box::new(dist::check_size),
+        "accuracy" => {
+            let why = args.contains("--why");
+            let folder = match args.opt_free_from_str::<PathBuf>()? {
+                Some(folder) => started_in.join(folder),
+                None => recordings::folder(),
+            };
+            Box::new(move || accuracy::run(&folder, why))
+        }
         "bench" => Box::new(bench::run),
         "screenshot" => Box::new(|| screenshot(profile)),
         "codegen" if args.contains("--check") => Box::new(codegen::check),

@@ -7,6 +7,7 @@ mod input;
 mod layers;
 mod libvirt;
 mod objects;
+mod recorded;
 mod summary;
 mod vm;
 mod vra7;
