@@ -4,6 +4,7 @@
 
 mod harness;
 mod truth;
+mod views;
 
 use std::sync::LazyLock;
 
