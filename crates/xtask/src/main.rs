@@ -26,7 +26,7 @@ Usage: cargo xtask COMMAND
   test [--dev]               Run every test: Rust, then the browser
   size                       Report the sizes in dist/, and fail if the single file is over its budget
   accuracy [FOLDER] [--why]  Score the reports on the recordings in tests/cases or FOLDER; --why lists each miss
-  bench                      Measure speed and memory on estates of 1,000 and 10,000 VMs
+  bench                      Measure speed and memory on estates of 1,000 and 10,000 VMs, and on a VM with many NICs
   screenshot [--dev]         Make docs/screenshot.png
   codegen [--check]          Write the rule reference, the accuracy table, the report's schema and its TypeScript types
 

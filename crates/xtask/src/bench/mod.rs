@@ -1,7 +1,9 @@
-//! `cargo xtask bench`: plansift against its floor and against other tools, on a small estate and a large one.
+//! `cargo xtask bench`: plansift against its floor and against other tools, on a small estate and a large one,
+//! and by itself on one VM with many NICs.
 
 mod estate;
 mod measure;
+mod nics;
 mod table;
 
 use std::ffi::OsString;
@@ -18,6 +20,9 @@ use crate::{dist, tools};
 
 /// The VMs of each estate, and how many times each program runs on it.
 const SIZES: [(usize, usize); 2] = [(1_000, 11), (10_000, 3)];
+/// The NICs of a VM on which every NIC is edited.
+const NIC_COUNTS: [usize; 3] = [30, 60, 100];
+const NIC_ROUNDS: usize = 5;
 /// Each visit starts a browser of its own, which takes seconds.
 const MOST_VISITS: usize = 5;
 
@@ -104,6 +109,7 @@ pub fn run() -> Result<()> {
     let cores = std::thread::available_parallelism()?;
     println!("{cores} cores, {}", String::from_utf8_lossy(&jq.stdout).trim());
     table::print(&small?, &large?);
+    table::print_nics(NIC_COUNTS, &bench.measure_nics()?);
     Ok(())
 }
 
@@ -135,6 +141,21 @@ impl Bench {
             input_bytes,
             costs,
         })
+    }
+
+    /// The CLI's cost at each of [`NIC_COUNTS`].
+    fn measure_nics(&self) -> Result<Vec<Cost>> {
+        eprintln!("Measuring one VM with many NICs");
+        let mut commands = Vec::new();
+        for count in NIC_COUNTS {
+            let files = nics::build(count, &self.scratch.join(format!("nics-{count}")))?;
+            let mut words = vec![tools::target().join("release/plansift").into_os_string()];
+            words.extend(["explain", "--format", "json"].map(OsString::from));
+            words.extend(files.into_iter().map(OsString::from));
+            commands.push(words);
+        }
+        let commands: Vec<_> = commands.iter().map(Vec::as_slice).collect();
+        self.stopwatch.compare(&commands, NIC_ROUNDS, &self.scratch)
     }
 
     fn commands(&self, estate: &Estate) -> Vec<(Subject, Vec<OsString>)> {

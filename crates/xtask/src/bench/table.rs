@@ -1,5 +1,6 @@
 //! Prints the figures, and the ratios against their targets, as Markdown.
 
+use super::measure::Cost;
 use super::{Figures, Subject};
 
 const MB: f64 = 1e6;
@@ -77,6 +78,19 @@ pub fn print(small: &Figures, large: &Figures) {
         let [time, memory] =
             [grown.seconds / cost.seconds, grown.memory / cost.memory].map(|ratio| target.judge(ratio));
         println!("| {} | {target} | {time} | {memory} |", subject.label());
+    }
+}
+
+/// The work for one VM may grow as the square of its devices, because each can be paired with any other.
+pub fn print_nics(counts: [usize; 3], costs: &[Cost]) {
+    let (fewest, least) = (counts[0], costs[0].seconds);
+    println!("\n| Edited NICs of one VM | Time | Peak memory | Target | Time over that of {fewest} |");
+    println!("|--:|--:|--:|---|---|");
+    for (count, cost) in counts.into_iter().zip(costs) {
+        let square = (count as f64 / fewest as f64).powi(2);
+        let growth = Target::AtMost(square).judge(cost.seconds / least);
+        let (milliseconds, megabytes) = (cost.seconds * 1e3, cost.memory / MB);
+        println!("| {count} | {milliseconds:.0} ms | {megabytes:.0} MB | at most {square:.1} | {growth} |");
     }
 }
 
