@@ -8,6 +8,7 @@ mod layers;
 mod libvirt;
 mod objects;
 mod recorded;
+mod rules;
 mod summary;
 mod vm;
 mod vra7;
