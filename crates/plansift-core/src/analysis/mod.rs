@@ -7,9 +7,6 @@ mod next_steps;
 mod settle;
 mod uncollected;
 
-use std::cell::Cell;
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use rustc_hash::FxHashSet;
 
 use self::settle::Explained;
@@ -25,9 +22,7 @@ use crate::sheet::{Context, Sheet, WantedRecord};
 use crate::threads::Threads;
 use crate::{Error, Input, accept};
 
-/// How many resources a thread takes at a time.
-const BATCH: usize = 32;
-/// How many more resources must be done before the progress callback is called again.
+/// How many resources are done between two calls of the progress callback.
 const PROGRESS_EVERY: usize = 256;
 
 /// What [`explain_with`](crate::explain_with) may be told beyond its inputs.
@@ -58,8 +53,8 @@ impl<'a> Options<'a> {
 }
 
 pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Error> {
-    let mut arenas = input::Arenas::default();
-    let mut documents = input::read(inputs, &mut arenas)?;
+    let arenas = input::Arenas::default();
+    let mut documents = input::read(inputs, &arenas)?;
     let settings = documents
         .settings
         .iter()
@@ -74,14 +69,7 @@ pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Err
     let secrets = Secrets::find(&documents.plans, &evidence, threads);
 
     let total = documents.plans.iter().map(|plan| plan.resources.len()).sum();
-    let (mut explained, done, told) = (Vec::with_capacity(total), AtomicUsize::new(0), Cell::new(0));
-    let tell = |every: usize| {
-        let done = done.load(Ordering::Relaxed);
-        if let Some(progress) = options.progress.filter(|_| done >= told.get() + every) {
-            told.set(done);
-            progress(done, total);
-        }
-    };
+    let (mut explained, mut done) = (Vec::with_capacity(total), 0);
     for (index, plan) in documents.plans.iter().enumerate() {
         let cx = Context {
             plan,
@@ -96,22 +84,15 @@ pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Err
                 model.explain(resource, &mut sheet);
             }
             general.account(resource, &mut sheet);
-            done.fetch_add(1, Ordering::Relaxed);
             Explained::new(plan, number, resource, sheet)
         };
-        let batch = |resources| <[Resource]>::iter(resources).map(&one).collect::<Vec<_>>();
-        // Only the calling thread may use the callback.
-        let own = |resources| {
-            tell(PROGRESS_EVERY);
-            batch(resources)
-        };
-        explained.extend(
-            threads
-                .map_with(plan.resources.chunks(BATCH), own, || Some(|| &batch))
-                .into_iter()
-                .flatten(),
-        );
-        tell(1);
+        for resources in plan.resources.chunks(PROGRESS_EVERY) {
+            explained.extend(threads.map(resources.iter(), one));
+            done += resources.len();
+            if let Some(progress) = options.progress {
+                progress(done, total);
+            }
+        }
         explained.extend(
             general
                 .others()
@@ -130,8 +111,8 @@ pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Err
 }
 
 pub(crate) fn wanted_records(inputs: &[Input]) -> Result<Vec<WantedRecord>, Error> {
-    let mut arenas = input::Arenas::default();
-    let mut documents = input::read(inputs, &mut arenas)?;
+    let arenas = input::Arenas::default();
+    let mut documents = input::read(inputs, &arenas)?;
     let (evidence, secrets) = (gather_evidence(&mut documents), Secrets::default());
     let (mut wanted, mut seen) = (Vec::new(), FxHashSet::default());
     for plan in &documents.plans {

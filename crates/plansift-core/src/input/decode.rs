@@ -1,52 +1,44 @@
-//! Bytes to text, in the encodings that shells and editors write.
+//! Bytes to text: UTF-8, unless a byte order mark says UTF-16, as Windows PowerShell writes with `>`.
+//!
+//! `Encoding::decode` would link the tables of every legacy encoding, which add over 100 KiB to the compressed WASM.
+//! So `encoding_rs` reads the mark, and the standard library converts.
 
 use bumpalo::Bump;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-/// The characters of Windows-1252 from 0x80 to 0x9F. Every other byte is its own code point.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-
-pub(super) enum Decoded<'a> {
-    Exact(&'a str),
-    /// Some bytes were not Unicode, and were read as Windows-1252.
-    Guessed(&'a str),
-    Binary,
+pub(super) struct Decoded<'a> {
+    /// Without its byte order mark. Valid UTF-8 is borrowed.
+    pub text: &'a str,
+    /// Some bytes were invalid, and U+FFFD stands in their place.
+    pub has_invalid_bytes: bool,
 }
 
-/// UTF-8 is borrowed. Windows PowerShell writes UTF-16 with `>`, and Windows-1252 with `Set-Content`.
 pub(super) fn decode<'a>(bytes: &'a [u8], arena: &'a Bump) -> Decoded<'a> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units = bytes.as_chunks().0.iter().map(|pair| unit(*pair));
-        let text: String = char::decode_utf16(units)
-            .map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER))
-            .collect();
-        &*arena.alloc_str(&text)
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, _, 0, ..] => utf16(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, ..] => utf16(u16::from_be_bytes),
-        _ => match str::from_utf8(bytes) {
-            Ok(text) => text,
-            // The input is cut in the middle of a character.
-            Err(error) if error.error_len().is_none() => {
-                str::from_utf8(&bytes[..error.valid_up_to()]).unwrap_or_default()
-            }
-            Err(_) if bytes.contains(&0) => return Decoded::Binary,
-            Err(_) => return Decoded::Guessed(arena.alloc_str(&windows_1252(bytes))),
-        },
-    };
-    Decoded::Exact(text)
+    let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let bytes = &bytes[mark_length..];
+    if encoding == UTF_16LE {
+        utf16(bytes, u16::from_le_bytes, arena)
+    } else if encoding == UTF_16BE {
+        utf16(bytes, u16::from_be_bytes, arena)
+    } else {
+        utf8(bytes, arena)
+    }
 }
 
-fn windows_1252(bytes: &[u8]) -> String {
-    let character = |&byte: &u8| match byte {
-        0x80..=0x9F => WINDOWS_1252
-            .chars()
-            .nth(usize::from(byte - 0x80))
-            .unwrap_or(char::REPLACEMENT_CHARACTER),
-        _ => char::from(byte),
-    };
-    bytes
-        .utf8_chunks()
-        .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(character)))
-        .collect()
+fn utf8<'a>(bytes: &'a [u8], arena: &'a Bump) -> Decoded<'a> {
+    let valid = str::from_utf8(bytes);
+    Decoded {
+        text: valid.unwrap_or_else(|_| arena.alloc_str(&String::from_utf8_lossy(bytes))),
+        has_invalid_bytes: valid.is_err(),
+    }
+}
+
+fn utf16<'a>(bytes: &[u8], unit: fn([u8; 2]) -> u16, arena: &'a Bump) -> Decoded<'a> {
+    let (pairs, odd_byte) = bytes.as_chunks();
+    let units: Vec<_> = pairs.iter().copied().map(unit).collect();
+    let valid = String::from_utf16(&units);
+    Decoded {
+        has_invalid_bytes: valid.is_err() || !odd_byte.is_empty(),
+        text: arena.alloc_str(&valid.unwrap_or_else(|_| String::from_utf16_lossy(&units))),
+    }
 }

@@ -1,5 +1,6 @@
 //! Decodes, unwraps, splits and recognises whatever was pasted.
 
+mod arenas;
 mod decode;
 mod lock;
 mod notices;
@@ -8,21 +9,19 @@ mod plan_text;
 mod problem;
 mod recognise;
 mod rpc;
-mod sections;
 mod split;
 mod unwrap;
-mod workers;
 
-pub(crate) use workers::Arenas;
+pub(crate) use arenas::Arenas;
 
 use self::problem::{GET_PLAN, Problem};
-use self::workers::Workers;
 use crate::Error;
 use crate::evidence::schema_of;
 use crate::plan::Plan;
 use crate::quote;
 use crate::report::{InputInfo, Report, Warning};
 use crate::secrets::Masker;
+use crate::threads::Threads;
 use crate::value::{Node, Value};
 
 /// One file or paste.
@@ -63,7 +62,7 @@ pub(crate) struct Documents<'a> {
 
 /// What one input holds.
 #[derive(Default)]
-struct Found<'a> {
+struct Contents<'a> {
     plans: Vec<Plan<'a>>,
     /// Entries of `resource_changes` that came without their plan.
     loose_changes: Vec<Value<'a>>,
@@ -76,7 +75,7 @@ struct Found<'a> {
     problems: Vec<(&'a str, Problem)>,
 }
 
-impl Found<'_> {
+impl Contents<'_> {
     fn is_useful(&self) -> bool {
         !self.trees.is_empty() || !self.holds().is_empty()
     }
@@ -92,41 +91,39 @@ impl Found<'_> {
             (usize::from(self.settings.is_some()), "accepted findings", ""),
             (self.saved.len(), "a saved report", "saved reports"),
         ];
-        let present = counted.into_iter().filter(|(count, ..)| *count > 0);
-        present
-            .map(|(count, one, many)| {
-                if count == 1 {
-                    one.to_owned()
-                } else {
-                    format!("{count} {many}")
-                }
-            })
-            .collect()
+        let mut holds = Vec::new();
+        for (count, one, many) in counted {
+            match count {
+                0 => {}
+                1 => holds.push(one.to_owned()),
+                _ => holds.push(format!("{count} {many}")),
+            }
+        }
+        holds
     }
 }
 
 /// Reads every input. It fails unless one of them holds a plan or a saved report.
-pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a mut Arenas) -> Result<Documents<'a>, Error> {
-    let (arena, workers) = arenas.split();
-    let each = workers.map(inputs, size(inputs), arena, |input, arena| {
-        split::read(input, arena, &workers)
-    });
+pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a Arenas) -> Result<Documents<'a>, Error> {
+    let each = Threads::for_bytes(size(inputs)).map(inputs.iter(), |input| split::read(input, arenas));
 
     let (mut documents, mut problems, mut saved) = (Documents::default(), Vec::new(), Vec::new());
-    for (position, (input, found)) in inputs.iter().zip(each).enumerate() {
+    for (position, (input, contents)) in inputs.iter().zip(each).enumerate() {
         documents.inputs.push(InputInfo {
             name: input.name.to_owned(),
-            holds: found.holds(),
+            holds: contents.holds(),
         });
-        documents.plans.extend(found.plans);
+        documents.plans.extend(contents.plans);
         documents
             .trees
-            .extend(found.trees.into_iter().map(|tree| (position, tree)));
-        documents.versions.extend(found.versions);
-        documents.schemas.extend(found.schemas);
-        documents.settings.extend(found.settings.map(|text| (position, text)));
-        saved.extend(found.saved.into_iter().map(|report| (input.name, report)));
-        problems.extend(found.problems);
+            .extend(contents.trees.into_iter().map(|tree| (position, tree)));
+        documents.versions.extend(contents.versions);
+        documents.schemas.extend(contents.schemas);
+        documents
+            .settings
+            .extend(contents.settings.map(|text| (position, text)));
+        saved.extend(contents.saved.into_iter().map(|report| (input.name, report)));
+        problems.extend(contents.problems);
     }
     let loses_plan = problems.iter().any(|(_, problem)| problem.loses_plan());
     if documents.plans.is_empty() && saved.len() == 1 && !loses_plan {
@@ -142,7 +139,7 @@ pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a mut Arenas) -> Result<D
         .extend(problems.iter().map(|(name, problem)| problem.warning(name)));
     drop_disputed_versions(&mut documents);
     plan_text::drop_printed_copies(&mut documents.plans);
-    mask_by_schema(&mut documents, &Masker::new(arena));
+    mask_by_schema(&mut documents, &Masker::new(arenas.local()));
     Ok(documents)
 }
 
@@ -156,39 +153,40 @@ pub(crate) fn size(inputs: &[Input]) -> usize {
 
 /// The likeliest reason why there is no plan.
 fn no_plan(documents: &Documents, problems: &[(&str, Problem)]) -> Error {
-    let best = problems
+    let worst = problems
         .iter()
         .min_by_key(|(_, problem)| (!problem.loses_plan(), problem.is_vague()));
-    // OpenNebula's JSON and YAML have one key in capitals, and a vRA deployment has components.
-    let is_record = |tree: Node| {
-        let is_root = |child: Node| child.is_section() && !child.name().contains(char::is_lowercase);
-        !tree.name().is_empty()
-            || tree
-                .children()
-                .any(|child| is_root(child) || child.name() == "components")
-    };
-    let record = documents.trees.iter().find(|(_, tree)| is_record(*tree));
-    let other = documents.inputs.iter().find(|input| !input.holds.is_empty());
-    match (best, record, other, documents.inputs.first()) {
-        (Some((name, problem)), ..) if !problem.is_vague() => problem.error(name),
-        (_, Some((position, _)), ..) => {
-            let name = &documents.inputs[*position].name;
-            Error::new(
-                "records-only",
-                format!("{name} holds a server's record, but there is no plan to check against it. {GET_PLAN}"),
-            )
-        }
-        (_, _, Some(InputInfo { name, holds }), _) => Error::new(
-            "no-plan",
-            format!(
-                "{name} holds {}, but there is no plan to explain. {GET_PLAN}",
-                quote::list(holds)
-            ),
-        ),
-        (Some((name, problem)), ..) => problem.error(name),
-        (.., Some(input)) => Problem::Unknown.error(&input.name),
-        _ => Error::new("no-plan", format!("There is no input. {GET_PLAN}")),
+    if let Some((name, problem)) = worst
+        && !problem.is_vague()
+    {
+        return problem.error(name);
     }
+    if let Some((position, _)) = documents.trees.iter().find(|(_, tree)| looks_like_record(*tree)) {
+        let name = &documents.inputs[*position].name;
+        let message = format!("{name} holds a server's record, but there is no plan to check against it. {GET_PLAN}");
+        return Error::new("records-only", message);
+    }
+    if let Some(InputInfo { name, holds }) = documents.inputs.iter().find(|input| !input.holds.is_empty()) {
+        let holds = quote::list(holds);
+        let message = format!("{name} holds {holds}, but there is no plan to explain. {GET_PLAN}");
+        return Error::new("no-plan", message);
+    }
+    if let Some((name, problem)) = worst {
+        return problem.error(name);
+    }
+    match documents.inputs.first() {
+        Some(input) => Problem::Unknown.error(&input.name),
+        None => Error::new("no-plan", format!("There is no input. {GET_PLAN}")),
+    }
+}
+
+/// XML has a named root, OpenNebula's JSON and YAML have one key in capitals, and a vRA deployment has components.
+fn looks_like_record(tree: Node) -> bool {
+    let is_root = |child: Node| child.is_section() && !child.name().contains(char::is_lowercase);
+    !tree.name().is_empty()
+        || tree
+            .children()
+            .any(|child| is_root(child) || child.name() == "components")
 }
 
 /// Lock files that disagree on a provider say nothing of which version made the plan.
@@ -197,19 +195,15 @@ fn drop_disputed_versions(documents: &mut Documents) {
     versions.sort_unstable();
     versions.dedup();
     for claims in versions.chunk_by(|a, b| a.0 == b.0) {
-        match claims {
-            [(provider, one), (_, another), ..] => {
-                let message = format!(
-                    "The inputs give both {one} and {another} as the version of the {provider} provider, so neither is used. Give only the lock file of the plan's own folder."
-                );
-                documents.warnings.push(Warning {
-                    code: "conflicting-versions".to_owned(),
-                    message,
-                    partial: false,
-                });
-            }
-            _ => documents.versions.extend(claims),
-        }
+        let [(provider, one), (_, another), ..] = claims else {
+            documents.versions.extend(claims);
+            continue;
+        };
+        let message = format!(
+            "The inputs give both {one} and {another} as the version of the {provider} provider, so neither is used. \
+             Give only the lock file of the plan's own folder."
+        );
+        documents.warnings.push(notices::note("conflicting-versions", message));
     }
 }
 
@@ -217,9 +211,9 @@ fn mask_by_schema<'a>(documents: &mut Documents<'a>, masker: &Masker<'a>) {
     for resource in documents.plans.iter_mut().flat_map(|plan| &mut plan.resources) {
         let block = schema_of(&documents.schemas, resource.type_name);
         if !block.is_null() {
-            resource
-                .sides_mut()
-                .for_each(|side| *side = masker.by_schema(*side, block).unwrap_or(*side));
+            for side in resource.sides_mut() {
+                *side = masker.by_schema(*side, block).unwrap_or(*side);
+            }
         }
     }
 }

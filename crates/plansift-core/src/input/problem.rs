@@ -12,24 +12,18 @@ pub(super) const GET_PLAN: &str = "Run `terraform plan -out=tfplan`, then `terra
 #[derive(Debug, Clone)]
 pub(crate) enum Problem {
     TooLarge,
-    /// A document that cannot be parsed. `masked` is whether a CI system has put `***` in it.
-    Unreadable {
-        format: &'static str,
-        fault: Fault,
-        is_plan: bool,
-        masked: bool,
-    },
+    Unreadable(Unreadable),
     /// Plan JSON whose beginning is missing.
-    Headless,
+    MissingStart,
     TooManyFaults,
     LostRecords(usize),
     EmptyPool,
     OldText,
     FailedRun,
     BinaryPlan,
-    Stream,
+    PlanLog,
     Encrypted,
-    Bookmark,
+    RemotePlan,
     State,
     RawState,
     Validation,
@@ -37,222 +31,323 @@ pub(crate) enum Problem {
     NewerReport,
     SpareReport,
     Configuration,
-    Table,
+    RecordTable,
     WebPage,
     RpcRequest,
     RpcError {
         code: Option<i64>,
     },
-    NotUnicode,
+    InvalidBytes,
+    UnmarkedUtf16,
     Binary,
     Empty,
     Unknown,
+}
+
+/// A document that cannot be parsed.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Unreadable {
+    pub format: Format,
+    pub fault: Fault,
+    pub may_be_plan: bool,
+    /// A CI system has put `***` in it.
+    pub has_ci_mask: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Format {
+    Json,
+    Xml,
+    Yaml,
+    Text,
+}
+
+/// A problem in words.
+struct Description {
+    code: &'static str,
+    /// The sentences that follow the input's name.
+    text: String,
+    /// Whether the text says how to get a plan that can be read.
+    leads_to_plan: bool,
+}
+
+impl Description {
+    /// For an input that stands in the place of a plan. The text says how to get that plan.
+    fn of_plan(code: &'static str, text: impl Into<String>) -> Self {
+        Self {
+            code,
+            text: text.into(),
+            leads_to_plan: true,
+        }
+    }
+
+    /// For something that is mistaken for a plan.
+    fn not_a_plan(code: &'static str, text: &str) -> Self {
+        Self::of_plan(code, format!("{text} {GET_PLAN}"))
+    }
+
+    /// For an input that would not give a plan even if it were mended.
+    fn of_other(code: &'static str, text: impl Into<String>) -> Self {
+        Self {
+            code,
+            text: text.into(),
+            leads_to_plan: false,
+        }
+    }
 }
 
 impl Problem {
     /// Whether a plan may have been lost with it, so that a report on the other inputs is not the whole story.
     pub fn loses_plan(&self) -> bool {
         use Problem::*;
-        matches!(
-            self,
-            TooLarge | Unreadable { is_plan: true, .. } | Headless | TooManyFaults | OldText | FailedRun
-        )
+        match self {
+            Unreadable(document) => document.may_be_plan,
+            TooLarge | MissingStart | TooManyFaults | OldText | FailedRun | UnmarkedUtf16 => true,
+            _ => false,
+        }
     }
 
     /// Whether it says nothing on why there is no plan.
     pub fn is_vague(&self) -> bool {
-        matches!(self, Self::NotUnicode | Self::Binary | Self::Empty | Self::Unknown)
+        matches!(self, Self::InvalidBytes | Self::Binary | Self::Empty | Self::Unknown)
     }
 
+    /// The error of a run with no plan.
     pub fn error(&self, input: &str) -> Error {
-        let (code, message) = self.describe();
-        let hint = if self.loses_plan() || message.contains("show -json") {
-            String::new()
-        } else {
-            format!(" There is no plan to explain. {GET_PLAN}")
-        };
-        Error::new(code, format!("{input} {message}{hint}"))
+        let Description {
+            code,
+            text,
+            leads_to_plan,
+        } = self.describe();
+        let mut message = format!("{input} {text}");
+        if !leads_to_plan {
+            message += &format!(" There is no plan to explain. {GET_PLAN}");
+        }
+        Error::new(code, message)
     }
 
+    /// The warning of a run in which another input has a plan.
     pub fn warning(&self, input: &str) -> Warning {
-        let (code, message) = match self {
-            Self::Binary | Self::Unknown => (
-                "unused-input",
-                "holds nothing that plansift knows, so it was left out.".to_owned(),
-            ),
-            Self::Empty => (
-                "empty",
-                "is empty. Check that the command that wrote it succeeded.".to_owned(),
-            ),
+        const UNUSED: &str = "holds nothing that plansift knows, so it was left out.";
+        const EMPTY: &str = "is empty. Check that the command that wrote it succeeded.";
+
+        let description = match self {
+            Self::Binary | Self::Unknown => Description::of_other("unused-input", UNUSED),
+            Self::Empty => Description::of_other("empty", EMPTY),
             _ => self.describe(),
         };
         Warning {
-            code: code.to_owned(),
-            message: format!("{input} {message}"),
+            code: description.code.to_owned(),
+            message: format!("{input} {}", description.text),
             partial: self.loses_plan(),
         }
     }
 
-    /// The code, and the sentences that follow the input's name.
-    fn describe(&self) -> (&'static str, String) {
-        let not_a_plan = |code, what: &str| (code, format!("{what} {GET_PLAN}"));
-        let say = |code, message: &str| (code, message.to_owned());
+    fn describe(&self) -> Description {
         match *self {
-            Self::TooLarge => (
-                "too-large",
-                format!(
-                    "is larger than {} MiB, the most that plansift reads. Plan in parts with `-target`, or give the records in several files.",
-                    Input::MAX_BYTES >> 20
-                ),
-            ),
-            Self::Unreadable {
-                format,
-                fault,
-                is_plan,
-                masked,
-            } => unreadable(format, fault, is_plan, masked),
-            Self::Headless => say(
+            Self::TooLarge => too_large(),
+            Self::Unreadable(document) => document.describe(),
+            Self::LostRecords(count) => lost_records(count),
+            Self::RpcError { code } => rpc_error(code),
+            Self::MissingStart => Description::of_plan(
                 "truncated",
-                "holds plan JSON whose beginning is missing or damaged. Run `terraform show -json tfplan > plan.json`, and give that file.",
+                "holds plan JSON whose beginning is missing or damaged. \
+                 Run `terraform show -json tfplan > plan.json`, and give that file.",
             ),
-            Self::TooManyFaults => say(
+            Self::TooManyFaults => Description::of_plan(
                 "broken",
-                "has too many broken documents, so the rest of it was not read. Give each document as a file of its own.",
+                "has too many broken documents, so the rest of it was not read. \
+                 Give each document as a file of its own.",
             ),
-            Self::LostRecords(count) => (
-                "broken-record",
-                format!(
-                    "holds a pool that is broken or cut short in {}. The whole records in it are used. Save it again to prove anything with the others.",
-                    if count == 1 {
-                        "one place".to_owned()
-                    } else {
-                        format!("{count} places")
-                    }
-                ),
-            ),
-            Self::EmptyPool => say(
+            Self::EmptyPool => Description::of_other(
                 "empty-pool",
-                "is an OpenNebula pool with nothing in it. Check that the user may see the objects, or fetch each with `show -x ID`.",
+                "is an OpenNebula pool with nothing in it. \
+                 Check that the user may see the objects, or fetch each with `show -x ID`.",
             ),
-            Self::OldText => say(
+            Self::OldText => Description::of_plan(
                 "old-plan-text",
-                "is a plan from Terraform 0.11 or older, whose format plansift does not read. Plan with 0.12 or later, and run `terraform show -json tfplan > plan.json`.",
+                "is a plan from Terraform 0.11 or older, whose format plansift does not read. \
+                 Plan with 0.12 or later, and run `terraform show -json tfplan > plan.json`.",
             ),
-            Self::FailedRun => not_a_plan(
+            Self::FailedRun => Description::not_a_plan(
                 "failed-run",
                 "shows a run that ended in an error before it printed a plan. Fix that error first.",
             ),
-            Self::BinaryPlan => say(
+            Self::BinaryPlan => Description::of_plan(
                 "binary-plan",
-                "is a zip archive, as a saved plan is, and only Terraform can read that. In the plan's folder, run `terraform show -json tfplan > plan.json`, with the file's name for `tfplan`.",
+                "is a zip archive, as a saved plan is, and only Terraform can read that. In the plan's folder, \
+                 run `terraform show -json tfplan > plan.json`, with the file's name for `tfplan`.",
             ),
-            Self::Stream => not_a_plan(
+            Self::PlanLog => Description::not_a_plan(
                 "plan-stream",
                 "is the log that `terraform plan -json` prints, which has no values in it.",
             ),
-            Self::Encrypted => say(
+            Self::Encrypted => Description::of_plan(
                 "encrypted",
-                "is an encrypted OpenTofu plan or state. With the key at hand, run `tofu show -json tfplan > plan.json`.",
+                "is an encrypted OpenTofu plan or state. \
+                 With the key at hand, run `tofu show -json tfplan > plan.json`.",
             ),
-            Self::Bookmark => say(
+            Self::RemotePlan => Description::of_plan(
                 "remote-plan",
-                "only points to a plan that HCP Terraform holds. While logged in, run `terraform show -json tfplan > plan.json`.",
+                "only points to a plan that HCP Terraform holds. \
+                 While logged in, run `terraform show -json tfplan > plan.json`.",
             ),
-            Self::State => not_a_plan(
+            Self::State => Description::not_a_plan(
                 "state",
                 "is the state, not a plan: `terraform show -json` prints that when it is given no plan file.",
             ),
-            Self::RawState => not_a_plan(
+            Self::RawState => Description::not_a_plan(
                 "raw-state",
                 "is a state file, not a plan, so it does not say what would change.",
             ),
-            Self::Validation => not_a_plan(
+            Self::Validation => Description::not_a_plan(
                 "validate-output",
                 "is the output of `terraform validate -json`, not a plan.",
             ),
-            Self::Outputs => not_a_plan(
+            Self::Outputs => Description::not_a_plan(
                 "output-values",
                 "is the output of `terraform output -json`, not a plan.",
             ),
-            Self::NewerReport => say(
+            Self::NewerReport => Description::of_other(
                 "unreadable-report",
                 "is a saved report that this release cannot read. Upgrade plansift, or explain the plan again.",
             ),
-            Self::SpareReport => say(
+            Self::SpareReport => Description::of_other(
                 "spare-report",
                 "is a saved report, which can be shown only by itself. Give it as the only input.",
             ),
-            Self::Configuration => not_a_plan("configuration", "is Terraform configuration, not a plan."),
-            Self::Table => say(
+            Self::Configuration => Description::not_a_plan("configuration", "is Terraform configuration, not a plan."),
+            Self::RecordTable => Description::of_other(
                 "record-table",
-                "is the table that an OpenNebula command prints without `-x`, which leaves too much out to prove anything. Add `-x`, as in `onevm show -x ID`.",
+                "is the table that an OpenNebula command prints without `-x`, \
+                 which leaves too much out to prove anything. Add `-x`, as in `onevm show -x ID`.",
             ),
-            Self::WebPage => say(
+            Self::WebPage => Description::of_other(
                 "web-page",
-                "is a web page, perhaps a login or error page that was saved instead of the file. Download the raw file.",
+                "is a web page, perhaps a login or error page that was saved instead of the file. \
+                 Download the raw file.",
             ),
-            Self::RpcRequest => say(
+            Self::RpcRequest => Description::of_other(
                 "rpc-request",
-                "is an XML-RPC request, which holds a password and no record. Give the server's reply instead, or the output of `onevm show -x ID`.",
+                "is an XML-RPC request, which holds a password and no record. \
+                 Give the server's reply instead, or the output of `onevm show -x ID`.",
             ),
-            Self::RpcError { code } => {
-                let cause = match code {
-                    Some(0x100) => "the login was refused",
-                    Some(0x200) => "the user may not see the object",
-                    Some(0x400) => "the object does not exist",
-                    _ => "the call failed",
-                };
-                (
-                    "rpc-error",
-                    format!(
-                        "is an XML-RPC reply with no record in it: {cause}. Check the id and the login, and fetch the record again, as with `onevm show -x ID`."
-                    ),
-                )
-            }
-            Self::NotUnicode => say(
+            Self::InvalidBytes => Description::of_other(
                 "not-unicode",
-                "is not valid UTF-8, so it was read as Windows-1252. If accented letters look wrong, save it again as UTF-8.",
+                "has bytes that are not valid Unicode, as when a file is saved in a Windows code page or is cut short. \
+                 They show as \u{fffd}, and nothing is proven about a value that holds one. \
+                 Run its command again, and save the output as UTF-8.",
             ),
-            Self::Binary => not_a_plan(
+            Self::UnmarkedUtf16 => Description::of_plan(
+                "unmarked-utf-16",
+                "has NUL bytes between its letters, as UTF-16 without a byte order mark has, so it was not read. \
+                 Save it again as UTF-8.",
+            ),
+            Self::Binary => Description::not_a_plan(
                 "no-plan",
                 "is not text in UTF-8 or UTF-16. If it is compressed, unpack it first.",
             ),
-            Self::Empty => not_a_plan("empty", "is empty."),
-            Self::Unknown => not_a_plan("no-plan", "holds no plan, as JSON or as text."),
+            Self::Empty => Description::not_a_plan("empty", "is empty."),
+            Self::Unknown => Description::not_a_plan("no-plan", "holds no plan, as JSON or as text."),
         }
     }
 }
 
-fn unreadable(format: &str, fault: Fault, is_plan: bool, masked: bool) -> (&'static str, String) {
-    let what = if is_plan {
-        format!("plan {format}")
-    } else {
-        format.to_owned()
-    };
-    let again = if is_plan {
-        "Run `terraform show -json tfplan > plan.json`, and give that file."
-    } else {
-        "Save it again, whole."
-    };
-    let cause = if masked {
-        " A CI log has put `***` in place of some of it."
-    } else {
-        ""
-    };
-    match fault {
-        Fault::TooDeep => (
-            "too-deep",
-            format!(
-                "holds {what} that is nested more than {MAX_DEPTH} levels deep, the most that plansift reads. Check that it is the right file."
-            ),
-        ),
-        Fault::CutShort { bytes } => (
-            "truncated",
-            format!("holds {what} that is cut short: it stops after {bytes} bytes.{cause} {again}"),
-        ),
-        Fault::Broken { line, column } => (
-            "broken",
-            format!("holds {what} that is not valid at its line {line}, column {column}.{cause} {again}"),
-        ),
+impl Unreadable {
+    pub fn plan(format: Format, fault: Fault) -> Self {
+        Self {
+            format,
+            fault,
+            may_be_plan: true,
+            has_ci_mask: false,
+        }
     }
+
+    pub fn record(format: Format, fault: Fault) -> Self {
+        Self {
+            may_be_plan: false,
+            ..Self::plan(format, fault)
+        }
+    }
+
+    fn describe(self) -> Description {
+        const MASKED: &str = " A CI log has put `***` in place of some of it.";
+        const SHOW_AGAIN: &str = "Run `terraform show -json tfplan > plan.json`, and give that file.";
+        const SAVE_AGAIN: &str = "Save it again, whole.";
+
+        let format = match self.format {
+            Format::Json => "JSON",
+            Format::Xml => "XML",
+            Format::Yaml => "YAML",
+            Format::Text => "text",
+        };
+        let (kind, next_step) = if self.may_be_plan {
+            ("plan ", SHOW_AGAIN)
+        } else {
+            ("", SAVE_AGAIN)
+        };
+        let cause = if self.has_ci_mask { MASKED } else { "" };
+        let (code, state) = match self.fault {
+            Fault::TooDeep => (
+                "too-deep",
+                format!(
+                    "nested more than {MAX_DEPTH} levels deep, the most that plansift reads. \
+                     Check that it is the right file."
+                ),
+            ),
+            Fault::CutShort { bytes } => (
+                "truncated",
+                format!("cut short: it stops after {bytes} bytes.{cause} {next_step}"),
+            ),
+            Fault::Broken { line, column } => (
+                "broken",
+                format!("not valid at its line {line}, column {column}.{cause} {next_step}"),
+            ),
+        };
+        Description {
+            code,
+            text: format!("holds {kind}{format} that is {state}"),
+            leads_to_plan: self.may_be_plan,
+        }
+    }
+}
+
+fn too_large() -> Description {
+    let limit = Input::MAX_BYTES >> 20;
+    let text = format!(
+        "is larger than {limit} MiB, the most that plansift reads. \
+         Plan in parts with `-target`, or give the records in several files."
+    );
+    Description::of_plan("too-large", text)
+}
+
+fn lost_records(count: usize) -> Description {
+    let places = match count {
+        1 => "one place".to_owned(),
+        _ => format!("{count} places"),
+    };
+    let text = format!(
+        "holds a pool that is broken or cut short in {places}. The whole records in it are used. \
+         Save it again to prove anything with the others."
+    );
+    Description::of_other("broken-record", text)
+}
+
+fn rpc_error(code: Option<i64>) -> Description {
+    // The error codes of the server's `Request.h`.
+    const AUTHENTICATION: i64 = 0x100;
+    const AUTHORIZATION: i64 = 0x200;
+    const NO_EXISTS: i64 = 0x400;
+
+    let cause = match code {
+        Some(AUTHENTICATION) => "the login was refused",
+        Some(AUTHORIZATION) => "the user may not see the object",
+        Some(NO_EXISTS) => "the object does not exist",
+        _ => "the call failed",
+    };
+    let text = format!(
+        "is an XML-RPC reply with no record in it: {cause}. \
+         Check the id and the login, and fetch the record again, as with `onevm show -x ID`."
+    );
+    Description::of_other("rpc-error", text)
 }

@@ -1,13 +1,14 @@
 //! Tells what a document is from its content.
 
-use super::Problem;
 use super::plan_json;
+use super::problem::{Format, Problem, Unreadable};
 use super::split::Reader;
 use crate::report::FORMAT_VERSION;
 use crate::syntax::{Fault, json};
+use crate::threads::Threads;
 use crate::value::Value;
 
-impl<'a> Reader<'_, 'a> {
+impl<'a> Reader<'a> {
     /// Files a JSON document under what it is. `text` is its source.
     pub(super) fn recognise(&mut self, root: Value<'a>, text: &'a str) -> Result<(), Fault> {
         let has = |keys: &[&str]| keys.iter().all(|key| root.has(key));
@@ -17,49 +18,46 @@ impl<'a> Reader<'_, 'a> {
             return documents
                 .iter()
                 .try_for_each(|document| self.recognise(*document, share));
-        } else if is_plan(root) {
-            self.found
-                .plans
-                .push(plan_json::read(self.name, root, text.len(), self.arena, self.workers)?);
-            self.found
-                .schemas
-                .extend(Some(root.get("provider_schemas")).filter(|schemas| !schemas.is_null()));
+        }
+        if is_plan(root) {
+            let plan = plan_json::read(self.name, root, Threads::for_bytes(text.len()), self.arenas)?;
+            self.contents.plans.push(plan);
+            let schemas = root.get("provider_schemas");
+            if !schemas.is_null() {
+                self.contents.schemas.push(schemas);
+            }
         } else if has(&["address", "change"]) {
-            self.found.loose_changes.push(root);
+            self.contents.loose_changes.push(root);
         } else if has(&["format_version", "summary", "findings"]) {
             match serde_json::from_str(text) {
-                Ok(report) if root.get("format_version").str() == FORMAT_VERSION => self.found.saved.push(report),
+                Ok(report) if root.get("format_version").str() == FORMAT_VERSION => self.contents.saved.push(report),
                 _ => self.report(Problem::NewerReport),
             }
         } else if has(&["provider_schemas"]) {
-            self.found.schemas.push(root.get("provider_schemas"));
+            self.contents.schemas.push(root.get("provider_schemas"));
         } else if has(&["provider_selections"]) {
             let selections = root.get("provider_selections").entries().iter();
             let short = |source: &'a str| source.rsplit('/').next().unwrap_or(source);
-            self.found
+            self.contents
                 .versions
                 .extend(selections.map(|(source, version)| (short(source), version.str())));
         } else if let Some(problem) = mistaken_for_plan(root) {
             self.report(problem);
         } else if !root.entries().is_empty() {
-            self.found.trees.push(json::to_tree("", root, self.arena));
+            self.contents.trees.push(json::to_tree("", root, self.arena));
         }
         Ok(())
     }
 
     /// Makes one partial plan of the entries that were cut out of `resource_changes`.
     pub(super) fn join_loose_changes(&mut self) {
-        let changes = std::mem::take(&mut self.found.loose_changes);
-        if !changes.is_empty() {
-            match plan_json::read_loose(self.name, &changes, self.arena, self.workers) {
-                Ok(plan) => self.found.plans.push(plan),
-                Err(fault) => self.report(Problem::Unreadable {
-                    format: "JSON",
-                    fault,
-                    is_plan: true,
-                    masked: false,
-                }),
-            }
+        let changes = std::mem::take(&mut self.contents.loose_changes);
+        if changes.is_empty() {
+            return;
+        }
+        match plan_json::read_loose(self.name, &changes, self.arenas) {
+            Ok(plan) => self.contents.plans.push(plan),
+            Err(fault) => self.report(Problem::Unreadable(Unreadable::plan(Format::Json, fault))),
         }
     }
 }
@@ -80,9 +78,9 @@ fn mistaken_for_plan(root: Value) -> Option<Problem> {
     let has = |keys: &[&str]| keys.iter().all(|key| root.has(key));
     let is_output = |(_, output): &(&str, Value)| output.has("sensitive") && output.has("value");
     Some(match root.entries() {
-        _ if has(&["@level", "@message"]) => Problem::Stream,
+        _ if has(&["@level", "@message"]) => Problem::PlanLog,
         _ if has(&["encrypted_data"]) => Problem::Encrypted,
-        _ if has(&["remote_plan_format"]) => Problem::Bookmark,
+        _ if has(&["remote_plan_format"]) => Problem::RemotePlan,
         _ if has(&["version", "serial"]) || has(&["version", "lineage"]) => Problem::RawState,
         _ if has(&["valid", "diagnostics"]) => Problem::Validation,
         _ if has(&["format_version", "values"]) => Problem::State,
@@ -101,31 +99,38 @@ pub(super) fn may_be_plan(text: &str) -> bool {
         "\"actions\"",
         "\"format_version\"",
     ];
-    text.len() < 24 || signs.iter().any(|sign| text.contains(sign))
+    let is_too_short_to_tell = text.len() < 24;
+    is_too_short_to_tell || signs.iter().any(|sign| text.contains(sign))
 }
 
 /// Whether the text is a `plansift.toml`: comments aside, a format version, a table of accepted findings, or both.
 pub(super) fn is_settings(text: &str) -> bool {
-    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+    let lines = text.lines().map(str::trim);
     let mut lines = lines
         .filter(|line| !line.is_empty() && !line.starts_with('#'))
         .peekable();
     let has_version = lines
         .next_if(|line| line.split_once('=').is_some_and(|(key, _)| key.trim() == "version"))
         .is_some();
-    lines.next().map_or(has_version, |line| {
-        line.trim_start_matches(['[', ' ']).starts_with("accept") && line.contains('[')
-            || has_version && line.starts_with("[[")
+    let Some(line) = lines.next() else {
+        return has_version;
+    };
+    let starts_accepted = line.trim_start_matches(['[', ' ']).starts_with("accept") && line.contains('[');
+    starts_accepted || has_version && line.starts_with("[[")
+}
+
+/// Whether some of the text has a NUL after each letter, which is how UTF-16 looks when it is read as UTF-8.
+pub(super) fn has_unmarked_utf16(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    memchr::memchr_iter(0, bytes).any(|at| match bytes[at..] {
+        [0, a, 0, b, 0, c, 0, d, 0, ..] => [a, b, c, d].iter().all(u8::is_ascii_alphabetic),
+        _ => false,
     })
 }
 
 /// Whether the text starts with one of the HTML tags that bots and forums put around a plan.
 pub(super) fn is_markup(text: &str) -> bool {
-    let tag = text[1..]
-        .split(|c: char| !c.is_ascii_lowercase())
-        .next()
-        .unwrap_or_default();
-    [
+    const TAGS: [&str; 13] = [
         "details",
         "summary",
         "pre",
@@ -139,8 +144,9 @@ pub(super) fn is_markup(text: &str) -> bool {
         "b",
         "sub",
         "a",
-    ]
-    .contains(&tag)
+    ];
+    let tag = text[1..].split(|c: char| !c.is_ascii_lowercase()).next();
+    tag.is_some_and(|tag| TAGS.contains(&tag))
 }
 
 pub(super) fn is_web_page(text: &str) -> bool {
@@ -151,7 +157,7 @@ pub(super) fn is_web_page(text: &str) -> bool {
 }
 
 /// What a line that no reader wants gives away about its input.
-pub(super) fn stray_line(line: &str) -> Option<Problem> {
+pub(super) fn problem_in_line(line: &str) -> Option<Problem> {
     let line = line.trim();
     let is_capitals = || {
         line.bytes()
@@ -160,8 +166,10 @@ pub(super) fn stray_line(line: &str) -> Option<Problem> {
     let is_show = line.ends_with(" INFORMATION") && line.contains(|c: char| c.is_ascii_digit()) && is_capitals();
     let is_list = line.starts_with("ID ") && line.contains(" NAME ") && is_capitals();
     if is_show || is_list {
-        Some(Problem::Table)
-    } else {
-        line.contains("\"resource_changes\":").then_some(Problem::Headless)
+        return Some(Problem::RecordTable);
     }
+    if line.contains("\"resource_changes\":") {
+        return Some(Problem::MissingStart);
+    }
+    None
 }

@@ -2,55 +2,41 @@
 
 use bumpalo::Bump;
 
-use super::decode::{Decoded, decode};
-use super::{Found, Input, Problem, Workers, lock, recognise, rpc, sections, unwrap};
-use super::{plan_json, plan_text};
+use super::decode::decode;
+use super::problem::{Format, Problem, Unreadable};
+use super::{Arenas, Contents, Input, lock, plan_json, plan_text, recognise, rpc, unwrap};
 use crate::syntax::json::Parser;
 use crate::syntax::lines::{Lines, indent};
 use crate::syntax::{Fault, xml, yaml};
 
 /// A document that never closes is scanned to the end of the input, so only this many are tried.
-const MOST_FAULTS: usize = 32;
+const MAX_FAULTS: usize = 32;
+
+/// How a zip archive starts.
+const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
 
 /// One input while it is being read.
-pub(super) struct Reader<'r, 'a> {
+pub(super) struct Reader<'a> {
     /// The input's name, or that of the Terragrunt unit being read.
     pub name: &'a str,
+    pub arenas: &'a Arenas,
+    /// The arena of the thread that reads this input.
     pub arena: &'a Bump,
-    pub workers: &'r Workers<'a>,
-    pub found: Found<'a>,
+    pub contents: Contents<'a>,
     faults: usize,
-    /// No JSON has been met yet. Looking for sections can scan the whole input, so it is done once.
-    before_json: bool,
 }
 
 /// Everything in one input. It depends on no other input.
-pub(super) fn read<'a>(input: &Input<'a>, arena: &'a Bump, workers: &Workers<'a>) -> Found<'a> {
+pub(super) fn read<'a>(input: &Input<'a>, arenas: &'a Arenas) -> Contents<'a> {
     let mut reader = Reader {
         name: input.name,
-        arena,
-        workers,
-        found: Found::default(),
+        arenas,
+        arena: arenas.local(),
+        contents: Contents::default(),
         faults: 0,
-        before_json: true,
     };
-    if input.bytes.len() > Input::MAX_BYTES {
-        reader.report(Problem::TooLarge);
-    } else if input.bytes.starts_with(b"PK\x03\x04") {
-        reader.report(Problem::BinaryPlan);
-    } else {
-        match decode(input.bytes, arena) {
-            Decoded::Exact(text) => reader.read(text),
-            Decoded::Guessed(text) => {
-                reader.read(text);
-                if reader.found.is_useful() {
-                    reader.report(Problem::NotUnicode);
-                }
-            }
-            Decoded::Binary => reader.report(Problem::Binary),
-        }
-    }
-    reader.found
+    reader.read_bytes(input.bytes);
+    reader.contents
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,34 +48,54 @@ enum Syntax {
 impl Syntax {
     /// What kind of document starts here, if any.
     fn at(text: &str) -> Option<Self> {
-        let mut marks = text.bytes().filter(|byte| !byte.is_ascii_whitespace());
         match text.as_bytes() {
-            [b'<', b'?' | b'!' | b'A'..=b'Z' | b'a'..=b'z', ..] => (!recognise::is_markup(text)).then_some(Self::Xml),
-            [b'{' | b'[', ..] => match [marks.next(), marks.next(), marks.next()] {
-                [Some(b'{'), Some(b'"') | None, _]
-                | [Some(b'['), Some(b'{'), _]
-                | [Some(b'['), Some(b'['), Some(b'[')] => Some(Self::Json),
-                _ => None,
-            },
+            [b'<', b'?' | b'!' | b'A'..=b'Z' | b'a'..=b'z', ..] if !recognise::is_markup(text) => Some(Self::Xml),
+            [b'{' | b'[', ..] if starts_like_json(text) => Some(Self::Json),
             _ => None,
+        }
+    }
+
+    fn format(self) -> Format {
+        match self {
+            Self::Json => Format::Json,
+            Self::Xml => Format::Xml,
         }
     }
 }
 
-impl<'a> Reader<'_, 'a> {
+impl<'a> Reader<'a> {
     /// Notes a problem once, however often it occurs in a row.
     pub fn report(&mut self, problem: Problem) {
         let kind = std::mem::discriminant(&problem);
         let is_same = |(name, known): &(&str, Problem)| {
             *name == self.name && std::mem::discriminant(known) == kind && known.loses_plan() == problem.loses_plan()
         };
-        if !self.found.problems.last().is_some_and(is_same) {
-            self.found.problems.push((self.name, problem));
+        if !self.contents.problems.last().is_some_and(is_same) {
+            self.contents.problems.push((self.name, problem));
         }
     }
 
-    fn read(&mut self, text: &'a str) {
-        let is_blank = |c: char| c.is_whitespace() || c == '\u{feff}';
+    fn read_bytes(&mut self, bytes: &'a [u8]) {
+        if bytes.len() > Input::MAX_BYTES {
+            return self.report(Problem::TooLarge);
+        }
+        if bytes.starts_with(ZIP_SIGNATURE) {
+            return self.report(Problem::BinaryPlan);
+        }
+        let decoded = decode(bytes, self.arena);
+        if recognise::has_unmarked_utf16(decoded.text) {
+            return self.report(Problem::UnmarkedUtf16);
+        }
+        if decoded.has_invalid_bytes && decoded.text.contains('\0') {
+            return self.report(Problem::Binary);
+        }
+        self.read_text(decoded.text);
+        if decoded.has_invalid_bytes && self.contents.is_useful() {
+            self.report(Problem::InvalidBytes);
+        }
+    }
+
+    fn read_text(&mut self, text: &'a str) {
         // Clean documents are parsed where they lie. Only what follows them is searched for wrappings.
         let mut rest = text;
         while let start = rest.trim_start_matches(is_blank)
@@ -100,7 +106,7 @@ impl<'a> Reader<'_, 'a> {
             rest = &start[length..];
         }
         if rest.len() == text.len() && recognise::is_settings(text) {
-            self.found.settings = Some(text.trim_start_matches('\u{feff}'));
+            self.contents.settings = Some(text);
         } else if !rest.trim_start_matches(is_blank).is_empty() {
             let input = self.name;
             for (unit, text) in unwrap::units(rest, self.arena) {
@@ -110,12 +116,9 @@ impl<'a> Reader<'_, 'a> {
             self.name = input;
         }
         self.join_loose_changes();
-        if !self.found.is_useful() && self.found.problems.is_empty() {
-            self.report(if text.trim_start_matches(is_blank).is_empty() {
-                Problem::Empty
-            } else {
-                Problem::Unknown
-            });
+        if !self.contents.is_useful() && self.contents.problems.is_empty() {
+            let is_empty = text.chars().all(is_blank);
+            self.report(if is_empty { Problem::Empty } else { Problem::Unknown });
         }
     }
 
@@ -133,27 +136,24 @@ impl<'a> Reader<'_, 'a> {
             } else if let Some(start) = plan_within_line(lines.rest()) {
                 lines.skip_bytes(start);
             } else if let Some(version) = lock::take_provider(&mut lines) {
-                self.found.versions.push(version);
+                self.contents.versions.push(version);
             } else if let Some(record) = yaml::take_record(&mut lines) {
                 match yaml::parse(record, self.arena) {
-                    Ok(tree) => self.found.trees.push(tree),
-                    Err(fault) => self.report(Problem::Unreadable {
-                        format: "YAML",
-                        fault,
-                        is_plan: false,
-                        masked: false,
-                    }),
+                    Ok(tree) => self.contents.trees.push(tree),
+                    Err(fault) => self.report(Problem::Unreadable(Unreadable::record(Format::Yaml, fault))),
                 }
             } else if !printed.take(&mut lines) {
                 let line = lines.take_line().unwrap_or_default();
-                recognise::stray_line(line)
-                    .into_iter()
-                    .for_each(|problem| self.report(problem));
+                if let Some(problem) = recognise::problem_in_line(line) {
+                    self.report(problem);
+                }
             }
         }
         let (plans, problems) = printed.finish();
-        self.found.plans.extend(plans);
-        problems.into_iter().for_each(|problem| self.report(problem));
+        self.contents.plans.extend(plans);
+        for problem in problems {
+            self.report(problem);
+        }
     }
 
     fn take_document(&mut self, syntax: Syntax, margin: usize, lines: &mut Lines<'a>) {
@@ -164,25 +164,20 @@ impl<'a> Reader<'_, 'a> {
         };
         // The next document starts no further in than this one did.
         lines.take_line();
-        while lines
-            .take_if(|line| indent(line) > margin || line.trim().is_empty())
-            .is_some()
-        {}
+        lines.skip_while(|line| indent(line) > margin || line.trim().is_empty());
         let damaged = &text[..text.len() - lines.rest().len()];
-        let is_plan = syntax == Syntax::Json && recognise::may_be_plan(damaged);
         // Log lines such as `<none>` or `<nil>` only look like XML.
         let is_stray_tag = syntax == Syntax::Xml && damaged.matches('<').count() == 1 && damaged.len() < text.len();
         if !is_stray_tag || lines.rest().trim_start().starts_with('<') {
-            let format = if syntax == Syntax::Json { "JSON" } else { "XML" };
-            self.report(Problem::Unreadable {
-                format,
+            self.report(Problem::Unreadable(Unreadable {
+                format: syntax.format(),
                 fault,
-                is_plan,
-                masked: damaged.contains("***"),
-            });
+                may_be_plan: syntax == Syntax::Json && recognise::may_be_plan(damaged),
+                has_ci_mask: damaged.contains("***"),
+            }));
         }
         self.faults += 1;
-        if self.faults >= MOST_FAULTS {
+        if self.faults >= MAX_FAULTS {
             self.report(Problem::TooManyFaults);
             *lines = Lines::new("");
         }
@@ -191,53 +186,65 @@ impl<'a> Reader<'_, 'a> {
     /// Reads the document at the start of `text`, and gives its length.
     fn document(&mut self, syntax: Syntax, text: &'a str) -> Result<usize, Fault> {
         match syntax {
-            Syntax::Json => {
-                let is_first = std::mem::take(&mut self.before_json);
-                let (root, length) = match is_first
-                    .then(|| sections::first(text, self.arena, self.workers))
-                    .flatten()
-                {
-                    Some(plan) => plan,
-                    None => Parser::new(self.arena).first(text, &plan_json::SHAPE)?,
-                };
-                // A stray brace can close a document early, and what it lost must not go unnoticed.
-                if text[length..].trim_start().starts_with([',', '}', ']', '"']) {
-                    let (line, column) = text[..length]
-                        .split('\n')
-                        .fold((0, 0), |(count, _), line| (count + 1, line.len()));
-                    return Err(Fault::Broken { line, column });
-                }
-                self.recognise(root, &text[..length]).map(|()| length)
-            }
-            Syntax::Xml if recognise::is_web_page(text) => {
-                self.report(Problem::WebPage);
-                Ok(text.find("</html>").map_or(text.len(), |end| end + "</html>".len()))
-            }
-            Syntax::Xml => {
-                let document = xml::first(text, self.arena)?;
-                let length = document.length;
-                match document.root.name() {
-                    "methodCall" => self.report(Problem::RpcRequest),
-                    "methodResponse" => match rpc::payload(document.root) {
-                        Ok(record) => self.keep(xml::first(record, self.arena)?),
-                        Err(problem) => self.report(problem),
-                    },
-                    _ => self.keep(document),
-                }
-                Ok(length)
-            }
+            Syntax::Json => self.json_document(text),
+            Syntax::Xml => self.xml_document(text),
         }
     }
 
-    fn keep(&mut self, document: xml::Document<'a>) {
-        match document.root {
-            pool if pool.name().ends_with("_POOL") && !pool.is_section() => self.report(Problem::EmptyPool),
-            root => self.found.trees.push(root),
+    fn json_document(&mut self, text: &'a str) -> Result<usize, Fault> {
+        let (root, length) = Parser::new(self.arena).first(text, &plan_json::SHAPE)?;
+        let (source, rest) = text.split_at(length);
+        // A stray brace can close a document early, and what it lost must not go unnoticed.
+        if rest.trim_start().starts_with([',', '}', ']', '"']) {
+            return Err(Fault::broken_at(text, length - 1));
+        }
+        self.recognise(root, source)?;
+        Ok(length)
+    }
+
+    fn xml_document(&mut self, text: &'a str) -> Result<usize, Fault> {
+        if recognise::is_web_page(text) {
+            self.report(Problem::WebPage);
+            return Ok(text.find("</html>").map_or(text.len(), |end| end + "</html>".len()));
+        }
+        let document = xml::first(text, self.arena)?;
+        let length = document.length;
+        match document.root.name() {
+            "methodCall" => self.report(Problem::RpcRequest),
+            "methodResponse" => match rpc::payload(document.root) {
+                Ok(record) => self.add_tree(xml::first(record, self.arena)?),
+                Err(problem) => self.report(problem),
+            },
+            _ => self.add_tree(document),
+        }
+        Ok(length)
+    }
+
+    fn add_tree(&mut self, document: xml::Document<'a>) {
+        let root = document.root;
+        if xml::is_pool(root.name()) && !root.is_section() {
+            self.report(Problem::EmptyPool);
+        } else {
+            self.contents.trees.push(root);
         }
         if document.lost > 0 {
             self.report(Problem::LostRecords(document.lost));
         }
     }
+}
+
+/// Files that were joined keep their byte order marks between them.
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || c == '\u{feff}'
+}
+
+/// Whether the bracket at the start opens JSON, rather than a log prefix or a line of plan text.
+fn starts_like_json(text: &str) -> bool {
+    let mut bytes = text.bytes().filter(|byte| !byte.is_ascii_whitespace());
+    matches!(
+        [bytes.next(), bytes.next(), bytes.next()],
+        [Some(b'{'), Some(b'"') | None, _] | [Some(b'['), Some(b'{'), _] | [Some(b'['), Some(b'['), Some(b'[')]
+    )
 }
 
 /// Where plan JSON starts in the first line, behind a prompt or a log prefix that no rule knows.

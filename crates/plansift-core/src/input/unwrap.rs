@@ -7,6 +7,10 @@ use rustc_hash::FxHashMap;
 
 /// The levels that Terragrunt writes after its time stamp.
 const LEVELS: [&str; 7] = ["STDOUT", "STDERR", "INFO", "WARN", "ERROR", "DEBUG", "TRACE"];
+/// How Terragrunt names the program whose line it passes on.
+const TOOLS: [&str; 4] = ["terraform:", "tofu:", "terraform.exe:", "tofu.exe:"];
+/// The workflow commands in which the setup-terraform wrapper repeats the whole output.
+const ECHOES: [&str; 3] = ["::debug::", "::set-output ", "##[debug]"];
 
 /// The bare text of each Terragrunt unit, since their lines interleave. Lines of no unit go under the name `""`.
 pub(super) fn units<'a>(text: &'a str, arena: &'a Bump) -> Vec<(&'a str, &'a str)> {
@@ -60,7 +64,9 @@ fn without_colour(line: &str, spelt_out: bool) -> Cow<'_, str> {
         let after = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';' || c == '?');
         if !spelt_out {
             plain.push_str(after.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(after));
-        } else if let Some(rest) = after.strip_prefix('m').filter(|_| after.len() < piece.len()) {
+        } else if after.len() < piece.len()
+            && let Some(rest) = after.strip_prefix('m')
+        {
             let escape = ["^[", "←", "␛", "\u{fffd}"]
                 .into_iter()
                 .find(|escape| plain.ends_with(escape));
@@ -75,54 +81,60 @@ fn without_colour(line: &str, spelt_out: bool) -> Cow<'_, str> {
 
 /// A line's Terragrunt unit, and what the program itself printed.
 fn without_prefix(line: &str) -> (&str, &str) {
-    let mut line = line.trim_end_matches('\r').trim_start_matches('\u{feff}');
-    while let Some(quoted) = line
-        .strip_prefix('>')
-        .filter(|rest| rest.is_empty() || rest.starts_with([' ', '>']))
-    {
-        line = skip_space(quoted);
-    }
-    // `gh run view --log` puts the job and the step before the time stamp.
-    let in_columns = || {
-        line.splitn(3, '\t')
-            .nth(2)
-            .and_then(|rest| after_time(rest.trim_start_matches('\u{feff}')))
-    };
-    let timed = after_time(line).or_else(in_columns);
-    line = timed.map_or(line, after_stream);
-    // The setup-terraform wrapper repeats the whole output in these.
-    if ["::debug::", "::set-output ", "##[debug]"]
-        .iter()
-        .any(|command| line.starts_with(command))
-    {
+    let line = without_quote_marks(line.trim_end_matches('\r').trim_start_matches('\u{feff}'));
+    let after_ci_time = after_time(line).or_else(|| after_job_columns(line));
+    let line = after_ci_time.map_or(line, after_stream);
+    if ECHOES.iter().any(|command| line.starts_with(command)) {
         return ("", "");
     }
-    if let Some((fields, message)) = line.strip_prefix("time=").and_then(|rest| rest.split_once(" msg=")) {
-        let unit = fields.split(' ').find_map(|field| field.strip_prefix("prefix="));
-        return (unit.unwrap_or_default().trim_matches(['[', ']']), message);
+    if let Some(found) = terragrunt_fields(line) {
+        return found;
     }
-    let logged = after_time(line).or(timed.map(|_| line));
-    match logged.and_then(|rest| {
-        LEVELS
-            .iter()
-            .find_map(|level| rest.strip_prefix(level)?.strip_prefix(' '))
-    }) {
-        Some(rest) => {
-            let (unit, rest) = after_unit(rest.trim_start()).unwrap_or(("", rest.trim_start()));
-            let tools = ["terraform:", "tofu:", "terraform.exe:", "tofu.exe:"];
-            (
-                unit,
-                tools
-                    .iter()
-                    .find_map(|tool| rest.strip_prefix(tool))
-                    .map_or(rest, skip_space),
-            )
-        }
+    // Terragrunt's level follows a time stamp, which may be the one that is already off.
+    let after_own_time = after_time(line);
+    let has_time = after_ci_time.is_some() || after_own_time.is_some();
+    if has_time && let Some(found) = terragrunt_level(after_own_time.unwrap_or(line)) {
+        return found;
+    }
+    match after_unit(line) {
         // Older releases write only the unit's path.
-        None => after_unit(line)
-            .filter(|(unit, _)| unit.contains(['/', '\\']))
-            .unwrap_or(("", line)),
+        Some((unit, rest)) if unit.contains(['/', '\\']) => (unit, rest),
+        _ => ("", line),
     }
+}
+
+/// Markdown and mail quote a line with `>`, once for each level.
+fn without_quote_marks(mut line: &str) -> &str {
+    while let Some(rest) = line.strip_prefix('>')
+        && (rest.is_empty() || rest.starts_with([' ', '>']))
+    {
+        line = skip_space(rest);
+    }
+    line
+}
+
+/// `gh run view --log` puts the job and the step before the time stamp.
+fn after_job_columns(line: &str) -> Option<&str> {
+    let third_column = line.splitn(3, '\t').nth(2)?;
+    after_time(third_column.trim_start_matches('\u{feff}'))
+}
+
+/// The unit and the message of `time=... prefix=[unit] msg=message`.
+fn terragrunt_fields(line: &str) -> Option<(&str, &str)> {
+    let (fields, message) = line.strip_prefix("time=")?.split_once(" msg=")?;
+    let unit = fields.split(' ').find_map(|field| field.strip_prefix("prefix="));
+    Some((unit.unwrap_or_default().trim_matches(['[', ']']), message))
+}
+
+/// The unit and the message of `STDOUT [unit] terraform: message`.
+fn terragrunt_level(line: &str) -> Option<(&str, &str)> {
+    let rest = LEVELS
+        .iter()
+        .find_map(|level| line.strip_prefix(level)?.strip_prefix(' '))?;
+    let rest = rest.trim_start();
+    let (unit, rest) = after_unit(rest).unwrap_or(("", rest));
+    let message = TOOLS.iter().find_map(|tool| rest.strip_prefix(tool));
+    Some((unit, message.map_or(rest, skip_space)))
 }
 
 /// What follows `2026-01-02T03:04:05.678Z` or `03:04:05`, either of which may be in square brackets.

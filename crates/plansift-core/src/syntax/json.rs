@@ -50,10 +50,9 @@ pub(crate) fn to_tree<'a>(name: &'a str, value: Value<'a>, arena: &'a Bump) -> N
         }
     }
     let mut children = Vec::with_capacity(value.entries().len());
-    value
-        .entries()
-        .iter()
-        .for_each(|(key, child)| add(key, *child, arena, &mut children));
+    for (key, child) in value.entries() {
+        add(key, *child, arena, &mut children);
+    }
     Node::holding(name, value.str(), &children, arena)
 }
 
@@ -80,23 +79,6 @@ impl<'a> Parser<'a> {
         self.run(text, shape, 0, Value::Null)
     }
 
-    /// The members of a compact top-level object that `text` starts with, and what follows the last of them.
-    pub fn members(&mut self, mut text: &'a str, shape: &Shape) -> Option<(Vec<(&'a str, Value<'a>)>, &'a str)> {
-        let mut members = Vec::new();
-        loop {
-            let (Value::Text(key), length) = self.run(text, &Shape::Whole, 1, Value::Null).ok()? else {
-                return None;
-            };
-            text = text[length..].strip_prefix(':')?;
-            let (value, length) = self.run(text, shape.under(key), 1, Value::Null).ok()?;
-            members.push((key, value));
-            match text[length..].strip_prefix(',') {
-                Some(next) => text = next,
-                None => return Some((members, &text[length..])),
-            }
-        }
-    }
-
     /// Builds a value that was left [`Shape::Raw`], `depth` levels down in its document. Whatever it has in common with
     /// `like` shares that value's memory.
     pub fn finish(&mut self, raw: Value<'a>, depth: usize, like: Value<'a>) -> Result<Value<'a>, Fault> {
@@ -116,14 +98,13 @@ impl<'a> Parser<'a> {
         let mut json = serde_json::Deserializer::from_str(text);
         // The seed counts the levels itself, from the top of the whole document.
         json.disable_recursion_limit();
-        match (Seed {
+        let seed = Seed {
             parser: self,
             shape,
             depth,
             like,
-        })
-        .deserialize(&mut json)
-        {
+        };
+        match seed.deserialize(&mut json) {
             Ok(value) => Ok((value, json.into_iter::<de::IgnoredAny>().byte_offset())),
             Err(_) if std::mem::take(&mut self.too_deep) => Err(Fault::TooDeep),
             Err(error) if error.is_eof() => Err(Fault::CutShort { bytes: text.len() }),
@@ -285,9 +266,10 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
             self.parser.entries.push((key, value));
         }
         let entries = &self.parser.entries[first..];
-        let built = match same && entries.len() == known.len() {
-            true => self.like,
-            false => Value::Map(Map::new(self.parser.arena.alloc_slice_copy(entries))),
+        let built = if same && entries.len() == known.len() {
+            self.like
+        } else {
+            Value::Map(Map::new(self.parser.arena.alloc_slice_copy(entries)))
         };
         self.parser.entries.truncate(first);
         Ok(built)

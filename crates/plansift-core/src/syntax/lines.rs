@@ -16,7 +16,8 @@ impl<'a> Lines<'a> {
     }
 
     pub fn peek(&self) -> Option<&'a str> {
-        { *self }.take_line()
+        let mut ahead = *self;
+        ahead.take_line()
     }
 
     pub fn take_line(&mut self) -> Option<&'a str> {
@@ -31,9 +32,17 @@ impl<'a> Lines<'a> {
     /// The next line, if it passes the test.
     pub fn take_if(&mut self, test: impl FnOnce(&str) -> bool) -> Option<&'a str> {
         let mut ahead = *self;
-        let line = ahead.take_line().filter(|line| test(line))?;
+        let line = ahead.take_line()?;
+        if !test(line) {
+            return None;
+        }
         *self = ahead;
         Some(line)
+    }
+
+    /// Skips lines for as long as they pass the test.
+    pub fn skip_while(&mut self, test: impl Fn(&str) -> bool) {
+        while self.take_if(&test).is_some() {}
     }
 
     pub fn skip_bytes(&mut self, count: usize) {

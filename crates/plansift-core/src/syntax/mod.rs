@@ -15,3 +15,15 @@ pub(crate) enum Fault {
     Broken { line: usize, column: usize },
     TooDeep,
 }
+
+impl Fault {
+    /// The fault of a document that is wrong at this byte offset.
+    pub fn broken_at(text: &str, offset: usize) -> Self {
+        let before = &text.as_bytes()[..offset];
+        let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
+        Self::Broken {
+            line: memchr::memchr_iter(b'\n', before).count() + 1,
+            column: offset - line_start + 1,
+        }
+    }
+}

@@ -17,10 +17,7 @@ pub(crate) fn take_record<'a>(lines: &mut Lines<'a>) -> Option<&'a str> {
     let margin = indent(ahead.take_if(|line| line.trim().strip_suffix(':').is_some_and(is_name))?);
     ahead.take_if(|line| indent(line) > margin && line.trim().split_once(':').is_some_and(|(key, _)| is_name(key)))?;
     // Ruby puts the quote that closes a string of several lines at the margin.
-    while ahead
-        .take_if(|line| indent(line) > margin || matches!(line.trim(), "" | "'"))
-        .is_some()
-    {}
+    ahead.skip_while(|line| indent(line) > margin || matches!(line.trim(), "" | "'"));
     let text = &lines.rest()[..lines.rest().len() - ahead.rest().len()];
     *lines = ahead;
     Some(text)
@@ -115,10 +112,8 @@ impl<'a> Reader<'a> {
             Event::Scalar(text, ScalarStyle::Plain, ..) if text == "~" || text == "null" => Ok(""),
             Event::Scalar(text, _, anchor, tag) => {
                 // Ruby encodes text that is not ASCII when the locale is not UTF-8.
-                let encoded = tag
-                    .filter(|tag| tag.suffix == "binary")
-                    .map(|_| text.split_whitespace().collect::<String>());
-                let decoded = encoded.and_then(|encoded| String::from_utf8(STANDARD.decode(encoded).ok()?).ok());
+                let is_binary = tag.is_some_and(|tag| tag.suffix == "binary");
+                let decoded = if is_binary { from_base64(&text) } else { None };
                 let text = &*self.arena.alloc_str(decoded.as_deref().unwrap_or(&text));
                 self.anchors.insert(anchor, text);
                 Ok(text)
@@ -126,4 +121,9 @@ impl<'a> Reader<'a> {
             _ => Err(self.broken()),
         }
     }
+}
+
+fn from_base64(text: &str) -> Option<String> {
+    let bytes = STANDARD.decode(text.split_whitespace().collect::<String>()).ok()?;
+    String::from_utf8(bytes).ok()
 }

@@ -8,14 +8,14 @@ mod marks;
 mod state;
 mod warnings;
 
-use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::change::{Builder, Entries};
-use crate::input::Workers;
+use crate::input::Arenas;
 use crate::plan::{Configuration, Plan, Resource};
 use crate::syntax::Fault;
 use crate::syntax::json::Shape::{self, Keys, Raw};
+use crate::threads::Threads;
 use crate::value::Value;
 
 /// What the first pass builds of any JSON document, since it may turn out to be a plan.
@@ -44,25 +44,19 @@ static MODULE: Shape = Keys(&[
 /// How many resources a thread takes at a time.
 const BATCH: usize = 64;
 
-/// Reads a document of `bytes` bytes that was parsed to [`SHAPE`].
-pub(crate) fn read<'a>(
-    name: &str,
-    root: Value<'a>,
-    bytes: usize,
-    arena: &'a Bump,
-    workers: &Workers<'a>,
-) -> Result<Plan<'a>, Fault> {
+/// Reads a document that was parsed to [`SHAPE`].
+pub(crate) fn read<'a>(name: &str, root: Value<'a>, threads: Threads, arenas: &'a Arenas) -> Result<Plan<'a>, Fault> {
     let redacted = root.has("plan_format_version");
     let entries = join(root.get("resource_changes").items(), root.get("resource_drift").items());
     let mut plan = Plan {
         name: name.to_owned(),
         terraform_version: root.get("terraform_version").text(),
-        resources: resources(&entries, redacted, bytes, arena, workers)?,
+        resources: resources(&entries, redacted, threads, arenas)?,
         configuration: Configuration::new(root.get("configuration")),
         variables: root.get("variables"),
         ..Plan::default()
     };
-    let mut builder = Builder::new(arena, redacted);
+    let mut builder = Builder::new(arenas.local(), redacted);
     for deferred in root.get("deferred_changes").items() {
         let resource = builder.resource(Entries {
             change: deferred.get("resource_change"),
@@ -97,15 +91,11 @@ pub(crate) fn read<'a>(
 }
 
 /// Reads entries that were cut out of `resource_changes`, as with `jq`.
-pub(crate) fn read_loose<'a>(
-    name: &str,
-    changes: &[Value<'a>],
-    arena: &'a Bump,
-    workers: &Workers<'a>,
-) -> Result<Plan<'a>, Fault> {
-    let resources = resources(&join(changes, &[]), false, 0, arena, workers)?;
+pub(crate) fn read_loose<'a>(name: &str, changes: &[Value<'a>], arenas: &'a Arenas) -> Result<Plan<'a>, Fault> {
+    let resources = resources(&join(changes, &[]), false, Threads::One, arenas)?;
     let message = format!(
-        "{name} holds only some entries of a plan, which may change more. Give all of the output of `terraform show -json tfplan`."
+        "{name} holds only some entries of a plan, which may change more. \
+         Give all of the output of `terraform show -json tfplan`."
     );
     Ok(Plan {
         name: name.to_owned(),
@@ -144,13 +134,11 @@ fn join<'a>(changes: &[Value<'a>], drift: &[Value<'a>]) -> Vec<Entries<'a>> {
 fn resources<'a>(
     entries: &[Entries<'a>],
     redacted: bool,
-    bytes: usize,
-    arena: &'a Bump,
-    workers: &Workers<'a>,
+    threads: Threads,
+    arenas: &'a Arenas,
 ) -> Result<Vec<Resource<'a>>, Fault> {
-    let batches: Vec<_> = entries.chunks(BATCH).collect();
-    let built = workers.map(&batches, bytes, arena, |batch, arena| {
-        let mut builder = Builder::new(arena, redacted);
+    let built = threads.map(entries.chunks(BATCH), |batch| {
+        let mut builder = Builder::new(arenas.local(), redacted);
         batch
             .iter()
             .map(|entries| builder.resource(*entries))

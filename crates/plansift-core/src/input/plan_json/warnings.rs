@@ -1,7 +1,7 @@
 //! What a plan says, or gives away, about its own completeness.
 
 use crate::input::notices::{errored, note, partial, targeted};
-use crate::plan::{Plan, address};
+use crate::plan::{Plan, Resource, address};
 use crate::quote;
 use crate::report::Warning;
 use crate::value::Value;
@@ -9,68 +9,19 @@ use crate::value::Value;
 /// A longer message of a check is left out rather than cut, since half a secret would no longer be recognised.
 const LONGEST_MESSAGE: usize = 500;
 
+const GIVE_UNEDITED: &str = "Give the output of `terraform show -json tfplan` as it is.";
+
 /// `left_out` is the number of managed resources that are in the state but not in the plan.
 pub(super) fn of(root: Value, plan: &Plan, left_out: usize) -> Vec<Warning> {
     let name = &plan.name;
-    let mut warnings = Vec::new();
-    let deferred = root.get("deferred_changes").items().len() + root.get("deferred_action_invocations").items().len();
-    let lists_changes = !root.get("resource_changes").items().is_empty();
-    let complete = root.get("complete");
-
-    if root.get("errored").is_true() {
-        warnings.push(errored(name));
-    } else if deferred > 0 {
+    let mut warnings = Vec::from_iter(missing_changes(root, name, left_out));
+    if !is_well_formed(root, plan) {
         let message = format!(
-            "{name} puts off {} to a later plan. Apply this one, then plan again.",
-            quote::count(deferred, "change")
-        );
-        warnings.push(partial("deferred", message));
-    } else if complete == Value::Bool(false) {
-        warnings.push(targeted(name));
-    } else if !lists_changes && root.get("planned_values").str().contains("\"mode\"") {
-        let message = format!(
-            "{name} plans values for resources but lists no `resource_changes`, so something has removed them. Give the output of `terraform show -json tfplan` as it is."
-        );
-        warnings.push(partial("incomplete-plan", message));
-    } else if left_out > 0 && lists_changes && !complete.is_true() {
-        // OpenTofu, and Terraform before 1.8, do not say that a plan is targeted.
-        let message = format!(
-            "{name} says nothing of {} in the state, as happens with `-target` or after an error. Plan everything to see all changes.",
-            quote::count(left_out, "resource")
-        );
-        warnings.push(partial("targeted", message));
-    } else if !lists_changes && (left_out > 0 || !root.get("resource_drift").items().is_empty()) {
-        let message = format!(
-            "{name} plans nothing for the resources in the state, as with `-refresh-only`. A normal plan may still change them."
-        );
-        warnings.push(note("refresh-only", message));
-    }
-
-    let is_list = |key: &&str| matches!(root.get(key), Value::List(_) | Value::Null);
-    let is_sound = ["resource_changes", "resource_drift", "deferred_changes"]
-        .iter()
-        .all(is_list)
-        && matches!(root.get("output_changes"), Value::Map(_) | Value::Null)
-        && root
-            .get("resource_changes")
-            .items()
-            .iter()
-            .all(|entry| !entry.get("change").get("actions").items().is_empty())
-        && plan
-            .resources
-            .iter()
-            .all(|resource| resource.address != address::UNKNOWN);
-    if !is_sound {
-        let message = format!(
-            "{name} has changes that are not in the form that Terraform writes, so some may be missed. Give the output of `terraform show -json tfplan` as it is."
+            "{name} has changes that are not in the form that Terraform writes, so some may be missed. {GIVE_UNEDITED}"
         );
         warnings.push(partial("malformed-plan", message));
     }
-    if root
-        .get("format_version")
-        .text()
-        .is_some_and(|version| !matches!(version.split('.').next(), Some("0" | "1")))
-    {
+    if has_newer_format(root) {
         let message = format!(
             "{name} is in a newer format than this release knows, so some changes may be missed. Upgrade plansift."
         );
@@ -78,47 +29,130 @@ pub(super) fn of(root: Value, plan: &Plan, left_out: usize) -> Vec<Warning> {
     }
     if root.has("plan_format_version") {
         let message = format!(
-            "{name} is redacted, so any sensitive value of a changing resource counts as changed. Run `terraform show -json tfplan` for the real values."
+            "{name} is redacted, so any sensitive value of a changing resource counts as changed. \
+             Run `terraform show -json tfplan` for the real values."
         );
         warnings.push(note("redacted", message));
     }
-    warnings.extend(failed_checks(root).map(|check| note("failed-check", format!("In {name}, {check}"))));
+    for check in failed_checks(root) {
+        warnings.push(check.warning(name));
+    }
     warnings
 }
 
-fn failed_checks<'a>(root: Value<'a>) -> impl Iterator<Item = String> {
-    let instances = root
-        .get("checks")
-        .items()
-        .iter()
-        .flat_map(|check| match check.get("instances").items() {
+/// The first sign that the plan does not list every change.
+fn missing_changes(root: Value, name: &str, left_out: usize) -> Option<Warning> {
+    let count = |key| root.get(key).items().len();
+    let deferred = count("deferred_changes") + count("deferred_action_invocations");
+    let lists_changes = count("resource_changes") > 0;
+    let complete = root.get("complete");
+
+    if root.get("errored").is_true() {
+        return Some(errored(name));
+    }
+    if deferred > 0 {
+        let changes = quote::count(deferred, "change");
+        let message = format!("{name} puts off {changes} to a later plan. Apply this one, then plan again.");
+        return Some(partial("deferred", message));
+    }
+    if complete == Value::Bool(false) {
+        return Some(targeted(name));
+    }
+    if !lists_changes && root.get("planned_values").str().contains("\"mode\"") {
+        let message = format!(
+            "{name} plans values for resources but lists no `resource_changes`, so something has removed them. \
+             {GIVE_UNEDITED}"
+        );
+        return Some(partial("incomplete-plan", message));
+    }
+    // OpenTofu, and Terraform before 1.8, do not say that a plan is targeted.
+    if lists_changes && left_out > 0 && !complete.is_true() {
+        let resources = quote::count(left_out, "resource");
+        let message = format!(
+            "{name} says nothing of {resources} in the state, as happens with `-target` or after an error. \
+             Plan everything to see all changes."
+        );
+        return Some(partial("targeted", message));
+    }
+    if !lists_changes && (left_out > 0 || count("resource_drift") > 0) {
+        let message = format!(
+            "{name} plans nothing for the resources in the state, as with `-refresh-only`. \
+             A normal plan may still change them."
+        );
+        return Some(note("refresh-only", message));
+    }
+    None
+}
+
+fn is_well_formed(root: Value, plan: &Plan) -> bool {
+    let is_list = |key| matches!(root.get(key), Value::List(_) | Value::Null);
+    let has_actions = |entry: &Value| !entry.get("change").get("actions").items().is_empty();
+    let has_address = |resource: &Resource| resource.address != address::UNKNOWN;
+    is_list("resource_changes")
+        && is_list("resource_drift")
+        && is_list("deferred_changes")
+        && matches!(root.get("output_changes"), Value::Map(_) | Value::Null)
+        && root.get("resource_changes").items().iter().all(has_actions)
+        && plan.resources.iter().all(has_address)
+}
+
+fn has_newer_format(root: Value) -> bool {
+    let Some(version) = root.get("format_version").text() else {
+        return false;
+    };
+    !matches!(version.split('.').next(), Some("0" | "1"))
+}
+
+struct FailedCheck<'a> {
+    address: &'a str,
+    message: &'a str,
+}
+
+impl FailedCheck<'_> {
+    fn warning(&self, plan: &str) -> Warning {
+        let message = self.message.trim();
+        let mut text = format!("In {plan}, a check on `{}` fails", self.address);
+        if message.is_empty() || message.len() > LONGEST_MESSAGE {
+            text.push('.');
+        } else {
+            text.extend([": ", message]);
+        }
+        note("failed-check", text)
+    }
+}
+
+fn failed_checks(root: Value<'_>) -> Vec<FailedCheck<'_>> {
+    // 1.2 and 1.3 have only conditions.
+    if !root.has("checks") {
+        return unmet_conditions(root);
+    }
+    let mut failed = Vec::new();
+    for check in root.get("checks").items() {
+        let instances = match check.get("instances").items() {
             [] => std::slice::from_ref(check),
             instances => instances,
-        });
-    let failed = instances
-        .filter(|check| matches!(check.get("status").str(), "fail" | "error"))
-        .map(|check| {
-            (
-                check.get("address").get("to_display"),
-                check.get("problems").at(0).get("message"),
-            )
-        });
-    // 1.2 and 1.3 have only conditions.
-    let conditions = if root.has("checks") {
-        &[]
-    } else {
-        root.get("condition_results").items()
-    };
-    let unmet = conditions
-        .iter()
-        .filter(|condition| condition.get("result") == Value::Bool(false) && !condition.get("unknown").is_true())
-        .map(|condition| (condition.get("address"), condition.get("error_message")));
-    failed
-        .chain(unmet)
-        .map(|(address, message)| match message.str().trim() {
-            message if message.is_empty() || message.len() > LONGEST_MESSAGE => {
-                format!("a check on `{}` fails.", address.str())
+        };
+        for instance in instances {
+            if matches!(instance.get("status").str(), "fail" | "error") {
+                failed.push(FailedCheck {
+                    address: instance.get("address").get("to_display").str(),
+                    message: instance.get("problems").at(0).get("message").str(),
+                });
             }
-            message => format!("a check on `{}` fails: {message}", address.str()),
-        })
+        }
+    }
+    failed
+}
+
+fn unmet_conditions(root: Value<'_>) -> Vec<FailedCheck<'_>> {
+    let mut unmet = Vec::new();
+    for condition in root.get("condition_results").items() {
+        if condition.get("result") == Value::Bool(false) && !condition.get("unknown").is_true() {
+            unmet.push(FailedCheck {
+                address: condition.get("address").str(),
+                message: condition.get("error_message").str(),
+            });
+        }
+    }
+    unmet
 }

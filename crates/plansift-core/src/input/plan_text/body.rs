@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use bumpalo::Bump;
 
 use super::header::{comment, is_header, is_opening_line};
-use super::literal::{self, Sign, signed};
+use super::literal::{self, Sign, split_sign};
 use crate::report::Step;
 use crate::syntax::MAX_DEPTH;
 use crate::syntax::lines::Lines;
 use crate::value::{Map, Path, Value};
 
 /// How many hidden elements of lists one text may stand for. A line of a few bytes can claim any number.
-const MOST_HIDDEN: usize = 1 << 20;
+const MAX_HIDDEN: usize = 1 << 20;
 /// JSON inside JSON doubles its escapes at each level.
-const MOST_ENCODINGS: usize = 4;
+const MAX_ENCODINGS: usize = 4;
 
 /// The value before, and the value after.
 type Pair<'a> = [Value<'a>; 2];
@@ -27,9 +27,10 @@ pub(super) struct Body<'a> {
     pub signs: Vec<(&'a str, Sign)>,
     pub hidden_blocks: usize,
     pub replace_paths: Vec<Path>,
-    pub remarked: Vec<Path>,
+    /// The paths that become sensitive, or stop being so.
+    pub sensitivity_changes: Vec<Path>,
     /// Some line has a sign.
-    pub is_marked: bool,
+    pub has_signs: bool,
     /// Some line cannot be read, or a bracket never closes.
     pub damaged: bool,
 }
@@ -66,13 +67,13 @@ impl<'a> Entry<'a> {
 
 /// Whether [`Parser::fragment`] would take this line, so that a call of it makes progress.
 pub(super) fn starts_fragment(line: &str) -> bool {
-    is_entry(signed(line).1) && !is_foreign(line)
+    is_entry(split_sign(line).1) && !starts_something_else(line)
 }
 
 /// Whether a line starts something else, and so ends an entry even with brackets still open.
-fn is_foreign(line: &str) -> bool {
+fn starts_something_else(line: &str) -> bool {
     let is_document = line.starts_with(['<', '`', '─']) || line.starts_with("{\"");
-    is_document || signed(line).1.starts_with("Plan: ") || is_header(line) || is_opening_line(line)
+    is_document || split_sign(line).1.starts_with("Plan: ") || is_header(line) || is_opening_line(line)
 }
 
 /// Whether a line, without its sign, is plainly an attribute or the start of a block rather than prose.
@@ -88,10 +89,65 @@ fn is_entry(text: &str) -> bool {
     }
 }
 
+/// The comment above a value that becomes sensitive, or stops being so. It takes several lines.
+#[derive(Default)]
+struct SensitivityWarning {
+    is_present: bool,
+    value_is_unchanged: bool,
+}
+
+impl SensitivityWarning {
+    fn add_line(&mut self, remark: &str) {
+        self.is_present |= remark.starts_with("Warning:") && remark.contains("sensitive");
+        self.value_is_unchanged |= remark.ends_with("The value is unchanged.");
+    }
+
+    /// Terraform puts a `~` on the value even if only its mark changes.
+    fn correct(&self, sign: Sign) -> Sign {
+        if self.value_is_unchanged { Sign::Same } else { sign }
+    }
+}
+
+/// What starts a value that may take several lines.
+#[derive(Clone, Copy, PartialEq)]
+enum Opener {
+    Object,
+    List,
+    JsonEncode,
+    Heredoc,
+}
+
+impl Opener {
+    /// The opener at the start of a text, and what follows it.
+    fn parse(text: &str) -> Option<(Self, &str)> {
+        const SPELLINGS: [(&str, Opener); 6] = [
+            ("{", Opener::Object),
+            ("[", Opener::List),
+            ("jsonencode(", Opener::JsonEncode),
+            ("<<-EOT", Opener::Heredoc),
+            ("<<~EOT", Opener::Heredoc),
+            ("<<EOT", Opener::Heredoc),
+        ];
+        SPELLINGS
+            .iter()
+            .find_map(|(spelling, opener)| Some((*opener, text.strip_prefix(spelling)?.trim_start())))
+    }
+}
+
 /// The blocks of one type.
 enum Blocks<'a> {
     Listed(Vec<Value<'a>>),
     Labelled(Vec<(&'a str, Value<'a>)>),
+}
+
+impl Blocks<'_> {
+    fn new(is_labelled: bool) -> Self {
+        if is_labelled {
+            Self::Labelled(Vec::new())
+        } else {
+            Self::Listed(Vec::new())
+        }
+    }
 }
 
 pub(super) struct Parser<'a> {
@@ -110,15 +166,14 @@ pub(super) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(arena: &'a Bump) -> Self {
-        let (lines, body, path) = (Lines::new(""), Body::default(), Vec::new());
         Self {
             arena,
-            lines,
-            body,
-            path,
+            lines: Lines::new(""),
+            body: Body::default(),
+            path: Vec::new(),
             depth: 0,
             encodings: 0,
-            hidden_left: MOST_HIDDEN,
+            hidden_left: MAX_HIDDEN,
             cut: false,
             too_deep: false,
         }
@@ -132,13 +187,11 @@ impl<'a> Parser<'a> {
     /// Attributes with no opening line above them. Whatever they do not name is hidden.
     pub fn fragment(&mut self, lines: &mut Lines<'a>) -> Body<'a> {
         let mut body = self.run(lines, Sign::Changed, Until::Prose);
-        body.values = body.values.map(|side| {
+        for side in &mut body.values {
             if let Value::Map(map) = side {
-                Value::Map(map.partial(true))
-            } else {
-                side
+                *map = map.partial(true);
             }
-        });
+        }
         body
     }
 
@@ -147,7 +200,8 @@ impl<'a> Parser<'a> {
     }
 
     fn run(&mut self, lines: &mut Lines<'a>, sign: Sign, until: Until) -> Body<'a> {
-        (self.lines, self.cut) = (*lines, false);
+        self.lines = *lines;
+        self.cut = false;
         self.body.values = self.object(sign, until).0;
         *lines = self.lines;
         std::mem::take(&mut self.body)
@@ -155,11 +209,11 @@ impl<'a> Parser<'a> {
 
     /// The next line of the entry that is not blank, or nothing where something else begins.
     fn line(&mut self, until: Until) -> Option<&'a str> {
-        while self.lines.take_if(|line| line.trim().is_empty()).is_some() {}
+        self.lines.skip_while(|line| line.trim().is_empty());
         let belongs = |line: &str| {
-            let rest = signed(line).1;
+            let rest = split_sign(line).1;
             (until == Until::Brace || is_entry(rest) || rest.starts_with("# ") || rest.starts_with(['}', ']']))
-                && !is_foreign(line)
+                && !starts_something_else(line)
         };
         let line = if self.cut { None } else { self.lines.take_if(belongs) };
         if line.is_none() && until == Until::Brace {
@@ -169,7 +223,8 @@ impl<'a> Parser<'a> {
     }
 
     fn stop(&mut self) {
-        (self.cut, self.body.damaged) = (true, true);
+        self.cut = true;
+        self.body.damaged = true;
     }
 
     /// The attributes and blocks up to the end of an object, and what follows its brace.
@@ -177,30 +232,19 @@ impl<'a> Parser<'a> {
         let mut entries: [Vec<(&str, Value)>; 2] = Default::default();
         let mut blocks: BTreeMap<&str, [Blocks; 2]> = BTreeMap::new();
         let (mut partial, mut withheld, mut trailer) = (false, false, "");
-        // From the warning above an attribute whose sensitivity changes.
-        let (mut remarked, mut unchanged) = (false, false);
+        let mut warning = SensitivityWarning::default();
         while let Some(line) = self.line(until) {
-            let (own, text) = signed(line);
-            let sign = if own == Sign::Same && outer != Sign::Changed {
-                outer
-            } else {
-                own
-            };
             if let Some(remark) = comment(line) {
-                let hidden = hidden(remark);
-                partial |= hidden.is_some();
-                if self.depth == 0 && remark.contains(" block") {
-                    self.body.hidden_blocks = self
-                        .body
-                        .hidden_blocks
-                        .saturating_add(hidden.unwrap_or_default())
-                        .min(MOST_HIDDEN);
+                if let Some(count) = hidden_count(remark) {
+                    partial = true;
+                    self.count_hidden_blocks(count, remark);
                 }
                 withheld |= remark.starts_with("At least one attribute in this block");
-                remarked |= remark.starts_with("Warning:") && remark.contains("sensitive");
-                unchanged |= remark.ends_with("The value is unchanged.");
+                warning.add_line(remark);
                 continue;
             }
+            let (own, text) = split_sign(line);
+            let sign = own.within(outer);
             match (text.strip_prefix(['}', ']']), Entry::parse(text)) {
                 (Some(rest), _) if until == Until::Brace => {
                     trailer = rest.trim_start();
@@ -209,46 +253,36 @@ impl<'a> Parser<'a> {
                 (Some(_), _) => {}
                 (_, Some(Entry::Attribute(key, rest))) => {
                     let key = literal::unescape(key, self.arena);
+                    let warning = std::mem::take(&mut warning);
+                    let column = line.trim_end().len() - text.len();
                     self.path.push(Step::Key(key.to_owned()));
-                    let sign = if std::mem::take(&mut unchanged) {
-                        Sign::Same
-                    } else {
-                        sign
-                    };
-                    let pair = self.change(sign, rest, line.trim_end().len() - text.len());
-                    self.leave(std::mem::take(&mut remarked));
-                    entries
-                        .iter_mut()
-                        .zip(pair)
-                        .for_each(|(side, value)| side.push((key, value)));
-                    self.body.signs.extend((self.depth == 0).then_some((key, own)));
+                    let [before, after] = self.change(warning.correct(sign), rest, column);
+                    self.leave(warning.is_present);
+                    entries[0].push((key, before));
+                    entries[1].push((key, after));
+                    if self.depth == 0 {
+                        self.body.signs.push((key, own));
+                    }
                 }
                 (_, Some(Entry::Block(key, None, rest))) if rest.starts_with('(') => {
-                    entries[1].push((key, Value::Unknown))
+                    entries[1].push((key, Value::Unknown));
                 }
                 (_, Some(Entry::Block(key, label, rest))) => {
-                    let new = || {
-                        if label.is_some() {
-                            Blocks::Labelled(Vec::new())
-                        } else {
-                            Blocks::Listed(Vec::new())
-                        }
-                    };
-                    let sign = if std::mem::take(&mut unchanged) {
-                        Sign::Same
-                    } else {
-                        sign
-                    };
+                    let warning = std::mem::take(&mut warning);
+                    let sides = blocks
+                        .entry(key)
+                        .or_insert_with(|| [label.is_some(); 2].map(Blocks::new));
                     self.path.push(Step::Key(key.to_owned()));
-                    self.nested_block(sign, label, rest, blocks.entry(key).or_insert_with(|| [new(), new()]));
-                    self.leave(std::mem::take(&mut remarked));
+                    self.nested_block(warning.correct(sign), label, rest, sides);
+                    self.leave(warning.is_present);
                 }
                 _ => {
-                    (partial, self.body.damaged) = (true, true);
+                    partial = true;
+                    self.body.damaged = true;
                     continue;
                 }
             }
-            self.body.is_marked |= own != Sign::Same;
+            self.body.has_signs |= own != Sign::Same;
         }
         if withheld {
             return ([Value::WITHHELD; 2], trailer);
@@ -271,23 +305,32 @@ impl<'a> Parser<'a> {
         (entries.map(map), trailer)
     }
 
-    fn leave(&mut self, remarked: bool) {
-        self.body.remarked.extend(remarked.then(|| self.path.clone()));
+    /// Only the resource's own blocks are counted, not those nested in them.
+    fn count_hidden_blocks(&mut self, count: usize, remark: &str) {
+        if self.depth == 0 && remark.contains(" block") {
+            self.body.hidden_blocks = self.body.hidden_blocks.saturating_add(count).min(MAX_HIDDEN);
+        }
+    }
+
+    /// Takes the last step off the path.
+    fn leave(&mut self, sensitivity_changes: bool) {
+        if sensitivity_changes {
+            self.body.sensitivity_changes.push(self.path.clone());
+        }
         self.path.pop();
     }
 
     fn nested_block(&mut self, sign: Sign, label: Option<&'a str>, text: &'a str, sides: &mut [Blocks<'a>; 2]) {
-        self.path.push(match &sides[usize::from(sign != Sign::Removed)] {
+        self.path.push(match &sides[side_of(sign)] {
             Blocks::Listed(items) => Step::Index(items.len()),
             Blocks::Labelled(_) => Step::Key(label.unwrap_or_default().to_owned()),
         });
         let pair = self.change(sign, text, 0);
         self.path.pop();
-        for (side, value) in sides
-            .iter_mut()
-            .zip(pair)
-            .filter(|(_, value)| !matches!(value, Value::Null))
-        {
+        for (side, value) in sides.iter_mut().zip(pair) {
+            if matches!(value, Value::Null) {
+                continue;
+            }
             match side {
                 Blocks::Listed(items) => items.push(value),
                 Blocks::Labelled(items) => items.push((label.unwrap_or_default(), value)),
@@ -297,60 +340,51 @@ impl<'a> Parser<'a> {
 
     /// The elements up to the end of a list, and what follows its bracket.
     fn list(&mut self, outer: Sign) -> (Pair<'a>, &'a str) {
-        let (mut sides, mut trailer, mut unchanged): ([Vec<Value>; 2], _, _) = (Default::default(), "", false);
+        let mut sides: [Vec<Value>; 2] = Default::default();
+        let mut trailer = "";
+        let mut warning = SensitivityWarning::default();
         while let Some(line) = self.line(Until::Brace) {
-            let (own, text) = signed(line);
             if let Some(remark) = comment(line) {
-                let count = hidden(remark).map_or(0, |count| count.min(self.hidden_left.max(1)));
+                let count = hidden_count(remark).map_or(0, |count| count.min(self.hidden_left.max(1)));
                 self.hidden_left = self.hidden_left.saturating_sub(count);
-                sides
-                    .iter_mut()
-                    .for_each(|side| side.resize(side.len() + count, Value::Hidden));
-                unchanged |= remark.ends_with("The value is unchanged.");
-            } else if let Some(rest) = text.strip_prefix([']', '}']) {
+                for side in &mut sides {
+                    side.resize(side.len() + count, Value::Hidden);
+                }
+                warning.add_line(remark);
+                continue;
+            }
+            let (own, text) = split_sign(line);
+            if let Some(rest) = text.strip_prefix([']', '}']) {
                 trailer = rest.trim_start();
                 break;
-            } else {
-                let sign = if own == Sign::Same && outer != Sign::Changed {
-                    outer
-                } else {
-                    own
-                };
-                let remarked = std::mem::take(&mut unchanged);
-                self.path
-                    .push(Step::Index(sides[usize::from(sign != Sign::Removed)].len()));
-                let [before, after] = self.change(
-                    if remarked { Sign::Same } else { sign },
-                    text,
-                    line.trim_end().len() - text.len(),
-                );
-                self.leave(remarked);
-                sides[0].extend((sign != Sign::Added).then_some(before));
-                sides[1].extend((sign != Sign::Removed).then_some(after));
-                self.body.is_marked |= own != Sign::Same;
             }
+            let sign = own.within(outer);
+            let warning = std::mem::take(&mut warning);
+            let column = line.trim_end().len() - text.len();
+            self.path.push(Step::Index(sides[side_of(sign)].len()));
+            let [before, after] = self.change(warning.correct(sign), text, column);
+            self.leave(warning.value_is_unchanged);
+            if sign != Sign::Added {
+                sides[0].push(before);
+            }
+            if sign != Sign::Removed {
+                sides[1].push(after);
+            }
+            self.body.has_signs |= own != Sign::Same;
         }
-        (
-            sides.map(|items| Value::List(self.arena.alloc_slice_copy(&items))),
-            trailer,
-        )
+        let lists = sides.map(|items| Value::List(self.arena.alloc_slice_copy(&items)));
+        (lists, trailer)
     }
 
     /// `VALUE` or `OLD -> NEW`, on a line with this sign whose text starts at `column`.
     fn change(&mut self, sign: Sign, text: &'a str, column: usize) -> Pair<'a> {
         let absent = if self.encodings > 0 { Value::Hidden } else { Value::Null };
-        let Some(([before, mut after], mut trailer)) = self.value(sign, text, column) else {
-            // All that is known is that it changes, if its sign says so.
-            self.body.damaged = true;
-            return self.change(sign, "(sensitive value)", column);
-        };
+        let ([before, mut after], mut trailer) = self.value_or_withheld(sign, text, column);
         let arrow = trailer.strip_prefix("->").map(str::trim_start);
         if let Some(new) = arrow {
-            let parsed = self.value(Sign::Added, new, column);
-            self.body.damaged |= parsed.is_none();
-            (after, trailer) = parsed.map_or((Value::WITHHELD, ""), |([_, after], trailer)| (after, trailer));
+            ([_, after], trailer) = self.value_or_withheld(Sign::Added, new, column);
         }
-        self.note(trailer);
+        self.note_trailer(trailer);
         match sign {
             // In a list, it may take the place of another withheld value, and must not be taken for that one.
             Sign::Added if matches!(after, Value::Secret(Value::Hidden)) => [absent, Value::WITHHELD_CHANGED],
@@ -367,6 +401,13 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Of a value that cannot be read, all that is known is that it changes, if its sign says so.
+    fn value_or_withheld(&mut self, sign: Sign, text: &'a str, column: usize) -> (Pair<'a>, &'a str) {
+        let parsed = self.value(sign, text, column);
+        self.body.damaged |= parsed.is_none();
+        parsed.unwrap_or(([Value::WITHHELD; 2], ""))
+    }
+
     /// One value, however many lines it takes, and what follows it on its last line.
     fn value(&mut self, sign: Sign, text: &'a str, column: usize) -> Option<(Pair<'a>, &'a str)> {
         if let Some((value, trailer)) = literal::scalar(text, self.arena) {
@@ -374,15 +415,12 @@ impl<'a> Parser<'a> {
         } else if let Some(trailer) = text.strip_prefix("{}") {
             return Some(([Value::Map(Map::default()); 2], trailer.trim_start()));
         }
-        let opener = ["{", "[", "jsonencode(", "<<-EOT", "<<~EOT", "<<EOT"]
-            .into_iter()
-            .find(|opener| text.starts_with(opener))?;
-        if self.depth + 1 >= MAX_DEPTH || self.encodings > MOST_ENCODINGS {
+        let (opener, rest) = Opener::parse(text)?;
+        if self.depth + 1 >= MAX_DEPTH || self.encodings > MAX_ENCODINGS {
             self.too_deep = true;
             self.stop();
             return None;
         }
-        let rest = text[opener.len()..].trim_start();
         // An unchanged collection is printed whole, and its parts have no signs.
         let inner = if matches!(sign, Sign::Added | Sign::Removed) {
             sign
@@ -390,20 +428,24 @@ impl<'a> Parser<'a> {
             Sign::Changed
         };
         if rest.starts_with('#') {
-            self.note(rest);
-        } else if !rest.is_empty() && opener != "jsonencode(" {
+            self.note_trailer(rest);
+        } else if !rest.is_empty() && opener != Opener::JsonEncode {
             return None;
         }
         self.depth += 1;
         let parsed = match opener {
-            "{" => Some(self.object(inner, Until::Brace)),
-            "[" => Some(self.list(inner)),
-            "jsonencode(" => self.encoded(inner, rest),
-            _ => literal::heredoc(&mut self.lines, column)
-                .map(|(texts, trailer)| (texts.map(|text| Value::Text(self.arena.alloc_str(&text))), trailer)),
+            Opener::Object => Some(self.object(inner, Until::Brace)),
+            Opener::List => Some(self.list(inner)),
+            Opener::JsonEncode => self.encoded(inner, rest),
+            Opener::Heredoc => self.heredoc(column),
         };
         self.depth -= 1;
         parsed
+    }
+
+    fn heredoc(&mut self, column: usize) -> Option<(Pair<'a>, &'a str)> {
+        let (texts, trailer) = literal::heredoc(&mut self.lines, column)?;
+        Some((texts.map(|text| Value::Text(self.arena.alloc_str(&text))), trailer))
     }
 
     /// The JSON that a `jsonencode(` stands for. `rest` follows the bracket on its line.
@@ -412,14 +454,14 @@ impl<'a> Parser<'a> {
         let (own, text) = if is_inline {
             (Sign::Same, rest)
         } else {
-            signed(self.line(Until::Brace)?)
+            split_sign(self.line(Until::Brace)?)
         };
         self.encodings += 1;
         let parsed = if is_inline {
             self.value(outer, text, 0)
         } else {
             let pair = self.change(if outer == Sign::Changed { own } else { outer }, text, 0);
-            self.line(Until::Brace).map(|line| (pair, signed(line).1))
+            self.line(Until::Brace).map(|line| (pair, split_sign(line).1))
         };
         self.encodings -= 1;
         let (pair, closer) = parsed?;
@@ -432,7 +474,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes in the comment at the end of a line.
-    fn note(&mut self, trailer: &str) {
+    fn note_trailer(&mut self, trailer: &str) {
         let trailer = trailer.trim_start_matches([',', ' ']);
         if trailer.contains("forces replacement") || trailer.contains("force replacement") {
             self.body.replace_paths.push(self.path.clone());
@@ -441,7 +483,12 @@ impl<'a> Parser<'a> {
     }
 }
 
+/// The side of a [`Pair`] on which an element's position counts: the one after, unless the element goes away.
+fn side_of(sign: Sign) -> usize {
+    if sign == Sign::Removed { 0 } else { 1 }
+}
+
 /// The number in `(3 unchanged attributes hidden)`.
-fn hidden(remark: &str) -> Option<usize> {
+fn hidden_count(remark: &str) -> Option<usize> {
     remark.strip_prefix('(')?.split_once(" unchanged ")?.0.parse().ok()
 }

@@ -6,6 +6,9 @@ use crate::plan::{Plan, Resource};
 use crate::report::Action;
 use crate::value::Value;
 
+/// How many elements of a list are searched for a printed one.
+const MAX_CANDIDATES: usize = 64;
+
 /// Removes each whole plan text that shows the same changes as one of the JSON plans.
 pub(crate) fn drop_printed_copies(plans: &mut Vec<Plan>) {
     if plans.iter().all(|plan| plan.from_text) || plans.iter().all(|plan| !plan.from_text) {
@@ -72,9 +75,13 @@ fn is_shown_in(printed: Value, whole: Value) -> bool {
         // Positions are lost, and a search through long lists would take quadratic time.
         Value::List(items) => {
             let candidates = whole.items();
-            items
-                .iter()
-                .all(|item| item.is_hidden() || candidates.iter().take(64).any(|own| is_shown_in(*item, *own)))
+            items.iter().all(|item| {
+                item.is_hidden()
+                    || candidates
+                        .iter()
+                        .take(MAX_CANDIDATES)
+                        .any(|own| is_shown_in(*item, *own))
+            })
         }
         _ => true,
     }

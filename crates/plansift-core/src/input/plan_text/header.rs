@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 
-use super::literal::{Sign, name, quoted, signed};
+use super::literal::{Sign, name, quoted, split_sign};
 use crate::plan::{Resource, address};
 use crate::report::Action;
 use crate::syntax::lines::Lines;
@@ -10,47 +10,62 @@ use crate::syntax::lines::Lines;
 /// A resource, with no values yet.
 pub(super) struct Header<'a> {
     pub resource: Resource<'a>,
-    pub subject: Subject,
+    pub kind: EntryKind,
 }
 
 /// What an entry tells of.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Subject {
+pub(super) enum EntryKind {
     Change,
     Drift,
     Invocation,
     /// A block with no header and no sign, which may be configuration.
-    Unmarked,
+    Unsigned,
 }
 
-/// How each header goes on after its address, with the action and its reason. The first that fits is taken.
-const PHRASES: [(&str, Action, Option<&str>); 17] = [
-    ("will be created", Action::Create, None),
-    ("will be updated in-place", Action::Update, None),
-    ("will be destroyed", Action::Delete, None),
-    ("will be read during apply", Action::Read, None),
-    ("is tainted, so", Action::Replace, Some("replace_because_tainted")),
-    (
-        "will be replaced, as requested",
-        Action::Replace,
-        Some("replace_by_request"),
-    ),
-    (
-        "will be replaced due to changes in replace_triggered_by",
-        Action::Replace,
-        Some("replace_by_triggers"),
-    ),
-    ("must be replaced", Action::Replace, None),
-    ("will be replaced", Action::Replace, None),
-    ("will no longer be managed", Action::Forget, None),
-    ("will be removed from the", Action::Forget, None),
-    ("will be imported", Action::NoOp, None),
-    ("has moved to", Action::NoOp, None),
-    ("will be opened", Action::NoOp, None),
-    ("was deferred", Action::Other, None),
-    ("will be invoked", Action::Other, None),
-    ("will be", Action::Other, None),
-];
+/// What a header says of its resource.
+#[derive(Clone, Copy)]
+enum Statement {
+    Planned(Action),
+    /// It is replaced, with the `action_reason` that the JSON gives.
+    ReplacedBecause(&'static str),
+    Drifted(Action),
+    Imported,
+    /// The new address follows.
+    Moved,
+    Deferred,
+    Invoked,
+}
+
+/// How each header goes on after its address. The first that fits is taken.
+const PHRASES: [(&str, Statement); 20] = {
+    use Statement::*;
+    [
+        ("has changed", Drifted(Action::Update)),
+        ("has been changed", Drifted(Action::Update)),
+        ("has been deleted", Drifted(Action::Delete)),
+        ("will be created", Planned(Action::Create)),
+        ("will be updated in-place", Planned(Action::Update)),
+        ("will be destroyed", Planned(Action::Delete)),
+        ("will be read during apply", Planned(Action::Read)),
+        ("is tainted, so", ReplacedBecause("replace_because_tainted")),
+        ("will be replaced, as requested", ReplacedBecause("replace_by_request")),
+        (
+            "will be replaced due to changes in replace_triggered_by",
+            ReplacedBecause("replace_by_triggers"),
+        ),
+        ("must be replaced", Planned(Action::Replace)),
+        ("will be replaced", Planned(Action::Replace)),
+        ("will no longer be managed", Planned(Action::Forget)),
+        ("will be removed from the", Planned(Action::Forget)),
+        ("will be imported", Imported),
+        ("has moved to", Moved),
+        ("will be opened", Planned(Action::NoOp)),
+        ("was deferred", Deferred),
+        ("will be invoked", Invoked),
+        ("will be", Planned(Action::Other)),
+    ]
+};
 
 /// The remarks under a header, with the `action_reason` that the JSON gives for each.
 const REASONS: [(&str, &str); 10] = [
@@ -87,10 +102,10 @@ impl Header<'_> {
 pub(super) fn take<'a>(lines: &mut Lines<'a>) -> Option<Header<'a>> {
     let mut header = parse(lines.peek()?)?;
     lines.take_line();
-    while let Some(line) =
-        lines.take_if(|line| line.trim().is_empty() || comment(line).is_some() && parse(line).is_none())
-    {
-        let (remark, resource) = (comment(line).unwrap_or_default(), &mut header.resource);
+    let resource = &mut header.resource;
+    let is_remark = |line: &str| comment(line).is_some() && !is_header(line);
+    while let Some(line) = lines.take_if(|line| line.trim().is_empty() || is_remark(line)) {
+        let remark = comment(line).unwrap_or_default();
         if let Some(previous) = remark.strip_prefix("(moved from ") {
             resource.previous_address = previous.strip_suffix(')');
         } else if remark.starts_with("(imported from") || remark.starts_with("(will be imported") {
@@ -110,7 +125,7 @@ pub(super) fn is_header(line: &str) -> bool {
 
 /// The text of a comment line.
 pub(super) fn comment(line: &str) -> Option<&str> {
-    signed(line).1.strip_prefix('#').map(str::trim_start)
+    split_sign(line).1.strip_prefix('#').map(str::trim_start)
 }
 
 fn parse(line: &str) -> Option<Header<'_>> {
@@ -126,89 +141,116 @@ fn parse(line: &str) -> Option<Header<'_>> {
     {
         (resource.deposed, rest) = (Some(key), after.trim_start());
     }
-    let drifted = [
-        ("has changed", Action::Update),
-        ("has been changed", Action::Update),
-        ("has been deleted", Action::Delete),
-    ];
-    if let Some((_, action)) = drifted.iter().find(|(phrase, _)| rest.starts_with(phrase)) {
-        return Some(Header {
-            resource: Resource {
-                action: *action,
-                ..resource
-            },
-            subject: Subject::Drift,
-        });
-    }
-    let &(phrase, action, reason) = PHRASES.iter().find(|(phrase, ..)| rest.starts_with(phrase))?;
-    match phrase {
-        "has moved to" => {
-            let moved = address::resource(address::split(rest[phrase.len()..].trim_start()).0);
-            resource = Resource {
-                previous_address: Some(own),
-                ..moved
-            };
+    let &(phrase, statement) = PHRASES.iter().find(|(phrase, _)| rest.starts_with(phrase))?;
+    let mut kind = EntryKind::Change;
+    match statement {
+        Statement::Planned(action) => resource.action = action,
+        Statement::ReplacedBecause(reason) => {
+            resource.action = Action::Replace;
+            resource.reason = Some(reason);
         }
-        "will be imported" => resource.importing = true,
-        "was deferred" => resource.deferred = Some("unknown"),
-        _ => resource.forgets_old = action == Action::Replace && rest.contains("not be destroyed"),
+        Statement::Drifted(action) => {
+            resource.action = action;
+            return Some(Header {
+                resource,
+                kind: EntryKind::Drift,
+            });
+        }
+        Statement::Imported => {
+            resource.action = Action::NoOp;
+            resource.importing = true;
+        }
+        Statement::Moved => {
+            let (new_address, _) = address::split(rest[phrase.len()..].trim_start());
+            resource = address::resource(new_address);
+            resource.action = Action::NoOp;
+            resource.previous_address = Some(own);
+        }
+        Statement::Deferred => {
+            resource.action = Action::Other;
+            resource.deferred = Some("unknown");
+        }
+        Statement::Invoked => {
+            resource.action = Action::Other;
+            kind = EntryKind::Invocation;
+        }
     }
-    let subject = if phrase == "will be invoked" {
-        Subject::Invocation
-    } else {
-        Subject::Change
-    };
-    Some(Header {
-        resource: Resource {
-            action,
-            reason,
-            ..resource
-        },
-        subject,
-    })
+    resource.forgets_old = resource.action == Action::Replace && rest.contains("not be destroyed");
+    Some(Header { resource, kind })
 }
 
-/// The sign, keyword, type and name of a line such as `~ resource "type" "name" {`.
-fn opening_line(line: &str) -> Option<(Sign, &str, &str, &str)> {
-    let (sign, rest) = signed(line);
-    let (keyword, rest) =
-        name(rest).filter(|(word, _)| matches!(*word, "resource" | "data" | "ephemeral" | "action"))?;
-    let (type_name, rest) = quoted(rest)?;
-    let (own, rest) = quoted(rest)?;
-    rest.starts_with('{').then_some((sign, keyword, type_name, own))
+/// A line such as `~ resource "type" "name" {`.
+struct OpeningLine<'a> {
+    sign: Sign,
+    /// What the block's keyword puts before the type in an address.
+    address_prefix: &'static str,
+    is_invocation: bool,
+    type_name: &'a str,
+    name: &'a str,
+}
+
+impl<'a> OpeningLine<'a> {
+    fn parse(line: &'a str) -> Option<Self> {
+        let (sign, rest) = split_sign(line);
+        let (keyword, rest) = name(rest)?;
+        let (address_prefix, is_invocation) = match keyword {
+            "resource" => ("", false),
+            "data" => ("data.", false),
+            "ephemeral" => ("ephemeral.", false),
+            "action" => ("action.", true),
+            _ => return None,
+        };
+        let (type_name, rest) = quoted(rest)?;
+        let (name, rest) = quoted(rest)?;
+        if !rest.starts_with('{') {
+            return None;
+        }
+        Some(Self {
+            sign,
+            address_prefix,
+            is_invocation,
+            type_name,
+            name,
+        })
+    }
 }
 
 pub(super) fn is_opening_line(line: &str) -> bool {
-    opening_line(line).is_some()
+    OpeningLine::parse(line).is_some()
 }
 
 /// The header that an opening line implies, for a paste that starts there. Its module and instance key are lost.
 pub(super) fn of_opening_line<'a>(line: &'a str, arena: &'a Bump) -> Option<Header<'a>> {
-    let (sign, keyword, type_name, own) = opening_line(line)?;
-    let prefix = if keyword == "resource" {
-        String::new()
+    let opening = OpeningLine::parse(line)?;
+    let address = format!("{}{}.{}", opening.address_prefix, opening.type_name, opening.name);
+    let mut resource = address::resource(arena.alloc_str(&address));
+    resource.action = action(opening.sign);
+    let kind = if opening.is_invocation {
+        EntryKind::Invocation
+    } else if opening.sign == Sign::Same {
+        EntryKind::Unsigned
     } else {
-        format!("{keyword}.")
+        EntryKind::Change
     };
-    let resource = address::resource(arena.alloc_str(&format!("{prefix}{type_name}.{own}")));
-    let subject = match sign {
-        _ if keyword == "action" => Subject::Invocation,
-        Sign::Same => Subject::Unmarked,
-        _ => Subject::Change,
-    };
-    Some(Header {
-        resource: Resource {
-            action: action(sign),
-            ..resource
-        },
-        subject,
-    })
+    Some(Header { resource, kind })
 }
 
-/// Takes the opening line, and says whether a body follows it. It is nothing if the line is missing.
-pub(super) fn take_opening_line(lines: &mut Lines, header: &mut Header) -> Option<bool> {
-    let line = lines.take_if(is_opening_line)?;
-    let (sign, resource) = (signed(line).0, &mut header.resource);
+/// What an entry's opening line is like.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Opening {
+    WithBody,
+    /// It ends in `{}`.
+    WithoutBody,
+    Missing,
+}
+
+/// Takes the opening line, and adds what its sign says to the header.
+pub(super) fn take_opening_line(lines: &mut Lines, header: &mut Header) -> Opening {
+    let Some(line) = lines.take_if(is_opening_line) else {
+        return Opening::Missing;
+    };
+    let (sign, _) = split_sign(line);
+    let resource = &mut header.resource;
     resource.creates_first = sign == Sign::Replaced { creates_first: true };
     resource.forgets_old |= ["./+", "+/."]
         .iter()
@@ -216,7 +258,11 @@ pub(super) fn take_opening_line(lines: &mut Lines, header: &mut Header) -> Optio
     if resource.action == Action::Other && sign != Sign::Same {
         resource.action = action(sign);
     }
-    Some(!line.trim_end().ends_with("{}"))
+    if line.trim_end().ends_with("{}") {
+        Opening::WithoutBody
+    } else {
+        Opening::WithBody
+    }
 }
 
 fn action(sign: Sign) -> Action {
@@ -238,11 +284,10 @@ pub(super) fn is_old_entry(sign: Sign, rest: &str) -> bool {
 
 /// Whether this is how 0.11 prints an attribute: `disk.0.size: "1" => "2"`.
 pub(super) fn is_old_attribute(line: &str) -> bool {
-    let value = line
-        .split_once(": ")
-        .filter(|(key, _)| !key.contains([' ', '"']))
-        .map(|(_, value)| value.trim_start());
-    value.is_some_and(|value| {
-        value.starts_with("<computed>") || quoted(value).is_some_and(|(_, rest)| rest.starts_with("=> "))
-    })
+    let Some((key, value)) = line.split_once(": ") else {
+        return false;
+    };
+    let value = value.trim_start();
+    let has_arrow = quoted(value).is_some_and(|(_, rest)| rest.starts_with("=> "));
+    !key.contains([' ', '"']) && (has_arrow || value.starts_with("<computed>"))
 }

@@ -19,8 +19,19 @@ pub(super) enum Sign {
     Forgotten,
 }
 
+impl Sign {
+    /// The sign that holds for a line inside a collection. The parts of one that comes or goes whole may have none.
+    pub fn within(self, outer: Self) -> Self {
+        if self == Self::Same && outer != Self::Changed {
+            outer
+        } else {
+            self
+        }
+    }
+}
+
 /// A line's sign, and the rest of it. Bots move the sign to the margin, and write `!` for `~`.
-pub(super) fn signed(line: &str) -> (Sign, &str) {
+pub(super) fn split_sign(line: &str) -> (Sign, &str) {
     let line = line.trim();
     let (symbol, rest) = line.split_at(line.find(|c| !"+-~!/<=.±".contains(c)).unwrap_or(line.len()));
     let sign = match symbol {
@@ -113,18 +124,20 @@ pub(super) fn scalar<'a>(text: &'a str, arena: &'a Bump) -> Option<(Value<'a>, &
     let word = WORDS
         .iter()
         .find_map(|(word, value)| Some((*value, text.strip_prefix(word)?)));
-    let number = || {
-        let (digits, rest) = text.split_at(
-            text.find(|c: char| !c.is_ascii_digit() && !"+-.eE".contains(c))
-                .unwrap_or(text.len()),
-        );
-        digits
-            .trim_start_matches('-')
-            .starts_with(|c: char| c.is_ascii_digit())
-            .then_some((Value::Number(digits), rest))
-    };
-    let (value, rest) = word.or_else(number)?;
-    (!rest.starts_with(char::is_alphanumeric)).then(|| (value, rest.trim_start()))
+    let (value, rest) = word.or_else(|| number(text))?;
+    if rest.starts_with(char::is_alphanumeric) {
+        return None;
+    }
+    Some((value, rest.trim_start()))
+}
+
+/// The number at the start of a text, and what follows it.
+fn number(text: &str) -> Option<(Value<'_>, &str)> {
+    if !text.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit() || "+-.eE".contains(c));
+    Some((Value::Number(&text[..text.len() - rest.len()]), rest))
 }
 
 /// The two texts of a heredoc, and what follows its `EOT`. `column` is where the attribute's name starts.
@@ -157,9 +170,10 @@ pub(super) fn heredoc<'a>(lines: &mut Lines<'a>, column: usize) -> Option<([Stri
             ),
             _ => (0..2, own),
         };
-        texts[sides]
-            .iter_mut()
-            .for_each(|text| text.extend([&line[from.min(margin + 4)..], "\n"]));
+        for text in &mut texts[sides] {
+            text.push_str(&line[from.min(margin + 4)..]);
+            text.push('\n');
+        }
     }
     Some((texts, rest))
 }

@@ -4,20 +4,22 @@
 //! each hidden element of a list is a [`Value::Hidden`](crate::value::Value::Hidden).
 
 mod body;
+mod builder;
 mod copies;
-mod draft;
 mod header;
 mod literal;
+mod sentence;
 
 pub(crate) use copies::drop_printed_copies;
 
 use bumpalo::Bump;
 
 use self::body::{Body, Parser};
-use self::draft::{Draft, Ending};
-use self::header::{Header, Subject};
-use self::literal::{Sign, signed};
-use crate::input::Problem;
+use self::builder::{Ending, PlanBuilder};
+use self::header::{EntryKind, Header, Opening};
+use self::literal::split_sign;
+use self::sentence::Sentence;
+use crate::input::problem::{Format, Problem, Unreadable};
 use crate::plan::{Plan, address};
 use crate::report::Action;
 use crate::syntax::Fault;
@@ -28,7 +30,7 @@ pub(crate) struct Reader<'a> {
     name: &'a str,
     arena: &'a Bump,
     parser: Parser<'a>,
-    draft: Draft<'a>,
+    current: PlanBuilder<'a>,
     plans: Vec<Plan<'a>>,
     problems: Vec<Problem>,
 }
@@ -39,7 +41,7 @@ impl<'a> Reader<'a> {
             name,
             arena,
             parser: Parser::new(arena),
-            draft: Draft::default(),
+            current: PlanBuilder::default(),
             plans: Vec::new(),
             problems: Vec::new(),
         }
@@ -48,23 +50,22 @@ impl<'a> Reader<'a> {
     /// Takes the entry that starts at the next line. If there is none, it notes what the line says and leaves it.
     pub fn take(&mut self, lines: &mut Lines<'a>) -> bool {
         let Some(line) = lines.peek() else { return false };
-        let (sign, rest) = signed(line);
         if let Some(header) = header::take(lines) {
             self.entry(header, lines);
         } else if let Some(header) = header::of_opening_line(line, self.arena) {
             self.entry(header, lines);
         } else if line.trim() == "Changes to Outputs:" {
             lines.take_line();
-            if self.draft.has_outputs() || self.draft.ending == Ending::NoChanges {
+            if self.current.has_outputs() || self.current.ending == Ending::NoChanges {
                 self.close();
             }
             let body = self.parser.outputs(lines);
-            self.draft.add_outputs(&body);
-        } else if self.draft.ending == Ending::Open && body::starts_fragment(line) {
+            self.current.add_outputs(&body);
+        } else if self.current.ending == Ending::Open && body::starts_fragment(line) {
             let body = self.parser.fragment(lines);
             self.fragment(&body);
         } else {
-            self.prose(sign, rest, line);
+            self.note_line(line);
             return false;
         }
         true
@@ -73,106 +74,95 @@ impl<'a> Reader<'a> {
     pub fn finish(mut self) -> (Vec<Plan<'a>>, Vec<Problem>) {
         self.close();
         if self.parser.too_deep {
-            return (
-                Vec::new(),
-                vec![Problem::Unreadable {
-                    format: "text",
-                    fault: Fault::TooDeep,
-                    is_plan: true,
-                    masked: false,
-                }],
-            );
+            let too_deep = Unreadable::plan(Format::Text, Fault::TooDeep);
+            return (Vec::new(), vec![Problem::Unreadable(too_deep)]);
         }
         (self.plans, self.problems)
     }
 
     fn entry(&mut self, mut header: Header<'a>, lines: &mut Lines<'a>) {
-        let has_body = header::take_opening_line(lines, &mut header);
-        let body = match has_body {
-            Some(true) => self.parser.block(lines, header.sign()),
-            Some(false) => Body::default(),
-            None => self.parser.fragment(lines),
+        let opening = header::take_opening_line(lines, &mut header);
+        let body = match opening {
+            Opening::WithBody => self.parser.block(lines, header.sign()),
+            Opening::WithoutBody => Body::default(),
+            Opening::Missing => self.parser.fragment(lines),
         };
-        match header.subject {
-            Subject::Unmarked if !body.is_marked => self.problems.push(Problem::Configuration),
-            Subject::Invocation => self.draft.add_invocation(header.resource.address),
+        match header.kind {
+            EntryKind::Unsigned if !body.has_signs => self.problems.push(Problem::Configuration),
+            EntryKind::Invocation => self.current.add_invocation(header.resource.address),
             _ => {
                 self.begin();
-                self.draft.damaged |= has_body.is_none();
-                self.draft.add(header, &body);
+                self.current.damaged |= opening == Opening::Missing;
+                self.current.add(header, &body);
             }
         }
     }
 
-    /// Lines from the middle of a resource. Without a mark on any of them, they are some other text.
+    /// Lines from the middle of a resource. Without a sign on any of them, they are some other text.
     fn fragment(&mut self, body: &Body<'a>) {
-        if body.is_marked {
+        if body.has_signs {
             let mut resource = address::resource(address::UNKNOWN);
             resource.action = Action::Update;
-            self.draft.damaged |= self.draft.has_resources();
-            self.draft.add(
+            self.current.damaged |= self.current.has_resources();
+            self.current.add(
                 Header {
                     resource,
-                    subject: Subject::Change,
+                    kind: EntryKind::Change,
                 },
                 body,
             );
         }
     }
 
-    fn prose(&mut self, sign: Sign, rest: &str, line: &str) {
-        let line = line
-            .trim_start_matches(|c: char| c.is_whitespace() || "│|*`".contains(c))
-            .trim_end();
-        let says = |phrases: &[&str]| phrases.iter().any(|phrase| line.contains(phrase));
-        if let Some(counts) = draft::Counts::of_summary(line) {
-            self.end(Ending::Summary(counts));
-        } else if line.starts_with("No changes.") {
-            self.end(Ending::NoChanges);
-        } else if says(&["will perform the following actions", "Objects have changed outside of"]) {
-            self.begin();
-            self.draft.announced = true;
-        } else if says(&["planned the following actions, but then"]) {
-            self.begin();
-            self.draft.failed = true;
-        } else if says(&[
-            "This is a refresh-only plan",
-            "apply this plan to save these new output values",
-        ]) {
-            if self.draft.ending == Ending::Open {
-                self.draft.ending = Ending::NoChanges;
+    /// Takes in what a line outside every entry says about the plan.
+    fn note_line(&mut self, line: &str) {
+        match Sentence::parse(line) {
+            Some(Sentence::Summary(counts)) => self.end(Ending::Summary(counts)),
+            Some(Sentence::NoChanges) => self.end(Ending::NoChanges),
+            Some(Sentence::Heading) => {
+                self.begin();
+                self.current.has_heading = true;
             }
-        } else if line.starts_with("Error: ") || line.starts_with("Planning failed.") {
-            self.draft.failed = true;
-        } else if says(&["Resource targeting is in effect"]) {
-            self.draft.targeted = true;
-        } else if says(&["Check block assertion failed"]) {
-            self.draft.failed_check = true;
-        } else if self.draft.announced && header::is_old_entry(sign, rest) || header::is_old_attribute(rest) {
-            self.draft.is_old = true;
+            Some(Sentence::HeadingOfFailedPlan) => {
+                self.begin();
+                self.current.failed = true;
+            }
+            Some(Sentence::OnlyStateChanges) => {
+                if self.current.ending == Ending::Open {
+                    self.current.ending = Ending::NoChanges;
+                }
+            }
+            Some(Sentence::Error) => self.current.failed = true,
+            Some(Sentence::Targeted) => self.current.targeted = true,
+            Some(Sentence::FailedCheck) => self.current.failed_check = true,
+            None => {
+                let (sign, rest) = split_sign(line);
+                let is_old_entry = self.current.has_heading && header::is_old_entry(sign, rest);
+                self.current.is_old |= is_old_entry || header::is_old_attribute(rest);
+            }
         }
     }
 
     /// What follows a plan's last line belongs to the next plan.
     fn begin(&mut self) {
-        match self.draft.ending {
+        match self.current.ending {
             Ending::Open => {}
             // A summary with nothing above it was the heading of this plan.
-            Ending::Summary(_) if self.draft.is_bare() => self.draft.ending = Ending::Open,
+            Ending::Summary(_) if self.current.is_empty() => self.current.ending = Ending::Open,
             _ => self.close(),
         }
     }
 
     /// Bots repeat a plan's last line, but a different one is that of another plan.
     fn end(&mut self, ending: Ending) {
-        if ![Ending::Open, ending].contains(&self.draft.ending) {
+        if ![Ending::Open, ending].contains(&self.current.ending) {
             self.close();
         }
-        self.draft.ending = ending;
+        self.current.ending = ending;
     }
 
     fn close(&mut self) {
-        match std::mem::take(&mut self.draft).finish(self.name, self.arena) {
+        match std::mem::take(&mut self.current).finish(self.name, self.arena) {
             Ok(plan) => self.plans.extend(plan),
             Err(problem) => self.problems.push(problem),
         }

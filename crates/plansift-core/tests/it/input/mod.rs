@@ -1,5 +1,7 @@
 //! Whatever people paste gets the right answer or a clear message.
 
+mod encodings;
+mod large;
 mod limits;
 mod mistakes;
 mod plan_json;
@@ -7,7 +9,6 @@ mod plan_text;
 mod properties;
 mod records;
 mod secrets;
-mod shortcuts;
 mod wrappings;
 
 use plansift_core::report::Source;
@@ -64,6 +65,10 @@ fn explain_with_keys(changes: &[Value], keys: Value) -> Report {
     let mut whole: Value = serde_json::from_str(&plan(changes, &[])).unwrap();
     whole.as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
     explain_texts(&[&whole.to_string()])
+}
+
+fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(bytes).collect()
 }
 
 fn small_plan() -> String {

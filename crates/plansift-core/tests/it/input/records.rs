@@ -125,3 +125,12 @@ fn a_record_that_proves_nothing_says_why() {
         assert_eq!(warnings(&beside_a_plan(text)), [code]);
     }
 }
+
+#[test]
+fn an_element_has_the_text_between_its_tags() {
+    let xml = "<VM><ID>1</ID><A><![CDATA[a]b]]></A><B><![CDATA[a]]><![CDATA[b]]></B><D>\n d\n</D><E>e&amp;</E>\
+               <F>f<G>g</G></F><J><!-- j -->j</J><K-1 >k</K-1 ><L> <![CDATA[l]]></L><M><![CDATA[]]></M></VM>";
+    let json = r#"{"VM": {"ID": "1", "A": "a]b", "B": "ab", "D": "d", "E": "e&", "F": {"G": "g"}, "J": "j",
+                   "K-1": "k", "L": "l", "M": ""}}"#;
+    assert!(agree(json, xml));
+}

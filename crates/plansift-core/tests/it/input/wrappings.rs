@@ -1,4 +1,4 @@
-use super::{explain_bytes, form, printed, small_plan};
+use super::{explain_bytes, form, printed, small_plan, utf16};
 use crate::support::explain_texts;
 
 /// Something that is done to a text on its way to plansift.
@@ -8,17 +8,15 @@ fn each_line(text: &str, wrap: impl Fn(&str) -> String) -> Vec<u8> {
     text.lines().map(|line| wrap(line) + "\n").collect::<String>().into()
 }
 
-fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    text.encode_utf16().flat_map(bytes).collect()
-}
-
 const WRAPPINGS: [Wrapping; 18] = [
     ("byte order mark", |text| format!("\u{feff}{text}").into()),
     ("CRLF", |text| text.replace('\n', "\r\n").into()),
     ("PowerShell", |text| {
         utf16(&format!("\u{feff}{}", text.replace('\n', "\r\n")), u16::to_le_bytes)
     }),
-    ("UTF-16 with no mark", |text| utf16(text, u16::to_be_bytes)),
+    ("big-endian UTF-16", |text| {
+        utf16(&format!("\u{feff}{text}"), u16::to_be_bytes)
+    }),
     ("colour", |text| {
         each_line(text, |line| format!("\x1b[1;33m{line}\x1b[0m\x1b[K"))
     }),
@@ -170,20 +168,5 @@ fn plan_json_is_found_behind_an_unknown_prefix() {
             .findings
             .len(),
         1
-    );
-}
-
-#[test]
-fn windows_1252_is_read_with_a_warning() {
-    let text = printed("~ note = \"a\" -> \"caf? ?\"");
-    let mut accents = [0xE9, 0x80].into_iter();
-    let bytes: Vec<_> = text
-        .bytes()
-        .map(|byte| if byte == b'?' { accents.next().unwrap() } else { byte })
-        .collect();
-    let report = explain_bytes(&[&bytes]).unwrap();
-    assert_eq!(
-        (super::shown(&report, "note")[1], report.warnings[0].code.as_str()),
-        ("café €", "not-unicode")
     );
 }

@@ -19,8 +19,8 @@ fn check(case: &str, version: Version) {
         .chain(evidence);
     let texts: Vec<_> = files.map(|file| fs::read(file).expect("a readable file")).collect();
     let inputs: Vec<_> = texts.iter().map(|bytes| Input::new(case, bytes)).collect();
-    let mut arenas = Arenas::default();
-    let documents = input::read(&inputs, &mut arenas).expect("a plan");
+    let arenas = Arenas::default();
+    let documents = input::read(&inputs, &arenas).expect("a plan");
     let ((_, afterwards), trees) = documents.trees.split_first().expect("the record afterwards");
     let mut evidence = Evidence::default();
     trees

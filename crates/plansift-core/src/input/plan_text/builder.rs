@@ -1,10 +1,12 @@
 //! One printed plan while its entries come in, and the check of those against its summary line.
 
+use std::fmt;
+
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
 use super::body::Body;
-use super::header::{Header, Subject};
+use super::header::{EntryKind, Header};
 use super::literal::Sign;
 use crate::input::Problem;
 use crate::input::notices::{errored, note, partial, targeted};
@@ -52,17 +54,20 @@ impl Counts {
             import: count(|r| r.importing),
         }
     }
+}
 
-    fn words(self) -> String {
-        let import = if self.import > 0 {
-            format!("{} to import, ", self.import)
-        } else {
-            String::new()
-        };
-        format!(
-            "{import}{} to add, {} to change and {} to destroy",
-            self.add, self.change, self.destroy
-        )
+impl fmt::Display for Counts {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self {
+            add,
+            change,
+            destroy,
+            import,
+        } = *self;
+        if import > 0 {
+            write!(f, "{import} to import, ")?;
+        }
+        write!(f, "{add} to add, {change} to change and {destroy} to destroy")
     }
 }
 
@@ -77,13 +82,13 @@ pub(super) enum Ending {
 }
 
 #[derive(Default)]
-pub(super) struct Draft<'a> {
+pub(super) struct PlanBuilder<'a> {
     plan: Plan<'a>,
     /// The position of each resource that so far has only drift.
     drifted: FxHashMap<(&'a str, Option<&'a str>), usize>,
     pub ending: Ending,
     /// A sentence has said that entries follow.
-    pub announced: bool,
+    pub has_heading: bool,
     pub damaged: bool,
     pub failed: bool,
     pub targeted: bool,
@@ -92,7 +97,7 @@ pub(super) struct Draft<'a> {
     pub is_old: bool,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> PlanBuilder<'a> {
     pub fn has_resources(&self) -> bool {
         !self.plan.resources.is_empty()
     }
@@ -102,8 +107,8 @@ impl<'a> Draft<'a> {
     }
 
     /// Whether nothing of a plan has come yet, except perhaps its last line.
-    pub fn is_bare(&self) -> bool {
-        !self.has_resources() && !self.has_outputs() && !self.announced && self.plan.invocations.is_empty()
+    pub fn is_empty(&self) -> bool {
+        !self.has_resources() && !self.has_outputs() && !self.has_heading && self.plan.invocations.is_empty()
     }
 
     pub fn add(&mut self, header: Header<'a>, body: &Body<'a>) {
@@ -126,25 +131,23 @@ impl<'a> Draft<'a> {
             ..header.resource
         };
         let key = (resource.address, resource.deposed);
-        if header.subject == Subject::Drift {
-            let drift = Some(Drift {
+        if header.kind == EntryKind::Drift {
+            resource.action = Action::NoOp;
+            resource.before = after;
+            resource.drift = Some(Drift {
                 stored: before,
                 read: after,
             });
             self.drifted.insert(key, self.plan.resources.len());
-            return self.plan.resources.push(Resource {
-                action: Action::NoOp,
-                before: after,
-                drift,
-                ..resource
-            });
+            self.plan.resources.push(resource);
+            return;
         }
-        resource.remarked.clone_from(&body.remarked);
+        resource.remarked.clone_from(&body.sensitivity_changes);
         if action == Action::Replace {
             resource.replace_paths.clone_from(&body.replace_paths);
-            resource.reason = resource
-                .reason
-                .or((!body.replace_paths.is_empty()).then_some("replace_because_cannot_update"));
+            if resource.reason.is_none() && !body.replace_paths.is_empty() {
+                resource.reason = Some("replace_because_cannot_update");
+            }
         }
         match self.drifted.remove(&key) {
             Some(at) => {
@@ -184,7 +187,7 @@ impl<'a> Draft<'a> {
     pub fn finish(self, name: &str, arena: &'a Bump) -> Result<Option<Plan<'a>>, Problem> {
         if self.is_old && !self.has_resources() {
             return Err(Problem::OldText);
-        } else if self.is_bare() && self.ending == Ending::Open {
+        } else if self.is_empty() && self.ending == Ending::Open {
             return if self.failed { Err(Problem::FailedRun) } else { Ok(None) };
         }
         let warnings = self.warnings(name);
@@ -206,48 +209,44 @@ impl<'a> Draft<'a> {
     }
 
     fn warnings(&self, name: &str) -> Vec<Warning> {
-        let shown = Counts::of(&self.plan.resources);
-        let said = if let Ending::Summary(counts) = self.ending {
-            counts
-        } else {
-            Counts::default()
-        };
-        let mut warnings = Vec::new();
-        if self.failed {
-            warnings.push(errored(name));
-        } else if self.ending == Ending::Open {
-            warnings.push(partial(
-                "fragment",
-                format!("{name} holds only a part of a plan: it has no summary line. {PASTE_ALL}"),
-            ));
-        } else if shown != said {
-            let message = format!(
-                "The summary of {name} says {}, but its text shows {}. {PASTE_ALL}",
-                said.words(),
-                shown.words()
-            );
-            warnings.push(partial("summary-mismatch", message));
-        } else if self.damaged {
-            warnings.push(partial(
-                "damaged-text",
-                format!("Some lines of {name} are missing or cannot be read, so changes may be missed. {PASTE_ALL}"),
-            ));
-        }
+        let mut warnings = Vec::from_iter(self.missing_entries(name));
         if self.targeted {
             warnings.push(targeted(name));
         }
         if self.plan.resources.iter().any(|resource| resource.deferred.is_some()) {
-            warnings.push(partial(
-                "deferred",
-                format!("{name} puts off changes to a later plan. Apply this one, then plan again."),
-            ));
+            let message = format!("{name} puts off changes to a later plan. Apply this one, then plan again.");
+            warnings.push(partial("deferred", message));
         }
         if self.failed_check {
-            warnings.push(note(
-                "failed-check",
-                format!("In {name}, a check fails. Terraform's warning says which."),
-            ));
+            let message = format!("In {name}, a check fails. Terraform's warning says which.");
+            warnings.push(note("failed-check", message));
         }
         warnings
+    }
+
+    /// The first sign that the text lacks some of the plan.
+    fn missing_entries(&self, name: &str) -> Option<Warning> {
+        if self.failed {
+            return Some(errored(name));
+        }
+        let summary = match self.ending {
+            Ending::Summary(counts) => counts,
+            Ending::NoChanges => Counts::default(),
+            Ending::Open => {
+                let message = format!("{name} holds only a part of a plan: it has no summary line. {PASTE_ALL}");
+                return Some(partial("fragment", message));
+            }
+        };
+        let shown = Counts::of(&self.plan.resources);
+        if shown != summary {
+            let message = format!("The summary of {name} says {summary}, but its text shows {shown}. {PASTE_ALL}");
+            return Some(partial("summary-mismatch", message));
+        }
+        if self.damaged {
+            let message =
+                format!("Some lines of {name} are missing or cannot be read, so changes may be missed. {PASTE_ALL}");
+            return Some(partial("damaged-text", message));
+        }
+        None
     }
 }
