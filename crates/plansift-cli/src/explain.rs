@@ -24,7 +24,7 @@ pub fn run(args: &Explain, color: ColorChoice) -> Result<Status> {
     let now = humantime::format_rfc3339(SystemTime::now()).to_string();
     let options = Options::default().today(&now[.."YYYY-MM-DD".len()]);
     // The process is about to end, and freeing an estate's report string by string takes time.
-    let report = ManuallyDrop::new(plansift_core::explain_with(&inputs.borrow(), &options)?);
+    let report = ManuallyDrop::new(plansift_core::explain_with(&inputs.for_core(), &options)?);
     drop(inputs.documents);
 
     let gate = Gate::new(&args.fail_on);

@@ -1,9 +1,10 @@
 //! `--fail-on`: whether a report may pass.
 
-use std::fmt::Write as _;
-
 use clap::ValueEnum;
 use plansift_core::report::{Cause, Effect, Finding, Report};
+
+/// The code of the warning on a record that `collect` could not fetch.
+const NOT_COLLECTED: &str = "not-collected";
 
 /// One value of `--fail-on`.
 #[derive(Clone, Copy, ValueEnum)]
@@ -55,56 +56,63 @@ impl<'a> Gate<'a> {
     }
 
     pub fn decide(&self, report: &Report) -> Decision {
-        const LISTED: usize = 10;
+        const MAX_LISTED: usize = 10;
 
-        let mut reasons: Vec<_> = report
-            .warnings
-            .iter()
-            .filter(|w| w.partial)
-            .map(|w| w.message.clone())
-            .collect();
-        for (resource, findings) in report.by_resource() {
-            // An echo is named only when the finding that it repeats does not trip the gate itself.
-            let told = findings.iter().any(|finding| !finding.echo && self.stops(finding));
-            let stopped = findings
-                .iter()
-                .filter(|finding| self.stops(finding) && !(told && finding.echo));
-            reasons.extend(stopped.map(|f| format!("{}: {} ({})", resource.address, f.title, f.effect.label())));
+        let reasons = self.reasons(report);
+        let tripped = !reasons.is_empty();
+        let result = if tripped { "tripped by" } else { "passed." };
+        let mut lines = vec![format!("--fail-on {}: {result}", self.names().join(","))];
+        for reason in reasons.iter().take(MAX_LISTED) {
+            lines.push(format!("  - {}", reason.replace('\n', " ")));
         }
-
-        let names = self
-            .0
-            .iter()
-            .filter_map(|condition| Some(condition.to_possible_value()?.get_name().to_owned()));
-        let names = names.collect::<Vec<_>>().join(",");
-        let mut message = format!(
-            "--fail-on {names}: {}",
-            if reasons.is_empty() { "passed." } else { "tripped by" }
-        );
-        for reason in reasons.iter().take(LISTED) {
-            let _ = write!(message, "\n  - {}", reason.replace('\n', " "));
+        if reasons.len() > MAX_LISTED {
+            lines.push(format!("  - and {} more", reasons.len() - MAX_LISTED));
         }
-        if reasons.len() > LISTED {
-            let _ = write!(message, "\n  - and {} more", reasons.len() - LISTED);
+        for warning in &report.warnings {
+            if warning.code == NOT_COLLECTED && !warning.partial {
+                lines.push(warning.message.clone());
+            }
         }
-        let gaps = report
-            .warnings
-            .iter()
-            .filter(|warning| warning.code == "not-collected" && !warning.partial);
-        gaps.for_each(|gap| message.extend(["\n", &gap.message]));
         let summary = &report.summary;
-        let _ = write!(
-            message,
-            "\nChanges: {}. With no provider model: {}. Accepted: {}. Missing inputs: {}. Warnings: {}.",
+        lines.push(format!(
+            "Changes: {}. With no provider model: {}. Accepted: {}. Missing inputs: {}. Warnings: {}.",
             summary.changes,
             summary.unmodelled,
             summary.accepted,
             report.needs.len(),
             report.warnings.len()
-        );
+        ));
         Decision {
-            tripped: !reasons.is_empty(),
-            message,
+            tripped,
+            message: lines.join("\n"),
         }
+    }
+
+    /// One line for each thing that trips the gate.
+    fn reasons(&self, report: &Report) -> Vec<String> {
+        let partial = report.warnings.iter().filter(|warning| warning.partial);
+        let mut reasons: Vec<_> = partial.map(|warning| warning.message.clone()).collect();
+        for (resource, findings) in report.by_resource() {
+            let mut stopped: Vec<_> = findings.iter().filter(|finding| self.stops(finding)).collect();
+            // An echo is named only when the finding that it repeats does not trip the gate itself.
+            if stopped.iter().any(|finding| !finding.echo) {
+                stopped.retain(|finding| !finding.echo);
+            }
+            for finding in stopped {
+                reasons.push(format!(
+                    "{}: {} ({})",
+                    resource.address,
+                    finding.title,
+                    finding.effect.label()
+                ));
+            }
+        }
+        reasons
+    }
+
+    /// The conditions as they are typed.
+    fn names(&self) -> Vec<String> {
+        let values = self.0.iter().filter_map(Condition::to_possible_value);
+        values.map(|value| value.get_name().to_owned()).collect()
     }
 }

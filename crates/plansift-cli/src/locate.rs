@@ -43,7 +43,7 @@ impl Declarations {
                 .to_string_lossy()
                 .replace('\\', "/");
             let blocks = this.folders.entry(folder.to_owned()).or_default();
-            for (name, line, source) in scan(&String::from_utf8_lossy(&bytes)) {
+            for Header { name, line, source } in scan(&String::from_utf8_lossy(&bytes)) {
                 let source = source.and_then(|source| folder.join(source).canonicalize().ok());
                 blocks.entry(name).or_insert(Block {
                     location: Location {
@@ -112,9 +112,28 @@ fn block_names(address: &str) -> Vec<String> {
     names
 }
 
-/// Each block's name, its line, and a module's local source.
-fn scan(text: &str) -> Vec<(String, usize, Option<String>)> {
-    let mut blocks: Vec<(String, usize, Option<String>)> = Vec::new();
+/// The first line of a top-level block.
+#[derive(Debug, PartialEq)]
+struct Header {
+    /// As an address spells it.
+    name: String,
+    line: usize,
+    /// A module's local source.
+    source: Option<String>,
+}
+
+impl Header {
+    fn new(words: &[&str], line: usize) -> Self {
+        Self {
+            name: words.join("."),
+            line,
+            source: None,
+        }
+    }
+}
+
+fn scan(text: &str) -> Vec<Header> {
+    let mut blocks = Vec::new();
     let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..);
     while let Some((line, number)) = lines.next() {
         if line.starts_with("/*") && !line.contains("*/") {
@@ -126,8 +145,8 @@ fn scan(text: &str) -> Vec<(String, usize, Option<String>)> {
         if let Some((header, _)) = line.split_once('{').filter(|(header, _)| !header.contains('=')) {
             let words: Vec<_> = header.split([' ', '\t', '"']).filter(|word| !word.is_empty()).collect();
             match words.as_slice() {
-                ["resource", name @ ..] if name.len() == 2 => blocks.push((name.join("."), number, None)),
-                ["data", _, _] | ["module", _] => blocks.push((words.join("."), number, None)),
+                ["resource", name @ ..] if name.len() == 2 => blocks.push(Header::new(name, number)),
+                ["data", _, _] | ["module", _] => blocks.push(Header::new(&words, number)),
                 _ => {}
             }
         }
@@ -135,7 +154,11 @@ fn scan(text: &str) -> Vec<(String, usize, Option<String>)> {
             continue;
         };
         if key.split([' ', '\t', '{']).rfind(|word| !word.is_empty()) == Some("source")
-            && let Some((name, _, source @ None)) = blocks.last_mut()
+            && let Some(Header {
+                name,
+                source: source @ None,
+                ..
+            }) = blocks.last_mut()
             && name.starts_with("module.")
         {
             *source = value
@@ -173,8 +196,11 @@ mod tests {
         assert_eq!(
             scan(text),
             [
-                ("a.b".to_owned(), 5, None),
-                ("module.app".to_owned(), 10, Some("./app".to_owned()))
+                Header::new(&["a", "b"], 5),
+                Header {
+                    source: Some("./app".to_owned()),
+                    ..Header::new(&["module", "app"], 10)
+                }
             ]
         );
     }

@@ -53,7 +53,9 @@ pub fn text_options(file: Option<&Path>, color: ColorChoice) -> TextOptions {
         // Making the stream switches a Windows console to understanding the escapes.
         let _ = anstream::AutoStream::always_ansi(io::stdout());
     }
-    if let Some((width, _)) = terminal_size::terminal_size().filter(|_| is_terminal(file)) {
+    if is_terminal(file)
+        && let Some((width, _)) = terminal_size::terminal_size()
+    {
         options.width = usize::from(width.0).clamp(40, 110) - 1;
     }
     options

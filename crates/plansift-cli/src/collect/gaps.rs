@@ -49,6 +49,9 @@ impl Gap {
 }
 
 pub fn document(gaps: &[Gap]) -> Option<Document> {
+    if gaps.is_empty() {
+        return None;
+    }
     let mut entries = String::new();
     for gap in gaps {
         let reason = match gap.reason {
@@ -63,7 +66,7 @@ pub fn document(gaps: &[Gap]) -> Option<Document> {
             "  <GAP><NAME>{name}</NAME><KIND>{kind}</KIND><ID>{id}</ID><REASON>{reason}</REASON></GAP>"
         );
     }
-    (!gaps.is_empty()).then(|| wrap(&entries))
+    Some(wrap(&entries))
 }
 
 pub fn unfinished() -> Document {
@@ -73,6 +76,6 @@ pub fn unfinished() -> Document {
 fn wrap(entries: &str) -> Document {
     Document {
         name: FILE.to_owned(),
-        bytes: format!("<UNCOLLECTED>\n{entries}</UNCOLLECTED>\n").into_bytes().into(),
+        bytes: format!("<UNCOLLECTED>\n{entries}</UNCOLLECTED>\n").into_bytes(),
     }
 }

@@ -5,6 +5,7 @@ mod opennebula;
 mod rpc;
 mod server;
 mod store;
+mod xml;
 
 use std::collections::HashSet;
 use std::fmt::Write as _;
@@ -28,7 +29,7 @@ pub fn run(args: &Collect) -> Result<()> {
     let store = Store::new(&args.output);
     // What an earlier run left is out of date, so it must not stand in for a fresh record.
     inputs.documents.retain(|document| !store.holds(&document.name));
-    let wanted = plansift_core::wanted_records(&inputs.borrow())?;
+    let wanted = plansift_core::wanted_records(&inputs.for_core())?;
     if args.print {
         return output::write(None, |out| out.write_all(script(&wanted, args)?.as_bytes()));
     }
@@ -39,34 +40,36 @@ pub fn run(args: &Collect) -> Result<()> {
     let given = inputs.documents.len();
     let gaps = fetch(&mut inputs, wanted, args.connection.timeout)?;
     let records = &inputs.documents[given..];
-    records.iter().try_for_each(|record| store.write(record))?;
-    gaps.iter().try_for_each(|gap| store.remove(&gap.record.file))?;
+    for record in records {
+        store.write(record)?;
+    }
+    for gap in &gaps {
+        store.remove(&gap.record.file)?;
+    }
     match gaps::document(&gaps) {
         Some(document) => store.write(&document)?,
         None => store.remove(gaps::FILE)?,
     }
 
-    gaps.iter().for_each(|gap| output::say(Level::Warning, &gap.message()));
+    for gap in &gaps {
+        output::say(Level::Warning, &gap.message());
+    }
     let plural = if records.len() == 1 { "" } else { "s" };
-    let done = format!(
+    let mut done = format!(
         "Collected {} record{plural} in {}.",
         records.len(),
         args.output.display()
     );
-    output::say(
-        Level::Note,
-        &if records.is_empty() {
-            done
-        } else {
-            done + " They can hold secrets: do not publish them."
-        },
-    );
+    if !records.is_empty() {
+        done.push_str(" They can hold secrets: do not publish them.");
+    }
+    output::say(Level::Note, &done);
     Ok(())
 }
 
 /// Adds the records that the plans need to `inputs`, with a note of those that could not be had.
 pub fn add_to(inputs: &mut Inputs, timeout: Duration) -> Result<()> {
-    let wanted = plansift_core::wanted_records(&inputs.borrow())?;
+    let wanted = plansift_core::wanted_records(&inputs.for_core())?;
     let gaps = fetch(inputs, wanted, timeout)?;
     inputs.documents.extend(gaps::document(&gaps));
     Ok(())
@@ -81,12 +84,12 @@ fn fetch(inputs: &mut Inputs, mut wanted: Vec<WantedRecord>, timeout: Duration) 
     let (mut fetcher, mut gaps, mut tried) = (None, Vec::new(), HashSet::new());
     loop {
         wanted.retain(|record| tried.insert(record.clone()));
-        let (ours, others): (Vec<_>, Vec<_>) = wanted.into_iter().partition(opennebula::can_fetch);
-        gaps.extend(others.into_iter().map(|record| Gap {
+        let (fetchable, unsupported): (Vec<_>, Vec<_>) = wanted.into_iter().partition(opennebula::can_fetch);
+        gaps.extend(unsupported.into_iter().map(|record| Gap {
             record,
             reason: Reason::Unsupported,
         }));
-        if ours.is_empty() {
+        if fetchable.is_empty() {
             return Ok(gaps);
         }
         // A plan that needs nothing from OpenNebula needs no credentials either.
@@ -94,18 +97,18 @@ fn fetch(inputs: &mut Inputs, mut wanted: Vec<WantedRecord>, timeout: Duration) 
             Some(fetcher) => fetcher,
             none => none.insert(Fetcher::new(Server::from_environment()?, timeout)?),
         };
-        progress.inc_length(ours.len() as u64);
-        fetcher.fetch(ours, &mut |record, result| {
+        progress.inc_length(fetchable.len() as u64);
+        fetcher.fetch(fetchable, &mut |record, result| {
             match result {
                 Ok(xml) => inputs.documents.push(Document {
                     name: record.file,
-                    bytes: xml.into_bytes().into(),
+                    bytes: xml.into_bytes(),
                 }),
                 Err(reason) => gaps.push(Gap { record, reason }),
             }
             progress.inc(1);
         })?;
-        wanted = plansift_core::wanted_records(&inputs.borrow())?;
+        wanted = plansift_core::wanted_records(&inputs.for_core())?;
     }
 }
 

@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use plansift_core::WantedRecord;
-use roxmltree::Node;
 
 use super::gaps::Reason;
 use super::rpc::Argument::{False, Int};
-use super::rpc::{self, Client, Reply};
+use super::rpc::{Client, Reply};
 use super::server::Server;
+use super::xml::Element;
 
 const AUTHORIZATION: i64 = 0x200;
 const NO_EXISTS: i64 = 0x400;
@@ -128,28 +128,14 @@ fn id(record: &WantedRecord) -> i32 {
 
 /// The text of each object in a reply, which is either one object or a pool of them, by id.
 fn objects(xml: &str, kind: &str) -> HashMap<i32, String> {
-    let Some(document) = rpc::parse(xml) else {
+    let Some(root) = Element::parse(xml) else {
         return HashMap::new();
     };
-    let root = document.root_element();
-    let nodes: Vec<_> = if root.has_tag_name(kind) {
-        vec![root]
-    } else {
-        root.children().collect()
+    let elements = if root.name == kind { vec![root] } else { root.children };
+    let entry = |element: &Element| {
+        let id = element.child("ID")?.text.trim().parse().ok()?;
+        Some((id, format!("{}\n", element.source)))
     };
-    let entry = |node: Node| {
-        let id = node
-            .children()
-            .find(|child| child.has_tag_name("ID"))?
-            .text()?
-            .trim()
-            .parse()
-            .ok()?;
-        Some((id, format!("{}\n", &xml[node.range()])))
-    };
-    nodes
-        .into_iter()
-        .filter(|node| node.has_tag_name(kind))
-        .filter_map(entry)
-        .collect()
+    let of_kind = elements.iter().filter(|element| element.name == kind);
+    of_kind.filter_map(entry).collect()
 }

@@ -8,17 +8,15 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use quick_xml::escape::escape;
-use roxmltree::{Document, Node};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Error};
 
 use super::server::Server;
+use super::xml::Element;
 
 /// How long to wait before each further try of a call that failed on the way.
 const PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
 const LARGEST_REPLY: u64 = 256 << 20;
-/// Far deeper than any record. The parser recurses, so a reply must not choose the depth.
-const DEEPEST: usize = 64;
 /// The error code of the server's `Request::AUTHENTICATION`.
 const AUTHENTICATION: i64 = 0x100;
 
@@ -105,7 +103,7 @@ impl Client {
             });
             match (attempt, pauses.next()) {
                 (Ok(reply), _) => return Ok(String::from_utf8_lossy(&reply).into_owned()),
-                (Err(error), Some(&pause)) if may_pass(&error) => thread::sleep(pause),
+                (Err(error), Some(&pause)) if is_temporary(&error) => thread::sleep(pause),
                 (Err(error), _) => return Err(self.describe(&error)),
             }
         }
@@ -132,7 +130,7 @@ impl Client {
                     LARGEST_REPLY >> 20
                 )
             }
-            _ if error.to_string().contains("certificate") => anyhow!(
+            _ if is_bad_certificate(error) => anyhow!(
                 "the certificate of {name} is not trusted ({cause}). Set SSL_CERT_FILE to its authority's certificate, \
                  or OPENNEBULA_INSECURE=true to skip the check"
             ),
@@ -144,23 +142,17 @@ impl Client {
 const NOT_THE_API: &str =
     "Check that the address is that of OpenNebula's XML-RPC API, which usually ends in :2633/RPC2";
 
-/// Parses XML from the server, unless it is nested beyond reason.
-pub fn parse(xml: &str) -> Option<Document<'_>> {
-    use quick_xml::events::Event;
-
-    let (mut reader, mut depth) = (quick_xml::Reader::from_str(xml), 0);
-    while depth <= DEEPEST {
-        match reader.read_event().ok()? {
-            Event::Start(_) => depth += 1,
-            Event::End(_) => depth = depth.checked_sub(1)?,
-            Event::Eof => return Document::parse(xml).ok(),
-            _ => {}
-        }
-    }
-    None
+fn is_bad_certificate(error: &Error) -> bool {
+    let tls_error = match error {
+        Error::Rustls(error) => Some(error),
+        // A failed handshake comes wrapped in an I/O error.
+        Error::Io(error) => error.get_ref().and_then(|cause| cause.downcast_ref()),
+        _ => None,
+    };
+    matches!(tls_error, Some(rustls::Error::InvalidCertificate(_)))
 }
 
-fn may_pass(error: &Error) -> bool {
+fn is_temporary(error: &Error) -> bool {
     match error {
         // TLS reports its refusals as invalid data, and they would only be repeated.
         Error::Io(error) => error.kind() != std::io::ErrorKind::InvalidData,
@@ -201,29 +193,25 @@ fn request(method: &str, session: &str, arguments: &[Argument]) -> String {
 /// A reply is an array of success, the XML or a message, and an error code. A fault means an unknown method or
 /// arguments of the wrong type.
 fn parse_reply(xml: &str) -> Option<Reply> {
-    let document = parse(xml.trim_start_matches(['\u{feff}', '\n', '\r', ' ']))?;
-    let root = Some(document.root_element()).filter(|root| root.has_tag_name("methodResponse"))?;
-    let find = |name: &str| root.descendants().find(|node| node.has_tag_name(name));
-    let text = |value: Node| {
-        value
-            .first_element_child()
-            .unwrap_or(value)
-            .text()
-            .unwrap_or_default()
-            .to_owned()
-    };
-    if find("fault").is_some() {
+    let root = Element::parse(xml)?;
+    if root.name != "methodResponse" {
+        return None;
+    }
+    if let Some(fault) = root.find("fault") {
+        let message = fault.find("string").map(|string| string.text.clone());
         return Some(Reply::Refusal {
             code: 0,
-            message: find("string").map(text).unwrap_or_default(),
+            message: message.unwrap_or_default(),
         });
     }
-    let mut values = find("data")?.children().filter(Node::is_element).map(text);
+    // XML-RPC lets a string go without its `<string>`.
+    let values = root.find("data")?.children.iter();
+    let mut values = values.map(|value| &value.children.first().unwrap_or(value).text);
     match (values.next()?.trim(), values.next()?) {
-        ("1", xml) => Some(Reply::Xml(xml)),
+        ("1", xml) => Some(Reply::Xml(xml.clone())),
         ("0", message) => Some(Reply::Refusal {
             code: values.next()?.trim().parse().ok()?,
-            message,
+            message: message.clone(),
         }),
         _ => None,
     }

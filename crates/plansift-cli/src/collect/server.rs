@@ -3,7 +3,7 @@
 
 use std::{env, fs};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail, ensure};
 use quick_xml::escape::escape;
 use ureq::http::Uri;
 
@@ -18,18 +18,14 @@ pub struct Server {
 
 impl Server {
     pub fn from_environment() -> Result<Self> {
-        let providers = || {
-            Some(Ok(format!(
-                "{}:{}",
-                variable("OPENNEBULA_USERNAME")?,
-                variable("OPENNEBULA_PASSWORD")?
-            )))
-        };
-        let tools = || variable("ONE_AUTH").map(|value| read_auth(&value));
         // Where both sets of variables are present, an endpoint goes with the credentials of its own set.
         let (name, endpoint, session) = match (variable("OPENNEBULA_ENDPOINT"), variable("ONE_XMLRPC")) {
-            (Some(endpoint), _) => ("OPENNEBULA_ENDPOINT", endpoint, providers().or_else(tools)),
-            (None, Some(endpoint)) => ("ONE_XMLRPC", endpoint, tools().or_else(providers)),
+            (Some(endpoint), _) => (
+                "OPENNEBULA_ENDPOINT",
+                endpoint,
+                provider_session().or_else(tools_session),
+            ),
+            (None, Some(endpoint)) => ("ONE_XMLRPC", endpoint, tools_session().or_else(provider_session)),
             (None, None) => bail!(
                 "no OpenNebula server is named. Set OPENNEBULA_ENDPOINT or ONE_XMLRPC to its XML-RPC address, or use \
                  `plansift collect --print` for commands to run on the front-end"
@@ -80,6 +76,18 @@ fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
 }
 
+/// The credentials in the Terraform provider's variables.
+fn provider_session() -> Option<Result<String>> {
+    let user = variable("OPENNEBULA_USERNAME")?;
+    let password = variable("OPENNEBULA_PASSWORD")?;
+    Some(Ok(format!("{user}:{password}")))
+}
+
+/// The credentials of OpenNebula's own commands.
+fn tools_session() -> Option<Result<String>> {
+    variable("ONE_AUTH").map(|value| read_auth(&value))
+}
+
 /// `ONE_AUTH` names a file. People also set it to what the file would hold, so its value is never quoted.
 fn read_auth(value: &str) -> Result<String> {
     let is_session = |text: &str| {
@@ -93,7 +101,6 @@ fn read_auth(value: &str) -> Result<String> {
         Err(error) => bail!("could not read the file that ONE_AUTH names: {error}"),
     };
     let session = text.trim_start_matches('\u{feff}').trim();
-    is_session(session)
-        .then(|| session.to_owned())
-        .ok_or_else(|| anyhow!("ONE_AUTH's file must hold USER:PASSWORD"))
+    ensure!(is_session(session), "ONE_AUTH's file must hold USER:PASSWORD");
+    Ok(session.to_owned())
 }

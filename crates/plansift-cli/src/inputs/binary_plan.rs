@@ -1,7 +1,7 @@
 //! The file that `terraform plan -out` writes. Its format is private, so the program that made it has to read it.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
@@ -10,7 +10,7 @@ use memchr::memmem;
 use super::LOCK_FILE;
 
 /// Whether this is a zip archive with a plan in it.
-pub fn is_one(bytes: &[u8]) -> bool {
+pub fn is_binary_plan(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") && memmem::find(bytes, b"tfplan").is_some()
 }
 
@@ -36,27 +36,11 @@ pub fn to_json(plan: &Path, workspace: &Path, program: Option<&str>) -> Result<V
         None if lock.contains("registry.opentofu.org") => vec!["tofu", "terraform"],
         None => vec!["terraform", "tofu"],
     };
-    let mut refusal = None;
+    let mut first_failure = None;
     for &program in &programs {
-        // A relative path would otherwise be looked up from the workspace.
-        let path = if program.contains(['/', '\\']) {
-            std::path::absolute(program)?
-        } else {
-            program.into()
-        };
-        let mut command = Command::new(path);
-        command
-            .args(["show", "-json", "-no-color"])
-            .arg(std::path::absolute(plan)?);
-        // Without the variable, Terraform would ask its maker's server for news of a later release.
-        match command
-            .current_dir(workspace)
-            .env("CHECKPOINT_DISABLE", "1")
-            .stdin(Stdio::null())
-            .output()
-        {
+        match show(program, plan, workspace) {
             Ok(output) if output.status.success() => return Ok(output.stdout),
-            Ok(output) => refusal = refusal.or(Some((program, output.stderr))),
+            Ok(output) => first_failure = first_failure.or(Some((program, output.stderr))),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) => return Err(error).with_context(|| format!("could not run {program}")),
         }
@@ -64,23 +48,40 @@ pub fn to_json(plan: &Path, workspace: &Path, program: Option<&str>) -> Result<V
     let plan = plan.display();
     let next_step =
         format!("run `terraform show -json {plan} > plan.json` where the plan was made, and give plan.json");
-    match refusal {
-        Some((program, stderr)) => {
-            let said = String::from_utf8_lossy(&stderr);
-            // Warnings come first, and are not why it failed.
-            let said = &said[said.find("Error").unwrap_or(0)..];
-            let said: Vec<_> = said.lines().filter(|line| !line.trim().is_empty()).take(12).collect();
-            bail!(
-                "{plan} is a binary plan, and `{program} show -json` could not read it in {}:\n  {}\n\
-                 It takes the release that made the plan, in a folder where `{program} init` has run. Or {next_step}.",
-                workspace.display(),
-                said.join("\n  ")
-            )
-        }
-        None => bail!(
+    let Some((program, stderr)) = first_failure else {
+        bail!(
             "{plan} is a binary plan, and reading it takes {}, which was not found. Name the program with --terraform, \
              or {next_step}.",
             programs.join(" or ")
-        ),
-    }
+        )
+    };
+    bail!(
+        "{plan} is a binary plan, and `{program} show -json` could not read it in {}:\n  {}\n\
+         It takes the release that made the plan, in a folder where `{program} init` has run. Or {next_step}.",
+        workspace.display(),
+        error_lines(&String::from_utf8_lossy(&stderr)).join("\n  ")
+    )
+}
+
+fn show(program: &str, plan: &Path, workspace: &Path) -> io::Result<Output> {
+    // A relative path would otherwise be looked up from the workspace.
+    let path = if program.contains(['/', '\\']) {
+        std::path::absolute(program)?
+    } else {
+        program.into()
+    };
+    Command::new(path)
+        .args(["show", "-json", "-no-color"])
+        .arg(std::path::absolute(plan)?)
+        .current_dir(workspace)
+        // Without the variable, Terraform would ask its maker's server for news of a later release.
+        .env("CHECKPOINT_DISABLE", "1")
+        .stdin(Stdio::null())
+        .output()
+}
+
+/// The first lines of the error. Warnings come before it, and are not why the program failed.
+fn error_lines(stderr: &str) -> Vec<&str> {
+    let error = &stderr[stderr.find("Error").unwrap_or(0)..];
+    error.lines().filter(|line| !line.trim().is_empty()).take(12).collect()
 }

@@ -35,23 +35,23 @@ pub fn candidates(root: &Path) -> Result<Vec<PathBuf>> {
 
 /// Whether a candidate's content is worth handing on. JSON and XML always are, so that a damaged one is reported.
 pub fn is_plausible(path: &Path, bytes: &[u8]) -> bool {
-    let holds = |marks: &[&str]| marks.iter().any(|mark| memmem::find(bytes, mark.as_bytes()).is_some());
-    let is_utf16 = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
-    match extension(path).as_str() {
-        "json" | "xml" | "hcl" | "toml" => true,
-        "yaml" | "yml" => is_utf16 || holds(&["TEMPLATE:"]),
-        _ => {
-            is_utf16
-                || holds(&[
-                    "Terraform ",
-                    "OpenTofu ",
-                    "Plan: ",
-                    "\"terraform_version\"",
-                    "TEMPLATE>",
-                    "</uuid>",
-                ])
-        }
-    }
+    let signs: &[&str] = match extension(path).as_str() {
+        "json" | "xml" | "hcl" | "toml" => return true,
+        "yaml" | "yml" => &["TEMPLATE:"],
+        _ => &[
+            "Terraform ",
+            "OpenTofu ",
+            "Plan: ",
+            "\"terraform_version\"",
+            "TEMPLATE>",
+            "</uuid>",
+        ],
+    };
+    // The signs are ASCII, which UTF-16 writes with a NUL beside each letter.
+    let without_nuls: Vec<u8> = bytes.iter().copied().filter(|byte| *byte != 0).collect();
+    signs
+        .iter()
+        .any(|sign| memmem::find(&without_nuls, sign.as_bytes()).is_some())
 }
 
 pub fn is_plan_json(bytes: &[u8]) -> bool {

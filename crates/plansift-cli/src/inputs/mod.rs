@@ -3,30 +3,41 @@
 mod binary_plan;
 mod bytes;
 mod folder;
+mod listing;
 
-use std::collections::HashSet;
 use std::io;
-use std::mem;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use plansift_core::Input;
+use rayon::prelude::*;
 
-use self::bytes::Bytes;
+use self::listing::{Listing, Origin, Source};
 use crate::args::Sources;
 use crate::output::{self, Level};
 
 const SETTINGS: &str = "plansift.toml";
+const STANDARD_INPUT: &str = "-";
 const LOCK_FILE: &str = ".terraform.lock.hcl";
 
 /// The bytes of one input.
 pub struct Document {
     pub name: String,
-    pub bytes: Bytes,
+    pub bytes: Vec<u8>,
+}
+
+impl Document {
+    fn new(path: &Path, bytes: Vec<u8>) -> Self {
+        let name = if path == Path::new(STANDARD_INPUT) {
+            "standard input".to_owned()
+        } else {
+            path.strip_prefix(".").unwrap_or(path).display().to_string()
+        };
+        Self { name, bytes }
+    }
 }
 
 /// Everything that the arguments name.
-#[derive(Default)]
 pub struct Inputs {
     pub documents: Vec<Document>,
     /// The `.tf` files. The core has no use for them, but SARIF points into them.
@@ -36,49 +47,47 @@ pub struct Inputs {
 impl Inputs {
     /// Reads the sources. `output` is never read, and `find_settings` lets `plansift.toml` join in unnamed.
     pub fn read(sources: &Sources, output: Option<&Path>, find_settings: bool) -> Result<Self> {
-        let output = output.and_then(|path| path.canonicalize().ok());
-        let mut reader = Reader {
-            inputs: Self::default(),
-            seen: HashSet::new(),
-            locks: Vec::new(),
-            sources,
-        };
-        // Named files come first, so that one that is also in a folder is read whatever it looks like.
-        let (folders, files): (Vec<_>, Vec<_>) = sources.inputs.iter().partition(|path| path.is_dir());
-        for path in files {
-            let is_output = output.is_some() && path.canonicalize().ok() == output;
-            ensure!(
-                !is_output,
-                "--output would overwrite the input {}. Choose another name",
-                path.display()
-            );
-            reader.file(path)?;
+        let mut listing = Listing::new(&sources.inputs, output, find_settings)?;
+        let files: Vec<_> = listing.sources.par_iter().with_max_len(1).map(File::read).collect();
+        let files: Vec<_> = files.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
+
+        let mut documents = Vec::new();
+        let mut locks = Vec::new();
+        for File {
+            source,
+            mut bytes,
+            is_binary_plan,
+        } in without_repeated_plans(files)
+        {
+            if is_binary_plan {
+                let workspace = binary_plan::workspace(&source.path);
+                bytes = binary_plan::to_json(&source.path, &workspace, sources.terraform.as_deref())?;
+                locks.push(workspace.join(LOCK_FILE));
+            }
+            documents.push(Document::new(&source.path, bytes));
         }
-        reader.seen.extend(output);
-        for path in folders {
-            reader.folder(path, find_settings)?;
+        ensure!(
+            !documents.is_empty(),
+            "found no plan among the inputs. Make one with `terraform plan -out tfplan`, and then run \
+             `plansift explain tfplan`"
+        );
+
+        let mut unnamed = locks;
+        if find_settings && !documents.iter().any(|document| document.name.ends_with(".toml")) {
+            unnamed.push(SETTINGS.into());
         }
-        for lock in mem::take(&mut reader.locks) {
-            reader.file(&lock)?;
+        for path in unnamed {
+            if path.is_file() && listing.is_new(&path) {
+                documents.push(Document::new(&path, read(&path)?));
+            }
         }
-        if reader.inputs.documents.is_empty() {
-            bail!(
-                "found no plan among the inputs. Make one with `terraform plan -out tfplan`, and then run \
-                 `plansift explain tfplan`"
-            );
-        }
-        let has_settings = reader
-            .inputs
-            .documents
-            .iter()
-            .any(|document| document.name.ends_with(".toml"));
-        if find_settings && !has_settings && Path::new(SETTINGS).is_file() {
-            reader.file(Path::new(SETTINGS))?;
-        }
-        Ok(reader.inputs)
+        Ok(Self {
+            documents,
+            configuration: listing.configuration,
+        })
     }
 
-    pub fn borrow(&self) -> Vec<Input<'_>> {
+    pub fn for_core(&self) -> Vec<Input<'_>> {
         self.documents
             .iter()
             .map(|document| Input::new(&document.name, &document.bytes))
@@ -86,98 +95,59 @@ impl Inputs {
     }
 }
 
-struct Reader<'a> {
-    inputs: Inputs,
-    /// The real paths of the files so far. A file that is reached twice must not count as two plans.
-    seen: HashSet<PathBuf>,
-    /// The lock files that belong to binary plans.
-    locks: Vec<PathBuf>,
-    sources: &'a Sources,
+/// A source with its content.
+struct File<'a> {
+    source: &'a Source,
+    bytes: Vec<u8>,
+    /// Only a binary plan on disk can be handed to Terraform.
+    is_binary_plan: bool,
 }
 
-impl Reader<'_> {
-    fn file(&mut self, path: &Path) -> Result<()> {
-        if !self.is_new(path) {
-            return Ok(());
+impl<'a> File<'a> {
+    /// Nothing for a file of a folder that holds no input.
+    fn read(source: &'a Source) -> Result<Option<Self>> {
+        let bytes = read(&source.path)?;
+        let is_binary_plan = source.path != Path::new(STANDARD_INPUT) && binary_plan::is_binary_plan(&bytes);
+        if source.origin != Origin::Named && !is_binary_plan && !folder::is_plausible(&source.path, &bytes) {
+            return Ok(None);
         }
-        if path == Path::new("-") {
-            let bytes = Bytes::take(io::stdin()).context("could not read standard input")?;
-            self.inputs.documents.push(Document {
-                name: "standard input".to_owned(),
-                bytes,
-            });
-        } else if is_configuration(path) && path.is_file() {
-            self.inputs.configuration.push(path.to_owned());
+        Ok(Some(Self {
+            source,
+            bytes,
+            is_binary_plan,
+        }))
+    }
+
+    /// A binary plan of a folder is most likely the same plan as the JSON beside it, or as that of an earlier argument.
+    fn repeats(&self, other: &File) -> bool {
+        let (own, others) = (self.source, other.source);
+        let is_beside = own.origin == others.origin && own.path.parent() == others.path.parent();
+        (is_beside || others.origin < own.origin) && folder::is_plan_json(&other.bytes)
+    }
+}
+
+/// Leaves out each binary plan that is given as JSON too. The others come after the rest of their folder.
+fn without_repeated_plans(files: Vec<File>) -> Vec<File> {
+    let is_found_plan = |file: &File| file.is_binary_plan && file.source.origin != Origin::Named;
+    let (found_plans, mut kept): (Vec<_>, Vec<_>) = files.into_iter().partition(is_found_plan);
+    for plan in found_plans {
+        if kept.iter().any(|other| plan.repeats(other)) {
+            let path = plan.source.path.display();
+            let message = format!("skipped {path}, as a plan's JSON is given too. Name it to read it");
+            output::say(Level::Warning, &message);
         } else {
-            self.add(path, read(path)?)?;
+            kept.push(plan);
         }
-        Ok(())
     }
-
-    fn folder(&mut self, root: &Path, find_settings: bool) -> Result<()> {
-        let mut binary_plans = Vec::new();
-        let first = self.inputs.documents.len();
-        let mut folders_of_plans = Vec::new();
-        for path in folder::candidates(root)? {
-            if (path.ends_with(SETTINGS) && !find_settings) || !self.is_new(&path) {
-                continue;
-            }
-            if is_configuration(&path) {
-                self.inputs.configuration.push(path);
-                continue;
-            }
-            let bytes = read(&path)?;
-            if binary_plan::is_one(&bytes) {
-                binary_plans.push((path, bytes));
-            } else if folder::is_plausible(&path, &bytes) {
-                folders_of_plans.extend(
-                    folder::is_plan_json(&bytes)
-                        .then(|| path.parent().map(Path::to_owned))
-                        .flatten(),
-                );
-                self.add(&path, bytes)?;
-            }
-        }
-        // A binary plan beside a plan's JSON is most likely the same plan, and so is one when a plan was named.
-        for (path, bytes) in binary_plans {
-            let is_beside_json = folders_of_plans.iter().any(|folder| path.parent() == Some(folder));
-            if is_beside_json
-                || self.inputs.documents[..first]
-                    .iter()
-                    .any(|named| folder::is_plan_json(&named.bytes))
-            {
-                let message = format!(
-                    "skipped {}, as a plan's JSON is given too. Name it to read it",
-                    path.display()
-                );
-                output::say(Level::Warning, &message);
-            } else {
-                self.add(&path, bytes)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn add(&mut self, path: &Path, mut bytes: Bytes) -> Result<()> {
-        if binary_plan::is_one(&bytes) {
-            let workspace = binary_plan::workspace(path);
-            bytes = binary_plan::to_json(path, &workspace, self.sources.terraform.as_deref())?.into();
-            self.locks
-                .extend(Some(workspace.join(LOCK_FILE)).filter(|lock| lock.is_file()));
-        }
-        let name = path.strip_prefix(".").unwrap_or(path).display().to_string();
-        self.inputs.documents.push(Document { name, bytes });
-        Ok(())
-    }
-
-    fn is_new(&mut self, path: &Path) -> bool {
-        self.seen
-            .insert(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
-    }
+    kept.sort_by_key(|file| file.source.origin);
+    kept
 }
 
-fn read(path: &Path) -> Result<Bytes> {
-    Bytes::read(path).with_context(|| format!("could not read {}", path.display()))
+fn read(path: &Path) -> Result<Vec<u8>> {
+    if path == Path::new(STANDARD_INPUT) {
+        return bytes::of_stream(io::stdin(), 0).context("could not read standard input");
+    }
+    bytes::of_file(path).with_context(|| format!("could not read {}", path.display()))
 }
 
 fn is_configuration(path: &Path) -> bool {

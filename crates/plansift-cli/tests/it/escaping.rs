@@ -113,11 +113,7 @@ fn markdown_mentions_nobody_and_runs_no_quick_action() {
 fn html_and_junit_gain_no_element() {
     let tags = |text| {
         let [_, _, html, junit, ..] = views(&report_with(text));
-        let elements = roxmltree::Document::parse(&junit)
-            .unwrap()
-            .descendants()
-            .filter(|n| n.is_element())
-            .count();
+        let elements = crate::xml::elements(&junit).len();
         (
             html.replace("<code>", "").replace("</code>", "").matches('<').count(),
             elements,

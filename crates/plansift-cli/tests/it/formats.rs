@@ -131,12 +131,9 @@ fn junit_fails_what_the_gate_would_stop() {
         let xml = project
             .run(&format!("explain plan.json evidence -f junit{flags}"))
             .stdout;
-        let document = roxmltree::Document::parse(&xml).unwrap();
-        let count = |name| document.descendants().filter(|node| node.has_tag_name(name)).count();
-        assert_eq!(
-            document.root_element().attribute("failures"),
-            Some(count("failure").to_string().as_str())
-        );
+        let elements = crate::xml::elements(&xml);
+        let count = |name| elements.iter().filter(|element| element.name == name).count();
+        assert_eq!(elements[0].attributes["failures"], count("failure").to_string());
         (count("failure"), count("skipped"))
     };
     assert_eq!(tally(""), (0, 0));

@@ -9,6 +9,7 @@ mod escaping;
 mod formats;
 mod gate;
 mod server;
+mod xml;
 
 use std::fs;
 use std::io::Write as _;

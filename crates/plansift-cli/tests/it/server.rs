@@ -123,12 +123,9 @@ impl Script {
     }
 
     fn answer(&self, request: &str) -> Option<(&'static str, String)> {
-        let document = roxmltree::Document::parse(request).unwrap();
-        let mut words: Vec<_> = document
-            .descendants()
-            .filter(|node| node.is_text())
-            .filter_map(|n| n.text())
-            .collect();
+        let elements = crate::xml::elements(request);
+        let texts = elements.iter().map(|element| element.text.as_str());
+        let mut words: Vec<_> = texts.filter(|text| !text.is_empty()).collect();
         let session = words.remove(1);
         let mut calls = self.calls.lock().unwrap();
         calls.push(words.join(" "));

@@ -1,0 +1,76 @@
+//! The files that the arguments stand for, each once.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::{SETTINGS, folder, is_configuration};
+
+/// A file to read.
+pub struct Source {
+    pub path: PathBuf,
+    pub origin: Origin,
+}
+
+/// How a file came to be listed. Files are listed in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    Named,
+    /// It is in the folder with this position among the folders given.
+    Folder(usize),
+}
+
+#[derive(Default)]
+pub struct Listing {
+    pub sources: Vec<Source>,
+    /// The `.tf` files.
+    pub configuration: Vec<PathBuf>,
+    /// The real paths of the files so far. A file that is reached twice must not count as two plans.
+    seen: HashSet<PathBuf>,
+}
+
+impl Listing {
+    /// `output` is never listed, and a folder's `plansift.toml` only with `find_settings`.
+    pub fn new(arguments: &[PathBuf], output: Option<&Path>, find_settings: bool) -> Result<Self> {
+        let output = output.and_then(|path| path.canonicalize().ok());
+        let mut listing = Self::default();
+        // Named files come first, so that one that is also in a folder is read whatever it looks like.
+        let (folders, files): (Vec<_>, Vec<_>) = arguments.iter().partition(|path| path.is_dir());
+        for path in files {
+            let is_output = output.is_some() && path.canonicalize().ok() == output;
+            ensure!(
+                !is_output,
+                "--output would overwrite the input {}. Choose another name",
+                path.display()
+            );
+            listing.add(path.clone(), Origin::Named);
+        }
+        listing.seen.extend(output);
+        for (position, root) in folders.into_iter().enumerate() {
+            for path in folder::candidates(root)? {
+                if find_settings || !path.ends_with(SETTINGS) {
+                    listing.add(path, Origin::Folder(position));
+                }
+            }
+        }
+        Ok(listing)
+    }
+
+    /// Whether this is the first time that the file is reached, by any path.
+    pub fn is_new(&mut self, path: &Path) -> bool {
+        self.seen
+            .insert(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
+    }
+
+    fn add(&mut self, path: PathBuf, origin: Origin) {
+        if !self.is_new(&path) {
+            return;
+        }
+        if is_configuration(&path) && path.is_file() {
+            self.configuration.push(path);
+        } else {
+            self.sources.push(Source { path, origin });
+        }
+    }
+}
