@@ -133,7 +133,7 @@ test("markup in a plan or a file name stays text", async () => {
 
 test("an analysis can be cancelled, and run again", async () => {
   const { page } = await browser.open(site);
-  const worker = await s.analyst(page);
+  const worker = await s.analysisWorker(page);
   await worker.evaluate(() => void (Blob.prototype.arrayBuffer = () => new Promise(() => undefined)));
   await s.choose(page, plan);
   await page.getByRole("progressbar").waitFor();
@@ -144,7 +144,7 @@ test("an analysis can be cancelled, and run again", async () => {
 
 test("a crash of the analysis shows a message and keeps the inputs, and the next run works", async () => {
   const { page } = await browser.open(site);
-  const worker = await s.analyst(page);
+  const worker = await s.analysisWorker(page);
   await worker.evaluate(() => {
     TextDecoder.prototype.decode = () => {
       throw new WebAssembly.RuntimeError("unreachable");

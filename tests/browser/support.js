@@ -119,7 +119,7 @@ export const press = (scope, name) => scope.getByRole("button", { name }).first(
 export const choose = (scope, files) => scope.locator("input[type=file]").setInputFiles(files);
 
 /** The worker that analyses, which starts after the one that unpacks has ended. @param {Page} page */
-export async function analyst(page) {
+export async function analysisWorker(page) {
   await box(page, "Plan").waitFor();
   await eventually(async () => assert.equal(await page.workers()[0].evaluate("String(onmessage).includes('job')"), true));
   return page.workers()[0];

@@ -1,5 +1,5 @@
 /** @import { Assets, MountOptions } from "./types.js" */
-import { Analyst } from "./analyst.js";
+import { WorkerClient } from "./client.js";
 import { copy, droppedFiles, save } from "./files.js";
 
 /**
@@ -52,9 +52,9 @@ export class Runtime {
       // Each copy has its own instance, so that a crash of one leaves the others working.
       const bindings = this.#assets.glue();
       await bindings({ module_or_path: module });
-      const analyst = new Analyst(this.#assets.glue, module);
+      const client = new WorkerClient(this.#assets.glue, module);
       const host = {
-        analyst,
+        client,
         dropZone: dropZone ?? root,
         copy,
         droppedFiles,
@@ -62,14 +62,14 @@ export class Runtime {
         /** @param {string} request What to ask the worker for the whole report, should anybody want it. */
         reported(request) {
           // It fails only when newer inputs have replaced the report.
-          if (onReport) analyst.ask(request).then((json) => onReport(JSON.parse(json)), () => undefined);
+          if (onReport) client.ask(request).then((json) => onReport(JSON.parse(json)), () => undefined);
         },
         crashed: () =>
           showFailure(root, "plansift crashed. What you pasted is still in the boxes: copy it, then reload the page."),
       };
       const app = bindings.mount(root.appendChild(document.createElement("div")), host, saved);
       return () => {
-        analyst.close();
+        client.close();
         app.destroy();
       };
     } catch (error) {

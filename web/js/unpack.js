@@ -1,5 +1,5 @@
 /** @import { Unpacker } from "./types.js" */
-import { workerUrl } from "./analyst.js";
+import { workerUrl } from "./client.js";
 
 /**
  * The whole of the worker that unpacks, so it must refer to nothing outside itself.

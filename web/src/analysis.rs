@@ -11,7 +11,7 @@ use yew::prelude::*;
 
 use crate::host::Host;
 use crate::inputs::{Attachment, Inputs};
-use crate::protocol::{Overview, Request, Want};
+use crate::protocol::{Overview, Request, RequestKind};
 use crate::shared::Shared;
 
 /// How long typing must pause before it is analysed.
@@ -66,7 +66,7 @@ pub fn use_analysis(host: &Host, inputs: &Inputs<Blob>) -> (Outcome, Option<Prog
             };
             if is_current.get() {
                 if matches!(outcome, Outcome::Explained(..)) {
-                    host.announce(&Request::new(Want::Json, 0));
+                    host.announce(&Request::new(RequestKind::Json, 0));
                 }
                 set_outcome.set(outcome);
                 set_progress.set(None);
@@ -121,8 +121,8 @@ pub fn blob_of(text: &str) -> Blob {
 }
 
 fn blobs(inputs: &Inputs<Blob>) -> Vec<Attachment<Blob>> {
-    let boxes = inputs.filled().map(|(slot, text)| Attachment {
-        name: slot.input_name().into(),
+    let boxes = inputs.filled().map(|(which, text)| Attachment {
+        name: which.input_name().into(),
         content: blob_of(text),
     });
     boxes.chain(inputs.attachments.iter().cloned()).collect()

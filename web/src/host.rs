@@ -16,7 +16,7 @@ extern "C" {
     #[derive(Clone, PartialEq)]
     pub type Host;
     #[wasm_bindgen(method, getter)]
-    fn analyst(this: &Host) -> Analyst;
+    fn client(this: &Host) -> WorkerClient;
     /// Where files may be dropped.
     #[wasm_bindgen(method, getter, js_name = dropZone)]
     pub fn drop_zone(this: &Host) -> EventTarget;
@@ -32,13 +32,13 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn crashed(this: &Host);
 
-    type Analyst;
+    type WorkerClient;
     #[wasm_bindgen(method, catch)]
-    async fn explain(this: &Analyst, inputs: Array, on_progress: &JsValue) -> Result<JsValue, JsValue>;
+    async fn explain(this: &WorkerClient, inputs: Array, on_progress: &JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
-    async fn ask(this: &Analyst, request: &str) -> Result<JsValue, JsValue>;
+    async fn ask(this: &WorkerClient, request: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method)]
-    fn stop(this: &Analyst);
+    fn stop(this: &WorkerClient);
 
     #[wasm_bindgen(js_name = Object)]
     type NamedBlob;
@@ -55,7 +55,7 @@ extern "C" {
 }
 
 /// Why the worker gave no answer: a message for the reader, or nothing when the job was cancelled.
-pub type Refusal = Option<String>;
+pub type NoAnswer = Option<String>;
 
 impl Host {
     /// Has the worker explain the inputs. The answer is an `Overview`.
@@ -67,17 +67,17 @@ impl Host {
             JsValue::from(named)
         });
         let progress = Closure::<dyn Fn(u32, u32)>::new(progress);
-        Answer(self.analyst().explain(named.collect(), progress.as_ref()).await)
+        Answer(self.client().explain(named.collect(), progress.as_ref()).await)
     }
 
     /// Asks the worker about the last report.
     pub async fn ask(&self, request: &Request) -> Answer {
-        Answer(self.analyst().ask(&encode(request)).await)
+        Answer(self.client().ask(&encode(request)).await)
     }
 
     /// Ends the worker, with its job and its report.
     pub fn stop(&self) {
-        self.analyst().stop();
+        self.client().stop();
     }
 
     /// Tells the page around the app that there is a new report, and how to get it.
@@ -120,12 +120,12 @@ pub struct Answer(Result<JsValue, JsValue>);
 
 impl Answer {
     /// The text, still in JavaScript's hands, since it may be very long.
-    pub fn text(self) -> Result<JsValue, Refusal> {
+    pub fn text(self) -> Result<JsValue, NoAnswer> {
         self.0.map_err(|message| message.as_string())
     }
 
     /// The value that the text describes.
-    pub fn parse<T: DeserializeOwned>(self) -> Result<T, Refusal> {
+    pub fn parse<T: DeserializeOwned>(self) -> Result<T, NoAnswer> {
         let json = self.text()?.as_string().unwrap_or_default();
         serde_json::from_str(&json).map_err(|error| Some(format!("plansift could not read its own report: {error}")))
     }

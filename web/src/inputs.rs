@@ -4,14 +4,16 @@ use std::rc::Rc;
 
 use yew::{AttrValue, Reducible};
 
+const FILE_REPLACED: &str = "Each new file has replaced any earlier one of the same name.";
+
 /// One of the two text boxes. They differ only in their labels: inputs are told apart by content.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Slot {
+pub enum TextBox {
     Plan,
     Records,
 }
 
-impl Slot {
+impl TextBox {
     pub const ALL: [Self; 2] = [Self::Plan, Self::Records];
 
     /// The name under which the box's text goes into the report.
@@ -46,7 +48,7 @@ pub struct Inputs<C> {
 }
 
 pub enum Change<C> {
-    Type(Slot, String),
+    Type(TextBox, String),
     /// A paste that is too long for a box.
     Paste(C),
     Add(Vec<Attachment<C>>),
@@ -80,15 +82,15 @@ impl<C> Inputs<C> {
 }
 
 impl<C: Clone> Inputs<C> {
-    pub fn text(&self, slot: Slot) -> &AttrValue {
-        &self.texts[slot as usize]
+    pub fn text(&self, which: TextBox) -> &AttrValue {
+        &self.texts[which as usize]
     }
 
     /// The boxes that hold more than white space.
-    pub fn filled(&self) -> impl Iterator<Item = (Slot, &AttrValue)> {
-        Slot::ALL
+    pub fn filled(&self) -> impl Iterator<Item = (TextBox, &AttrValue)> {
+        TextBox::ALL
             .into_iter()
-            .map(|slot| (slot, self.text(slot)))
+            .map(|which| (which, self.text(which)))
             .filter(|(_, text)| !text.trim().is_empty())
     }
 
@@ -111,7 +113,7 @@ impl<C: Clone> Inputs<C> {
         attachments.retain(|old| added.iter().all(|new| new.name != old.name));
         let replaced = attachments.len() < before;
         attachments.extend(added);
-        self.notice = replaced.then(|| "Each new file has replaced any earlier one of the same name.".into());
+        self.notice = replaced.then(|| FILE_REPLACED.into());
     }
 }
 
@@ -126,9 +128,9 @@ impl<C: Clone> Reducible for Inputs<C> {
             ..(*self).clone()
         };
         match change {
-            Change::Type(slot, text) => {
+            Change::Type(which, text) => {
                 next.own_attachments();
-                (next.texts[slot as usize], next.in_box) = (text.into(), true);
+                (next.texts[which as usize], next.in_box) = (text.into(), true);
             }
             Change::Paste(content) => {
                 (next.pastes, next.in_box) = (next.pastes + 1, true);
@@ -140,7 +142,9 @@ impl<C: Clone> Reducible for Inputs<C> {
             Change::Add(added) => next.add(added),
             Change::Remove(index) if index < next.attachments.len() => {
                 Rc::make_mut(&mut next.attachments).remove(index);
-                next.example = next.example.filter(|_| !next.attachments.is_empty());
+                if next.attachments.is_empty() {
+                    next.example = None;
+                }
             }
             Change::Example(index, files) => (next.example, next.attachments) = (Some(index), Rc::new(files)),
             Change::Clear => {
@@ -202,12 +206,12 @@ mod tests {
             files(&after([example(), Change::Add(vec![file("own", 2)])])),
             [("own", 2)]
         );
-        let typed = after([example(), Change::Type(Slot::Plan, "{".into())]);
+        let typed = after([example(), Change::Type(TextBox::Plan, "{".into())]);
         assert!(typed.attachments.is_empty() && typed.example.is_none() && !typed.is_empty());
     }
 
     #[test]
     fn white_space_is_no_input() {
-        assert!(after([Change::Type(Slot::Records, " \n".into())]).is_empty());
+        assert!(after([Change::Type(TextBox::Records, " \n".into())]).is_empty());
     }
 }

@@ -1,4 +1,4 @@
-//! The plansift page. It presents a report and decides nothing.
+//! The plansift page. It lays a report out, with the labels, tones and groups of `plansift_render::presentation`.
 //!
 //! One WASM module runs twice. In a worker, [`worker::Engine`] explains the inputs and keeps the report. On the page,
 //! the components in `view` ask it for just the part that is on screen, so that the size of a plan never slows them.

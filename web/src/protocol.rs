@@ -1,23 +1,24 @@
 //! What the page asks of the worker, and what it gets back. Both travel as JSON.
 
 use plansift_core::report::{Cause, Effect, Finding, Report, Resource};
+use plansift_render::presentation::{Listing, Tone};
 use serde::{Deserialize, Serialize};
 
 /// How many cards are fetched, rendered and dropped together.
-pub const CHUNK: usize = 2;
+pub const CARDS_PER_CHUNK: usize = 2;
 
 /// A question about the last report.
 #[derive(Serialize, Deserialize, Clone, PartialEq)]
 pub struct Request {
-    pub want: Want,
+    pub kind: RequestKind,
     pub query: Query,
-    /// The first card of a [`Want::Page`], or the resource of a [`Want::Card`] or [`Want::Issue`].
+    /// The first card of a [`RequestKind::Page`], or the resource of a [`RequestKind::Card`] or [`RequestKind::Issue`].
     pub index: usize,
 }
 
 /// The kinds of [`Request`].
 #[derive(Serialize, Deserialize, Clone, Copy, PartialEq, Eq)]
-pub enum Want {
+pub enum RequestKind {
     /// A [`Page`] of the cards that match the query.
     Page,
     /// The [`Card`] of one resource.
@@ -34,9 +35,9 @@ pub enum Want {
 
 impl Request {
     /// A request that no query narrows.
-    pub fn new(want: Want, index: usize) -> Self {
+    pub fn new(kind: RequestKind, index: usize) -> Self {
         Self {
-            want,
+            kind,
             query: Query::default(),
             index,
         }
@@ -46,8 +47,7 @@ impl Request {
 /// Which findings to list. An empty field lets everything through.
 #[derive(Serialize, Deserialize, Clone, Default, PartialEq, Eq)]
 pub struct Query {
-    /// The harmless findings, in place of those that stand out.
-    pub harmless: bool,
+    pub listing: Listing,
     /// Words that must all occur, in any case.
     pub search: String,
     pub cause: Option<Cause>,
@@ -62,14 +62,24 @@ pub struct Query {
 pub struct Overview {
     /// The report without its findings and resources.
     pub report: Report,
-    /// How many findings stand out, for each cause and effect that has any.
-    pub grid: Vec<(Cause, Effect, usize)>,
+    /// The tone of the verdict, which takes the whole report to tell.
+    pub tone: Tone,
+    /// The most harmful first.
+    pub grid: Vec<GridCell>,
     /// The modules that have findings, the one with most first.
     pub modules: Vec<String>,
     /// The resource types that have findings, the one with most first.
     pub types: Vec<String>,
     /// The unfiltered list, when it is short enough to appear together with the headline.
     pub list: Option<Page>,
+}
+
+/// How many findings stand out with one cause and effect.
+#[derive(Serialize, Deserialize)]
+pub struct GridCell {
+    pub cause: Cause,
+    pub effect: Effect,
+    pub changes: usize,
 }
 
 /// A run of cards, and the size of the list that it is from.
@@ -81,7 +91,7 @@ pub struct Page {
     pub changes: usize,
     /// How many harmless findings match the query.
     pub harmless: usize,
-    /// [`CHUNK`] cards, or the whole of a short list.
+    /// [`CARDS_PER_CHUNK`] cards, or the whole of a short list.
     pub cards: Vec<Card>,
 }
 
@@ -94,6 +104,14 @@ pub struct Card {
     pub findings: Vec<Finding>,
     /// How many more of its findings the query hides.
     pub hidden: usize,
-    /// When the card stands for several resources with the same findings: the place and address of each.
-    pub members: Vec<(usize, String)>,
+    /// Empty unless the card stands for several resources with the same findings.
+    pub members: Vec<Member>,
+}
+
+/// One of the resources that a card stands for.
+#[derive(Serialize, Deserialize, Clone)]
+pub struct Member {
+    /// The resource's place in the report.
+    pub index: usize,
+    pub address: String,
 }

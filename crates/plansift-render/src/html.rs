@@ -2,10 +2,11 @@
 
 use std::fmt::Write as _;
 
-use plansift_core::report::Report;
+use plansift_core::report::{DiffLine, Report, Values};
 
-use crate::prose::{is_link, printable, spans};
-use crate::story::{self, Block, Tone, diff_mark};
+use crate::document::{self, Block, Row};
+use crate::presentation::{Tag, Tone, diff_mark, labels};
+use crate::prose::{Span, is_link, printable, spans};
 
 /// The report as a self-contained page, in light or dark as the reader's system prefers.
 pub fn html(report: &Report) -> String {
@@ -17,7 +18,10 @@ pub fn html(report: &Report) -> String {
         report.summary.verdict.label(),
         include_str!("html.css"),
     );
-    story::tell(report).for_each(|each| block(&mut out, &each));
+    for block in document::blocks(report) {
+        out += &block_html(&block);
+        out.push('\n');
+    }
     let inputs: Vec<_> = report.plans.iter().map(|plan| escape(&plan.name)).collect();
     let _ = write!(
         out,
@@ -28,125 +32,132 @@ pub fn html(report: &Report) -> String {
     out
 }
 
-fn block(out: &mut String, this: &Block) {
-    let (start, body, end): (String, &[Block], &str) = match this {
-        Block::Banner(verdict, headline) => {
-            let (tone, label) = (class(Tone::of_verdict(*verdict)), verdict.label());
-            (
-                format!(
-                    "<header class=\"{tone}\"><p>plansift · {label}</p><h1>{}</h1>",
-                    prose(headline)
-                ),
-                &[],
-                "</header>",
-            )
+fn block_html(block: &Block) -> String {
+    match block {
+        Block::Banner {
+            tone,
+            verdict,
+            headline,
+        } => {
+            let content = format!("<p>plansift · {verdict}</p><h1>{}</h1>", prose(headline));
+            element("header", *tone, &content)
         }
-        Block::Heading(title) => (format!("<h2>{}", prose(title)), &[], "</h2>"),
+        Block::Heading(title) => format!("<h2>{}</h2>", prose(title)),
         Block::Resource {
             address,
-            about,
+            facts,
             tone,
+            tags,
             body,
         } => {
-            let title = format!(
-                "<h2><code>{}</code></h2><p class=\"quiet\">{}</p>",
-                escape(address),
-                prose(about)
-            );
-            (
-                format!("<section class=\"{}\">{title}\n", class(*tone)),
-                body,
-                "</section>",
-            )
+            let heading = format!("<h2><code>{}</code></h2>", escape(address));
+            let facts = element("p", Tone::Quiet, &prose(facts));
+            let content = format!("{heading}{facts}{}\n{}", tag_list(tags), blocks_html(body));
+            element("section", *tone, &content)
         }
-        Block::Finding { title, tags, body, .. } => {
-            let tags: String = tags
-                .iter()
-                .map(|(tone, tag)| element("li", *tone, &escape(tag)))
-                .collect();
-            (
-                format!("<article><h3>{}</h3><ul class=\"tags\">{tags}</ul>\n", prose(title)),
-                body,
-                "</article>",
-            )
+        Block::Finding {
+            title,
+            tone,
+            tags,
+            body,
+        } => {
+            let content = format!("<h3>{}</h3>{}\n{}", prose(title), tag_list(tags), blocks_html(body));
+            element("article", *tone, &content)
         }
-        Block::Text(tone, text) => (element("p", *tone, &prose(text)), &[], ""),
-        Block::Labelled(label, body) => (format!("<dl><dt>{label}</dt><dd>"), body, "</dd></dl>"),
-        Block::Values(values) => {
-            let (mut headings, mut cells) = (String::new(), String::new());
-            for (column, value) in values.columns() {
-                let (tone, mark) = if values.odd == Some(column) {
-                    (Tone::Caution, " (differs)")
-                } else {
-                    (Tone::Plain, "")
-                };
-                let _ = write!(headings, "<th>{}{mark}</th>", column.label());
-                cells += &element("td", tone, &escape(value));
-            }
-            (
-                format!("<table class=\"values\"><tr>{headings}</tr><tr>{cells}</tr>"),
-                &[],
-                "</table>",
-            )
-        }
-        Block::Diff(lines) => {
-            let lines = lines.iter().map(|line| {
-                let (mark, tone) = diff_mark(line);
-                element("span", tone, &format!("{mark} {}\n", escape(&line.text)))
-            });
-            (format!("<pre>{}", lines.collect::<String>()), &[], "</pre>")
-        }
-        Block::Code(_, code) => (format!("<pre>{}", escape(code)), &[], "</pre>"),
+        Block::Text(tone, text) => element("p", *tone, &prose(text)),
+        Block::Labelled(label, body) => format!("<dl><dt>{label}</dt><dd>{}</dd></dl>", blocks_html(body)),
+        Block::Values(values) => values_table(values),
+        Block::Diff(lines) => format!("<pre>{}</pre>", lines.iter().map(diff_line).collect::<String>()),
+        Block::Code(_, code) => format!("<pre>{}</pre>", escape(code)),
         Block::Steps(steps) => {
-            let steps: String = steps
+            let items: String = steps
                 .iter()
                 .map(|(tone, step)| element("li", *tone, &prose(step)))
                 .collect();
-            (format!("<ol>{steps}"), &[], "</ol>")
+            format!("<ol>{items}</ol>")
         }
-        Block::Table(headings, rows) => {
-            let mut table = format!("<table><tr><th>{}</th></tr>", headings.join("</th><th>"));
-            for (tone, cells) in rows {
-                let cells: String = cells.iter().map(|cell| format!("<td>{}</td>", escape(cell))).collect();
-                table += &element("tr", *tone, &cells);
-            }
-            (table, &[], "</table>")
+        Block::Table(headings, rows) => table(headings, rows),
+        Block::Reference { id, versions, links } => reference(id, versions.as_deref(), links),
+        Block::Folded(line, body) => {
+            format!(
+                "<details><summary>{}</summary>{}</details>",
+                escape(line),
+                blocks_html(body)
+            )
         }
-        Block::Reference { id, versions, links } => {
-            let mut parts = vec![format!("Rule <code>{}</code>", escape(id))];
-            parts.extend(versions.as_deref().map(prose));
-            let links = links.iter().filter(|url| is_link(url));
-            parts.extend(links.map(|url| format!("<a href=\"{url}\" rel=\"noreferrer\">{url}</a>")));
-            (format!("<p class=\"quiet rule\">{}", parts.join(" · ")), &[], "</p>")
+    }
+}
+
+fn blocks_html(blocks: &[Block]) -> String {
+    blocks.iter().map(|block| block_html(block) + "\n").collect()
+}
+
+fn tag_list(tags: &[Tag]) -> String {
+    if tags.is_empty() {
+        return String::new();
+    }
+    let items: String = tags
+        .iter()
+        .map(|tag| element("li", tag.tone, &escape(&tag.text)))
+        .collect();
+    format!("<ul class=\"tags\">{items}</ul>")
+}
+
+fn values_table(values: &Values) -> String {
+    let mut headings = String::new();
+    let mut cells = String::new();
+    for (column, value) in values.columns() {
+        if values.odd == Some(column) {
+            let _ = write!(headings, "<th>{} ({})</th>", column.label(), labels::DIFFERS);
+            cells += &element("td", Tone::ODD_VALUE, &escape(value));
+        } else {
+            let _ = write!(headings, "<th>{}</th>", column.label());
+            cells += &element("td", Tone::Plain, &escape(value));
         }
-        Block::Folded(line, body) => (
-            format!("<details><summary>{}</summary>", escape(line)),
-            body,
-            "</details>",
-        ),
-    };
-    out.push_str(&start);
-    body.iter().for_each(|each| block(out, each));
-    out.push_str(end);
-    out.push('\n');
+    }
+    format!("<table class=\"values\"><tr>{headings}</tr><tr>{cells}</tr></table>")
+}
+
+fn diff_line(line: &DiffLine) -> String {
+    let (mark, tone) = diff_mark(line);
+    element("span", tone, &format!("{mark} {}\n", escape(&line.text)))
+}
+
+fn table(headings: &[&str], rows: &[Row]) -> String {
+    let mut out = format!("<table><tr><th>{}</th></tr>", headings.join("</th><th>"));
+    for row in rows {
+        let cells: String = row
+            .cells
+            .iter()
+            .map(|cell| format!("<td>{}</td>", escape(cell)))
+            .collect();
+        out += &element("tr", row.tone, &cells);
+    }
+    out + "</table>"
+}
+
+fn reference(id: &str, versions: Option<&str>, links: &[String]) -> String {
+    let mut parts = vec![format!("{} <code>{}</code>", labels::RULE, escape(id))];
+    parts.extend(versions.map(prose));
+    for url in links.iter().filter(|url| is_link(url)) {
+        parts.push(format!("<a href=\"{url}\" rel=\"noreferrer\">{url}</a>"));
+    }
+    format!("<p class=\"quiet rule\">{}</p>", parts.join(" · "))
 }
 
 fn element(name: &str, tone: Tone, html: &str) -> String {
     match tone {
         Tone::Plain => format!("<{name}>{html}</{name}>"),
-        _ => format!("<{name} class=\"{}\">{html}</{name}>", class(tone)),
+        _ => format!("<{name} class=\"{}\">{html}</{name}>", tone.name()),
     }
 }
 
 fn prose(text: &str) -> String {
-    let span = |(span, is_code)| {
-        if is_code {
-            format!("<code>{}</code>", escape(span))
-        } else {
-            escape(span)
-        }
+    let span_html = |span| match span {
+        Span::Text(text) => escape(text),
+        Span::Code(code) => format!("<code>{}</code>", escape(code)),
     };
-    spans(text).map(span).collect()
+    spans(text).map(span_html).collect()
 }
 
 /// Escapes an element's content. No user's text is put in an attribute.
@@ -155,14 +166,4 @@ fn escape(text: &str) -> String {
         .replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
-}
-
-fn class(tone: Tone) -> &'static str {
-    match tone {
-        Tone::Quiet => "quiet",
-        Tone::Plain => "plain",
-        Tone::Good => "good",
-        Tone::Caution => "caution",
-        Tone::Danger => "danger",
-    }
 }

@@ -7,8 +7,9 @@ use plansift_core::report::{Finding, Report, Source};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
+use crate::document;
+use crate::presentation::Listing;
 use crate::prose::{one_line, printable};
-use crate::story;
 use crate::text::{self, TextOptions};
 
 /// The report as JUnit XML. A finding is a failed test when `fails` says so, and a skipped one when it is accepted.
@@ -16,11 +17,10 @@ use crate::text::{self, TextOptions};
 pub fn junit(report: &Report, fails: &dyn Fn(&Finding) -> bool) -> String {
     let mut cases = vec![inputs_case(report)];
     let mut seen = HashMap::new();
-    for finding in report
-        .findings
-        .iter()
-        .filter(|finding| finding.stands_out() || fails(finding))
-    {
+    for finding in &report.findings {
+        if !Listing::Changes.includes(finding) && !fails(finding) {
+            continue;
+        }
         let mut case = finding_case(report, finding, fails);
         // GitLab keeps only one of several tests with the same name.
         let repeats = seen.entry((case.class.clone(), case.name.clone())).or_insert(0);
@@ -35,35 +35,57 @@ pub fn junit(report: &Report, fails: &dyn Fn(&Finding) -> bool) -> String {
     String::from_utf8(writer.into_inner()).expect("only text was written") + "\n"
 }
 
-struct Case {
+struct TestCase {
     class: String,
     name: String,
-    /// The element that marks a test that did not pass, and its message.
-    mark: Option<(&'static str, String)>,
+    status: Status,
+    /// Why the test did not pass.
+    message: String,
     details: String,
 }
 
-fn inputs_case(report: &Report) -> Case {
-    let partial = report.warnings.iter().find(|warning| warning.partial);
-    Case {
-        class: "plansift".to_owned(),
-        name: "The inputs are whole".to_owned(),
-        mark: partial.map(|warning| ("error", warning.message.clone())),
-        details: text::write(
-            story::opening(report).into_iter().chain(story::warnings(report)),
-            &TextOptions::default(),
-        ),
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Passed,
+    Failed,
+    Errored,
+    Skipped,
+}
+
+impl Status {
+    /// The element that holds a test's details.
+    fn element(self) -> &'static str {
+        match self {
+            Self::Passed => "system-out",
+            Self::Failed => "failure",
+            Self::Errored => "error",
+            Self::Skipped => "skipped",
+        }
     }
 }
 
-fn finding_case(report: &Report, finding: &Finding, fails: &dyn Fn(&Finding) -> bool) -> Case {
-    let mark = match &finding.accepted {
-        Some(reason) => Some(("skipped", format!("Accepted: {reason}"))),
-        None if fails(finding) => {
-            let (effect, cause) = (story::effect_words(finding), story::cause_words(finding));
-            Some(("failure", format!("{} ({effect}; {cause})", finding.title)))
-        }
-        None => None,
+fn inputs_case(report: &Report) -> TestCase {
+    let (status, message) = match report.warnings.iter().find(|warning| warning.partial) {
+        Some(warning) => (Status::Errored, warning.message.clone()),
+        None => (Status::Passed, String::new()),
+    };
+    let mut blocks = vec![document::banner(report)];
+    blocks.extend(document::overview(report));
+    blocks.extend(document::warnings(report));
+    TestCase {
+        class: "plansift".to_owned(),
+        name: "The inputs are whole".to_owned(),
+        status,
+        message,
+        details: text::write(blocks, &TextOptions::default()),
+    }
+}
+
+fn finding_case(report: &Report, finding: &Finding, fails: &dyn Fn(&Finding) -> bool) -> TestCase {
+    let (status, message) = match &finding.accepted {
+        Some(reason) => (Status::Skipped, format!("Accepted: {reason}")),
+        None if fails(finding) => (Status::Failed, document::finding_line(finding)),
+        None => (Status::Passed, String::new()),
     };
     // The name leaves out prose and values, so that a test keeps its history between runs.
     let mut name = format!("{} {}", finding.rule, finding.path_text())
@@ -72,27 +94,25 @@ fn finding_case(report: &Report, finding: &Finding, fails: &dyn Fn(&Finding) -> 
     if finding.source != Source::Plan {
         name += &format!(", {}", finding.source.label());
     }
-    let class = finding.plan.map_or_else(
-        || finding.address.clone(),
-        |plan| format!("plan {plan}: {}", finding.address),
-    );
-    Case {
+    let class = match finding.plan {
+        Some(plan) => format!("plan {plan}: {}", finding.address),
+        None => finding.address.clone(),
+    };
+    TestCase {
         class,
         name,
-        mark,
-        details: text::write([story::finding(report, finding)], &TextOptions::default()),
+        status,
+        message,
+        details: text::write([document::finding(report, finding)], &TextOptions::default()),
     }
 }
 
-fn write(writer: &mut Writer<Vec<u8>>, cases: &[Case]) -> io::Result<()> {
-    let marked = |name| {
-        cases
-            .iter()
-            .filter(|case| case.mark.as_ref().is_some_and(|mark| mark.0 == name))
-            .count()
-    };
-    let [tests, failures, errors, skipped] =
-        [cases.len(), marked("failure"), marked("error"), marked("skipped")].map(|number| number.to_string());
+fn write(writer: &mut Writer<Vec<u8>>, cases: &[TestCase]) -> io::Result<()> {
+    let count = |status| cases.iter().filter(|case| case.status == status).count().to_string();
+    let tests = cases.len().to_string();
+    let failures = count(Status::Failed);
+    let errors = count(Status::Errored);
+    let skipped = count(Status::Skipped);
     let totals = [
         ("name", "plansift"),
         ("tests", &tests),
@@ -115,18 +135,16 @@ fn write(writer: &mut Writer<Vec<u8>>, cases: &[Case]) -> io::Result<()> {
     Ok(())
 }
 
-fn write_case(writer: &mut Writer<Vec<u8>>, case: &Case) -> io::Result<()> {
+fn write_case(writer: &mut Writer<Vec<u8>>, case: &TestCase) -> io::Result<()> {
     let names = [("classname", &*one_line(&case.class)), ("name", &*one_line(&case.name))];
     writer
         .create_element("testcase")
         .with_attributes(names)
         .write_inner_content(|writer| {
-            let element = match &case.mark {
-                Some((name, message)) => writer
-                    .create_element(*name)
-                    .with_attribute(("message", &*one_line(message))),
-                None => writer.create_element("system-out"),
-            };
+            let mut element = writer.create_element(case.status.element());
+            if case.status != Status::Passed {
+                element = element.with_attribute(("message", &*one_line(&case.message)));
+            }
             element
                 .write_text_content(BytesText::new(&printable(&case.details)))
                 .map(drop)

@@ -1,18 +1,21 @@
 //! Presents a [`Report`]: report in, text out. Nothing here decides a verdict.
 //!
-//! The terminal, Markdown and HTML views all write out one `story`, so they cannot drift apart. Whatever comes from a
-//! plan or a record is escaped for the format at hand.
+//! `presentation` derives every label, tone, order and group from the report's typed fields. `document` arranges those
+//! as blocks, which the terminal, Markdown and HTML views write out. Whatever comes from a plan or a record is escaped
+//! for the format at hand.
 
+mod document;
 mod html;
 mod issue;
 #[cfg(feature = "cli")]
 mod junit;
 mod markdown;
+#[doc(hidden)]
+pub mod presentation;
 mod prose;
 mod rules;
 #[cfg(feature = "cli")]
 mod sarif;
-mod story;
 #[cfg(feature = "cli")]
 mod text;
 

@@ -1,6 +1,7 @@
 //! The report's strings: plain text in which `backticks` mark a name or a value.
 
 use std::borrow::Cow;
+use std::fmt::Write as _;
 
 /// Spells out the characters that could move a cursor, recolour a terminal or reorder text, and that XML forbids.
 /// Line feeds and tabs stay.
@@ -24,15 +25,15 @@ pub(crate) fn printable_json(json: String) -> String {
     if !json.contains(is_hidden) {
         return json;
     }
-    json.chars()
-        .map(|c| {
-            if is_hidden(c) {
-                format!("\\u{:04x}", u32::from(c))
-            } else {
-                c.to_string()
-            }
-        })
-        .collect()
+    let mut escaped = String::with_capacity(json.len() + 8);
+    for c in json.chars() {
+        if is_hidden(c) {
+            let _ = write!(escaped, "\\u{:04x}", u32::from(c));
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
 }
 
 fn is_hidden(c: char) -> bool {
@@ -48,30 +49,60 @@ pub(crate) fn one_line(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Splits prose into stretches, each with whether it is code. A backtick without a partner is ordinary text.
-pub(crate) fn spans(mut rest: &str) -> impl Iterator<Item = (&str, bool)> {
+/// A stretch of prose.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Span<'t> {
+    Text(&'t str),
+    /// A name or a value, without its backticks.
+    Code(&'t str),
+}
+
+/// Splits prose into text and code. A backtick without a partner is ordinary text.
+pub fn spans(mut rest: &str) -> impl Iterator<Item = Span<'_>> {
     std::iter::from_fn(move || {
         if let Some((code, after)) = rest.strip_prefix('`').and_then(|inner| inner.split_once('`'))
             && !code.is_empty()
         {
             rest = after;
-            return Some((code, true));
+            return Some(Span::Code(code));
         }
         let first = rest.chars().next()?.len_utf8();
         let end = rest[first..].find('`').map_or(rest.len(), |at| at + first);
         let (plain, after) = rest.split_at(end);
         rest = after;
-        Some((plain, false))
+        Some(Span::Text(plain))
     })
 }
 
-/// "1 change" or "3 changes".
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+/// Prose for a place that shows only literal text.
+pub(crate) fn without_backticks(text: &str) -> String {
+    text.replace('`', "")
+}
+
+pub(crate) fn capitalise(text: &str) -> String {
+    let mut text = text.to_owned();
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    text
+}
+
+/// A count with its noun, such as "1 change" or "1,200 changes".
+pub fn count(amount: usize, noun: &str) -> String {
+    let ending = if amount == 1 { "" } else { "s" };
+    format!("{} {noun}{ending}", number(amount))
+}
+
+/// A number with commas between its thousands.
+pub fn number(amount: usize) -> String {
+    if amount < 1000 {
+        return amount.to_string();
+    }
+    format!("{},{:03}", number(amount / 1000), amount % 1000)
 }
 
 /// Whether an address may become a link. A saved report is an input too, so its links are not trusted.
-pub(crate) fn is_link(url: &str) -> bool {
+pub fn is_link(url: &str) -> bool {
     url.starts_with("https://")
         && url
             .bytes()
@@ -84,10 +115,20 @@ mod tests {
 
     #[test]
     fn only_paired_backticks_make_code() {
+        use Span::{Code, Text};
+
         let found: Vec<_> = spans("é `a`, `` and `b").collect();
-        let code: Vec<_> = found.iter().filter(|span| span.1).map(|span| span.0).collect();
-        assert_eq!(code, ["a", " and "]);
-        assert_eq!(spans("one ` tick").map(|span| span.0).collect::<String>(), "one ` tick");
+        assert_eq!(
+            found,
+            [Text("é "), Code("a"), Text(", "), Text("`"), Code(" and "), Text("b")]
+        );
+        assert_eq!(spans("one ` tick").collect::<Vec<_>>(), [Text("one "), Text("` tick")]);
+    }
+
+    #[test]
+    fn counts_have_plurals_and_commas() {
+        assert_eq!(count(1, "change"), "1 change");
+        assert_eq!(count(1_002_003, "change"), "1,002,003 changes");
     }
 
     #[test]

@@ -4,8 +4,11 @@ use std::fmt::Write as _;
 
 use plansift_core::report::Rule;
 
+#[cfg(feature = "cli")]
+use crate::document::Row;
+use crate::document::{self, Block};
 use crate::markdown::syntax;
-use crate::story::{Block, Tone};
+use crate::presentation::{Tone, rule_parts};
 #[cfg(feature = "cli")]
 use crate::text::{self, TextOptions};
 
@@ -47,7 +50,10 @@ pub fn rules_markdown(rules: &[Rule]) -> String {
 pub fn rule_list_text(rules: &[Rule], options: &TextOptions) -> String {
     let rows = rules
         .iter()
-        .map(|rule| (Tone::Plain, vec![rule.id.clone(), rule.title.clone()]))
+        .map(|rule| Row {
+            tone: Tone::Plain,
+            cells: vec![rule.id.clone(), rule.title.clone()],
+        })
         .collect();
     let hint = Block::Text(Tone::Quiet, "`plansift rules ID` explains one.".to_owned());
     text::write([Block::Table(&["Rule", "Situation"], rows), hint], options)
@@ -66,7 +72,8 @@ pub fn rule_text(rule: &Rule, options: &TextOptions) -> String {
     text::write(
         [Block::Resource {
             address: &rule.id,
-            about: rule.title.clone(),
+            facts: rule.title.clone(),
+            tags: Vec::new(),
             tone: Tone::Plain,
             body,
         }],
@@ -75,15 +82,9 @@ pub fn rule_text(rule: &Rule, options: &TextOptions) -> String {
 }
 
 fn entry(rule: &Rule) -> Vec<Block<'_>> {
-    let versions = rule.versions.as_deref().unwrap_or_default();
-    [
-        ("Seen", rule.seen.as_str()),
-        ("Why", &rule.why),
-        ("On apply", &rule.apply),
-        ("Fix", &rule.fix),
-        ("Versions", versions),
-    ]
-    .into_iter()
-    .filter_map(|(label, text)| Block::labelled(label, Tone::Plain, text))
-    .collect()
+    let mut blocks: Vec<_> = rule_parts(rule).into_iter().map(document::part).collect();
+    if let Some(versions) = &rule.versions {
+        blocks.push(Block::labelled("Versions", Tone::Plain, versions));
+    }
+    blocks
 }

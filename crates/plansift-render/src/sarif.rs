@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use plansift_core::report::{Finding, Report, Resource, Rule};
 use serde_json::{Value, json};
 
+use crate::document;
 use crate::markdown::syntax;
+use crate::presentation::{Tone, is_harm_or_surprise};
 use crate::prose::{is_link, one_line, printable_json};
-use crate::story::{self, Tone};
 
 /// A line of a file.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,17 +24,17 @@ pub struct Location {
 pub fn sarif(report: &Report, locate: &dyn Fn(&Resource) -> Option<Location>) -> String {
     let mut results = Vec::new();
     let mut repeats = HashMap::new();
-    for chapter in story::chapters(report) {
+    for section in document::resource_sections(report) {
         let plan = report
             .plans
             .iter()
-            .find(|plan| plan.number == chapter.resource.plan.unwrap_or(1));
+            .find(|plan| plan.number == section.resource.plan.unwrap_or(1));
         let plan = plan.map_or("plan", |plan| &plan.name);
-        let location = locate(chapter.resource).unwrap_or_else(|| Location {
+        let location = locate(section.resource).unwrap_or_else(|| Location {
             path: plan.replace('\\', "/"),
             line: 1,
         });
-        for finding in chapter.findings {
+        for finding in section.findings {
             let hash = fingerprint(finding, plan);
             let repeat = *repeats.entry(hash).and_modify(|repeat| *repeat += 1).or_insert(1);
             results.push(result(report, finding, &location, &format!("{hash:016x}:{repeat}")));
@@ -78,8 +79,7 @@ fn rule(rule: &Rule) -> Value {
 }
 
 fn result(report: &Report, finding: &Finding, location: &Location, fingerprint: &str) -> Value {
-    let (effect, cause) = (story::effect_words(finding), story::cause_words(finding));
-    let mut text = format!("{}: {} ({effect}; {cause}).", finding.address, finding.title);
+    let mut text = format!("{}: {}.", finding.address, document::finding_line(finding));
     let fix = finding.fixes.first().map_or("", |fix| &fix.summary);
     for sentence in [&finding.why, &finding.consequence, fix]
         .into_iter()
@@ -87,17 +87,12 @@ fn result(report: &Report, finding: &Finding, location: &Location, fingerprint: 
     {
         text.extend([" ", sentence]);
     }
-    let markdown = syntax::write([story::finding(report, finding)])
+    let markdown = syntax::write([document::finding(report, finding)])
         .replace('{', "{{")
         .replace('}', "}}");
-    let level = match Tone::of_finding(finding) {
-        Tone::Danger => "error",
-        Tone::Caution => "warning",
-        _ => "note",
-    };
     let mut result = json!({
         "ruleId": finding.rule,
-        "level": level,
+        "level": level(finding),
         "message": {"text": message(&text), "markdown": markdown},
         "locations": [{
             "physicalLocation": {"artifactLocation": {"uri": uri(&location.path)}, "region": {"startLine": location.line}},
@@ -118,6 +113,16 @@ fn result(report: &Report, finding: &Finding, location: &Location, fingerprint: 
         result["suppressions"] = json!([{"kind": "external", "status": "accepted", "justification": reason}]);
     }
     result
+}
+
+fn level(finding: &Finding) -> &'static str {
+    if Tone::of_finding(finding) == Tone::Danger {
+        "error"
+    } else if is_harm_or_surprise(finding) {
+        "warning"
+    } else {
+        "note"
+    }
 }
 
 /// In a SARIF message, brackets make a link and braces a placeholder.

@@ -6,8 +6,9 @@ use anstyle::{AnsiColor, Style};
 use plansift_core::report::{Report, Values};
 use unicode_width::UnicodeWidthStr;
 
-use crate::prose::{one_line, printable, spans};
-use crate::story::{self, Block, Syntax, Tone, diff_mark};
+use crate::document::{self, Block, Row, Syntax};
+use crate::presentation::{Tag, Tone, diff_mark, labels};
+use crate::prose::{Span, one_line, printable, spans};
 
 /// How the terminal view looks.
 #[derive(Debug, Clone)]
@@ -34,68 +35,75 @@ impl Default for TextOptions {
 /// The report for a terminal or a log.
 pub fn text(report: &Report, options: &TextOptions) -> String {
     /// Past this many lines, the headline has scrolled out of sight by the time the prompt returns.
-    const SCREEN: usize = 40;
+    const SCREEN_LINES: usize = 40;
 
-    let mut text = write(story::tell(report), options);
-    if text.lines().nth(SCREEN).is_some() {
+    let mut text = write(document::blocks(report), options);
+    if text.lines().nth(SCREEN_LINES).is_some() {
         text.push('\n');
-        text += &write(
-            [Block::Banner(report.summary.verdict, &report.summary.headline)],
-            options,
-        );
+        text += &write([document::banner(report)], options);
     }
     text
 }
 
 /// Writes blocks with a blank line between them.
 pub(crate) fn write<'r>(blocks: impl IntoIterator<Item = Block<'r>>, options: &TextOptions) -> String {
-    let mut page = Page {
+    let mut writer = Writer {
         out: String::new(),
         column: 0,
         options,
     };
     for block in blocks {
-        page.gap();
-        page.block(&block, 0);
+        writer.blank_line();
+        writer.block(&block, 0);
     }
-    page.out.truncate(page.out.trim_end().len());
-    page.out + "\n"
+    writer.out.truncate(writer.out.trim_end().len());
+    writer.out + "\n"
 }
 
 /// The room for a label beside its paragraph. A longer label gets a line of its own.
-const LABEL: usize = 10;
+const LABEL_WIDTH: usize = 10;
+/// In a narrower terminal, every label gets a line of its own.
+const NARROW_WIDTH: usize = 60;
+/// The indent of a resource's contents, and of a table that stands by itself.
+const INDENT: usize = 3;
+/// The width of the mark in front of a finding, with its space.
+const MARK_WIDTH: usize = 2;
 const BOLD: Style = Style::new().bold();
 const CODE: Style = AnsiColor::Cyan.on_default();
 
-struct Page<'o> {
+struct Writer<'o> {
     out: String,
     /// The width of the line so far.
     column: usize,
     options: &'o TextOptions,
 }
 
-impl Page<'_> {
+impl Writer<'_> {
     fn block(&mut self, block: &Block, indent: usize) {
         match block {
-            Block::Banner(verdict, headline) => {
-                self.put(
-                    &format!("{}:", verdict.label()),
-                    style(Tone::of_verdict(*verdict)).bold(),
-                );
+            Block::Banner {
+                tone,
+                verdict,
+                headline,
+            } => {
+                self.put(&format!("{verdict}:"), style(*tone).bold());
                 self.paragraph(headline, BOLD, 0);
             }
-            Block::Heading(title) => self.rule(title, BOLD),
+            Block::Heading(title) => self.heading(title, BOLD),
             Block::Resource {
                 address,
-                about,
+                facts,
                 tone,
+                tags,
                 body,
             } => {
-                self.rule(address, style(*tone).bold());
-                self.paragraph(about, style(Tone::Quiet), 3);
+                self.heading(address, style(*tone).bold());
+                self.paragraph(facts, style(Tone::Quiet), INDENT);
+                self.tags(tags, INDENT);
                 for block in body {
-                    self.gap();
-                    self.block(block, if matches!(block, Block::Finding { .. }) { 1 } else { 3 });
+                    let is_finding = matches!(block, Block::Finding { .. });
+                    self.blank_line();
+                    self.block(block, if is_finding { INDENT - MARK_WIDTH } else { INDENT });
                 }
             }
             Block::Finding {
@@ -104,28 +112,16 @@ impl Page<'_> {
                 tags,
                 body,
             } => {
+                let mark = if tone.is_alarming() { "!" } else { "•" };
                 self.pad(indent);
-                self.put(if *tone >= Tone::Caution { "!" } else { "•" }, style(*tone).bold());
-                self.paragraph(title, BOLD, indent + 2);
-                for (index, (tone, tag)) in tags.iter().enumerate() {
-                    self.words(if index == 0 { "" } else { "·" }, style(Tone::Quiet), indent + 2);
-                    self.words(tag, style(*tone), indent + 2);
-                }
-                self.end_line();
-                self.gap();
-                body.iter().for_each(|block| self.block(block, indent + 2));
+                self.put(mark, style(*tone).bold());
+                self.paragraph(title, BOLD, indent + MARK_WIDTH);
+                self.tags(tags, indent + MARK_WIDTH);
+                self.blank_line();
+                self.blocks(body, indent + MARK_WIDTH);
             }
             Block::Text(tone, text) => self.paragraph(text, style(*tone), indent),
-            Block::Labelled(label, body) => {
-                self.pad(indent);
-                self.put(label, BOLD);
-                let beside = label.len() < LABEL && self.options.width >= 60;
-                if !beside {
-                    self.end_line();
-                }
-                body.iter()
-                    .for_each(|block| self.block(block, indent + if beside { LABEL } else { 2 }));
-            }
+            Block::Labelled(label, body) => self.labelled(label, body, indent),
             Block::Values(values) => self.values(values, indent),
             Block::Diff(lines) => {
                 for line in *lines {
@@ -136,7 +132,7 @@ impl Page<'_> {
                         indent,
                     );
                 }
-                self.gap();
+                self.blank_line();
             }
             Block::Code(syntax, code) => self.code(*syntax, code, indent),
             Block::Steps(steps) => {
@@ -146,24 +142,60 @@ impl Page<'_> {
                     self.paragraph(step, style(*tone), self.column + 1);
                 }
             }
-            Block::Table(headings, rows) => self.table(headings, rows, if indent == 0 { 3 } else { indent }),
+            Block::Table(headings, rows) => self.table(headings, rows, indent.max(INDENT)),
             Block::Reference { id, versions, links } => {
                 let quiet = style(Tone::Quiet);
                 self.pad(indent);
-                self.put("Rule", quiet);
-                self.paragraph(id, quiet, indent + LABEL);
-                let notes = versions.iter().chain(*links);
-                notes.for_each(|note| self.paragraph(note, quiet, indent + LABEL));
+                self.put(labels::RULE, quiet);
+                self.paragraph(id, quiet, indent + LABEL_WIDTH);
+                for note in versions.iter().chain(*links) {
+                    self.paragraph(note, quiet, indent + LABEL_WIDTH);
+                }
             }
-            Block::Folded(line, body) if self.options.unfold => {
-                self.rule(line, BOLD);
-                body.iter().for_each(|block| self.block(block, indent));
-            }
-            Block::Folded(line, _) => self.paragraph(&format!("{line} (`--all` lists them)."), style(Tone::Quiet), 0),
+            Block::Folded(line, body) => self.folded(line, body, indent),
         }
     }
 
-    fn rule(&mut self, title: &str, title_style: Style) {
+    fn blocks(&mut self, blocks: &[Block], indent: usize) {
+        for block in blocks {
+            self.block(block, indent);
+        }
+    }
+
+    fn tags(&mut self, tags: &[Tag], indent: usize) {
+        let Some((first, others)) = tags.split_first() else {
+            return;
+        };
+        self.words(&first.text, style(first.tone), indent);
+        for tag in others {
+            self.words("·", style(Tone::Quiet), indent);
+            self.words(&tag.text, style(tag.tone), indent);
+        }
+        self.end_line();
+    }
+
+    fn labelled(&mut self, label: &str, body: &[Block], indent: usize) {
+        self.pad(indent);
+        self.put(label, BOLD);
+        if label.len() < LABEL_WIDTH && self.options.width >= NARROW_WIDTH {
+            self.blocks(body, indent + LABEL_WIDTH);
+        } else {
+            self.end_line();
+            self.blocks(body, indent + 2);
+        }
+    }
+
+    fn folded(&mut self, line: &str, body: &[Block], indent: usize) {
+        if self.options.unfold {
+            self.heading(line, BOLD);
+            self.blocks(body, indent);
+            return;
+        }
+        let hint = format!("{line} (`--all` lists them).");
+        self.paragraph(&hint, style(Tone::Quiet), 0);
+    }
+
+    fn heading(&mut self, title: &str, title_style: Style) {
         self.put("── ", style(Tone::Quiet));
         self.put(&one_line(title), title_style);
         if let Some(room @ 1..) = self.options.width.min(120).checked_sub(self.column + 1) {
@@ -174,62 +206,62 @@ impl Page<'_> {
 
     fn values(&mut self, values: &Values, indent: usize) {
         for (column, value) in values.columns() {
-            let odd = values.odd == Some(column);
             self.pad(indent);
             self.put(column.label(), style(Tone::Quiet));
             self.pad(indent + "Configuration  ".len());
-            self.put(
-                &one_line(value),
-                if odd { style(Tone::Caution).bold() } else { Style::new() },
-            );
-            if odd {
-                self.put("  ← differs", style(Tone::Caution));
+            if values.odd == Some(column) {
+                self.put(&one_line(value), style(Tone::ODD_VALUE).bold());
+                self.put(&format!("  ← {}", labels::DIFFERS), style(Tone::ODD_VALUE));
+            } else {
+                self.put(&one_line(value), Style::new());
             }
             self.end_line();
         }
-        self.gap();
+        self.blank_line();
     }
 
     fn code(&mut self, syntax: Syntax, code: &str, indent: usize) {
         let code = printable(code);
         if syntax == Syntax::Record {
-            return code
-                .lines()
-                .for_each(|line| self.line(line, style(Tone::Quiet), indent));
+            for line in code.lines() {
+                self.line(line, style(Tone::Quiet), indent);
+            }
+            return;
         }
-        // Indenting would change a here-document or a quotation that spans lines, and people paste these.
-        let keep_margin = code.contains("<<") || code.lines().any(|line| line.matches('\'').count() % 2 == 1);
-        self.gap();
-        code.lines()
-            .for_each(|line| self.line(line, CODE, if keep_margin { 0 } else { indent + 2 }));
-        self.gap();
+        let indent = if survives_indenting(&code) { indent + 2 } else { 0 };
+        self.blank_line();
+        for line in code.lines() {
+            self.line(line, CODE, indent);
+        }
+        self.blank_line();
     }
 
-    fn table(&mut self, headings: &[&str], rows: &[(Tone, Vec<String>)], indent: usize) {
+    fn table(&mut self, headings: &[&str], rows: &[Row], indent: usize) {
         /// One long cell must not pad every other row.
         const WIDEST: usize = 60;
 
         let mut widths: Vec<usize> = headings.iter().map(|heading| heading.width()).collect();
-        for (_, cells) in rows {
+        for Row { cells, .. } in rows {
             for (width, cell) in widths.iter_mut().zip(cells) {
                 *width = one_line(cell).width().min(WIDEST).max(*width);
             }
         }
-        let headings = (
-            Tone::Quiet,
-            headings.iter().map(|&heading| heading.to_owned()).collect(),
-        );
-        self.gap();
-        for (tone, cells) in std::iter::once(&headings).chain(rows) {
+        let cells = headings.iter().map(|&heading| heading.to_owned()).collect();
+        let headings = Row {
+            tone: Tone::Quiet,
+            cells,
+        };
+        self.blank_line();
+        for Row { tone, cells } in std::iter::once(&headings).chain(rows) {
             let mut start = indent;
             for (cell, width) in cells.iter().zip(&widths) {
-                self.pad(start.max(if self.column == 0 { 0 } else { self.column + 2 }));
+                self.separate(2, start);
                 self.put(&one_line(cell), style(*tone));
                 start += width + 2;
             }
             self.end_line();
         }
-        self.gap();
+        self.blank_line();
     }
 
     fn paragraph(&mut self, prose: &str, style: Style, indent: usize) {
@@ -241,11 +273,11 @@ impl Page<'_> {
     fn words(&mut self, prose: &str, style: Style, indent: usize) {
         let prose = one_line(prose);
         let mut words: Vec<Vec<(String, Style)>> = vec![Vec::new()];
-        for (span, is_code) in spans(&prose) {
-            let pieces: Vec<_> = match is_code {
-                true if self.options.colour => vec![(span.to_owned(), style.fg_color(CODE.get_fg_color()))],
-                true => vec![(format!("`{span}`"), style)],
-                false => span.split(' ').map(|piece| (piece.to_owned(), style)).collect(),
+        for span in spans(&prose) {
+            let pieces: Vec<_> = match span {
+                Span::Code(code) if self.options.colour => vec![(code.to_owned(), style.fg_color(CODE.get_fg_color()))],
+                Span::Code(code) => vec![(format!("`{code}`"), style)],
+                Span::Text(text) => text.split(' ').map(|piece| (piece.to_owned(), style)).collect(),
             };
             let mut pieces = pieces.into_iter();
             words.last_mut().expect("there is always a word").extend(pieces.next());
@@ -259,8 +291,10 @@ impl Page<'_> {
             if self.column > indent && self.column + 1 + width > self.options.width {
                 self.end_line();
             }
-            self.pad(indent.max(if self.column == 0 { 0 } else { self.column + 1 }));
-            word.iter().for_each(|(piece, style)| self.put(piece, *style));
+            self.separate(1, indent);
+            for (piece, style) in &word {
+                self.put(piece, *style);
+            }
         }
     }
 
@@ -282,6 +316,14 @@ impl Page<'_> {
         self.column += text.width();
     }
 
+    /// Leaves at least `spaces` after what the line already holds, and goes on to `column` if that is further.
+    fn separate(&mut self, spaces: usize, column: usize) {
+        if self.column > 0 {
+            self.pad(self.column + spaces);
+        }
+        self.pad(column);
+    }
+
     fn pad(&mut self, column: usize) {
         self.out
             .extend(std::iter::repeat_n(' ', column.saturating_sub(self.column)));
@@ -294,13 +336,19 @@ impl Page<'_> {
     }
 
     /// Leaves one blank line, however often it is asked for.
-    fn gap(&mut self) {
+    fn blank_line(&mut self) {
         if self.column > 0 {
             self.end_line();
         } else if !self.out.is_empty() && !self.out.ends_with("\n\n") {
             self.out.push('\n');
         }
     }
+}
+
+/// Indenting changes a here-document, and a quotation that spans lines.
+fn survives_indenting(code: &str) -> bool {
+    let has_open_quote = code.lines().any(|line| line.matches('\'').count() % 2 == 1);
+    !code.contains("<<") && !has_open_quote
 }
 
 fn style(tone: Tone) -> Style {

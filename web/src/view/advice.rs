@@ -1,9 +1,10 @@
 //! The parts of a report that are about the whole run: warnings, what to do now, and what is missing.
 
 use plansift_core::report::Fix;
+use plansift_render::presentation::{Tone, labels, ordered_warnings};
 use yew::prelude::*;
 
-use super::widgets::{code, paragraph, prose, use_limit};
+use super::widgets::{code, paragraph, prose, tone_class, use_limit};
 use crate::protocol::Overview;
 use crate::shared::Shared;
 
@@ -14,7 +15,7 @@ pub struct AdviceProps {
 
 /// A piece of advice, with its code and what it costs.
 pub fn fix(fix: &Fix) -> Html {
-    html! { <>{paragraph("", &fix.summary)}{particulars(fix)}</> }
+    html! { <>{paragraph("", &fix.summary)}{caution_and_code(fix)}</> }
 }
 
 /// A second-best fix, whose code shows on request, and never without what it costs.
@@ -22,21 +23,31 @@ pub fn folded_fix(other: &Fix) -> Html {
     if other.code.is_none() {
         return fix(other);
     }
-    html! { <details class="ps-other"><summary>{prose(&other.summary)}</summary>{particulars(other)}</details> }
+    html! { <details class="ps-other"><summary>{prose(&other.summary)}</summary>{caution_and_code(other)}</details> }
 }
 
-fn particulars(fix: &Fix) -> Html {
-    html! { <>{for fix.code.as_deref().map(code)}{paragraph("ps-caution", fix.caution.as_deref().unwrap_or_default())}</> }
+/// The caution comes first, so that it is read before the code is pasted.
+fn caution_and_code(fix: &Fix) -> Html {
+    html! {
+        <>
+            if let Some(caution) = &fix.caution {
+                <p class={classes!("ps-fix-caution", tone_class(Tone::FIX_CAUTION))}>{prose(caution)}</p>
+            }
+            {for fix.code.as_deref().map(code)}
+        </>
+    }
 }
 
 #[component]
 pub fn Warnings(AdviceProps { overview }: &AdviceProps) -> Html {
-    let (warnings, limit) = (&overview.report.warnings, use_limit(5));
+    let limit = use_limit(5);
+    let warnings = &overview.report.warnings;
+    let shown = ordered_warnings(&overview.report).take(*limit.shown);
     html! {
         if !warnings.is_empty() {
-            <div class="ps-warnings ps-warning">
+            <div class={classes!("ps-warnings", tone_class(Tone::WARNING))}>
                 <h2>{"Problems with the inputs"}</h2>
-                <ul>for warning in warnings.iter().take(*limit.shown) { <li>{prose(&warning.message)}</li> }</ul>
+                <ul>for warning in shown { <li>{prose(&warning.message)}</li> }</ul>
                 {limit.more(warnings.len())}
             </div>
         }
@@ -49,7 +60,7 @@ pub fn NextSteps(AdviceProps { overview }: &AdviceProps) -> Html {
     html! {
         if !steps.is_empty() {
             <div class="ps-section ps-next" tabindex="-1">
-                <h2>{"What to do now"}</h2>
+                <h2>{labels::NEXT_STEPS}</h2>
                 <div class="ps-panel">
                     <ol class="ps-steps">for step in steps.iter().take(*limit.shown) { <li>{fix(step)}</li> }</ol>
                     {limit.more(steps.len())}
@@ -76,12 +87,12 @@ pub fn Needs(AdviceProps { overview }: &AdviceProps) -> Html {
     html! {
         if !report.needs.is_empty() {
             <div class="ps-section ps-needs" tabindex="-1">
-                <h2>{"What is missing"}</h2>
+                <h2>{labels::NEEDS}</h2>
                 <div class="ps-panel">
                     <ul>{for needs}</ul>
                     {limit.more(report.needs.len())}
                     if let Some(command) = &report.needs_command {
-                        {paragraph("", "Run this, then add the files that it writes to the inputs.")}
+                        {paragraph("", labels::RUN_NEEDS_COMMAND)}
                         {code(command)}
                     }
                 </div>

@@ -1,5 +1,6 @@
 //! The top of the app: the inputs, and what came of them.
 
+use plansift_render::presentation::number;
 use web_sys::Blob;
 use yew::prelude::*;
 
@@ -10,7 +11,6 @@ use super::report::ReportView;
 use super::rules::RuleReference;
 use super::sources::Sources;
 use super::widgets::{alert, button};
-use super::words::number;
 use crate::analysis::{Outcome, Progress, use_analysis};
 use crate::host::Host;
 use crate::inputs::{Attachment, Change, Inputs};
@@ -42,7 +42,7 @@ pub fn App(AppProps { host, saved }: &AppProps) -> Html {
         Outcome::Explained(_, overview) => Some(overview.clone()),
         _ => None,
     };
-    let news = match (&overview, progress) {
+    let announcement = match (&overview, progress) {
         (Some(overview), None) => format!(
             "The report is ready. Verdict: {}.",
             overview.report.summary.verdict.label()
@@ -77,9 +77,9 @@ pub fn App(AppProps { host, saved }: &AppProps) -> Html {
                     </div>
                 }
                 if let Some(progress) = progress {
-                    {working(host, progress)}
+                    {progress_bar(host, progress)}
                 }
-                <p class="ps-hidden" aria-live="polite">{news}</p>
+                <p class="ps-hidden" aria-live="polite">{announcement}</p>
                 <div class="ps-result" aria-busy={progress.is_some().to_string()}>{for [result]}</div>
                 if is_tool {
                     <RuleReference />
@@ -92,7 +92,7 @@ pub fn App(AppProps { host, saved }: &AppProps) -> Html {
     }
 }
 
-fn working(host: &Host, (done, total): Progress) -> Html {
+fn progress_bar(host: &Host, (done, total): Progress) -> Html {
     let host = host.clone();
     let text = match total {
         0 => "Reading the inputs".to_owned(),

@@ -5,42 +5,42 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
-use super::widgets::{Code, alert, button, paragraph, use_flash};
+use super::widgets::{COPIED, Code, alert, button, paragraph, use_button_feedback};
 use crate::analysis::use_host;
 use crate::host::Host;
-use crate::protocol::{Request, Want};
+use crate::protocol::{Request, RequestKind};
 
 /// Text to read before it is copied, or the reason that there is none.
-type Shown = Option<Result<String, String>>;
+type DialogText = Option<Result<String, String>>;
 
 #[component]
 pub fn Exports() -> Html {
     let host = use_host();
     let shown = use_state(|| None);
-    let (label, flash) = use_flash("Copy as Markdown");
+    let (label, feedback) = use_button_feedback("Copy as Markdown");
     let copy = {
         let (host, shown) = (host.clone(), shown.clone());
         move |_| {
-            let (host, shown, flash) = (host.clone(), shown.clone(), flash.clone());
+            let (host, shown, feedback) = (host.clone(), shown.clone(), feedback.clone());
             spawn_local(async move {
-                let Some(text) = fetch(&host, Want::Markdown, 0, &shown).await else {
+                let Some(text) = fetch(&host, RequestKind::Markdown, 0, &shown).await else {
                     return;
                 };
                 // Some browsers allow copying only straight after a click, which the dialog's own button gives.
                 if host.copy(&text).await {
-                    flash.emit("Copied")
+                    feedback.emit(COPIED)
                 } else {
                     shown.set(text.as_string().map(Ok))
                 }
             });
         }
     };
-    let download = |label, want, name| {
+    let download = |label, kind, name| {
         let (host, shown) = (host.clone(), shown.clone());
         button("ps-button", label, move || {
             let (host, shown) = (host.clone(), shown.clone());
             spawn_local(async move {
-                if let Some(text) = fetch(&host, want, 0, &shown).await {
+                if let Some(text) = fetch(&host, kind, 0, &shown).await {
                     host.save(name, &text);
                 }
             });
@@ -49,8 +49,8 @@ pub fn Exports() -> Html {
     html! {
         <div class="ps-exports">
             <button type="button" class="ps-button" aria-live="polite" onclick={copy}>{label}</button>
-            {download("Download HTML", Want::Html, "plansift-report.html")}
-            {download("Download JSON", Want::Json, "plansift-report.json")}
+            {download("Download HTML", RequestKind::Html, "plansift-report.html")}
+            {download("Download JSON", RequestKind::Json, "plansift-report.json")}
             <span>{"Secrets are masked in all three."}</span>
             if shown.is_some() {
                 <Dialog title="The report" note="" {shown} />
@@ -75,7 +75,7 @@ pub fn IssueButton(&IssueProps { index }: &IssueProps) -> Html {
         move || {
             let (host, shown) = (host.clone(), shown.clone());
             spawn_local(async move {
-                if let Some(text) = fetch(&host, Want::Issue, index, &shown).await {
+                if let Some(text) = fetch(&host, RequestKind::Issue, index, &shown).await {
                     shown.set(text.as_string().map(Ok));
                 }
             });
@@ -94,11 +94,11 @@ pub fn IssueButton(&IssueProps { index }: &IssueProps) -> Html {
 }
 
 /// Gets text from the worker, or shows why there is none.
-async fn fetch(host: &Host, want: Want, index: usize, shown: &UseStateHandle<Shown>) -> Option<JsValue> {
-    host.ask(&Request::new(want, index))
+async fn fetch(host: &Host, kind: RequestKind, index: usize, shown: &UseStateHandle<DialogText>) -> Option<JsValue> {
+    host.ask(&Request::new(kind, index))
         .await
         .text()
-        .map_err(|refusal| shown.set(refusal.map(Err)))
+        .map_err(|reason| shown.set(reason.map(Err)))
         .ok()
 }
 
@@ -106,7 +106,7 @@ async fn fetch(host: &Host, want: Want, index: usize, shown: &UseStateHandle<Sho
 struct DialogProps {
     title: &'static str,
     note: &'static str,
-    shown: UseStateHandle<Shown>,
+    shown: UseStateHandle<DialogText>,
 }
 
 #[component]

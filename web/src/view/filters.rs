@@ -1,26 +1,26 @@
 //! The ways to narrow the list: the grid of cause against effect, search, and the menus.
 
 use plansift_core::report::{Cause, Effect};
+use plansift_render::presentation::{Tone, cause_kind, count, labels, number};
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use super::widgets::button;
-use super::words::{counted, effect_tone, kind, number};
+use super::widgets::{button, tone_class};
 use crate::protocol::{Overview, Query};
 
 /// The causes that occur, and the effects with the worst first.
 fn axes(overview: &Overview) -> (Vec<Cause>, Vec<Effect>) {
-    fn distinct<T: Ord>(values: impl Iterator<Item = T>) -> Vec<T> {
-        values.fold(Vec::new(), |mut sorted, value| {
-            if let Err(at) = sorted.binary_search(&value) {
-                sorted.insert(at, value);
-            }
-            sorted
-        })
+    let mut causes = Vec::new();
+    let mut effects = Vec::new();
+    for cell in &overview.grid {
+        if let Err(at) = causes.binary_search(&cell.cause) {
+            causes.insert(at, cell.cause);
+        }
+        if !effects.contains(&cell.effect) {
+            effects.push(cell.effect);
+        }
     }
-    let mut effects = distinct(overview.grid.iter().map(|cell| cell.1));
-    effects.reverse();
-    (distinct(overview.grid.iter().map(|cell| cell.0)), effects)
+    (causes, effects)
 }
 
 /// The number of changes for each cause and effect. Pressing a number shows just those, and pressing it again shows all.
@@ -30,7 +30,11 @@ pub fn grid(overview: &Overview, query: &UseStateHandle<Query>) -> Html {
     }
     let (causes, effects) = axes(overview);
     let cell = |cause: Cause, effect: Effect| {
-        let Some(&(.., count)) = overview.grid.iter().find(|cell| (cell.0, cell.1) == (cause, effect)) else {
+        let Some(cell) = overview
+            .grid
+            .iter()
+            .find(|cell| cell.cause == cause && cell.effect == effect)
+        else {
             return html! { <td /> };
         };
         let pressed = (query.cause, query.effect) == (Some(cause), Some(effect));
@@ -42,11 +46,17 @@ pub fn grid(overview: &Overview, query: &UseStateHandle<Query>) -> Html {
                 ..(*query).clone()
             });
         };
-        let name = format!("{}: {}, {}", counted(count, "change"), cause.label(), effect.label());
+        let name = format!(
+            "{}: {}, {}",
+            count(cell.changes, labels::CHANGE),
+            cause.label(),
+            effect.label()
+        );
+        let class = tone_class(Tone::of_effect(effect));
         html! {
             <td>
-                <button type="button" class={effect_tone(effect)} aria-label={name} aria-pressed={pressed.to_string()} {onclick}>
-                    {number(count)}
+                <button type="button" {class} aria-label={name} aria-pressed={pressed.to_string()} {onclick}>
+                    {number(cell.changes)}
                 </button>
             </td>
         }
@@ -63,7 +73,7 @@ pub fn grid(overview: &Overview, query: &UseStateHandle<Query>) -> Html {
                 <tbody>
                     for &cause in &causes {
                         <tr>
-                            <th scope="row">{cause_text(cause)}</th>
+                            <th scope="row">{cause_heading(cause)}</th>
                             {for effects.iter().map(|&effect| cell(cause, effect))}
                         </tr>
                     }
@@ -74,50 +84,30 @@ pub fn grid(overview: &Overview, query: &UseStateHandle<Query>) -> Html {
 }
 
 /// A cause in words, led by whether it is genuine.
-pub fn cause_text(cause: Cause) -> Html {
-    match kind(cause) {
+fn cause_heading(cause: Cause) -> Html {
+    match cause_kind(cause) {
         Some(kind) => html! { <><strong>{kind}{": "}</strong>{cause.label()}</> },
-        None => html! { <strong>{"Unexplained"}</strong> },
+        None => html! { <strong>{cause.label()}</strong> },
     }
 }
 
 pub fn filters(overview: &Overview, query: &UseStateHandle<Query>) -> Html {
     let (causes, effects) = axes(overview);
-    let (modules, types) = (overview.modules.clone(), overview.types.clone());
     let menus = [
-        menu(
-            "Cause",
-            causes.iter().map(|it| (it.label(), query.cause == Some(*it))).collect(),
-            query,
-            {
-                let causes = causes.clone();
-                Box::new(move |query, at| query.cause = causes.get(at).copied())
-            },
-        ),
+        menu("Cause", causes, |cause| cause.label(), query, |query| &mut query.cause),
         menu(
             "Effect",
-            effects
-                .iter()
-                .map(|it| (it.label(), query.effect == Some(*it)))
-                .collect(),
+            effects,
+            |effect| effect.label(),
             query,
-            {
-                let effects = effects.clone();
-                Box::new(move |query, at| query.effect = effects.get(at).copied())
-            },
+            |query| &mut query.effect,
         ),
-        menu(
-            "Module",
-            names(&overview.modules, query.module.as_ref()),
-            query,
-            Box::new(move |query, at| query.module = modules.get(at).cloned()),
-        ),
-        menu(
-            "Type",
-            names(&overview.types, query.type_name.as_ref()),
-            query,
-            Box::new(move |query, at| query.type_name = types.get(at).cloned()),
-        ),
+        menu("Module", overview.modules.clone(), String::as_str, query, |query| {
+            &mut query.module
+        }),
+        menu("Type", overview.types.clone(), String::as_str, query, |query| {
+            &mut query.type_name
+        }),
     ];
     let oninput = {
         let query = query.clone();
@@ -142,28 +132,36 @@ pub fn filters(overview: &Overview, query: &UseStateHandle<Query>) -> Html {
     }
 }
 
-fn names<'a>(all: &'a [String], chosen: Option<&String>) -> Vec<(&'a str, bool)> {
-    all.iter().map(|name| (name.as_str(), chosen == Some(name))).collect()
-}
-
-/// Narrows a query to the choice at an index. An index past the last choice means "any".
-type Choose = Box<dyn Fn(&mut Query, usize)>;
-
-fn menu(name: &'static str, choices: Vec<(&str, bool)>, query: &UseStateHandle<Query>, choose: Choose) -> Html {
+/// A menu that sets one field of the query to one of the choices, or to nothing.
+fn menu<T: Clone + PartialEq + 'static>(
+    name: &'static str,
+    choices: Vec<T>,
+    label: fn(&T) -> &str,
+    query: &UseStateHandle<Query>,
+    field: fn(&mut Query) -> &mut Option<T>,
+) -> Html {
     if choices.len() < 2 {
         return Html::default();
     }
+    let current = field(&mut (**query).clone()).take();
+    let mut options = vec![(format!("Any {}", name.to_lowercase()), current.is_none())];
+    for choice in &choices {
+        options.push((label(choice).to_owned(), current.as_ref() == Some(choice)));
+    }
     let query = query.clone();
     let onchange = move |event: Event| {
-        let index = event.target_unchecked_into::<HtmlSelectElement>().selected_index();
+        let selected = event.target_unchecked_into::<HtmlSelectElement>().selected_index();
+        // The first option is "Any".
+        let position = usize::try_from(selected - 1).ok();
         let mut next = (*query).clone();
-        choose(&mut next, usize::try_from(index - 1).unwrap_or(usize::MAX));
+        *field(&mut next) = position.and_then(|position| choices.get(position).cloned());
         query.set(next);
     };
-    let any = format!("Any {}", name.to_lowercase());
-    let options = [(any.as_str(), choices.iter().all(|(_, chosen)| !chosen))]
-        .into_iter()
-        .chain(choices);
+    select(name, options, onchange.into())
+}
+
+/// Each option is its text, and whether it is chosen.
+fn select(name: &'static str, options: Vec<(String, bool)>, onchange: Callback<Event>) -> Html {
     html! {
         <select aria-label={name} {onchange}>
             // The key remakes an option that changes, because `selected` stops counting once the reader has chosen it.

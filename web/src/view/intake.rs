@@ -9,10 +9,14 @@ use yew::prelude::*;
 
 use super::widgets::{code, icon, prose};
 use crate::host::Host;
-use crate::inputs::{Attachment, Change, Inputs, Slot};
+use crate::inputs::{Attachment, Change, Inputs, TextBox};
 
 /// Longer text becomes an attachment: a browser takes seconds to lay out megabytes in a box.
 const BOX_LIMIT: u32 = 64 * 1024;
+
+const EMPTY_FOLDER: &str = "That folder holds no .json, .xml or .txt file, so nothing was added.";
+const UNREADABLE_FOLDER: &str =
+    "The browser would not open that folder, so nothing was added. Drop the files in it instead.";
 
 const UPLOAD: &str = "M8 10.5v-8M5 5.5l3-3 3 3M2.5 10v3.5h11V10";
 
@@ -33,7 +37,7 @@ pub fn Intake(IntakeProps { inputs, change }: &IntakeProps) -> Html {
     });
     html! {
         <>
-            <div class="ps-boxes">{for Slot::ALL.map(|slot| text_box(slot, inputs.text(slot), change))}</div>
+            <div class="ps-boxes">{for TextBox::ALL.map(|which| text_box(which, inputs.text(which), change))}</div>
             <div class="ps-choose">
                 <label class="ps-button">
                     {icon(UPLOAD)}{"Choose files"}<input type="file" multiple=true onchange={chosen} />
@@ -44,15 +48,15 @@ pub fn Intake(IntakeProps { inputs, change }: &IntakeProps) -> Html {
     }
 }
 
-fn text_box(slot: Slot, text: &AttrValue, change: &Callback<Change<Blob>>) -> Html {
-    let (name, hint, command, placeholder) = match slot {
-        Slot::Plan => (
+fn text_box(which: TextBox, text: &AttrValue, change: &Callback<Change<Blob>>) -> Html {
+    let (name, hint, command, placeholder) = match which {
+        TextBox::Plan => (
             "Plan",
             "saved with `terraform plan -out=tfplan`",
             "terraform show -json tfplan",
             "Paste the output of this command, or the plan's printed text",
         ),
-        Slot::Records => (
+        TextBox::Records => (
             "Server records",
             "optional: they turn guesses into proof",
             "onevm list -x --extended",
@@ -70,7 +74,7 @@ fn text_box(slot: Slot, text: &AttrValue, change: &Callback<Change<Blob>>) -> Ht
                 text = JsValue::UNDEFINED;
                 change.emit(Change::Paste(blob));
             }
-            change.emit(Change::Type(slot, text.as_string().unwrap_or_default()));
+            change.emit(Change::Type(which, text.as_string().unwrap_or_default()));
         }
     };
     let onpaste = {
@@ -88,7 +92,7 @@ fn text_box(slot: Slot, text: &AttrValue, change: &Callback<Change<Blob>>) -> Ht
                 // A paste takes the place of what is selected, wherever it ends up.
                 let area: HtmlTextAreaElement = event.target_unchecked_into();
                 let _ = area.set_range_text("");
-                change.emit(Change::Type(slot, area.value()));
+                change.emit(Change::Type(which, area.value()));
                 change.emit(Change::Paste(blob));
             }
         }
@@ -128,6 +132,25 @@ fn attachments(files: Option<FileList>) -> Vec<Attachment<Blob>> {
         .collect()
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Drag {
+    Enter,
+    Over,
+    Leave,
+    Drop,
+}
+
+impl Drag {
+    fn event_name(self) -> &'static str {
+        match self {
+            Self::Enter => "dragenter",
+            Self::Over => "dragover",
+            Self::Leave => "dragleave",
+            Self::Drop => "drop",
+        }
+    }
+}
+
 /// Takes the files that are dropped on the host's drop zone, and says whether some are being dragged over it.
 #[hook]
 pub fn use_drop_zone(host: &Host, change: Option<Callback<Change<Blob>>>) -> bool {
@@ -137,24 +160,24 @@ pub fn use_drop_zone(host: &Host, change: Option<Callback<Change<Blob>>>) -> boo
     let (host, set_dragging) = (host.clone(), dragging.setter());
     use_effect_with(change, move |change| {
         let listeners = change.as_ref().map(|change| {
-            ["dragenter", "dragover", "dragleave", "drop"].map(|kind| {
+            [Drag::Enter, Drag::Over, Drag::Leave, Drag::Drop].map(|kind| {
                 let (host, change, depth, set_dragging) =
                     (host.clone(), change.clone(), depth.clone(), set_dragging.clone());
                 let options = EventListenerOptions::enable_prevent_default();
-                EventListener::new_with_options(&host.drop_zone(), kind, options, move |event| {
+                EventListener::new_with_options(&host.drop_zone(), kind.event_name(), options, move |event| {
                     let transfer = event.unchecked_ref::<DragEvent>().data_transfer();
                     let Some(transfer) = transfer.filter(|it| it.types().includes(&"Files".into(), 0)) else {
                         return;
                     };
                     event.prevent_default();
                     depth.replace_with(|depth| match kind {
-                        "dragenter" => *depth + 1,
-                        "dragleave" => depth.saturating_sub(1),
-                        "dragover" => *depth,
-                        _ => 0,
+                        Drag::Enter => *depth + 1,
+                        Drag::Leave => depth.saturating_sub(1),
+                        Drag::Over => *depth,
+                        Drag::Drop => 0,
                     });
                     set_dragging.set(*depth.borrow() > 0);
-                    if kind == "drop" {
+                    if kind == Drag::Drop {
                         take_drop(&host, &transfer, change.clone());
                     }
                 })
@@ -170,10 +193,8 @@ fn take_drop(host: &Host, transfer: &DataTransfer, change: Callback<Change<Blob>
     spawn_local(async move {
         change.emit(match files.await {
             Some(files) if !files.is_empty() => Change::Add(files),
-            Some(_) => Change::Notice("That folder holds no .json, .xml or .txt file, so nothing was added."),
-            None => Change::Notice(
-                "The browser would not open that folder, so nothing was added. Drop the files in it instead.",
-            ),
+            Some(_) => Change::Notice(EMPTY_FOLDER),
+            None => Change::Notice(UNREADABLE_FOLDER),
         });
     });
 }

@@ -5,6 +5,12 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Direction {
+    Next,
+    Previous,
+}
+
 #[hook]
 pub fn use_keys(root: &NodeRef) {
     use_effect_with(root.clone(), |root| {
@@ -38,10 +44,10 @@ fn press(root: &Element, event: &KeyboardEvent) -> Option<()> {
     let on_finding = target.matches(".ps-finding").ok()?;
     match event.key().as_str() {
         "/" => jump(root, "input[type=search]"),
-        "j" => step(root, &target, true),
-        "k" => step(root, &target, false),
-        "ArrowDown" if on_finding => step(root, &target, true),
-        "ArrowUp" if on_finding => step(root, &target, false),
+        "j" => step(root, &target, Direction::Next),
+        "k" => step(root, &target, Direction::Previous),
+        "ArrowDown" if on_finding => step(root, &target, Direction::Next),
+        "ArrowUp" if on_finding => step(root, &target, Direction::Previous),
         _ => None,
     }?;
     event.prevent_default();
@@ -49,13 +55,13 @@ fn press(root: &Element, event: &KeyboardEvent) -> Option<()> {
 }
 
 /// Moves the focus to the next or previous finding: from the one that has it, or else from the top of the screen.
-fn step(root: &Element, from: &Element, forwards: bool) -> Option<()> {
+fn step(root: &Element, from: &Element, direction: Direction) -> Option<()> {
     let nodes = root.query_selector_all(".ps-finding").ok()?;
     let findings: Vec<Element> = (0..nodes.length())
         .filter_map(|at| Some(nodes.item(at)?.unchecked_into()))
         .collect();
     let next = match findings.iter().position(|finding| finding.contains(Some(from))) {
-        Some(at) if forwards => at + 1,
+        Some(at) if direction == Direction::Next => at + 1,
         Some(at) => at.checked_sub(1)?,
         None => findings
             .iter()

@@ -8,7 +8,7 @@ use yew::prelude::*;
 use super::card::CardView;
 use super::widgets::{alert, use_limit};
 use crate::analysis::use_answer;
-use crate::protocol::{CHUNK, Page, Query, Request, Want};
+use crate::protocol::{CARDS_PER_CHUNK, Page, Query, Request, RequestKind};
 use crate::shared::Shared;
 
 /// A list of at most this many cards is rendered whole, so that the browser can print it and search it.
@@ -28,7 +28,7 @@ pub fn List(ListProps { query, first }: &ListProps) -> Html {
     let limit = use_limit(FIRST_STRETCH);
     // Not while searching, where each key would render them all.
     let always = first.length == first.cards.len() || (first.length <= PRINTABLE && query.search.is_empty());
-    let rest = (first.cards.len()..first.length.min(*limit.shown)).step_by(CHUNK);
+    let rest = (first.cards.len()..first.length.min(*limit.shown)).step_by(CARDS_PER_CHUNK);
     html! {
         <>
             if !always {
@@ -61,7 +61,7 @@ fn Chunk(ChunkProps { query, from, always }: &ChunkProps) -> Html {
     let node = use_node_ref();
     let is_wanted = use_nearness(&node) || *always;
     let answer = use_answer::<Page>(is_wanted.then(|| Request {
-        want: Want::Page,
+        kind: RequestKind::Page,
         query: query.clone(),
         index: *from,
     }));

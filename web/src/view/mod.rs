@@ -11,11 +11,12 @@ mod gallery;
 mod intake;
 mod keys;
 mod list;
+mod parts;
 mod report;
 mod rules;
+mod size;
 mod sources;
 mod summary;
 mod widgets;
-mod words;
 
 pub use app::{App, AppProps};

@@ -1,37 +1,33 @@
 //! Help on the rules.
 
 use plansift_core::report::Rule;
+use plansift_render::presentation::{is_link, rule_parts, versions_text};
 use yew::prelude::*;
 
-use super::finding::row;
+use super::parts::part;
 use super::widgets::{paragraph, prose};
 
 /// What a rule looks for, and what follows from it.
 pub fn rule_body(rule: &Rule) -> Html {
-    let parts = [
-        ("Seen", &rule.seen),
-        ("Why", &rule.why),
-        ("On apply", &rule.apply),
-        ("Fix", &rule.fix),
-    ];
-    html! { <dl class="ps-rows">{for parts.map(|(name, text)| row(name, prose(text)))}</dl> }
+    html! { <dl class="ps-rows">{for rule_parts(rule).iter().map(part)}</dl> }
 }
 
 /// The provider's versions and issues, if the rule has any.
 pub fn upstream(rule: &Rule) -> Html {
-    // A saved report may come from anywhere, so only a web address becomes a link.
-    let links = rule
-        .issues
-        .iter()
-        .filter_map(|url| Some((url, url.strip_prefix("https://")?)));
-    let links = links.map(|(url, name)| {
-        let name = name
-            .strip_prefix("github.com/")
-            .map_or(name.to_owned(), |path| path.replace("/issues/", "#"));
-        html! { <a href={url.clone()} target="_blank" rel="noreferrer">{name}</a> }
-    });
+    let links = rule.issues.iter().filter(|url| is_link(url));
     html! {
-        <div class="ps-upstream">{for rule.versions.iter().map(|versions| paragraph("", &format!("Versions: {versions}")))}{for links}</div>
+        <div class="ps-upstream">
+            {for versions_text(rule).map(|text| paragraph("", &text))}
+            for url in links { <a href={url.clone()} target="_blank" rel="noreferrer">{link_text(url)}</a> }
+        </div>
+    }
+}
+
+/// An address without its scheme, or "owner/name#12" for an issue on GitHub.
+fn link_text(url: &str) -> String {
+    match url.strip_prefix("https://github.com/") {
+        Some(path) => path.replace("/issues/", "#"),
+        None => url.trim_start_matches("https://").to_owned(),
     }
 }
 

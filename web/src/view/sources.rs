@@ -1,10 +1,11 @@
 //! The list of inputs, each with what it turned out to be.
 
+use plansift_render::presentation::Tone;
 use web_sys::Blob;
 use yew::prelude::*;
 
-use super::widgets::{button, icon, use_limit};
-use super::words::size;
+use super::size::size_text;
+use super::widgets::{button, icon, tone_class, use_limit};
 use crate::inputs::{Change, Inputs};
 use crate::protocol::Overview;
 use crate::shared::Shared;
@@ -32,26 +33,25 @@ pub fn Sources(
             .as_ref()
             .and_then(|overview| overview.report.inputs.iter().find(|input| input.name == name));
         let is_unused = info.is_some_and(|info| info.holds.is_empty());
-        let holds = info.map(|info| {
-            if is_unused {
-                "not used".to_owned()
-            } else {
-                info.holds.join(", ")
-            }
-        });
-        let facts: Vec<_> = holds.into_iter().chain([size(bytes)]).collect();
+        let mut facts = Vec::new();
+        if is_unused {
+            facts.push("not used".to_owned());
+        } else if let Some(info) = info {
+            facts.push(info.holds.join(", "));
+        }
+        facts.push(size_text(bytes));
         html! {
-            <li class={classes!("ps-chip", is_unused.then_some("ps-warning"))}>
+            <li class={classes!("ps-chip", is_unused.then(|| tone_class(Tone::WARNING)))}>
                 <span><strong>{name}</strong>{" "}<small>{facts.join(" · ")}</small></span>
                 <button type="button" {onclick}>{icon(CROSS)}<span class="ps-hidden">{format!("Remove {name}")}</span></button>
             </li>
         }
     };
-    let boxes = inputs.filled().map(|(slot, text)| {
+    let boxes = inputs.filled().map(|(which, text)| {
         chip(
-            slot.input_name(),
+            which.input_name(),
             text.len() as u64,
-            change.reform(move |_| Change::Type(slot, String::new())),
+            change.reform(move |_| Change::Type(which, String::new())),
         )
     });
     let files = inputs

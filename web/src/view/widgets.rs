@@ -1,26 +1,28 @@
 //! Pieces that several parts of the page use.
 
 use gloo::timers::future::TimeoutFuture;
+use plansift_render::presentation::{Span, Tag, Tone, number, spans};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use super::words::number;
 use crate::analysis::use_host;
 
 /// Longer code is cut short until the reader asks for all of it. Copying always takes all.
 const CODE_LINES: usize = 24;
 const CODE_BYTES: usize = 1600;
 
+/// How long a button shows what came of pressing it.
+const FEEDBACK_MS: u32 = 2500;
+pub const COPIED: &str = "Copied";
+const NOT_COPIED: &str = "Select and copy by hand";
+
 /// Prose from the report, in which backticks mark a name or a value.
 pub fn prose(text: &str) -> Html {
-    let mut rest = text;
-    let mut parts = Vec::new();
-    while let Some((before, (code, after))) = rest.split_once('`').and_then(|(a, b)| Some((a, b.split_once('`')?))) {
-        parts.extend([Html::from(before), html! { <code>{code}</code> }]);
-        rest = after;
-    }
-    parts.push(rest.into());
-    parts.into_iter().collect()
+    let span_html = |span| match span {
+        Span::Text(text) => Html::from(text),
+        Span::Code(code) => html! { <code>{code}</code> },
+    };
+    spans(text).map(span_html).collect()
 }
 
 /// A paragraph of prose, or nothing if there is none.
@@ -32,9 +34,15 @@ pub fn paragraph(class: &'static str, text: &str) -> Html {
     }
 }
 
-/// A short label in a coloured outline.
-pub fn badge(tone: &'static str, text: &str) -> Html {
-    html! { <span class={classes!("ps-badge", tone)}>{text}</span> }
+/// The class that gives an element a tone's colours.
+pub fn tone_class(tone: Tone) -> String {
+    format!("ps-{}", tone.name())
+}
+
+/// Each tag in an outline of its tone.
+pub fn badges(tags: &[Tag]) -> Html {
+    let badge = |tag: &Tag| html! { <span class={classes!("ps-badge", tone_class(tag.tone))}>{&tag.text}</span> };
+    tags.iter().map(badge).collect()
 }
 
 pub fn button(class: &'static str, text: &str, onclick: impl Fn() + 'static) -> Html {
@@ -65,38 +73,36 @@ pub fn use_limit(first: usize) -> Limit {
 impl Limit {
     /// The button that shows more of a list of this length, if there is more.
     pub fn more(&self, length: usize) -> Html {
-        let (shown, rest) = (self.shown.clone(), length.saturating_sub(*self.shown));
-        let step = (*shown).max(50).min(rest);
-        let of = if step < rest {
-            format!(" of {}", number(rest))
-        } else {
-            String::new()
-        };
+        const SMALLEST_STEP: usize = 50;
+
+        let rest = length.saturating_sub(*self.shown);
         if rest == 0 {
             return Html::default();
         }
-        button(
-            "ps-link ps-more",
-            &format!("Show {} more{of}", number(step)),
-            move || shown.set(*shown + step),
-        )
+        let shown = self.shown.clone();
+        let step = (*shown).max(SMALLEST_STEP).min(rest);
+        let mut label = format!("Show {} more", number(step));
+        if step < rest {
+            label += &format!(" of {}", number(rest));
+        }
+        button("ps-link ps-more", &label, move || shown.set(*shown + step))
     }
 }
 
 /// The label of a button, and the means to replace it for a moment with what came of pressing it.
 #[hook]
-pub fn use_flash(label: &'static str) -> (&'static str, Callback<&'static str>) {
+pub fn use_button_feedback(label: &'static str) -> (&'static str, Callback<&'static str>) {
     let shown = use_state(|| label);
     let setter = shown.setter();
-    let flash = move |message| {
+    let feedback = move |message| {
         let setter = setter.clone();
         setter.set(message);
         spawn_local(async move {
-            TimeoutFuture::new(2500).await;
+            TimeoutFuture::new(FEEDBACK_MS).await;
             setter.set(label);
         });
     };
-    (*shown, flash.into())
+    (*shown, feedback.into())
 }
 
 #[derive(Properties, PartialEq)]
@@ -112,17 +118,14 @@ pub struct CodeProps {
 pub fn Code(CodeProps { text, whole }: &CodeProps) -> Html {
     let host = use_host();
     let whole = use_state(|| *whole);
-    let (label, flash) = use_flash("Copy");
+    let (label, feedback) = use_button_feedback("Copy");
     let copy = {
         let text = text.clone();
         move |_| {
-            let (host, text, flash) = (host.clone(), text.clone(), flash.clone());
+            let (host, text, feedback) = (host.clone(), text.clone(), feedback.clone());
             spawn_local(async move {
-                flash.emit(if host.copy(&text.as_str().into()).await {
-                    "Copied"
-                } else {
-                    "Select and copy by hand"
-                });
+                let copied = host.copy(&text.as_str().into()).await;
+                feedback.emit(if copied { COPIED } else { NOT_COPIED });
             });
         }
     };

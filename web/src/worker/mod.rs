@@ -1,7 +1,6 @@
 //! The half of the app that runs in the worker: it holds the report, and answers the page's requests.
 
-mod catalogue;
-mod grouping;
+mod index;
 #[cfg(test)]
 mod tests;
 
@@ -11,15 +10,15 @@ use plansift_render::MarkdownOptions;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::protocol::{Request, Want};
-use catalogue::Catalogue;
+use crate::protocol::{Request, RequestKind};
+use index::ReportIndex;
 
 /// One run of the analysis. Errors are thrown as plain strings, which is how the worker tells them from crashes.
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Engine {
     inputs: Vec<(String, Vec<u8>)>,
-    catalogue: Option<Catalogue>,
+    index: Option<ReportIndex>,
 }
 
 #[wasm_bindgen]
@@ -40,10 +39,9 @@ impl Engine {
         let inputs: Vec<_> = owned.iter().map(|(name, bytes)| Input::new(name, bytes)).collect();
         let progress = |done: usize, total: usize| drop(on_progress.call2(&JsValue::NULL, &done.into(), &total.into()));
         let report = plansift_core::explain_with(&inputs, &Options::default().today(today).progress(&progress));
-        let catalogue = self
-            .catalogue
-            .insert(Catalogue::new(report.map_err(|error| error.to_string())?));
-        to_json(&catalogue.overview())
+        let report = report.map_err(|error| error.to_string())?;
+        let index = self.index.insert(ReportIndex::new(report));
+        to_json(&index.overview())
     }
 
     /// Explains an example and forgets it. A browser optimises the code that has run, so the first real plan is quicker.
@@ -56,19 +54,19 @@ impl Engine {
     /// Answers a `Request`.
     pub fn ask(&mut self, request: &str) -> Result<String, String> {
         const GONE: &str = "The report is no longer there. Add the inputs again.";
-        let Request { want, query, index } = serde_json::from_str(request).map_err(|error| error.to_string())?;
-        let catalogue = self.catalogue.as_mut().ok_or(GONE)?;
-        let report = catalogue.report();
-        match want {
-            Want::Page => to_json(&catalogue.page(&query, index)),
-            Want::Card => to_json(&catalogue.card(&query, index).ok_or(GONE)?),
-            Want::Issue => Ok(plansift_render::provider_issue(
+        let request: Request = serde_json::from_str(request).map_err(|error| error.to_string())?;
+        let index = self.index.as_mut().ok_or(GONE)?;
+        let report = index.report();
+        match request.kind {
+            RequestKind::Page => to_json(&index.page(&request.query, request.index)),
+            RequestKind::Card => to_json(&index.card(&request.query, request.index).ok_or(GONE)?),
+            RequestKind::Issue => Ok(plansift_render::provider_issue(
                 report,
-                report.resources.get(index).ok_or(GONE)?,
+                report.resources.get(request.index).ok_or(GONE)?,
             )),
-            Want::Markdown => Ok(plansift_render::markdown(report, &MarkdownOptions::default())),
-            Want::Html => Ok(plansift_render::html(report)),
-            Want::Json => Ok(plansift_render::json(report)),
+            RequestKind::Markdown => Ok(plansift_render::markdown(report, &MarkdownOptions::default())),
+            RequestKind::Html => Ok(plansift_render::html(report)),
+            RequestKind::Json => Ok(plansift_render::json(report)),
         }
     }
 }

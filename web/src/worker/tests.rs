@@ -1,8 +1,9 @@
 use plansift_core::report::{Cause, Effect};
+use plansift_render::presentation::{Listing, Tone};
 use serde_json::{Value, json};
 
-use super::catalogue::Catalogue;
-use crate::protocol::{CHUNK, Page, Query};
+use super::index::ReportIndex;
+use crate::protocol::{CARDS_PER_CHUNK, Page, Query};
 
 fn finding(title: &str, changes: Value) -> Value {
     let mut finding = json!({
@@ -16,8 +17,8 @@ fn finding(title: &str, changes: Value) -> Value {
     finding
 }
 
-/// A catalogue of one resource for each module and its findings.
-fn catalogue(rows: Vec<(&str, Vec<Value>)>) -> Catalogue {
+/// An index of one resource for each module and its findings.
+fn index_of(rows: Vec<(&str, Vec<Value>)>) -> ReportIndex {
     let (mut resources, mut findings) = (Vec::new(), Vec::new());
     for (index, (module, own)) in rows.into_iter().enumerate() {
         let address = format!("vm.n{index}");
@@ -36,7 +37,7 @@ fn catalogue(rows: Vec<(&str, Vec<Value>)>) -> Catalogue {
     let report = json!({
         "format_version": "1", "summary": summary, "warnings": [], "needs": [], "findings": findings, "resources": resources,
     });
-    Catalogue::new(serde_json::from_str(&report.to_string()).unwrap())
+    ReportIndex::new(serde_json::from_str(&report.to_string()).unwrap())
 }
 
 fn places(page: &Page) -> Vec<usize> {
@@ -46,19 +47,18 @@ fn places(page: &Page) -> Vec<usize> {
 #[test]
 fn shows_the_same_finding_on_three_resources_once() {
     let same = || ("", vec![finding("memory", json!({}))]);
-    let page =
-        catalogue(vec![same(), ("", vec![finding("cpu", json!({}))]), same(), same()]).page(&Query::default(), 0);
+    let page = index_of(vec![same(), ("", vec![finding("cpu", json!({}))]), same(), same()]).page(&Query::default(), 0);
     assert_eq!((places(&page), page.changes), (vec![0, 1], 4));
     assert_eq!(
         page.cards[0]
             .members
             .iter()
-            .map(|(index, _)| *index)
+            .map(|member| member.index)
             .collect::<Vec<_>>(),
         [0, 2, 3]
     );
     assert_eq!(
-        places(&catalogue(vec![same(), same()]).page(&Query::default(), 0)),
+        places(&index_of(vec![same(), same()]).page(&Query::default(), 0)),
         [0, 1]
     );
 }
@@ -72,12 +72,23 @@ fn never_hides_a_different_effect_or_value_in_a_group() {
         .chain(different)
         .map(row)
         .collect();
-    assert_eq!(places(&catalogue(rows).page(&Query::default(), 0)), [0, 3, 4]);
+    assert_eq!(places(&index_of(rows).page(&Query::default(), 0)), [0, 3, 4]);
+}
+
+#[test]
+fn the_overview_is_not_calm_about_a_requested_deletion() {
+    let tone = |effect| {
+        index_of(vec![("", vec![finding("disk", json!({"effect": effect}))])])
+            .overview()
+            .tone
+    };
+    assert_eq!(tone("update"), Tone::Good);
+    assert_eq!(tone("destructive"), Tone::Caution);
 }
 
 #[test]
 fn filters_findings_and_counts_those_that_it_hides() {
-    let mut catalogue = catalogue(vec![
+    let mut index = index_of(vec![
         (
             "",
             vec![
@@ -93,7 +104,7 @@ fn filters_findings_and_counts_those_that_it_hides() {
             ],
         ),
     ]);
-    let page = catalogue.page(
+    let page = index.page(
         &Query {
             search: "VDB disk".into(),
             ..Query::default()
@@ -105,7 +116,7 @@ fn filters_findings_and_counts_those_that_it_hides() {
         (vec![0], 1, 1)
     );
     assert_eq!(
-        places(&catalogue.page(
+        places(&index.page(
             &Query {
                 cause: Some(Cause::Drift),
                 ..Query::default()
@@ -115,7 +126,7 @@ fn filters_findings_and_counts_those_that_it_hides() {
         [1]
     );
     assert_eq!(
-        places(&catalogue.page(
+        places(&index.page(
             &Query {
                 effect: Some(Effect::Destructive),
                 ..Query::default()
@@ -124,9 +135,9 @@ fn filters_findings_and_counts_those_that_it_hides() {
         )),
         [0]
     );
-    let page = catalogue.page(
+    let page = index.page(
         &Query {
-            harmless: true,
+            listing: Listing::Harmless,
             search: "disk".into(),
             ..Query::default()
         },
@@ -138,24 +149,27 @@ fn filters_findings_and_counts_those_that_it_hides() {
 #[test]
 fn offers_the_instances_of_a_module_as_one_choice() {
     let modules = ["", r#"module.a["x]\"["].module.b[0]"#, r#"module.a["y"].module.b[1]"#];
-    let mut catalogue = catalogue(modules.map(|module| (module, vec![finding(module, json!({}))])).into());
-    assert_eq!(catalogue.overview().modules, ["module.a.module.b", "root module"]);
+    let mut index = index_of(modules.map(|module| (module, vec![finding(module, json!({}))])).into());
+    assert_eq!(index.overview().modules, ["module.a.module.b", "root module"]);
     let query = Query {
         module: Some("module.a.module.b".into()),
         ..Query::default()
     };
-    assert_eq!(places(&catalogue.page(&query, 0)), [1, 2]);
+    assert_eq!(places(&index.page(&query, 0)), [1, 2]);
 }
 
 #[test]
 fn sends_a_long_list_a_chunk_at_a_time() {
-    let mut catalogue = catalogue(
+    let mut index = index_of(
         (0..30)
             .map(|n| ("", vec![finding(&n.to_string(), json!({}))]))
             .collect(),
     );
-    let overview = catalogue.overview();
+    let overview = index.overview();
     assert!(overview.list.is_none() && overview.report.findings.is_empty());
-    let page = catalogue.page(&Query::default(), CHUNK);
-    assert_eq!((page.length, places(&page)), (30, (CHUNK..2 * CHUNK).collect()));
+    let page = index.page(&Query::default(), CARDS_PER_CHUNK);
+    assert_eq!(
+        (page.length, places(&page)),
+        (30, (CARDS_PER_CHUNK..2 * CARDS_PER_CHUNK).collect())
+    );
 }

@@ -10,14 +10,14 @@ use std::fmt::Write as _;
 use plansift_core::report::{Finding, Report, Resource};
 
 use crate::markdown::syntax::{code, fenced, link, prose};
-use crate::story::diff_mark;
+use crate::presentation::{Listing, diff_mark};
 use aliases::Aliases;
 
 /// An issue text in Markdown for one resource: the versions, the minimal diff and the lines of the server's record,
 /// with names, addresses and secrets replaced.
 pub fn provider_issue(report: &Report, resource: &Resource) -> String {
     let own = || report.findings.iter().filter(|finding| resource.owns(finding));
-    let mut findings: Vec<_> = own().filter(|finding| finding.stands_out()).collect();
+    let mut findings: Vec<_> = own().filter(|finding| Listing::Changes.includes(finding)).collect();
     if findings.is_empty() {
         findings = own().collect();
     }

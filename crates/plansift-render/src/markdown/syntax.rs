@@ -2,126 +2,166 @@
 
 use std::fmt::Write as _;
 
-use plansift_core::report::DiffLine;
+use plansift_core::report::{DiffLine, Values};
 
-use crate::prose::{is_link, one_line, printable, spans};
-use crate::story::{Block, Syntax, Tone, diff_mark};
+use crate::document::{Block, Row, Syntax};
+use crate::presentation::{Tag, Tone, diff_mark, labels};
+use crate::prose::{Span, is_link, one_line, printable, spans};
 
 /// Writes each block with a blank line after it.
 pub(crate) fn write<'r>(blocks: impl IntoIterator<Item = Block<'r>>) -> String {
     let mut out = String::new();
-    blocks.into_iter().for_each(|each| block(&mut out, &each));
+    for block in blocks {
+        write_block(&mut out, &block);
+    }
     out
 }
 
-fn block(out: &mut String, this: &Block) {
-    let (text, body): (String, &[Block]) = match this {
-        Block::Banner(verdict, headline) => (
-            format!(
-                "## {}plansift: {}\n\n{}",
-                sign(Tone::of_verdict(*verdict)),
-                verdict.label(),
-                prose(headline)
-            ),
-            &[],
-        ),
-        Block::Heading(title) => (format!("### {}", prose(title)), &[]),
+fn write_block(out: &mut String, block: &Block) {
+    match block {
+        Block::Banner {
+            tone,
+            verdict,
+            headline,
+        } => {
+            paragraph(out, &format!("## {}plansift: {verdict}", sign(*tone)));
+            paragraph(out, &prose(headline));
+        }
+        Block::Heading(title) => paragraph(out, &format!("### {}", prose(title))),
         Block::Resource {
-            address, about, body, ..
-        } => (format!("### {}\n\n{}", code(address), prose(about)), body),
+            address,
+            facts,
+            tags,
+            body,
+            ..
+        } => {
+            paragraph(out, &format!("### {}", code(address)));
+            paragraph(out, &prose(facts));
+            write_tags(out, tags);
+            write_blocks(out, body);
+        }
         Block::Finding {
             title,
             tone,
             tags,
             body,
         } => {
-            let tag = |(tone, tag): &(Tone, String)| strong_if(*tone >= Tone::Caution, prose(tag));
-            let tags: Vec<_> = tags.iter().map(tag).collect();
-            (
-                format!("#### {}{}\n\n{}", sign(*tone), prose(title), tags.join(" · ")),
-                body,
-            )
+            paragraph(out, &format!("#### {}{}", sign(*tone), prose(title)));
+            write_tags(out, tags);
+            write_blocks(out, body);
         }
-        Block::Text(_, text) => (prose(text), &[]),
-        Block::Labelled(label, body) => match body.as_slice() {
-            [Block::Text(_, text), rest @ ..] => (format!("**{label}:** {}", prose(text)), rest),
-            body => (format!("**{label}:**"), body),
-        },
-        Block::Values(values) => {
-            let heading = |column| if values.odd == Some(column) { " (differs)" } else { "" };
-            let headings = values
-                .columns()
-                .map(|(column, _)| format!("{}{}", column.label(), heading(column)));
-            // Parsers disagree on a bar within code within a table.
-            let cell = |value: &str| {
-                if value.contains('|') {
-                    literal(value)
-                } else {
-                    code(value)
-                }
-            };
-            (
-                table(
-                    headings.collect(),
-                    [values.columns().map(|(_, value)| cell(value)).collect()],
-                ),
-                &[],
-            )
-        }
-        Block::Diff(lines) => {
-            let line = |line: &DiffLine| format!("{} {}\n", diff_mark(line).0, one_line(&line.text));
-            (fenced("diff", &lines.iter().map(line).collect::<String>()), &[])
-        }
-        Block::Code(syntax, text) => {
-            let language = match syntax {
-                Syntax::Hcl => "hcl",
-                Syntax::Shell => "sh",
-                Syntax::Record if text.contains("</") => "xml",
-                Syntax::Record | Syntax::Plain => "text",
-            };
-            (fenced(language, text), &[])
-        }
-        Block::Steps(steps) => {
-            let step = |(index, (_, text)): (usize, &(Tone, &str))| format!("{}. {}", index + 1, prose(text));
-            (steps.iter().enumerate().map(step).collect::<Vec<_>>().join("\n"), &[])
-        }
+        Block::Text(_, text) => paragraph(out, &prose(text)),
+        Block::Labelled(label, body) => write_labelled(out, label, body),
+        Block::Values(values) => paragraph(out, &values_table(values)),
+        Block::Diff(lines) => paragraph(out, &fenced("diff", &lines.iter().map(diff_line).collect::<String>())),
+        Block::Code(syntax, text) => paragraph(out, &fenced(fence_language(*syntax, text), text)),
+        Block::Steps(steps) => paragraph(out, &numbered_list(steps)),
         Block::Table(headings, rows) => {
-            let rows = rows.iter().map(|(tone, cells)| {
-                let cells = cells.iter().enumerate();
-                cells
-                    .map(|(index, cell)| strong_if(index == 0 && *tone == Tone::Danger, literal(cell)))
-                    .collect()
-            });
-            (
-                table(headings.iter().map(|&heading| heading.to_owned()).collect(), rows),
-                &[],
-            )
+            let headings = headings.iter().map(|&heading| heading.to_owned()).collect();
+            paragraph(out, &table(headings, rows.iter().map(row_cells)));
         }
         Block::Reference { id, versions, links } => {
-            let mut parts = vec![format!("Rule {}", code(id))];
+            let mut parts = vec![format!("{} {}", labels::RULE, code(id))];
             parts.extend(versions.as_deref().map(prose));
             parts.extend(links.iter().map(|url| link(url)));
-            (format!("<sub>{}</sub>", parts.join(" · ")), &[])
+            paragraph(out, &format!("<sub>{}</sub>", parts.join(" · ")));
         }
         Block::Folded(line, body) => {
-            let _ = write!(out, "<details><summary>{line}</summary>\n\n");
-            body.iter().for_each(|each| block(out, each));
-            ("</details>".to_owned(), &[])
+            paragraph(out, &format!("<details><summary>{line}</summary>"));
+            write_blocks(out, body);
+            paragraph(out, "</details>");
         }
-    };
-    let _ = write!(out, "{text}\n\n");
-    body.iter().for_each(|each| block(out, each));
+    }
+}
+
+fn write_blocks(out: &mut String, blocks: &[Block]) {
+    for block in blocks {
+        write_block(out, block);
+    }
+}
+
+fn paragraph(out: &mut String, markdown: &str) {
+    out.extend([markdown, "\n\n"]);
+}
+
+fn write_tags(out: &mut String, tags: &[Tag]) {
+    if tags.is_empty() {
+        return;
+    }
+    let tags: Vec<_> = tags.iter().map(|tag| in_tone(tag.tone, prose(&tag.text))).collect();
+    paragraph(out, &tags.join(" · "));
+}
+
+/// The label shares a line with the first block, if that is a paragraph.
+fn write_labelled(out: &mut String, label: &str, body: &[Block]) {
+    if let [Block::Text(_, text), rest @ ..] = body {
+        paragraph(out, &format!("**{label}:** {}", prose(text)));
+        write_blocks(out, rest);
+    } else {
+        paragraph(out, &format!("**{label}:**"));
+        write_blocks(out, body);
+    }
+}
+
+fn values_table(values: &Values) -> String {
+    let mut headings = Vec::new();
+    let mut cells = Vec::new();
+    for (column, value) in values.columns() {
+        let mut heading = column.label().to_owned();
+        if values.odd == Some(column) {
+            let _ = write!(heading, " ({})", labels::DIFFERS);
+        }
+        headings.push(heading);
+        // Parsers disagree on a bar within code within a table.
+        cells.push(if value.contains('|') {
+            literal(value)
+        } else {
+            code(value)
+        });
+    }
+    table(headings, [cells])
+}
+
+fn diff_line(line: &DiffLine) -> String {
+    let (mark, _) = diff_mark(line);
+    format!("{mark} {}\n", one_line(&line.text))
+}
+
+fn fence_language(syntax: Syntax, code: &str) -> &'static str {
+    match syntax {
+        Syntax::Hcl => "hcl",
+        Syntax::Shell => "sh",
+        Syntax::Record if code.contains("</") => "xml",
+        Syntax::Record | Syntax::Plain => "text",
+    }
+}
+
+fn numbered_list(steps: &[(Tone, &str)]) -> String {
+    let mut lines = Vec::new();
+    for (number, (tone, text)) in (1..).zip(steps) {
+        lines.push(format!("{number}. {}", in_tone(*tone, prose(text))));
+    }
+    lines.join("\n")
+}
+
+/// The first cell carries the row's tone.
+fn row_cells(row: &Row) -> Vec<String> {
+    let mut cells: Vec<_> = row.cells.iter().map(|cell| literal(cell)).collect();
+    if let Some(first) = cells.first_mut() {
+        *first = in_tone(row.tone, std::mem::take(first));
+    }
+    cells
 }
 
 /// Prose, with its backticks kept as code.
 pub(crate) fn prose(text: &str) -> String {
     let mut out = String::new();
-    for (span, is_code) in spans(text.trim_start()) {
-        match is_code {
+    for span in spans(text.trim_start()) {
+        match span {
             // Two spans that touch would run their fences together.
-            true if out.ends_with('`') => out += &literal(span),
-            true => out += &code(span),
-            false => out += &literal(span),
+            Span::Code(text) if out.ends_with('`') => out += &literal(text),
+            Span::Code(text) => out += &code(text),
+            Span::Text(text) => out += &literal(text),
         }
     }
     out
@@ -130,9 +170,7 @@ pub(crate) fn prose(text: &str) -> String {
 /// Text in which nothing is markup.
 fn literal(text: &str) -> String {
     let text = one_line(text);
-    // The mark after the number in "1. item", but not in "1.5".
-    let list_mark = text.find(|c: char| !c.is_ascii_digit());
-    let list_mark = list_mark.filter(|&at| at > 0 && text[at..].chars().nth(1).is_none_or(|next| next == ' '));
+    let list_mark = list_mark(&text);
     let mut out = String::with_capacity(text.len());
     for (at, c) in text.char_indices() {
         let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
@@ -161,6 +199,13 @@ fn literal(text: &str) -> String {
     out
 }
 
+/// The position of the mark after the number in "1. item". There is none in "1.5".
+fn list_mark(text: &str) -> Option<usize> {
+    let at = text.find(|c: char| !c.is_ascii_digit())?;
+    let ends_word = text[at..].chars().nth(1).is_none_or(|next| next == ' ');
+    if at > 0 && ends_word { Some(at) } else { None }
+}
+
 /// Literal text as a code span.
 pub(crate) fn code(text: &str) -> String {
     let text = one_line(text);
@@ -180,11 +225,8 @@ pub(crate) fn link(url: &str) -> String {
 
 /// A run of backticks that is longer than any in the text.
 fn fence(text: &str, least: usize) -> String {
-    "`".repeat(
-        text.split(|c| c != '`')
-            .map(|run| run.len() + 1)
-            .fold(least, usize::max),
-    )
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(least.max(longest_run + 1))
 }
 
 fn table(headings: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>) -> String {
@@ -195,12 +237,17 @@ fn table(headings: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>) -> 
     out
 }
 
-fn strong_if(strong: bool, text: String) -> String {
-    if strong { format!("**{}**", text.trim()) } else { text }
+/// Within a line, bold stands in for an alarming colour.
+fn in_tone(tone: Tone, markdown: String) -> String {
+    if tone.is_alarming() {
+        format!("**{}**", markdown.trim())
+    } else {
+        markdown
+    }
 }
 
 /// Markdown has no colour, so a sign stands in for it.
-fn sign(tone: Tone) -> &'static str {
+pub(super) fn sign(tone: Tone) -> &'static str {
     match tone {
         Tone::Danger => "🛑 ",
         Tone::Caution => "⚠️ ",

@@ -31,7 +31,7 @@ const crashMessage = (cause) =>
  */
 
 /** The page's end of the worker: it starts one, hands it jobs, and replaces it after a cancellation or a crash. */
-export class Analyst {
+export class WorkerClient {
   /** @type {Worker | undefined} */
   #worker;
   /** @type {Map<number, Waiting>} */

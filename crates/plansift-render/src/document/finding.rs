@@ -1,0 +1,59 @@
+//! One finding as blocks.
+
+use plansift_core::report::{Finding, Fix, Report};
+
+use super::{Block, Syntax};
+use crate::presentation::{self, Content, Part, Tone, cause_text, effect_text};
+
+/// What changes, the values, why, what apply does, and the fix.
+pub(crate) fn finding<'r>(report: &'r Report, finding: &'r Finding) -> Block<'r> {
+    let mut body = Vec::new();
+    if let Some(values) = &finding.values
+        && values.columns().next().is_some()
+    {
+        body.push(Block::Values(values));
+    }
+    if !finding.diff.is_empty() {
+        body.push(Block::Diff(&finding.diff));
+    }
+    body.extend(presentation::finding_parts(finding).into_iter().map(part));
+    let rule = report.rule(&finding.rule);
+    body.push(Block::Reference {
+        id: &finding.rule,
+        versions: rule.and_then(presentation::versions_text),
+        links: rule.map_or(&[], |rule| &rule.issues),
+    });
+    let tags = presentation::finding_tags(finding);
+    Block::Finding {
+        title: &finding.title,
+        tone: Tone::of_finding(finding),
+        tags,
+        body,
+    }
+}
+
+/// The title, the effect and the cause in one line of prose.
+pub(crate) fn finding_line(finding: &Finding) -> String {
+    format!("{} ({}; {})", finding.title, effect_text(finding), cause_text(finding))
+}
+
+pub(crate) fn part(part: Part<'_>) -> Block<'_> {
+    let body = match part.content {
+        Content::Prose(tone, text) => vec![Block::Text(tone, text)],
+        Content::Evidence(lines) => vec![Block::Code(Syntax::Record, lines.join("\n"))],
+        Content::BestFix(advice) | Content::OtherFix(advice) => fix(advice),
+    };
+    Block::Labelled(part.label, body)
+}
+
+/// A fix or a next step. Its caution comes before the code, so that it is read before the code is pasted.
+pub(super) fn fix<'r>(fix: &Fix) -> Vec<Block<'r>> {
+    let mut blocks = vec![Block::plain(&fix.summary)];
+    if let Some(caution) = &fix.caution {
+        blocks.push(Block::Text(Tone::FIX_CAUTION, caution.clone()));
+    }
+    if let Some(code) = &fix.code {
+        blocks.push(Block::Code(Syntax::of(fix.language), code.clone()));
+    }
+    blocks
+}

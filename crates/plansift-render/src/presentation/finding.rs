@@ -1,0 +1,143 @@
+//! Where a finding is listed, its tags, and its labelled parts in order.
+
+use plansift_core::report::{Cause, Finding, Fix, Rule, Source};
+use serde::{Deserialize, Serialize};
+
+use super::{Tag, Tone};
+
+const WHY: &str = "Why";
+const ON_APPLY: &str = "On apply";
+const FIX: &str = "Fix";
+
+/// The two lists of findings. An echo is in neither, because another finding tells of it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Listing {
+    /// Shown in full.
+    #[default]
+    Changes,
+    /// Folded into one counted line.
+    Harmless,
+}
+
+impl Listing {
+    pub fn includes(self, finding: &Finding) -> bool {
+        match self {
+            Self::Changes => finding.stands_out(),
+            Self::Harmless => finding.harmless,
+        }
+    }
+}
+
+/// One labelled part of a finding or of a rule.
+pub struct Part<'r> {
+    pub label: &'static str,
+    pub content: Content<'r>,
+}
+
+/// What stands beside a [`Part`]'s label.
+pub enum Content<'r> {
+    Prose(Tone, String),
+    /// Lines of the server's records.
+    Evidence(&'r [String]),
+    BestFix(&'r Fix),
+    OtherFix(&'r Fix),
+}
+
+/// Whether it is a surprise, its effect, its cause, and where it was seen.
+pub fn finding_tags(finding: &Finding) -> Vec<Tag> {
+    let mut tags = Vec::new();
+    if finding.surprise {
+        tags.push(Tag::new(Tone::of_finding(finding), "surprise"));
+    }
+    tags.push(Tag::new(Tone::of_effect(finding.effect), effect_text(finding)));
+    tags.push(Tag::new(Tone::Plain, cause_text(finding)));
+    if finding.source != Source::Plan {
+        tags.push(Tag::new(Tone::Plain, finding.source.label()));
+    }
+    tags
+}
+
+/// The parts that follow a finding's values.
+pub fn finding_parts(finding: &Finding) -> Vec<Part<'_>> {
+    let mut parts = Vec::new();
+    if let Some(reason) = &finding.accepted {
+        parts.extend(prose_part("Accepted", Tone::Plain, reason));
+    }
+    parts.extend(prose_part(WHY, Tone::Plain, &finding.why));
+    if !finding.evidence.is_empty() {
+        parts.push(part("Evidence", Content::Evidence(&finding.evidence)));
+    }
+    parts.extend(prose_part(ON_APPLY, Tone::Plain, &finding.consequence));
+    if let Some((best, others)) = finding.fixes.split_first() {
+        parts.push(part(FIX, Content::BestFix(best)));
+        parts.extend(others.iter().map(|fix| part("Other fix", Content::OtherFix(fix))));
+    }
+    for harmful_fix in &finding.avoid {
+        parts.extend(prose_part("Avoid", Tone::Caution, harmful_fix));
+    }
+    if let Some(input) = &finding.settled_by {
+        let request = format!("To be sure, add {input}.");
+        parts.extend(prose_part("Missing", Tone::Plain, &request));
+    }
+    parts
+}
+
+/// What a rule looks for, and what follows from it.
+pub fn rule_parts(rule: &Rule) -> Vec<Part<'_>> {
+    let texts = [
+        ("Seen", &rule.seen),
+        (WHY, &rule.why),
+        (ON_APPLY, &rule.apply),
+        (FIX, &rule.fix),
+    ];
+    texts
+        .into_iter()
+        .filter_map(|(label, text)| prose_part(label, Tone::Plain, text))
+        .collect()
+}
+
+/// The provider versions that a rule concerns, if it names any.
+pub fn versions_text(rule: &Rule) -> Option<String> {
+    let versions = rule.versions.as_ref()?;
+    Some(format!("Versions: {versions}"))
+}
+
+/// "genuine" or "artefact". An unexplained difference is neither.
+pub fn cause_kind(cause: Cause) -> Option<&'static str> {
+    if cause.is_genuine() {
+        Some("genuine")
+    } else if cause.is_artefact() {
+        Some("artefact")
+    } else {
+        None
+    }
+}
+
+/// Such as "destructive, loses data".
+pub(crate) fn effect_text(finding: &Finding) -> String {
+    let effect = finding.effect.label();
+    match finding.loses {
+        Some(loss) => format!("{effect}, {}", loss.label()),
+        None => effect.to_owned(),
+    }
+}
+
+/// Such as "proven artefact: provider quirk".
+pub(crate) fn cause_text(finding: &Finding) -> String {
+    let cause = finding.cause.label();
+    match cause_kind(finding.cause) {
+        Some(kind) => format!("{} {kind}: {cause}", finding.confidence.label()),
+        None => cause.to_owned(),
+    }
+}
+
+fn part<'r>(label: &'static str, content: Content<'r>) -> Part<'r> {
+    Part { label, content }
+}
+
+fn prose_part<'r>(label: &'static str, tone: Tone, text: &str) -> Option<Part<'r>> {
+    if text.is_empty() {
+        return None;
+    }
+    Some(part(label, Content::Prose(tone, text.to_owned())))
+}

@@ -1,0 +1,18 @@
+//! The headings and fixed phrases that more than one view shows.
+
+pub const WHAT_APPLY_DOES: &str = "What apply will do";
+pub const NEXT_STEPS: &str = "What to do now";
+pub const NEEDS: &str = "What is missing";
+pub const RUN_NEEDS_COMMAND: &str = "Run this, and give plansift what it writes as well:";
+
+pub const CHANGE: &str = "change";
+pub const HARMLESS_DIFFERENCE: &str = "harmless difference";
+pub const WHY_HARMLESS: &str = "proven to change nothing";
+
+/// Marks the value that disagrees with the others.
+pub const DIFFERS: &str = "differs";
+pub const RULE: &str = "Rule";
+
+pub const DEVICE_FATE: &str = "Fate";
+pub const DEVICE_NOW: &str = "Now";
+pub const DEVICE_AFTERWARDS: &str = "Afterwards";
