@@ -15,7 +15,7 @@ export interface Engine {
 /** What wasm-bindgen makes of the `plansift-web` crate. */
 export interface Bindings {
   (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
-  Engine: { new (): Engine; rehearse(): void };
+  Engine: { new (): Engine; warmUp(): void };
   mount(root: Element, host: object, saved: Blob | undefined): { destroy(): void };
 }
 

@@ -16,13 +16,13 @@ export function workerMain(glue) {
   /** @param {Reply} reply */
   const send = (reply) => postMessage(reply);
 
-  /** Enough runs of a small example for the browser to optimise the analysis. */
-  const REHEARSALS = 50;
+  /** Enough runs of a small example for the browser to optimise the analysis. docs/page.md has what they save. */
+  const WARM_UP_RUNS = 50;
   /** Uses the time before the first input, a few milliseconds at a go. @param {number} left */
-  function rehearse(left) {
+  function warmUp(left) {
     if (left === 0 || engine || reads.length > 0) return;
-    bindings.Engine.rehearse();
-    setTimeout(() => rehearse(left - 1));
+    bindings.Engine.warmUp();
+    setTimeout(() => warmUp(left - 1));
   }
 
   /** @param {number} id @param {Job} job */
@@ -50,7 +50,7 @@ export function workerMain(glue) {
     if ("module" in data) {
       queue = bindings({ module_or_path: data.module });
       // A failure to start is reported with the first job.
-      queue.then(() => rehearse(REHEARSALS), () => undefined);
+      queue.then(() => warmUp(WARM_UP_RUNS), () => undefined);
       return;
     }
     if ("input" in data) {

@@ -45,7 +45,8 @@ impl Engine {
     }
 
     /// Explains an example and forgets it. A browser optimises the code that has run, so the first real plan is quicker.
-    pub fn rehearse() {
+    #[wasm_bindgen(js_name = warmUp)]
+    pub fn warm_up() {
         let files = crate::examples::EXAMPLES[0].files.iter();
         let inputs: Vec<_> = files.map(|(name, text)| Input::new(name, text.as_bytes())).collect();
         drop(plansift_core::explain(&inputs));
