@@ -40,6 +40,7 @@ const VERDICT_TONES = {
   "disk-size-without-image": "danger",
   "old-template-disk-and-nic-detached": "danger",
   "vm-estate": "danger",
+  "vra-cpu-only": "caution",
 };
 
 for (const [name, tone] of Object.entries(VERDICT_TONES)) {

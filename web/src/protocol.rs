@@ -104,6 +104,8 @@ pub struct Card {
     pub findings: Vec<Finding>,
     /// How many more of its findings the query hides.
     pub hidden: usize,
+    /// A resource with a card in both listings shows what apply does only beside its changes.
+    pub shows_apply: bool,
     /// Empty unless the card stands for several resources with the same findings.
     pub members: Vec<Member>,
 }

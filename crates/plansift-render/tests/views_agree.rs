@@ -21,7 +21,8 @@ fn report(verdict: &str, finding_fields: Value, resource_fields: Value) -> Repor
         "effect": "update", "harmless": false, "rule": "test/rule", "title": "TITLE",
     });
     let resource = json!({
-        "address": "vm.db", "type": "vm", "action": "update", "modelled": true, "provider": "test", "outcome": {},
+        "address": "vm.db", "type": "vm", "action": "update", "modelled": true, "provider": "test",
+        "outcome": {"destroys": false, "restarts": false, "fails": false},
         "calls": null,
     });
     let summary = json!({
@@ -36,8 +37,11 @@ fn report(verdict: &str, finding_fields: Value, resource_fields: Value) -> Repor
 }
 
 fn merged(mut object: Value, fields: Value) -> Value {
-    for (name, value) in fields.as_object().unwrap() {
-        object[name] = value.clone();
+    let Value::Object(fields) = fields else {
+        return fields;
+    };
+    for (name, value) in fields {
+        object[&name] = merged(object[&name].take(), value);
     }
     object
 }
@@ -133,6 +137,8 @@ fn harm_that_only_the_resource_shows_is_not_calm() {
         json!({"outcome": {"destroys": true}}),
         json!({"outcome": {"restarts": true}}),
         json!({"outcome": {"fails": true}}),
+        json!({"outcome": {"destroys": null}}),
+        json!({"outcome": {"restarts": null}}),
         json!({"steps": [{"text": "Powers off", "effect": "restart"}]}),
         json!({"devices": [{"kind": "disk", "name": "vdb", "fate": "detached"}]}),
     ];
@@ -140,7 +146,7 @@ fn harm_that_only_the_resource_shows_is_not_calm() {
         let report = report("as_planned", json!({}), resource.clone());
         assert_eq!(verdict_tones(&report), [Tone::Caution; 3], "{resource}");
     }
-    let grown = json!({"outcome": {"destroys": false}, "devices": [{"kind": "disk", "name": "vdb", "fate": "grown"}]});
+    let grown = json!({"devices": [{"kind": "disk", "name": "vdb", "fate": "grown"}]});
     assert_eq!(verdict_tones(&report("as_planned", json!({}), grown)), [Tone::Good; 3]);
 }
 

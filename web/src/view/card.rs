@@ -47,7 +47,9 @@ pub fn CardView(CardProps { query, page, at }: &CardProps) -> Html {
                     <h3>{&resource.address}</h3>
                     <p>{resource_facts(&overview.report, resource)}</p>
                 </div>
-                <p class="ps-badges">{badges(&outcome_tags(resource))}</p>
+                if card.shows_apply {
+                    <p class="ps-badges">{badges(&outcome_tags(resource))}</p>
+                }
             </div>
             if !first.members.is_empty() {
                 {members(&first.members, card.index, &chosen, &members_limit)}
@@ -57,7 +59,9 @@ pub fn CardView(CardProps { query, page, at }: &CardProps) -> Html {
             if card.hidden > 0 {
                 {paragraph("ps-aside", &hidden_note)}
             }
-            {what_apply_does(resource)}
+            if card.shows_apply {
+                {what_apply_does(resource)}
+            }
             if resource.modelled && query.listing == Listing::Changes {
                 <div class="ps-card-foot"><IssueButton index={card.index} /></div>
             }

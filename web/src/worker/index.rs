@@ -199,11 +199,8 @@ impl ReportIndex {
             .collect();
         let hidden = all.iter().filter(|finding| query.listing.includes(finding)).count() - findings.len();
 
-        let mut resource = self.report.resources[index].clone();
-        if query.listing == Listing::Harmless && has_changes(all) {
-            // What apply does is shown once, beside the findings that cause it.
-            (resource.steps, resource.devices, resource.notes, resource.outcome) = Default::default();
-        }
+        let resource = self.report.resources[index].clone();
+        let shows_apply = query.listing == Listing::Changes || !has_changes(all);
         let mut members = Vec::new();
         if group.len() > 1 {
             for &index in group {
@@ -218,6 +215,7 @@ impl ReportIndex {
             resource,
             findings,
             hidden,
+            shows_apply,
             members,
         }
     }

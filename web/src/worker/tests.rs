@@ -24,7 +24,8 @@ fn index_of(rows: Vec<(&str, Vec<Value>)>) -> ReportIndex {
         let address = format!("vm.n{index}");
         resources.push(json!({
             "address": address, "type": "vm", "module": Some(module).filter(|name| !name.is_empty()),
-            "action": "update", "modelled": true, "provider": "test", "outcome": {}, "calls": null,
+            "action": "update", "modelled": true, "provider": "test", "calls": null,
+            "outcome": {"destroys": false, "restarts": false, "fails": false},
         }));
         findings.extend(own.into_iter().map(|mut finding| {
             finding["address"] = address.clone().into();
@@ -144,6 +145,27 @@ fn filters_findings_and_counts_those_that_it_hides() {
         0,
     );
     assert_eq!((places(&page), page.changes, page.harmless), (vec![1], 1, 1));
+}
+
+#[test]
+fn shows_what_apply_does_on_one_card_only() {
+    let noise = || finding("order", json!({"harmless": true}));
+    let mut index = index_of(vec![
+        ("", vec![finding("memory", json!({})), noise()]),
+        ("", vec![noise()]),
+    ]);
+    let mut shows_apply = |listing| {
+        let page = index.page(
+            &Query {
+                listing,
+                ..Query::default()
+            },
+            0,
+        );
+        page.cards.iter().map(|card| card.shows_apply).collect::<Vec<_>>()
+    };
+    assert_eq!(shows_apply(Listing::Changes), [true]);
+    assert_eq!(shows_apply(Listing::Harmless), [false, true]);
 }
 
 #[test]

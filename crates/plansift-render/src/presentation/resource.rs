@@ -24,18 +24,22 @@ pub fn resource_facts(report: &Report, resource: &Resource) -> String {
     facts.join(" · ")
 }
 
-/// A tag for each part of the outcome that is known to happen.
+/// A tag for each part of the outcome that is known to happen, and for harm that a model cannot rule out.
 pub fn outcome_tags(resource: &Resource) -> Vec<Tag> {
     let outcome = resource.outcome;
+    // Without a model, the findings already say that the effect is unknown.
+    let is_open = |fact: Option<bool>| resource.modelled && fact.is_none();
     let candidates = [
-        (outcome.destroys, Tone::Danger, "Destroys or detaches"),
-        (outcome.fails, Tone::Danger, "Apply fails"),
-        (outcome.restarts, Tone::Caution, "Restarts"),
-        (outcome.recurs, Tone::Plain, "Comes back in the next plan"),
+        (outcome.destroys == Some(true), Tone::Danger, "Destroys or detaches"),
+        (outcome.fails == Some(true), Tone::Danger, "Apply fails"),
+        (outcome.restarts == Some(true), Tone::Caution, "Restarts"),
+        (is_open(outcome.destroys), Tone::Caution, "May destroy or detach"),
+        (is_open(outcome.restarts), Tone::Caution, "May restart"),
+        (outcome.recurs == Some(true), Tone::Plain, "Comes back in the next plan"),
     ];
     let mut tags = Vec::new();
-    for (happens, tone, text) in candidates {
-        if happens == Some(true) {
+    for (applies, tone, text) in candidates {
+        if applies {
             tags.push(Tag::new(tone, text));
         }
     }

@@ -38,7 +38,7 @@ impl Tone {
     /// The tone of a problem with the inputs.
     pub const WARNING: Self = Self::Caution;
 
-    /// The tone of the verdict. It is good only when nothing in the report does harm or has an unknown effect.
+    /// The tone of the verdict. It is good only when nothing in the report does harm, or may.
     pub fn of_report(report: &Report) -> Self {
         match report.summary.verdict {
             Verdict::Surprises => Self::Danger,
