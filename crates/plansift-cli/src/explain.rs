@@ -25,7 +25,9 @@ pub fn run(args: &Explain, color: ColorChoice) -> Result<Status> {
     let options = Options::default().today(&now[.."YYYY-MM-DD".len()]);
     // The process is about to end, and freeing an estate's report string by string takes time.
     let report = ManuallyDrop::new(plansift_core::explain_with(&inputs.for_core(), &options)?);
-    drop(inputs.documents);
+    // Giving back the memory of large inputs takes time too, so another thread does it.
+    let documents = inputs.documents;
+    rayon::spawn(move || drop(documents));
 
     let gate = Gate::new(&args.fail_on);
     present(&report, args, color, &gate, &inputs.configuration)?;

@@ -155,3 +155,17 @@ fn a_binary_plan_is_read_by_the_program_that_can_with_its_lock_file() {
         "infra/.terraform.lock.hcl"
     );
 }
+
+#[test]
+fn a_folder_does_not_hide_a_plan_in_utf16() {
+    let text =
+        "  # a_b.c will be destroyed\n  - resource \"a_b\" \"c\" {}\n\nPlan: 0 to add, 0 to change, 1 to destroy.\n";
+    for mark in ["\u{feff}", ""] {
+        let project = Project::of("vm-clean");
+        project.run("explain . --fail-on destructive").ends_with(0);
+        let marked = format!("{mark}{text}");
+        let bytes: Vec<_> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        project.write("other.txt", bytes);
+        project.run("explain . --fail-on destructive").ends_with(2);
+    }
+}

@@ -240,7 +240,7 @@ impl Problem {
             ),
             Self::UnmarkedUtf16 => Description::of_plan(
                 "unmarked-utf-16",
-                "has NUL bytes between its letters, as UTF-16 without a byte order mark has, so it was not read. \
+                "has NUL bytes between its letters, as UTF-16 without a byte order mark has, so it could not be read. \
                  Save it again as UTF-8.",
             ),
             Self::Binary => Description::not_a_plan(

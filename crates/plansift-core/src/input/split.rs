@@ -83,10 +83,7 @@ impl<'a> Reader<'a> {
             return self.report(Problem::BinaryPlan);
         }
         let decoded = decode(bytes, self.arena);
-        if recognise::has_unmarked_utf16(decoded.text) {
-            return self.report(Problem::UnmarkedUtf16);
-        }
-        if decoded.has_invalid_bytes && decoded.text.contains('\0') {
+        if decoded.has_invalid_bytes && decoded.text.contains('\0') && !recognise::has_unmarked_utf16(decoded.text) {
             return self.report(Problem::Binary);
         }
         self.read_text(decoded.text);
@@ -105,7 +102,9 @@ impl<'a> Reader<'a> {
         {
             rest = &start[length..];
         }
-        if rest.len() == text.len() && recognise::is_settings(text) {
+        if recognise::has_unmarked_utf16(rest) {
+            self.report(Problem::UnmarkedUtf16);
+        } else if rest.len() == text.len() && recognise::is_settings(text) {
             self.contents.settings = Some(text);
         } else if !rest.trim_start_matches(is_blank).is_empty() {
             let input = self.name;

@@ -35,9 +35,11 @@ impl Shape {
     }
 }
 
-/// Parses one whole JSON document. Numbers keep their digits.
+/// Parses the JSON that a string holds. Numbers keep their digits.
 pub(crate) fn parse<'a>(text: &'a str, arena: &'a Bump) -> Option<Value<'a>> {
-    let (value, length) = Parser::new(arena).first(text, &Shape::Whole).ok()?;
+    let mut parser = Parser::new(arena);
+    parser.keeps_zero_fractions = true;
+    let (value, length) = parser.first(text, &Shape::Whole).ok()?;
     text[length..].trim().is_empty().then_some(value)
 }
 
@@ -61,6 +63,8 @@ pub(crate) struct Parser<'a> {
     arena: &'a Bump,
     entries: Vec<(&'a str, Value<'a>)>,
     items: Vec<Value<'a>>,
+    /// Some JSON tools write `7` as `7.0`, which Terraform never does. Unless this is set, it is read as `7` again.
+    keeps_zero_fractions: bool,
     too_deep: bool,
 }
 
@@ -70,6 +74,7 @@ impl<'a> Parser<'a> {
             arena,
             entries: Vec::new(),
             items: Vec::new(),
+            keeps_zero_fractions: false,
             too_deep: false,
         }
     }
@@ -198,6 +203,12 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
 
     /// Only the digits under [`NUMBER_KEY`] arrive as an owned string.
     fn visit_string<E>(self, digits: String) -> Result<Value<'a>, E> {
+        if !self.parser.keeps_zero_fractions
+            && let Some((whole, fraction)) = digits.split_once('.')
+            && fraction.bytes().all(|digit| digit == b'0')
+        {
+            return Ok(self.number(whole));
+        }
         Ok(self.number(&digits))
     }
 

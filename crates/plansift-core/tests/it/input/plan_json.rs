@@ -157,3 +157,16 @@ fn a_plan_large_enough_for_threads_keeps_each_value_with_its_resource() {
         );
     }
 }
+
+#[test]
+fn a_whole_number_that_a_tool_wrote_with_a_point_is_the_same_number() {
+    for (written, read) in [
+        ("300.0", "300"),
+        ("-300.00", "-300"),
+        ("300.05", "300.05"),
+        ("300.50", "300.50"),
+    ] {
+        let report = explain_texts(&[&small_plan().replace("300", written)]);
+        assert_eq!(shown(&report, "ttl"), ["60", read]);
+    }
+}
