@@ -9,7 +9,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::Blob;
 use yew::prelude::*;
 
-use crate::host::Host;
+use crate::host::{Host, NoAnswer};
 use crate::inputs::{Attachment, Inputs};
 use crate::protocol::{Overview, Request, RequestKind};
 use crate::shared::Shared;
@@ -60,8 +60,8 @@ pub fn use_analysis(host: &Host, inputs: &Inputs<Blob>) -> (Outcome, Option<Prog
                     .await;
                 match answer.parse() {
                     Ok(overview) => Outcome::Explained(revision, Shared::new(overview)),
-                    Err(Some(message)) => Outcome::Failed(message.into()),
-                    Err(None) => Outcome::Cancelled,
+                    Err(NoAnswer::Failed(message)) => Outcome::Failed(message.into()),
+                    Err(NoAnswer::Cancelled) => Outcome::Cancelled,
                 }
             };
             if is_current.get() {
@@ -96,10 +96,13 @@ pub fn use_answer<T: DeserializeOwned + 'static>(request: Option<Request>) -> An
         match request.clone() {
             Some(request) => spawn_local(async move {
                 let answer = host.ask(&request).await;
-                match is_current.get().then(|| answer.parse()) {
-                    Some(Ok(value)) => set_answer.set(Some((request, Ok(Shared::new(value))))),
-                    Some(Err(Some(message))) => set_answer.set(Some((request, Err(message.into())))),
-                    Some(Err(None)) | None => {}
+                if !is_current.get() {
+                    return;
+                }
+                match answer.parse() {
+                    Ok(value) => set_answer.set(Some((request, Ok(Shared::new(value))))),
+                    Err(NoAnswer::Failed(message)) => set_answer.set(Some((request, Err(message.into())))),
+                    Err(NoAnswer::Cancelled) => {}
                 }
             }),
             None if has_answer => set_answer.set(None),

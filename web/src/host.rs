@@ -54,8 +54,12 @@ extern "C" {
     fn set_blob(this: &NamedBlob, blob: &Blob);
 }
 
-/// Why the worker gave no answer: a message for the reader, or nothing when the job was cancelled.
-pub type NoAnswer = Option<String>;
+/// Why the worker gave no answer.
+pub enum NoAnswer {
+    /// With a message for the reader.
+    Failed(String),
+    Cancelled,
+}
 
 impl Host {
     /// Has the worker explain the inputs. The answer is an `Overview`.
@@ -121,13 +125,15 @@ pub struct Answer(Result<JsValue, JsValue>);
 impl Answer {
     /// The text, still in JavaScript's hands, since it may be very long.
     pub fn text(self) -> Result<JsValue, NoAnswer> {
-        self.0.map_err(|message| message.as_string())
+        self.0
+            .map_err(|message| message.as_string().map_or(NoAnswer::Cancelled, NoAnswer::Failed))
     }
 
     /// The value that the text describes.
     pub fn parse<T: DeserializeOwned>(self) -> Result<T, NoAnswer> {
         let json = self.text()?.as_string().unwrap_or_default();
-        serde_json::from_str(&json).map_err(|error| Some(format!("plansift could not read its own report: {error}")))
+        serde_json::from_str(&json)
+            .map_err(|error| NoAnswer::Failed(format!("plansift could not read its own report: {error}")))
     }
 }
 

@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::widgets::{COPIED, Code, alert, button, paragraph, use_button_feedback};
 use crate::analysis::use_host;
-use crate::host::Host;
+use crate::host::{Host, NoAnswer};
 use crate::protocol::{Request, RequestKind};
 
 /// Text to read before it is copied, or the reason that there is none.
@@ -95,11 +95,12 @@ pub fn IssueButton(&IssueProps { index }: &IssueProps) -> Html {
 
 /// Gets text from the worker, or shows why there is none.
 async fn fetch(host: &Host, kind: RequestKind, index: usize, shown: &UseStateHandle<DialogText>) -> Option<JsValue> {
-    host.ask(&Request::new(kind, index))
-        .await
-        .text()
-        .map_err(|reason| shown.set(reason.map(Err)))
-        .ok()
+    match host.ask(&Request::new(kind, index)).await.text() {
+        Ok(text) => return Some(text),
+        Err(NoAnswer::Failed(message)) => shown.set(Some(Err(message))),
+        Err(NoAnswer::Cancelled) => shown.set(None),
+    }
+    None
 }
 
 #[derive(Properties, PartialEq)]

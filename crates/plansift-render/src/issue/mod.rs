@@ -13,6 +13,9 @@ use crate::markdown::syntax::{code, fenced, link, prose};
 use crate::presentation::{Listing, diff_mark};
 use aliases::Aliases;
 
+const FILL_IN: &str = "(please fill in)";
+const RECURS: &str = "The next plan is predicted to show a change again.\n\n";
+
 /// An issue text in Markdown for one resource: the versions, the minimal diff and the lines of the server's record,
 /// with names, addresses and secrets replaced.
 pub fn provider_issue(report: &Report, resource: &Resource) -> String {
@@ -27,27 +30,14 @@ pub fn provider_issue(report: &Report, resource: &Resource) -> String {
 
     let rule = findings.first().and_then(|finding| report.rule(&finding.rule));
     let title = rule.map_or("Unexpected difference", |rule| &rule.title);
-    let plan = report
-        .plans
-        .iter()
-        .find(|plan| plan.number == resource.plan.unwrap_or(1));
-    let mut out = format!(
-        "# {}: {}\n\n## Versions\n\n- Provider: {}\n- Terraform or OpenTofu: {}\n- Server: (please fill in)\n\n\
-         The plan's action on {} is: {}.\n\n",
-        code(&resource.type_name),
-        prose(title),
-        prose(&resource.provider),
-        prose(
-            plan.and_then(|plan| plan.terraform_version.as_deref())
-                .unwrap_or("(please fill in)")
-        ),
-        code(&format!("{}.example", resource.type_name)),
-        resource.action.label(),
-    );
+    let mut out = format!("# {}: {}\n\n", code(&resource.type_name), prose(title));
+    out += &versions_and_action(report, resource);
     for (finding, path) in findings.iter().zip(&paths) {
-        difference(&mut out, report, finding, path, &mut aliases);
+        write_difference(&mut out, report, finding, path, &mut aliases);
     }
-    if let Some(calls) = resource.calls.as_ref().filter(|calls| !calls.is_empty()) {
+    if let Some(calls) = &resource.calls
+        && !calls.is_empty()
+    {
         let _ = write!(
             out,
             "## Calls that apply is predicted to make\n\n{}\n\n",
@@ -55,7 +45,7 @@ pub fn provider_issue(report: &Report, resource: &Resource) -> String {
         );
     }
     if resource.outcome.recurs == Some(true) {
-        out += "The next plan is predicted to show a change again.\n\n";
+        out += RECURS;
     }
     out + concat!(
         "Written by plansift ",
@@ -64,7 +54,23 @@ pub fn provider_issue(report: &Report, resource: &Resource) -> String {
     )
 }
 
-fn difference(out: &mut String, report: &Report, finding: &Finding, path: &str, aliases: &mut Aliases) {
+fn versions_and_action(report: &Report, resource: &Resource) -> String {
+    let plan = report
+        .plans
+        .iter()
+        .find(|plan| plan.number == resource.plan.unwrap_or(1));
+    let terraform = plan.and_then(|plan| plan.terraform_version.as_deref());
+    let terraform = prose(terraform.unwrap_or(FILL_IN));
+    let provider = prose(&resource.provider);
+    let address = code(&format!("{}.example", resource.type_name));
+    let action = resource.action.label();
+    format!(
+        "## Versions\n\n- Provider: {provider}\n- Terraform or OpenTofu: {terraform}\n- Server: {FILL_IN}\n\n\
+         The plan's action on {address} is: {action}.\n\n"
+    )
+}
+
+fn write_difference(out: &mut String, report: &Report, finding: &Finding, path: &str, aliases: &mut Aliases) {
     let subject = if path.is_empty() {
         "The whole resource".to_owned()
     } else {
