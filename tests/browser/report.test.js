@@ -82,6 +82,8 @@ test("harmless findings are one counted line, which opens", async () => {
 
 test("the keyboard moves between findings and to the search box", async () => {
   const page = await opened(files);
+  // Yew yields to the browser before it runs effects, so the focus may come a moment after the headline.
+  await page.locator(".ps-top:focus").waitFor();
   const focused = () => page.locator(".ps-finding").evaluateAll((all) => all.findIndex((it) => it === document.activeElement));
   for (const [key, expected] of Object.entries({ j: 0, ArrowDown: 1, k: 0 })) {
     await page.keyboard.press(key);
