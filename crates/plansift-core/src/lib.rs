@@ -18,6 +18,7 @@ mod value;
 mod accept;
 mod analysis;
 mod diff;
+mod engine;
 mod error;
 mod evidence;
 mod input;
@@ -25,16 +26,16 @@ mod plan;
 mod providers;
 mod quote;
 pub mod report;
+mod rules;
 mod secrets;
-mod sheet;
 mod syntax;
 mod threads;
 
 pub use analysis::Options;
+pub use engine::WantedRecord;
 pub use error::Error;
 pub use input::Input;
 pub use report::Report;
-pub use sheet::WantedRecord;
 
 /// Explains the plans among `inputs`, with the rest as evidence. Inputs come in any order, and are told apart by content.
 ///
@@ -63,7 +64,9 @@ pub fn wanted_records(inputs: &[Input]) -> Result<Vec<WantedRecord>, Error> {
 
 /// The reference entry of every rule, ordered by id.
 pub fn rules() -> Vec<report::Rule> {
-    let mut rules: Vec<_> = providers::rules().map(sheet::Rule::publish).collect();
-    rules.sort_by(|a, b| a.id.cmp(&b.id));
-    rules
+    let all = rules::GENERAL
+        .rules()
+        .chain(providers::ALL.iter().flat_map(|provider| provider.rules()));
+    let by_id: std::collections::BTreeMap<_, _> = all.map(|rule| (rule.id, rule)).collect();
+    by_id.values().map(|rule| rule.publish()).collect()
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::settle::{Explained, danger};
 use super::{headline, needs, next_steps};
+use crate::engine::{ResourceAnalysis, danger};
 use crate::input::Documents;
 use crate::plan::Plan;
 use crate::report::{FORMAT_VERSION, InputInfo, PlanInfo, Report, Warning};
@@ -45,7 +45,7 @@ impl Sources {
     }
 }
 
-pub(super) fn report(mut explained: Vec<Explained>, sources: Sources) -> Report {
+pub(super) fn report(mut explained: Vec<ResourceAnalysis>, sources: Sources) -> Report {
     let Sources {
         mut warnings,
         plans,
@@ -55,12 +55,12 @@ pub(super) fn report(mut explained: Vec<Explained>, sources: Sources) -> Report 
     let mut said = FxHashSet::default();
     warnings.retain(|warning| said.insert(warning.message.clone()));
 
-    explained.sort_by_cached_key(|part| Reverse(part.drafts.first().map(|draft| danger(&draft.finding))));
+    explained.sort_by_cached_key(|part| Reverse(part.findings.first().map(|judged| danger(&judged.finding))));
     let needs = needs::merge(&explained, &plans);
-    explained.retain(|part| !part.drafts.is_empty());
+    explained.retain(|part| !part.findings.is_empty());
 
-    let drafts = || explained.iter().flat_map(|part| &part.drafts);
-    let rules: BTreeMap<_, _> = drafts().map(|draft| (draft.rule.id, draft.rule)).collect();
+    let findings = || explained.iter().flat_map(|part| &part.findings);
+    let rules: BTreeMap<_, _> = findings().map(|judged| (judged.rule.id, judged.rule)).collect();
     let mut report = Report {
         format_version: FORMAT_VERSION.to_owned(),
         summary: headline::summarise(&explained, &warnings),
@@ -68,7 +68,7 @@ pub(super) fn report(mut explained: Vec<Explained>, sources: Sources) -> Report 
         needs_command: needs::script(&needs),
         needs,
         next_steps: next_steps::advise(&explained),
-        findings: Vec::with_capacity(drafts().count()),
+        findings: Vec::with_capacity(findings().count()),
         resources: Vec::with_capacity(explained.len()),
         rules: rules.values().map(|rule| rule.publish()).collect(),
         plans,
@@ -77,7 +77,7 @@ pub(super) fn report(mut explained: Vec<Explained>, sources: Sources) -> Report 
     for part in explained {
         report
             .findings
-            .extend(part.drafts.into_iter().map(|draft| draft.finding));
+            .extend(part.findings.into_iter().map(|judged| judged.finding));
         report.resources.push(part.resource);
     }
     report

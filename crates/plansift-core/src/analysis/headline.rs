@@ -2,26 +2,25 @@
 
 use std::cmp::Reverse;
 
-use super::settle::{Explained, danger};
+use crate::engine::{Harm, Judged, ResourceAnalysis, danger};
 use crate::quote;
-use crate::report::{Action, Cause, Effect, Finding, Outcome, Source, Summary, Verdict, Warning};
-use crate::sheet::Draft;
+use crate::report::{Cause, Effect, Finding, Outcome, Source, Summary, Verdict, Warning};
 
 /// How many harms the headline names before it counts the rest.
 const NAMED: usize = 2;
 
 /// A finding that stands out, with the resource that it is on.
-type Shown<'a> = (&'a Explained, &'a Draft);
+type Shown<'a> = (&'a ResourceAnalysis, &'a Judged);
 
-pub(super) fn summarise(explained: &[Explained], warnings: &[Warning]) -> Summary {
+pub(super) fn summarise(explained: &[ResourceAnalysis], warnings: &[Warning]) -> Summary {
     let all = || {
         explained
             .iter()
-            .flat_map(|part| part.drafts.iter().map(move |draft| (part, draft)))
+            .flat_map(|part| part.findings.iter().map(move |judged| (part, judged)))
     };
-    let shown: Vec<Shown> = all().filter(|(_, draft)| draft.finding.stands_out()).collect();
-    let count = |test: fn(&Finding) -> bool| shown.iter().filter(|(_, draft)| test(&draft.finding)).count();
-    let harmless = all().filter(|(_, draft)| draft.finding.harmless).count();
+    let shown: Vec<Shown> = all().filter(|(_, judged)| judged.finding.stands_out()).collect();
+    let count = |test: fn(&Finding) -> bool| shown.iter().filter(|(_, judged)| test(&judged.finding)).count();
+    let harmless = all().filter(|(_, judged)| judged.finding.harmless).count();
     let partial = warnings.iter().any(|warning| warning.partial);
 
     let verdict = if count(is_known_surprise) > 0 {
@@ -37,7 +36,7 @@ pub(super) fn summarise(explained: &[Explained], warnings: &[Warning]) -> Summar
         verdict,
         headline: match headline(&shown, harmless, partial) {
             headline if verdict == Verdict::Clean => {
-                headline + &lone_noise(all().map(|(_, draft)| draft)).unwrap_or_default()
+                headline + &lone_noise(all().map(|(_, judged)| judged)).unwrap_or_default()
             }
             headline => headline,
         },
@@ -50,10 +49,10 @@ pub(super) fn summarise(explained: &[Explained], warnings: &[Warning]) -> Summar
 }
 
 /// Where one named situation is all that a plan shows, the reader came to ask about it, so it is told unfolded.
-fn lone_noise<'a>(drafts: impl Iterator<Item = &'a Draft>) -> Option<String> {
-    let mut named = drafts
-        .filter(|draft| !draft.rule.id.starts_with("general/"))
-        .map(|draft| &draft.finding);
+fn lone_noise<'a>(findings: impl Iterator<Item = &'a Judged>) -> Option<String> {
+    let mut named = findings
+        .filter(|judged| !judged.rule.id.starts_with("general/"))
+        .map(|judged| &judged.finding);
     let only = named
         .next()
         .filter(|finding| finding.title != finding.path_text() && named.next().is_none())?;
@@ -61,7 +60,7 @@ fn lone_noise<'a>(drafts: impl Iterator<Item = &'a Draft>) -> Option<String> {
 }
 
 /// An output has no provider, so it lacks no model.
-fn is_unmodelled(part: &Explained) -> bool {
+fn is_unmodelled(part: &ResourceAnalysis) -> bool {
     !part.resource.modelled && !part.resource.address.starts_with("output.")
 }
 
@@ -75,7 +74,7 @@ fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
         shown
             .iter()
             .copied()
-            .filter(|(_, draft)| test(&draft.finding))
+            .filter(|(_, judged)| test(&judged.finding))
             .collect()
     };
     let surprising = |effects: &[Effect]| having(&|finding| finding.surprise && effects.contains(&finding.effect));
@@ -87,7 +86,7 @@ fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
     let harmful = surprising(&[Effect::Destructive, Effect::Duplicates, Effect::Restart]);
     let (unsure, unasked): (Vec<Shown>, Vec<Shown>) = harmful
         .iter()
-        .partition(|(_, draft)| draft.finding.cause == Cause::Unexplained);
+        .partition(|(_, judged)| judged.finding.cause == Cause::Unexplained);
     if !unasked.is_empty() {
         sentences.push(format!("Applying this {}, which nobody asked for.", harms(&unasked)));
     }
@@ -118,10 +117,15 @@ fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
     }
     match &surprising(&[Effect::Ignored])[..] {
         [] => {}
-        [(part, draft)] if sentences.is_empty() => {
+        [(part, judged)] if sentences.is_empty() => {
             sentences.push(format!(
                 "Apply reports success, but ignores the change to `{}` on {}.",
-                draft.attribute(),
+                judged
+                    .finding
+                    .path
+                    .first()
+                    .and_then(|step| step.key())
+                    .unwrap_or_default(),
                 name(part)
             ));
         }
@@ -136,7 +140,7 @@ fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
     // Beside a surprise, a restart that was asked for is not news, but a loss always is.
     let asked: Vec<Shown> = asked
         .into_iter()
-        .filter(|(_, draft)| harmful.is_empty() || draft.finding.effect == Effect::Destructive)
+        .filter(|(_, judged)| harmful.is_empty() || judged.finding.effect == Effect::Destructive)
         .collect();
     if !asked.is_empty() {
         let lead = if harmful.is_empty() { "Applying this" } else { "It also" };
@@ -152,16 +156,16 @@ fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
         ));
     }
     if sentences.is_empty()
-        && (unseen.is_empty() || shown.iter().any(|(_, draft)| draft.finding.source == Source::Plan))
+        && (unseen.is_empty() || shown.iter().any(|(_, judged)| judged.finding.source == Source::Plan))
     {
         sentences.push(calm(shown, harmless));
     }
     match &unseen[..] {
-        [(part, draft)] if sentences.is_empty() => {
+        [(part, judged)] if sentences.is_empty() => {
             sentences.push(format!(
                 "The plan misses something on {}. {}.",
                 name(part),
-                draft.finding.title
+                judged.finding.title
             ));
         }
         [_, ..] if sentences.len() < 2 => {
@@ -177,13 +181,13 @@ fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
 
 /// The sentence for a plan that holds no harm.
 fn calm(shown: &[Shown], harmless: usize) -> String {
-    let planned = || shown.iter().filter(|(_, draft)| draft.finding.source == Source::Plan);
+    let planned = || shown.iter().filter(|(_, judged)| judged.finding.source == Source::Plan);
     let unknown = planned()
-        .filter(|(_, draft)| draft.finding.effect == Effect::Unknown)
+        .filter(|(_, judged)| judged.finding.effect == Effect::Unknown)
         .count();
     let refreshed = shown
         .iter()
-        .filter(|(_, draft)| draft.finding.source == Source::Refresh)
+        .filter(|(_, judged)| judged.finding.source == Source::Refresh)
         .count();
     match (planned().count(), harmless) {
         (0, _) if refreshed > 0 => {
@@ -217,20 +221,52 @@ fn calm(shown: &[Shown], harmless: usize) -> String {
     }
 }
 
+/// A harm in words, around the name of its resource: "detaches disk vda of", or "restarts".
+#[derive(PartialEq)]
+struct Clause<'a> {
+    verb: &'static str,
+    /// The part that is harmed, and the word that joins it to the resource.
+    part: Option<(&'a str, &'static str)>,
+}
+
+impl<'a> Clause<'a> {
+    fn of(harm: &'a Harm) -> Self {
+        let (verb, part) = match harm {
+            Harm::Delete(_) => ("destroys", None),
+            Harm::Replace(_) => ("replaces", None),
+            Harm::Restart => ("restarts", None),
+            Harm::ShutDown => ("shuts down", None),
+            Harm::DeletePart { part, .. } => ("destroys", Some((part.as_str(), "of"))),
+            Harm::Detach { part, .. } => ("detaches", Some((part.as_str(), "of"))),
+            Harm::Erase { part, .. } => ("erases", Some((part.as_str(), "of"))),
+            Harm::Duplicate { part } => ("attaches", Some((part.as_str(), "to"))),
+        };
+        Self { verb, part }
+    }
+
+    /// All that follows the verb.
+    fn object(&self, name: &str) -> String {
+        match self.part {
+            Some((part, preposition)) => format!("{part} {preposition} {name}"),
+            None => name.to_owned(),
+        }
+    }
+
+    fn on(&self, name: &str) -> String {
+        format!("{} {}", self.verb, self.object(name))
+    }
+}
+
 /// "detaches disk vda and NIC 0 of `web`", with the rest counted.
 fn harms(findings: &[Shown]) -> String {
-    let mut clauses: Vec<(&Explained, String)> = Vec::new();
-    let mut more = 0;
     let mut findings = findings.to_vec();
-    findings.sort_by_key(|(_, draft)| Reverse(danger(&draft.finding)));
-    for (part, draft) in findings {
-        let clause = draft.harm.clone().unwrap_or_else(|| match draft.finding.effect {
-            Effect::Restart => "restarts".to_owned(),
-            Effect::Duplicates => "attaches a duplicate device to".to_owned(),
-            _ if part.resource.action == Action::Delete => "destroys".to_owned(),
-            _ if part.resource.action == Action::Replace => "replaces".to_owned(),
-            _ => "erases part of".to_owned(),
-        });
+    findings.sort_by_key(|(_, judged)| Reverse(danger(&judged.finding)));
+    let mut clauses: Vec<(&ResourceAnalysis, Clause)> = Vec::new();
+    let mut more = 0;
+    for (part, judged) in findings {
+        let Some(clause) = judged.harm.as_ref().map(Clause::of) else {
+            continue;
+        };
         if clauses
             .iter()
             .any(|(other, said)| std::ptr::eq(*other, part) && *said == clause)
@@ -238,20 +274,17 @@ fn harms(findings: &[Shown]) -> String {
             continue;
         }
         if clauses.len() < NAMED {
-            clauses.push((part, clause))
+            clauses.push((part, clause));
         } else {
-            more += 1
+            more += 1;
         }
     }
     let mut parts: Vec<String> = match &clauses[..] {
         [(first, a), (second, b)] if std::ptr::eq(*first, *second) => vec![on_one(a, b, &name(first))],
-        [(first, a), (second, b)] if let Some(rest) = after_same_verb(a, b) => {
-            vec![format!("{a} {} and {rest}{}", name(first), name(second))]
+        [(first, a), (second, b)] if a.verb == b.verb => {
+            vec![format!("{} and {}", a.on(&name(first)), b.object(&name(second)))]
         }
-        _ => clauses
-            .iter()
-            .map(|(part, clause)| format!("{clause} {}", name(part)))
-            .collect(),
+        _ => clauses.iter().map(|(part, clause)| clause.on(&name(part))).collect(),
     };
     if more > 0 {
         parts.push(format!("makes {}", quote::count(more, "more harmful change")));
@@ -259,23 +292,13 @@ fn harms(findings: &[Shown]) -> String {
     quote::list(&parts)
 }
 
-/// The second clause without its verb, ready for a name, if the first has the same verb.
-fn after_same_verb(a: &str, b: &str) -> Option<String> {
-    let (verb, rest) = b.split_once(' ').unwrap_or((b, ""));
-    (a.split(' ').next() == Some(verb)).then(|| {
-        if rest.is_empty() {
-            String::new()
-        } else {
-            format!("{rest} ")
-        }
-    })
-}
-
 /// Two clauses on one resource. "detaches disk vda of" and "detaches NIC 0 of" share their verb and their last word.
-fn on_one(a: &str, b: &str, name: &str) -> String {
-    match (a.rsplit_once(' '), after_same_verb(a, b)) {
-        (Some((start, end)), Some(rest)) if rest.ends_with(&format!(" {end} ")) => format!("{start} and {rest}{name}"),
-        _ => format!("{a} {name} and {b} it"),
+fn on_one(a: &Clause, b: &Clause, name: &str) -> String {
+    match (a.part, b.part) {
+        (Some((first_part, _)), Some(_)) if a.verb == b.verb => {
+            format!("{} {first_part} and {}", a.verb, b.object(name))
+        }
+        _ => format!("{} and {}", a.on(name), b.on("it")),
     }
 }
 
@@ -284,7 +307,7 @@ fn resources(findings: &[Shown]) -> usize {
 }
 
 /// A resource's address, without the type where a model makes that plain.
-fn name(part: &Explained) -> String {
+fn name(part: &ResourceAnalysis) -> String {
     let resource = &part.resource;
     let short = resource.address.replacen(&format!("{}.", resource.type_name), "", 1);
     format!("`{}`", if resource.modelled { &short } else { &resource.address })

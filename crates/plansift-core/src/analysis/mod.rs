@@ -1,26 +1,21 @@
-//! The pipeline: inputs to plans and evidence, each resource through its model and the general rules, then the report.
+//! The pipeline: inputs to plans and evidence, each resource through the engine, then the report.
 
 mod assemble;
 mod headline;
 mod needs;
 mod next_steps;
-mod settle;
 mod uncollected;
 
 use rustc_hash::FxHashSet;
 
-use self::settle::Explained;
+use crate::engine::{Inputs, PlanAnalysis, PlanIndex, WantedRecord};
 use crate::evidence::Evidence;
 use crate::input::{self, Documents};
-use crate::plan::{Plan, Resource};
-use crate::providers::generic::General;
-use crate::providers::{self, Model, Provider};
 use crate::quote;
 use crate::report::{Report, Warning};
 use crate::secrets::Secrets;
-use crate::sheet::{Context, Sheet, WantedRecord};
 use crate::threads::Threads;
-use crate::{Error, Input, accept};
+use crate::{Error, Input, accept, providers, rules};
 
 /// How many resources are done between two calls of the progress callback.
 const PROGRESS_EVERY: usize = 256;
@@ -70,35 +65,28 @@ pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Err
 
     let total = documents.plans.iter().map(|plan| plan.resources.len()).sum();
     let (mut explained, mut done) = (Vec::with_capacity(total), 0);
-    for (index, plan) in documents.plans.iter().enumerate() {
-        let cx = Context {
+    for (position, plan) in documents.plans.iter().enumerate() {
+        let index = PlanIndex::default();
+        let inputs = Inputs {
             plan,
             evidence: &evidence,
             secrets: &secrets,
+            index: &index,
         };
-        let number = (documents.plans.len() > 1).then_some(index + 1);
-        let (models, general) = (Models::new(cx), General::new(cx));
-        let one = |resource| {
-            let mut sheet = Sheet::default();
-            if let Some(model) = models.of(resource) {
-                model.explain(resource, &mut sheet);
-            }
-            general.account(resource, &mut sheet);
-            Explained::new(plan, number, resource, sheet)
-        };
+        let number = (documents.plans.len() > 1).then_some(position + 1);
+        let mut analysis = PlanAnalysis::new(inputs, number, providers::ALL, &rules::GENERAL);
+        documents.warnings.append(&mut analysis.warnings);
         for resources in plan.resources.chunks(PROGRESS_EVERY) {
-            explained.extend(threads.map(resources.iter(), one));
+            let results = threads.map(resources.iter(), |resource| analysis.explain(resource));
+            explained.extend(results.into_iter().flatten());
             done += resources.len();
             if let Some(progress) = options.progress {
                 progress(done, total);
             }
         }
-        explained.extend(
-            general
-                .others()
-                .into_iter()
-                .map(|(other, sheet)| Explained::new(plan, number, &other, sheet)),
-        );
+        let arena = bumpalo::Bump::new();
+        let others = rules::outputs::as_resources(plan, &arena);
+        explained.extend(others.iter().filter_map(|other| analysis.explain(other)));
     }
 
     // The arenas are the larger part of the peak, so they go before the report is put together.
@@ -116,16 +104,18 @@ pub(crate) fn wanted_records(inputs: &[Input]) -> Result<Vec<WantedRecord>, Erro
     let (evidence, secrets) = (gather_evidence(&mut documents), Secrets::default());
     let (mut wanted, mut seen) = (Vec::new(), FxHashSet::default());
     for plan in &documents.plans {
-        let models = Models::new(Context {
+        let index = PlanIndex::default();
+        let inputs = Inputs {
             plan,
             evidence: &evidence,
             secrets: &secrets,
-        });
+            index: &index,
+        };
+        let analysis = PlanAnalysis::new(inputs, None, providers::ALL, &rules::GENERAL);
         let all = plan
             .resources
             .iter()
-            .filter_map(|resource| Some(models.of(resource)?.wanted(resource)))
-            .flatten();
+            .flat_map(|resource| analysis.wanted_records(resource));
         let lacking = all.filter(|record| evidence.get(record.kind, &record.id).is_none_or(|known| known.short));
         wanted.extend(lacking.filter(|record| seen.insert(record.clone())));
     }
@@ -144,10 +134,11 @@ fn gather_evidence<'a>(documents: &mut Documents<'a>) -> Evidence<'a> {
         .collect();
     for trees in documents.trees.chunk_by(|a, b| a.0 == b.0) {
         let mut counts: Vec<(&str, usize)> = Vec::new();
-        for record in trees
-            .iter()
-            .flat_map(|(_, tree)| providers::ALL.iter().flat_map(|provider| provider.records(*tree)))
-        {
+        for record in trees.iter().flat_map(|(_, tree)| {
+            providers::ALL
+                .iter()
+                .flat_map(|provider| (provider.read_records)(*tree))
+        }) {
             match counts.iter_mut().find(|(label, _)| *label == record.label) {
                 Some((_, count)) => *count += 1,
                 None => counts.push((record.label, 1)),
@@ -178,33 +169,4 @@ fn gather_evidence<'a>(documents: &mut Documents<'a>) -> Evidence<'a> {
         documents.warnings.extend(uncollected::warnings(list, &evidence));
     }
     evidence
-}
-
-/// The models of the providers that one plan uses.
-struct Models<'a>(Vec<(&'static dyn Provider, Box<dyn Model<'a> + 'a>)>);
-
-impl<'a> Models<'a> {
-    fn new(cx: Context<'a>) -> Self {
-        let used = |plan: &Plan, provider| {
-            plan.resources
-                .iter()
-                .any(|resource| providers::owns(provider, resource))
-        };
-        Self(
-            providers::ALL
-                .iter()
-                .filter(|p| used(cx.plan, **p))
-                .map(|provider| (*provider, provider.model(cx)))
-                .collect(),
-        )
-    }
-
-    /// A deferred change is not applied, so there is nothing to predict for it.
-    fn of(&self, resource: &Resource) -> Option<&(dyn Model<'a> + 'a)> {
-        let (_, model) = self
-            .0
-            .iter()
-            .find(|(provider, _)| providers::owns(*provider, resource))?;
-        resource.deferred.is_none().then_some(&**model)
-    }
 }

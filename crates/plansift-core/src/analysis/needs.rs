@@ -2,12 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::settle::Explained;
+use crate::engine::{Missing, ResourceAnalysis};
 use crate::report::{Need, PlanInfo};
-use crate::sheet::Missing;
 
 /// Each missing input once, with every resource that it matters to.
-pub(super) fn merge(explained: &[Explained], plans: &[PlanInfo]) -> Vec<Need> {
+pub(super) fn merge(explained: &[ResourceAnalysis], plans: &[PlanInfo]) -> Vec<Need> {
     let need = |missing: &Missing, why: &str| Need {
         what: missing.what.clone(),
         why: format!("It would show {why}."),
@@ -21,7 +20,7 @@ pub(super) fn merge(explained: &[Explained], plans: &[PlanInfo]) -> Vec<Need> {
         needs.push(need(&json, "the unchanged values, what the refresh read and the configuration, which turn likely findings into proven ones"));
     }
     for part in explained {
-        for (missing, why) in &part.needs {
+        for crate::engine::Need { missing, why } in &part.needs {
             let at = *positions.entry(missing).or_insert_with(|| {
                 needs.push(need(missing, why));
                 needs.len() - 1

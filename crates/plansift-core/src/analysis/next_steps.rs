@@ -1,15 +1,13 @@
 //! What to do now: save what would be lost, and apply what holds no surprise.
 
-use super::settle::Explained;
-use crate::providers::generic;
+use crate::engine::{Judged, ResourceAnalysis};
 use crate::quote;
-use crate::report::{Action, Cause, Fix};
-use crate::sheet::Draft;
+use crate::report::{Action, Cause, Effect, Fix};
 
 /// Past this many resources, a `-target` command is too long to read or to run.
 const MOST_TARGETS: usize = 100;
 
-pub(super) fn advise(explained: &[Explained]) -> Vec<Fix> {
+pub(super) fn advise(explained: &[ResourceAnalysis]) -> Vec<Fix> {
     let mut steps = backups(explained);
     if explained.iter().any(is_risky) {
         for plan in distinct_plans(explained) {
@@ -19,20 +17,20 @@ pub(super) fn advise(explained: &[Explained]) -> Vec<Fix> {
     steps
 }
 
-fn is_risky(part: &Explained) -> bool {
+fn is_risky(part: &ResourceAnalysis) -> bool {
     // Making a renamed object's twin first would rule out the move that saves the object.
-    let is_twin = |draft: &Draft| draft.rule.id == generic::RENAMED.id;
-    part.drafts
+    let is_twin = |judged: &Judged| judged.is_unintended && judged.finding.effect == Effect::Create;
+    part.findings
         .iter()
-        .any(|draft| draft.finding.surprise || draft.finding.cause == Cause::Unexplained || is_twin(draft))
+        .any(|judged| judged.finding.surprise || judged.finding.cause == Cause::Unexplained || is_twin(judged))
 }
 
-fn distinct_plans(explained: &[Explained]) -> std::collections::BTreeSet<Option<usize>> {
+fn distinct_plans(explained: &[ResourceAnalysis]) -> std::collections::BTreeSet<Option<usize>> {
     explained.iter().map(|part| part.resource.plan).collect()
 }
 
 /// One backup keeps its own words; several become one script.
-fn backups(explained: &[Explained]) -> Vec<Fix> {
+fn backups(explained: &[ResourceAnalysis]) -> Vec<Fix> {
     let all: Vec<&Fix> = explained.iter().flat_map(|part| &part.backups).collect();
     let (commands, advice): (Vec<&Fix>, Vec<&Fix>) = all.iter().partition(|fix| fix.code.is_some());
     if commands.len() < 2 {
@@ -47,7 +45,7 @@ fn backups(explained: &[Explained]) -> Vec<Fix> {
     std::iter::once(merged).chain(advice.into_iter().cloned()).collect()
 }
 
-fn targets(explained: &[Explained], plan: Option<usize>) -> Option<Fix> {
+fn targets(explained: &[ResourceAnalysis], plan: Option<usize>) -> Option<Fix> {
     let in_plan = || explained.iter().filter(move |part| part.resource.plan == plan);
     // A target takes a resource's deposed objects with it.
     let risky: rustc_hash::FxHashSet<_> = in_plan()
@@ -61,7 +59,7 @@ fn targets(explained: &[Explained], plan: Option<usize>) -> Option<Fix> {
             && !matches!(resource.action, Action::NoOp | Action::Read)
             && resource.deposed.is_none()
             && !risky.contains(&resource.address)
-            && part.drafts.iter().any(|draft| draft.finding.stands_out())
+            && part.findings.iter().any(|judged| judged.finding.stands_out())
     });
     let flags: Vec<_> = safe
         .map(|part| format!("-target={}", quote::shell(&part.resource.address)))

@@ -3,39 +3,58 @@
 mod pair;
 mod schema;
 
+pub(crate) use pair::Identity;
 pub(crate) use schema::Schema;
 
 use std::cmp::Ordering;
 
 use self::pair::Pairing;
 use crate::report::Step;
-use crate::value::{Path, Value};
+use crate::value::{Map, Path, Value};
 
 /// One value that differs.
 #[derive(Debug, Clone)]
 pub(crate) struct Difference<'a> {
     /// An index refers to `after`, or to `before` for a block that is removed.
     pub path: Path,
+    /// The same place, with the indices of `before`.
+    pub before_path: Path,
     pub before: Value<'a>,
     pub after: Value<'a>,
     /// The values are lists, and it is the order of their elements that differs.
     pub reordered: bool,
     /// What the schema says of the value.
     pub schema: Schema<'a>,
-    /// The name or key that tells the nearest enclosing block from its siblings; null when it has none.
-    pub block: Value<'a>,
+    /// The nearest block of a list that the value is in, or is, on each side.
+    pub blocks: (Value<'a>, Value<'a>),
+    /// The name or key that tells the nearest named block from its siblings; null when there is none.
+    pub block_name: Value<'a>,
+    /// A secret holds the value, which carries no mark of its own.
+    pub is_in_secret: bool,
+}
+
+/// What is known of the values that are compared.
+pub(crate) struct Options<'o, 'a> {
+    pub schema: Schema<'a>,
+    /// What tells the blocks of the list at a path apart.
+    pub identity: &'o dyn Fn(&[Step]) -> Identity,
+    /// Whether a secret is compared part by part. Its keys then show in the paths.
+    pub opens_secrets: bool,
 }
 
 impl<'a> Difference<'a> {
-    /// Two values taken whole, for a model that has paired them itself.
+    /// Two values taken whole.
     pub fn at(path: Path, before: Value<'a>, after: Value<'a>) -> Self {
         Self {
+            before_path: path.clone(),
             path,
             before,
             after,
             reordered: false,
             schema: Schema::default(),
-            block: Value::Null,
+            blocks: (Value::Null, Value::Null),
+            block_name: Value::Null,
+            is_in_secret: false,
         }
     }
 }
@@ -43,22 +62,27 @@ impl<'a> Difference<'a> {
 /// Every difference between two objects, down to the values. A block that comes or goes whole is one difference, and
 /// so is a list of plain values, and a secret.
 pub(crate) fn differences<'a>(before: Value<'a>, after: Value<'a>) -> Vec<Difference<'a>> {
-    differences_under(Path::new(), Schema::default(), before, after)
+    let options = Options {
+        schema: Schema::default(),
+        identity: &|_| Identity::Likeness,
+        opens_secrets: false,
+    };
+    differences_under(Path::new(), before, after, &options)
 }
 
-/// As [`differences`], for the two values at `path`, whose schema may be known.
+/// As [`differences`], for the two values at `path`.
 pub(crate) fn differences_under<'a>(
     path: Path,
-    schema: Schema<'a>,
     before: Value<'a>,
     after: Value<'a>,
+    options: &Options<'_, 'a>,
 ) -> Vec<Difference<'a>> {
     let mut walk = Walk {
-        path,
-        block: Value::Null,
+        options,
+        here: Difference::at(path, Value::Null, Value::Null),
         found: Vec::new(),
     };
-    walk.descend(schema, before, after);
+    walk.descend(options.schema, before, after);
     walk.found
 }
 
@@ -108,38 +132,58 @@ pub(crate) fn changed_keys<'a>(a: Value<'a>, b: Value<'a>) -> impl Iterator<Item
         .map(|(key, ..)| key)
 }
 
-struct Walk<'a> {
-    path: Path,
-    block: Value<'a>,
+struct Walk<'w, 'a> {
+    options: &'w Options<'w, 'a>,
+    /// The place that the walk has got to.
+    here: Difference<'a>,
     found: Vec<Difference<'a>>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Walk<'_, 'a> {
     fn descend(&mut self, schema: Schema<'a>, before: Value<'a>, after: Value<'a>) {
         if before == after {
             return;
         }
         let known = self.found.len();
-        match (before, after) {
-            (Value::Map(_), Value::Map(_)) => return self.maps(schema, before, after),
-            (Value::Null, map @ Value::Map(_)) | (map @ Value::Map(_), Value::Null)
-                if self.path.is_empty() || map.entries().iter().all(|(_, value)| matches!(value, Value::Text(_))) =>
-            {
-                self.maps(schema, before, after);
-            }
-            (Value::List(_) | Value::Null, Value::List(_) | Value::Null) => self.lists(schema, before, after),
-            _ => {}
+        let was_in_secret = self.here.is_in_secret;
+        let mut sides = (before, after);
+        if self.options.opens_secrets && (matches!(before, Value::Secret(_)) || matches!(after, Value::Secret(_))) {
+            self.here.is_in_secret = true;
+            sides = (before.bare(), after.bare());
         }
-        if self.found.len() == known {
+        let is_plain_map = |map: Value| {
+            map.entries()
+                .iter()
+                .all(|(_, value)| matches!(value.bare(), Value::Text(_)))
+        };
+        let is_compared = match sides {
+            (old @ Value::Map(_), new @ Value::Map(_)) => {
+                self.maps(schema, old, new);
+                true
+            }
+            (Value::Null, map @ Value::Map(_)) | (map @ Value::Map(_), Value::Null)
+                if self.here.path.is_empty() || is_plain_map(map) =>
+            {
+                self.maps(schema, sides.0, sides.1);
+                false
+            }
+            (old @ (Value::List(_) | Value::Null), new @ (Value::List(_) | Value::Null)) => {
+                self.lists(schema, old, new);
+                false
+            }
+            _ => false,
+        };
+        self.here.is_in_secret = was_in_secret;
+        if !is_compared && self.found.len() == known {
             self.note(schema, before, after, false);
         }
     }
 
     fn maps(&mut self, schema: Schema<'a>, before: Value<'a>, after: Value<'a>) {
         for (key, before, after) in fields(before, after).filter(|(_, before, after)| before != after) {
-            self.path.push(Step::Key(key.to_owned()));
+            self.enter(Step::Key(key.to_owned()), Step::Key(key.to_owned()));
             self.descend(schema.field(key), before, after);
-            self.path.pop();
+            self.leave();
         }
     }
 
@@ -149,21 +193,29 @@ impl<'a> Walk<'a> {
         if !shown.all(|item| matches!(item.bare(), Value::Map(_))) {
             return self.note(schema, before, after, pair::is_permutation(old, new));
         }
-        let (known, outer, pairing) = (self.found.len(), self.block, Pairing::of(old, new));
+        let known = self.found.len();
+        let (outer_blocks, outer_name) = (self.here.blocks, self.here.block_name);
+        let identity = (self.options.identity)(&self.here.path);
+        let pairing = Pairing::of(old, new, identity);
         for (from, to) in pairing.all() {
-            let (was, is) = (
-                from.map_or(Value::Null, |at| old[at]),
-                to.map_or(Value::Null, |at| new[at]),
-            );
-            self.block = pair::name_of(if to.is_some() { is } else { was }).unwrap_or(outer);
-            self.path.push(Step::Index(to.or(from).unwrap_or_default()));
+            let was = from.map_or(Value::Null, |at| old[at]);
+            let is = to.map_or(Value::Null, |at| new[at]);
+            let own = if to.is_some() { is } else { was };
+            self.here.blocks = (was, is);
+            self.here.block_name = identity.of(own).or_else(|| pair::name_of(own)).unwrap_or(outer_name);
+            if self.here.is_in_secret || matches!(own, Value::Secret(_)) {
+                self.here.block_name = Value::Null;
+            }
+            let (index, before_index) = (to.or(from).unwrap_or_default(), from.or(to).unwrap_or_default());
+            self.enter(Step::Index(index), Step::Index(before_index));
             match (from, to) {
                 (Some(_), Some(_)) => self.descend(schema.element(), was, is),
+                (None, _) if identity == Identity::Single && !is.is_zero() => self.descend(schema.element(), Value::Map(Map::default()), is),
                 _ => self.note(schema.element(), was, is, false),
             }
-            self.path.pop();
+            self.leave();
         }
-        self.block = outer;
+        (self.here.blocks, self.here.block_name) = (outer_blocks, outer_name);
 
         // An edit moves an element of a set, so where this may be one, only the untouched elements tell of order.
         let edited = self.found.len() > known;
@@ -174,14 +226,23 @@ impl<'a> Walk<'a> {
         }
     }
 
+    fn enter(&mut self, step: Step, before_step: Step) {
+        self.here.path.push(step);
+        self.here.before_path.push(before_step);
+    }
+
+    fn leave(&mut self) {
+        self.here.path.pop();
+        self.here.before_path.pop();
+    }
+
     fn note(&mut self, schema: Schema<'a>, before: Value<'a>, after: Value<'a>, reordered: bool) {
         self.found.push(Difference {
-            path: self.path.clone(),
             before,
             after,
             reordered,
             schema,
-            block: self.block,
+            ..self.here.clone()
         });
     }
 }

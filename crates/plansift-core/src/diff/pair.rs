@@ -24,6 +24,32 @@ const NAMES: &[&str] = &[
 /// Up to this many leftovers a side are compared each with each.
 const MOST_COMPARED: usize = 24;
 
+/// What makes a block of one list the same block in another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Identity {
+    /// Nothing is known, so it is a field that names blocks in many providers, or else how much the two share.
+    Likeness,
+    /// The first of these arguments that is set.
+    Arguments(&'static [&'static str]),
+    /// Its position, as long as the lists are equally long.
+    Position,
+    /// The list holds at most one block, which stands for a section. A new one is compared argument by argument.
+    Single,
+}
+
+impl Identity {
+    /// The value that tells a block from its siblings, if a table names one and the block has it.
+    pub fn of(self, block: Value<'_>) -> Option<Value<'_>> {
+        let Self::Arguments(arguments) = self else {
+            return None;
+        };
+        arguments
+            .iter()
+            .map(|key| block.get(key))
+            .find(|value| !value.str().is_empty())
+    }
+}
+
 /// The partner of each block.
 pub(super) struct Pairing {
     /// For each new block, the old one that it continues.
@@ -34,11 +60,16 @@ pub(super) struct Pairing {
 
 impl Pairing {
     /// Pairs by content, then by a naming field, then by likeness, then by place.
-    pub fn of(old: &[Value], new: &[Value]) -> Self {
+    pub fn of(old: &[Value], new: &[Value], identity: Identity) -> Self {
         let mut this = Self {
             origins: vec![None; new.len()],
             continued: vec![false; old.len()],
         };
+        if old.iter().chain(new).any(|block| identity.of(*block).is_some()) {
+            this.by_content(old, new, &FxHashSet::default());
+            this.by_identity(old, new, identity);
+            return this;
+        }
         // Plan text hides what is unchanged within its own pairs, so what is left of such blocks cannot be compared.
         let abridged =
             |block: &Value| matches!(block, Value::Map(map) if map.is_partial()) && name_of(*block).is_none();
@@ -47,6 +78,9 @@ impl Pairing {
             return this;
         }
         this.by_content(old, new, &FxHashSet::default());
+        if identity == Identity::Position && old.len() == new.len() {
+            this.by_identity(old, new, identity);
+        }
         for name in NAMES {
             this.by_field(old, new, name);
         }
@@ -109,6 +143,17 @@ impl Pairing {
         for to in self.free_new() {
             let twins = waiting.get_mut(&digest(new[to]));
             if let Some(from) = twins.and_then(|twins| twins.pop_if(|from| same(old[*from], new[to]))) {
+                self.join(from, to);
+            }
+        }
+    }
+
+    /// Blocks that have no identity are paired by position.
+    fn by_identity<'v>(&mut self, old: &[Value<'v>], new: &[Value<'v>], identity: Identity) {
+        let name = |blocks: &[Value<'v>], at: usize| identity.of(blocks[at]).map(Value::str).ok_or(at);
+        let mut named: FxHashMap<_, _> = self.free_old().rev().map(|from| (name(old, from), from)).collect();
+        for to in self.free_new() {
+            if let Some(from) = named.remove(&name(new, to)) {
                 self.join(from, to);
             }
         }

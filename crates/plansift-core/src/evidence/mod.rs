@@ -4,6 +4,7 @@ mod same;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::plan::is_same_provider;
 use crate::report::Warning;
 use crate::value::{Node, Value};
 
@@ -14,6 +15,8 @@ pub(crate) struct Record<'a> {
     pub kind: &'static str,
     /// What a person calls that kind, such as "OpenNebula VM".
     pub label: &'static str,
+    /// The elements that change from minute to minute, and so may differ between two records of one object.
+    pub volatile: &'static [&'static str],
     pub id: &'a str,
     pub node: Node<'a>,
     /// From a listing that leaves elements out, so that an absent element proves nothing.
@@ -49,7 +52,11 @@ impl<'a> Evidence<'a> {
             }
             Some(&at) if self.records[at].short == record.short && !self.disputed.contains(&at) => {
                 // Each record is compared with the one before it, so that a large one is not walked again and again.
-                if !same::agree(std::mem::replace(&mut self.records[at], record).node, record.node) {
+                if !same::agree(
+                    std::mem::replace(&mut self.records[at], record).node,
+                    record.node,
+                    record.volatile,
+                ) {
                     self.disputed.insert(at);
                 }
             }
@@ -97,11 +104,13 @@ impl<'a> Evidence<'a> {
     }
 
     /// The exact version of a provider, from a lock file or from `terraform version -json`.
-    pub fn version(&self, provider: &str) -> Option<&'a str> {
-        self.versions
+    pub fn version(&self, source: &str) -> Option<&'a str> {
+        let mut fitting = self
+            .versions
             .iter()
-            .find(|(name, _)| *name == provider)
-            .map(|(_, version)| *version)
+            .filter(|(locked, _)| is_same_provider(locked, source));
+        let (_, version) = fitting.next()?;
+        fitting.all(|(_, other)| other == version).then_some(*version)
     }
 
     /// The schema's `block` for a resource type; null when no schema was given.

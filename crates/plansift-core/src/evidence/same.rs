@@ -2,22 +2,19 @@
 
 use crate::value::Node;
 
-/// Elements that change from minute to minute, or that a pool shortens, and that no rule reads.
-const VOLATILE: [&str; 3] = ["MONITORING", "LAST_POLL", "HISTORY_RECORDS"];
-
 /// XML, JSON and YAML order their elements differently and spell an empty one differently, so neither counts.
-pub(super) fn agree(a: Node, b: Node) -> bool {
-    let (left, right) = (telling(a), telling(b));
+pub(super) fn agree(a: Node, b: Node, volatile: &[&str]) -> bool {
+    let (left, right) = (telling(a, volatile), telling(b, volatile));
     a.name() == b.name()
         && a.text() == b.text()
         && left.len() == right.len()
-        && left.into_iter().zip(right).all(|(a, b)| agree(a, b))
+        && left.into_iter().zip(right).all(|(a, b)| agree(a, b, volatile))
 }
 
-fn telling(node: Node) -> Vec<Node> {
+fn telling<'a>(node: Node<'a>, volatile: &[&str]) -> Vec<Node<'a>> {
     let mut children: Vec<_> = node
         .children()
-        .filter(|child| !VOLATILE.contains(&child.name()) && !is_blank(*child))
+        .filter(|child| !volatile.contains(&child.name()) && !is_blank(*child))
         .collect();
     // The sort is stable, so repeated elements keep their order.
     children.sort_by_key(|child| child.name());

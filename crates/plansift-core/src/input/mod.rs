@@ -48,7 +48,7 @@ pub(crate) struct Documents<'a> {
     pub plans: Vec<Plan<'a>>,
     /// Trees that may be a server's records, each with the position of its input. The providers say which are.
     pub trees: Vec<(usize, Node<'a>)>,
-    /// Exact provider versions, by the last segment of the provider's name.
+    /// Exact provider versions, by the provider's source address without its host.
     pub versions: Vec<(&'a str, &'a str)>,
     /// The `provider_schemas` object of each schema given.
     pub schemas: Vec<Value<'a>>,

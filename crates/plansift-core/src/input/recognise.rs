@@ -37,10 +37,9 @@ impl<'a> Reader<'a> {
             self.contents.schemas.push(root.get("provider_schemas"));
         } else if has(&["provider_selections"]) {
             let selections = root.get("provider_selections").entries().iter();
-            let short = |source: &'a str| source.rsplit('/').next().unwrap_or(source);
             self.contents
                 .versions
-                .extend(selections.map(|(source, version)| (short(source), version.str())));
+                .extend(selections.map(|(source, version)| (crate::plan::without_host(source), version.str())));
         } else if let Some(problem) = mistaken_for_plan(root) {
             self.report(problem);
         } else if !root.entries().is_empty() {

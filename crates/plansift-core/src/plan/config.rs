@@ -54,11 +54,11 @@ impl<'a> Configuration<'a> {
         self.providers
     }
 
-    /// Every version constraint on the provider whose name ends in `provider`.
-    pub fn constraints(&self, provider: &str) -> impl Iterator<Item = &'a str> {
+    /// Every version constraint on the provider with this source address.
+    pub fn constraints(&self, source: &str) -> impl Iterator<Item = &'a str> {
         self.providers.entries().iter().filter_map(move |(_, config)| {
             let name = config.get("full_name").text().or(config.get("name").text())?;
-            (name.rsplit('/').next() == Some(provider)).then(|| config.get("version_constraint").text())?
+            super::is_same_provider(name, source).then(|| config.get("version_constraint").text())?
         })
     }
 }

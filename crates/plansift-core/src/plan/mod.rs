@@ -44,6 +44,8 @@ pub(crate) struct Resource<'a> {
     pub name: &'a str,
     /// The last segment of the provider's name, or else the type's prefix.
     pub provider: &'a str,
+    /// The provider's source address without the host, such as `bpg/proxmox`, or else the same as `provider`.
+    pub source: &'a str,
     pub deposed: Option<&'a str>,
     pub action: Action,
     /// A replacement makes the new object first.
@@ -90,6 +92,7 @@ pub(crate) struct Output<'a> {
 impl<'a> Resource<'a> {
     /// An unchanged resource with no values yet.
     pub fn new(address: &'a str, type_name: &'a str, name: &'a str) -> Self {
+        let provider = type_name.split('_').next().unwrap_or(type_name);
         Self {
             address,
             previous_address: None,
@@ -97,7 +100,8 @@ impl<'a> Resource<'a> {
             is_data: false,
             type_name,
             name,
-            provider: type_name.split('_').next().unwrap_or(type_name),
+            provider,
+            source: provider,
             deposed: None,
             action: Action::NoOp,
             creates_first: false,
@@ -139,10 +143,37 @@ impl<'a> Resource<'a> {
         self.before.get("id").text().or_else(|| self.stored().get("id").text())
     }
 
-    /// Whether a change to this top-level attribute forces the replacement.
-    pub fn is_forced_by(&self, attribute: &str) -> bool {
-        self.replace_paths
-            .iter()
-            .any(|path| path.first().and_then(|step| step.key()) == Some(attribute))
+    /// The object's values as last seen, even if the refresh found it gone.
+    pub fn existing(&self) -> Value<'a> {
+        if self.before.is_null() {
+            self.stored()
+        } else {
+            self.before
+        }
     }
+
+    /// Whether the plan replaces it without saying why, as plans did before Terraform 0.15.3.
+    pub fn is_replaced_untold(&self) -> bool {
+        self.replace_paths.is_empty() && matches!(self.reason, None | Some("replace_because_cannot_update"))
+    }
+
+    /// Whether the plan gives a reason for its replacement that is no attribute.
+    pub fn is_replaced_whole(&self) -> bool {
+        matches!(
+            self.reason,
+            Some("replace_because_tainted" | "replace_by_request" | "replace_by_triggers")
+        )
+    }
+}
+
+/// A provider's source address without its host.
+pub(crate) fn without_host(source: &str) -> &str {
+    let start = source.rmatch_indices('/').nth(1).map_or(0, |(at, _)| at + 1);
+    &source[start..]
+}
+
+/// Whether two source addresses without their hosts may be one provider. Old plans and plan text give only the name.
+pub(crate) fn is_same_provider(a: &str, b: &str) -> bool {
+    let parts = a.rsplit('/').zip(b.rsplit('/'));
+    parts.into_iter().all(|(a, b)| a.eq_ignore_ascii_case(b))
 }

@@ -142,6 +142,17 @@ published! {
     }
 }
 
+impl Warning {
+    /// A warning that leaves the report whole.
+    pub(crate) fn new(code: &str, message: impl Into<String>) -> Self {
+        Self {
+            code: code.to_owned(),
+            message: message.into(),
+            partial: false,
+        }
+    }
+}
+
 impl Report {
     /// Each resource with its findings, the most dangerous first.
     pub fn by_resource(&self) -> impl Iterator<Item = (&Resource, &[Finding])> {

@@ -12,6 +12,7 @@ mod node;
 pub(crate) use node::Node;
 
 use crate::report::Step;
+pub(crate) use crate::report::Step as PathStep;
 
 /// A path into a resource's attributes.
 pub(crate) type Path = Vec<Step>;
@@ -19,7 +20,7 @@ pub(crate) type Path = Vec<Step>;
 /// One attribute's value.
 ///
 /// The accessors see through [`Value::Secret`], so that rules can reason about a secret. There is no `Display`:
-/// a value reaches the report through [`Context::show`](crate::sheet::Context::show), which masks it.
+/// a value reaches the report through [`Context::show`](crate::engine::Context::show), which masks it.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) enum Value<'a> {
     /// Null, or absent.
@@ -126,6 +127,22 @@ impl<'a> Value<'a> {
             Step::Key(key) => value.get(key),
             Step::Index(index) => value.at(*index),
         })
+    }
+
+    /// Every single value at the end of a dotted path, through any lists on the way.
+    pub fn texts_at(self, path: &str) -> Vec<&'a str> {
+        let mut found = vec![self];
+        for key in path.split('.') {
+            let spread = |value: Self| {
+                if value.items().is_empty() {
+                    vec![value]
+                } else {
+                    value.items().to_vec()
+                }
+            };
+            found = found.iter().flat_map(|value| spread(value.get(key))).collect();
+        }
+        found.into_iter().filter_map(Self::text).collect()
     }
 
     /// Whether the key is there, even with a null. That tells which schema made the plan.
@@ -260,6 +277,13 @@ impl IntoStep for usize {
 }
 
 impl Step {
+    pub(crate) fn index(&self) -> Option<usize> {
+        match self {
+            Self::Index(index) => Some(*index),
+            Self::Key(_) => None,
+        }
+    }
+
     /// The name, unless the step is an index.
     pub(crate) fn key(&self) -> Option<&str> {
         match self {

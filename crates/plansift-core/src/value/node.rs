@@ -65,6 +65,24 @@ impl<'a> Node<'a> {
         path.split('/').fold(self, Node::child)
     }
 
+    /// Every element at the end of a path, however often each step repeats.
+    pub fn all_at(self, path: &str) -> Vec<Node<'a>> {
+        let mut found = vec![self];
+        for step in path.split('/').filter(|step| !step.is_empty()) {
+            found = found.into_iter().flat_map(|node| node.all(step)).collect();
+        }
+        found
+    }
+
+    /// The child with this name in any case, unless there are several.
+    pub fn only_child(self, name: &str) -> Node<'a> {
+        let mut found = self.children().filter(|child| child.name.eq_ignore_ascii_case(name));
+        match (found.next(), found.next()) {
+            (Some(only), None) => only,
+            _ => Node::default(),
+        }
+    }
+
     /// The text at the end of a path, or `""`.
     pub fn str(self, path: &str) -> &'a str {
         self.at(path).text

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may use only those before it.
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 15] = [
     "report",
     "quote",
     "threads",
@@ -15,7 +15,8 @@ const LAYERS: [&str; 14] = [
     "secrets",
     "input",
     "diff",
-    "sheet",
+    "engine",
+    "rules",
     "providers",
     "accept",
     "analysis",

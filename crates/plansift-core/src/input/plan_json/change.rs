@@ -4,7 +4,7 @@ use bumpalo::Bump;
 use memchr::memmem::Finder;
 
 use crate::input::plan_json::marks;
-use crate::plan::{Drift, Output, Resource, address};
+use crate::plan::{Drift, Output, Resource, address, without_host};
 use crate::report::{Action, Step};
 use crate::secrets::Masker;
 use crate::syntax::Fault;
@@ -215,7 +215,8 @@ pub(super) fn identify<'a>(entry: Value<'a>, address: &'a str) -> Resource<'a> {
         entry.get("name").text().unwrap_or(parsed.name),
     );
     // 0.12 writes `aws` or `aws.alias`; later releases write `HOST/NAMESPACE/TYPE`.
-    let provider = entry.get("provider_name").str().rsplit('/').next().unwrap_or_default();
+    let full_name = entry.get("provider_name").str().trim_end_matches(['"', ']']);
+    let provider = full_name.rsplit('/').next().unwrap_or_default();
     let provider = provider
         .trim_start_matches("provider.")
         .split(['.', '"'])
@@ -225,6 +226,11 @@ pub(super) fn identify<'a>(entry: Value<'a>, address: &'a str) -> Resource<'a> {
         module: entry.get("module_address").text().or(parsed.module),
         is_data: entry.get("mode").text().map_or(parsed.is_data, |mode| mode == "data"),
         provider: provider.unwrap_or(blank.provider),
+        source: if full_name.contains('/') {
+            without_host(full_name)
+        } else {
+            provider.unwrap_or(blank.provider)
+        },
         ..blank
     }
 }

@@ -1,17 +1,41 @@
-//! A domain in either generation: which code explains its change, and what a refresh reads of it.
+//! What both generations do alike with a domain: its record, its replacement, and its CPU mode.
 
-use super::generation::Generation;
-use super::{Host, REPO, SMOOTH, classic, records, replace, rewrite};
-use crate::diff::Difference;
+use super::records::{self, bytes};
+use super::releases::REPO;
+use crate::engine::{Change, Context, Diagnosis, Harm, Missing, ResourceSpec, Rule, Step};
 use crate::plan::Resource;
-use crate::providers::generic::{SERVER_VALUE, edits, planned_edit, refreshed_edit};
-use crate::report::{Action, Cause, Effect, Fix, Source, Step};
-use crate::sheet::{Context, Draft, Parties, Rule, Sheet};
+use crate::quote;
+use crate::report::{Action, Cause, Fix, Loss};
 use crate::value::Node;
 
-pub(super) const RULES: &[&Rule] = &[&replace::REPLACED, &HOST_MODEL];
+/// The rest of either generation's table.
+pub(super) const SPEC: ResourceSpec = ResourceSpec {
+    type_name: "libvirt_domain",
+    noun: "domain",
+    is_machine: true,
+    create,
+    delete,
+    record: Some(&records::DOMAIN),
+    record_id: uuid,
+    mismatch,
+    ..ResourceSpec::PLAIN
+};
 
-static HOST_MODEL: Rule = Rule {
+pub(super) static REPLACED: Rule = Rule {
+    id: "libvirt/domain-replaced",
+    title: "An edit replaces the domain",
+    seen: "A domain must be replaced. Up to 0.8 nearly any edit does that, `memory` and `description` included; from \
+           0.9, only `name` and `type`.",
+    why: "The provider cannot make this change to a domain that exists.",
+    apply: "It cuts the domain's power, undefines it with its NVRAM, and makes a new one. The volumes stay. Generated \
+            MAC addresses change, and DHCP leases with them.",
+    fix: "Shut the guest down first, and write each NIC's MAC address in the configuration.",
+    issues: &[(REPO, 751)],
+    check: replaced,
+    ..Rule::PLAIN
+};
+
+pub(super) static HOST_MODEL: Rule = Rule {
     id: "libvirt/host-model",
     title: "CPU mode `host-model` reads back as `custom`",
     seen: "The CPU's mode goes from `custom` to `host-model`.",
@@ -20,171 +44,199 @@ static HOST_MODEL: Rule = Rule {
     fix: "Upgrade to 0.9.3 or later, or ignore `cpu`.",
     versions: "Up to 0.9.2",
     issues: &[(REPO, 1269)],
+    check: host_model,
 };
 
-/// One domain, with all that is known of it.
-pub(super) struct Domain<'d, 'a> {
-    pub host: &'d Host<'a>,
-    pub cx: &'d Context<'a>,
-    pub resource: &'a Resource<'a>,
-    /// Its XML, if that fits the plan.
-    pub record: Option<Node<'a>>,
+/// The record's devices of one kind.
+pub(super) fn devices<'a>(cx: &Context<'a>, element: &'static str) -> impl Iterator<Item = Node<'a>> + use<'a> {
+    cx.record.unwrap_or_default().child("devices").all(element)
 }
 
-pub(super) fn explain<'a>(host: &Host<'a>, resource: &'a Resource<'a>, sheet: &mut Sheet) {
-    let (cx, is_classic) = (&host.cx, host.generation == Generation::Classic);
-    sheet.modelled = true;
-    let record = host.records.domain(resource);
-    let record =
-        record.and_then(|xml| records::unless_stale(cx, xml, records::domain_misfit(cx, resource, xml), sheet));
-    let domain = Domain {
-        host,
-        cx,
-        resource,
-        record,
+pub(super) fn is_cloud_init_drive(disk: &Node) -> bool {
+    disk.str("serial") == "cloudinit"
+}
+
+/// Only the XML of a running domain has an `id`.
+pub(super) fn is_running(xml: Node) -> bool {
+    xml.child("@id").exists()
+}
+
+/// Asks for the domain's XML, by its name where the plan hides its UUID. Nothing if the run has it.
+pub(super) fn missing_xml(cx: &Context) -> Option<Missing> {
+    cx.record.is_none().then(|| xml_request(cx, "XML", ""))
+}
+
+fn xml_request(cx: &Context, which: &str, flags: &str) -> Missing {
+    let name = cx.before("name").str();
+    let command = records::DOMAIN.command_for(uuid(cx.resource).unwrap_or(name));
+    Missing::new(format!("the {which} of domain {name}"), command + flags)
+}
+
+/// Whether a new definition gives any NIC another MAC address.
+pub(super) fn macs_change(cx: &Context) -> bool {
+    let classic = cx.after("network_interface").items();
+    let rewritten = cx.after("devices").get("interfaces").items();
+    classic.iter().any(|nic| nic.get("mac").is_unknown())
+        || rewritten.iter().any(|nic| nic.get("mac").get("address").is_null())
+}
+
+/// Up to 0.9.0 the UUID is the `id`. Since then the `id` is the number of the running domain.
+fn uuid<'a>(resource: &Resource<'a>) -> Option<&'a str> {
+    let before = resource.before;
+    before
+        .get("uuid")
+        .text()
+        .or(before.get("id").text().filter(|id| id.contains('-')))
+}
+
+/// The running and the stored XML agree on everything that is compared here.
+fn mismatch(xml: Node, cx: &Context) -> Option<String> {
+    let before = cx.resource.before;
+    let differs = |read: Option<i64>, held: Option<i64>| read.zip(held).is_some_and(|(read, held)| read != held);
+    let memory_unit = match before.get("memory_unit").text() {
+        _ if cx.plan.from_text => None,
+        _ if before.has("disk") => Some("MiB"),
+        None if before.has("memory_unit") => Some("KiB"),
+        unit => unit,
     };
-    let name = [resource.stored(), resource.after]
-        .iter()
-        .find_map(|side| side.get("name").text());
-    sheet.object = name.map(|name| format!("domain {}", cx.show_text(name)));
-
-    match resource.action {
-        Action::Create => sheet.outcome = SMOOTH,
-        Action::Delete | Action::Replace => domain.destroy(sheet),
-        Action::Update if domain.only_marks_change() => {}
-        Action::Update if is_classic => classic::update(&domain, sheet),
-        Action::Update => rewrite::update(&domain, sheet),
-        _ => {}
-    }
-    if matches!(resource.action, Action::NoOp | Action::Update | Action::Replace) {
-        if is_classic {
-            classic::unseen(&domain, sheet)
-        } else {
-            rewrite::unseen(&domain, sheet)
-        }
-    }
-    domain.refresh(sheet);
+    let memory = before
+        .get("memory")
+        .int()
+        .zip(memory_unit)
+        .and_then(|(amount, unit)| bytes(amount, unit));
+    let mebibytes = |bytes: Option<i64>| bytes.map(|bytes| bytes >> 20);
+    let count_differs = |attribute, element| {
+        let held = devices(cx, element)
+            .filter(|device| !is_cloud_init_drive(device))
+            .count();
+        !cx.plan.from_text && before.has(attribute) && held > 0 && before.get(attribute).items().len() != held
+    };
+    let checks = [
+        (
+            "name",
+            before.get("name").text().is_some_and(|name| name != xml.str("name")),
+        ),
+        (
+            "memory",
+            differs(mebibytes(memory), mebibytes(records::size(xml.child("memory"), "KiB"))),
+        ),
+        ("number of CPUs", differs(before.get("vcpu").int(), xml.int("vcpu"))),
+        (
+            "id, which changes at each start,",
+            differs(before.get("id").int(), xml.int("@id")),
+        ),
+        (
+            "list of devices",
+            count_differs("disk", "disk") || count_differs("network_interface", "interface"),
+        ),
+    ];
+    let (what, _) = checks.into_iter().find(|(_, differs)| *differs)?;
+    Some(format!("its {what} differs"))
 }
 
-impl<'a> Domain<'_, 'a> {
-    /// The planned changes.
-    pub fn edits(&self) -> Vec<Difference<'a>> {
-        edits(self.resource.before, self.resource.after)
-    }
-
-    /// A finding on a change that is what it seems.
-    pub fn edit(&self, rule: &'static Rule, edit: &Difference) -> Draft {
-        planned_edit(self.cx, self.resource, rule, edit)
-    }
-
-    /// The record's devices of one kind.
-    pub fn devices(&self, kind: &'static str) -> impl Iterator<Item = Node<'a>> {
-        self.record.unwrap_or_default().child("devices").all(kind)
-    }
-
-    /// Asks for the domain's XML, unless it is there.
-    pub fn ask(&self, draft: Draft, why: &'static str, sheet: &mut Sheet) -> Draft {
-        if self.record.is_some() {
-            return draft;
-        }
-        let missing = records::missing(self.resource, "");
-        let draft = draft.settled_by(missing.what.clone());
-        sheet.need(missing, why);
-        draft
-    }
-
-    /// The finding for a CPU that goes from `custom` to `host-model`, unless that is plainly an edit.
-    pub fn host_model(&self, edit: &Difference, sheet: &mut Sheet) -> Option<Draft> {
-        if attribute(edit) != "cpu" || (edit.before.str(), edit.after.str()) != ("custom", "host-model") {
-            return None;
-        }
-        let cpu = self.record.unwrap_or_default().child("cpu");
-        let is_stored_form = cpu.exists() && !self.record?.child("@id").exists();
-        // A running domain with no mode of its own has QEMU's default model.
-        if cpu.str("model").starts_with("qemu") || is_stored_form && cpu.str("@mode") != "host-model" {
-            return None;
-        }
-        let draft = self
-            .edit(&HOST_MODEL, edit)
-            .why(HOST_MODEL.why)
-            .evidence(self.cx.quote(cpu, &["model"]));
-        let draft = draft.fix(Fix::ignore_changes(&["cpu"], "every real change to the CPU's mode"));
-        if cpu.str("@mode") == "host-model" {
-            return Some(draft.proven(Cause::Provider));
-        }
-        let missing = records::missing(self.resource, " --inactive");
-        let draft = draft.settled_by(missing.what.clone());
-        sheet.need(missing, "which CPU mode the domain is defined with");
-        let was_stored = self.resource.stored().walk(&edit.path) == edit.after;
-        Some(draft.likely(if was_stored || cpu.exists() {
-            Cause::Provider
-        } else {
-            Cause::Unexplained
-        }))
-    }
-
-    /// Terraform does not call the provider for a sensitive mark alone.
-    fn only_marks_change(&self) -> bool {
-        !self.resource.remarked.is_empty() && self.resource.before == self.resource.after
-    }
-
-    /// Whether a new definition gives any NIC another MAC address.
-    pub fn macs_change(&self) -> bool {
-        let after = self.resource.after;
-        after
-            .get("network_interface")
-            .items()
-            .iter()
-            .any(|nic| nic.get("mac").is_unknown())
-            || after
-                .get("devices")
-                .get("interfaces")
-                .items()
-                .iter()
-                .any(|nic| nic.get("mac").get("address").is_null())
-    }
-
-    fn refresh(&self, sheet: &mut Sheet) {
-        let Some(drift) = self.resource.drift.filter(|drift| !drift.read.is_null()) else {
-            return;
-        };
-        for edit in edits(drift.stored, drift.read) {
-            let assigned = |why: &str| {
-                let draft = Draft::new(&SERVER_VALUE, Source::Refresh, edit.path.clone())
-                    .effect(Effect::None)
-                    .why(why);
-                draft
-                    .values(self.cx, Parties::refreshed(edit.before, edit.after))
-                    .consequence(SERVER_VALUE.apply)
-            };
-            let left_alone = self.resource.before.walk(&edit.path) == self.resource.after.walk(&edit.path);
-            sheet.add(match (attribute(&edit), leaf(&edit)) {
-                ("id", _) => assigned("libvirt numbers a domain anew each time it starts.")
-                    .proven(Cause::Computed)
-                    .title("The domain has been started again"),
-                ("network_interface", "addresses") => {
-                    assigned("The addresses come from DHCP leases, or from the guest's agent.")
-                        .cause(Cause::Computed, left_alone)
-                        .title("A NIC's addresses have changed")
-                }
-                ("running", _) if edit.before.is_true() => {
-                    refreshed_edit(self.cx, &edit).title("The domain was stopped")
-                }
-                _ => match rewrite::read_back(&edit) {
-                    Some(why) => assigned(why).likely(Cause::Provider),
-                    None => refreshed_edit(self.cx, &edit),
-                },
-            });
-        }
+fn new_macs(cx: &Context) -> &'static str {
+    let is_replaced = cx.resource.action == Action::Replace;
+    if is_replaced && macs_change(cx) {
+        " Its MAC addresses change, and any DHCP lease with them."
+    } else {
+        ""
     }
 }
 
-/// The first name on a difference's path.
-pub(super) fn attribute<'e>(edit: &'e Difference) -> &'e str {
-    edit.path.first().and_then(Step::key).unwrap_or_default()
+fn create(cx: &Context) -> Vec<Step> {
+    if cx.resource.action != Action::Replace {
+        return vec![Step::create("")];
+    }
+    if cx.resource.creates_first && cx.before("name") == cx.after("name") {
+        let clash = Step::error("Tries to define the new domain first, and fails, since the old one has its name.");
+        let consequence = "With `create_before_destroy` and the same name, apply fails, and the old domain stays.";
+        return vec![clash.consequence(consequence).recurs(true)];
+    }
+    vec![Step::create(format!(
+        "Defines a new domain, with a new UUID.{}",
+        new_macs(cx)
+    ))]
 }
 
-/// The last step of a difference's path; `""` for a whole block.
-pub(super) fn leaf<'e>(edit: &'e Difference) -> &'e str {
-    edit.path.last().and_then(Step::key).unwrap_or_default()
+pub(super) fn delete(cx: &Context) -> Vec<Step> {
+    let step = Step::harm(
+        Harm::Delete(Loss::Connectivity),
+        "Cuts the domain's power and undefines it. Its volumes stay.",
+    );
+    let cost = "The guest loses power without a shutdown, and its NVRAM is deleted. Its volumes stay.";
+    vec![step.consequence(format!("{cost}{}", new_macs(cx)))]
+}
+
+fn replaced(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !change.replaces() {
+        return None;
+    }
+    let mut diagnosis = Diagnosis::plain(change, cx);
+    if ["memory", "vcpu", "name", "description"].contains(&change.attribute()) {
+        diagnosis = diagnosis.evidence(cx.quote_all(cx.elements(change.attribute())));
+    }
+    if change.is_drift() {
+        diagnosis = diagnosis.fix(keep(change, cx));
+    }
+    if cx.literal(cx.before("name")).is_some() {
+        let command = format!("virsh shutdown --domain {}", quote::shell(cx.before("name").str()));
+        diagnosis = diagnosis.fix(Fix::shell(
+            "To go ahead without cutting the power, shut the guest down first.",
+            command,
+        ));
+    }
+    Some(diagnosis)
+}
+
+/// Advice to write what the server has into the configuration.
+fn keep(change: &Change, cx: &Context) -> Fix {
+    let summary = "To keep the domain as it is, write this in its block.";
+    let name = change.attribute();
+    let is_plain_argument = change.path.len() == 1 && name.chars().all(char::is_alphabetic);
+    if is_plain_argument && let Some(value) = cx.literal(change.before) {
+        return Fix::hcl(summary, format!("{name} = {value}"));
+    }
+    let source = ["volume_id", "file", "block_device", "url"]
+        .into_iter()
+        .find(|key| !change.before.get(key).is_empty());
+    if name == "disk"
+        && change.removes_block()
+        && let Some(key) = source
+        && let Some(value) = cx.literal(change.before.get(key))
+    {
+        let mut arguments = vec![(key, value)];
+        if change.before.get("scsi").is_true() {
+            arguments.push(("scsi", "true".to_owned()));
+        }
+        return Fix::hcl(summary, quote::block("disk", &arguments))
+            .caution("Keep the `disk` blocks in the order of the domain's XML.");
+    }
+    Fix::advice("To keep the domain, make the configuration match it, or undo the change with `virsh`.")
+}
+
+fn host_model(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !change.is_planned() || change.attribute() != "cpu" || change.texts()? != ("custom", "host-model") {
+        return None;
+    }
+    let cpu = cx.record.unwrap_or_default().child("cpu");
+    let is_host_model = cpu.str("@mode") == "host-model";
+    let is_stored_form = cpu.exists() && !cx.record.is_some_and(is_running);
+    // A running domain with no mode of its own has QEMU's default model.
+    if cpu.str("model").starts_with("qemu") || is_stored_form && !is_host_model {
+        return None;
+    }
+    let was_stored = cx.resource.stored().walk(&change.path) == change.after;
+    let diagnosis = if was_stored || cpu.exists() {
+        Diagnosis::new(Cause::Provider, is_host_model, HOST_MODEL.why).equivalent()
+    } else {
+        Diagnosis::likely(Cause::Unexplained, HOST_MODEL.why)
+    };
+    let diagnosis = diagnosis
+        .evidence(cx.quote(cpu, &["model"]))
+        .fix(Fix::ignore_changes(&["cpu"], "every real change to the CPU's mode"))
+        .wants(
+            xml_request(cx, "stored XML", " --inactive"),
+            "which CPU mode the domain is defined with",
+        );
+    Some(diagnosis)
 }

@@ -1,17 +1,64 @@
 //! Volumes, which neither generation can change without deleting them.
 
-use super::domain::attribute;
-use super::generation::Generation;
-use super::{Host, REPO, RULE, SMOOTH, others, records};
-use crate::diff::Difference;
+use super::records;
+use super::releases::{REPO, REWRITTEN};
+use super::storage::{FIXED, NO_UPDATE, REFUSAL, USAGE};
+use crate::engine::{
+    Attribute, Change, Compared, Context, Diagnosis, Does, Harm, Read, ResourceSpec, Rule, Step, Version, Write,
+    Written,
+};
 use crate::plan::Resource;
-use crate::providers::generic::{edits, is_replaced_untold, planned_edit, replaces};
 use crate::quote;
-use crate::report::{Action, Cause, Effect, Fix, Loss, Outcome, Source};
-use crate::sheet::{Context, Draft, Parties, Rule, Sheet};
+use crate::report::{Action, Cause, Effect, Fix, Loss, Source};
+use crate::rules::SERVER_VALUE;
 use crate::value::{Node, Value};
 
-pub(super) const RULES: &[&Rule] = &[&REPLACED, &ROUNDED, &ORIGIN];
+pub(super) static CLASSIC: ResourceSpec = ResourceSpec {
+    releases: Version::FIRST..REWRITTEN,
+    attributes: &[&[
+        argument("size").rules(&[&ROUNDED]),
+        argument("source").rules(&[&ORIGIN]),
+        argument("base_volume_id").rules(&[&ORIGIN]),
+        argument("base_volume_name").rules(&[&ORIGIN]),
+        argument("base_volume_pool").rules(&[&ORIGIN]),
+    ]],
+    ..VOLUME
+};
+
+pub(super) static REWRITE: ResourceSpec = ResourceSpec {
+    releases: REWRITTEN..Version::NEVER,
+    attributes: &[
+        USAGE,
+        &[Attribute::new("capacity", Read::Loosely, Write::In(&REFUSAL))
+            .special(left_to_libvirt)
+            .rules(&[&READ_AGAIN, &ROUNDED])],
+    ],
+    afterwards: |steps, cx| {
+        steps
+            .iter()
+            .any(Step::stops)
+            .then(|| Step::remark().backups(backup(cx)))
+    },
+    ..VOLUME
+};
+
+const VOLUME: ResourceSpec = ResourceSpec {
+    type_name: "libvirt_volume",
+    noun: "volume",
+    otherwise: &FIXED,
+    rules: &[&REPLACED, &NOT_UPDATED],
+    more_changes: rounded_on_create,
+    stages: &[&REFUSAL],
+    create,
+    delete,
+    record: Some(&records::VOLUME),
+    mismatch,
+    ..ResourceSpec::PLAIN
+};
+
+const fn argument(name: &'static str) -> Attribute {
+    Attribute::new(name, Read::Loosely, Write::Never)
+}
 
 static REPLACED: Rule = Rule {
     id: "libvirt/volume-replaced",
@@ -21,8 +68,13 @@ static REPLACED: Rule = Rule {
     apply: "It deletes the volume with its data, and makes a new one.",
     fix: "Grow the volume with `virsh vol-resize` or `virsh blockresize`, then plan again.",
     issues: &[(REPO, 1017)],
-    ..RULE
+    check: |change, cx| change.replaces().then(|| edited(change, cx)),
+    ..Rule::PLAIN
 };
+
+static NOT_UPDATED: Rule = NO_UPDATE.checked_by(|change, cx| (change.applied.effect == Effect::Fails).then(|| edited(change, cx)));
+
+static READ_AGAIN: Rule = SERVER_VALUE.checked_by(read_again);
 
 static ROUNDED: Rule = Rule {
     id: "libvirt/size-rounded",
@@ -32,7 +84,8 @@ static ROUNDED: Rule = Rule {
     apply: "Up to 0.8, it deletes the volume with its data, on every run. From 0.9, it fails.",
     fix: "Write the rounded size.",
     issues: &[(REPO, 741)],
-    ..RULE
+    check: rounded,
+    ..Rule::PLAIN
 };
 
 static ORIGIN: Rule = Rule {
@@ -43,223 +96,176 @@ static ORIGIN: Rule = Rule {
     apply: "It deletes the volume with its data, and makes a fresh copy.",
     fix: "Ignore the attribute.",
     versions: "Up to 0.8",
-    ..RULE
+    check: origin,
+    ..Rule::PLAIN
 };
 
 /// The blocks to which libvirt rounds in any pool, and the larger ones of LVM and ZFS.
 const SMALL_BLOCKS: [i64; 3] = [512, 1 << 10, 1 << 12];
 const LARGE_BLOCKS: [i64; 2] = [1 << 20, 1 << 22];
 
-struct Volume<'v, 'a> {
-    cx: &'v Context<'a>,
-    resource: &'a Resource<'a>,
-    record: Option<Node<'a>>,
-}
-
-pub(super) fn explain<'a>(host: &Host<'a>, resource: &'a Resource<'a>, sheet: &mut Sheet) {
-    let cx = &host.cx;
-    sheet.modelled = true;
-    let name = [resource.stored(), resource.after]
-        .iter()
-        .find_map(|side| side.get("name").text());
-    sheet.object = name.map(|name| format!("volume {}", cx.show_text(name)));
-    let record = host.records.volume(resource).and_then(|xml| {
-        let sizes = capacity(resource.before).zip(records::size(xml.child("capacity"), "bytes"));
-        records::unless_stale(
-            cx,
-            xml,
-            sizes.filter(|(read, held)| read != held).map(|_| "capacity"),
-            sheet,
-        )
-    });
-    let volume = Volume { cx, resource, record };
-
-    match resource.action {
-        Action::Create => volume.create(sheet),
-        Action::Delete | Action::Replace => volume.destroy(sheet),
-        Action::Update if host.generation == Generation::Rewrite => {
-            others::refuse(cx, resource, sheet, |edit, sheet| {
-                volume.cause(&others::NO_UPDATE, edit, sheet)
-            });
-            if sheet.outcome.fails == Some(true) {
-                sheet.backups.extend(volume.backup());
-            }
-        }
-        _ => {}
-    }
-    others::refresh(cx, resource, sheet);
-}
-
 /// Whether the volume that apply makes will be replaced again, since libvirt will round its size.
-pub(super) fn comes_back(resource: &Resource) -> bool {
-    let is_raw = resource.after.get("format").str() == "raw";
-    let rounded = |edit: Difference| rounding(&edit).is_some();
-    resource
-        .after
-        .get("size")
-        .int()
-        .is_some_and(|size| size % SMALL_BLOCKS[1] != 0 && !is_raw)
-        || rounded(Difference::at(
-            path!["size"],
-            resource.before.get("size"),
-            resource.after.get("size"),
-        )) && resource.stored().get("size") == resource.before.get("size")
+pub(super) fn comes_back(volume: &Resource) -> bool {
+    let (held, asked) = (volume.before.get("size"), volume.after.get("size"));
+    let is_raw = volume.after.get("format").str() == "raw";
+    let is_uneven = asked.int().is_some_and(|size| size % SMALL_BLOCKS[1] != 0);
+    let was_rounded = rounding(held, asked).is_some() && volume.stored().get("size") == held;
+    is_uneven && !is_raw || was_rounded
 }
 
-impl Volume<'_, '_> {
-    fn create(&self, sheet: &mut Sheet) {
-        sheet.outcome = Outcome {
-            recurs: Some(comes_back(self.resource)),
-            ..SMOOTH
-        };
-        let asked = self.resource.after.get("size");
-        let Some(size) = asked
-            .int()
-            .filter(|_| comes_back(self.resource))
-            .and_then(|size| round_up(size, SMALL_BLOCKS[1]))
-        else {
-            return;
-        };
-        let rounded = size.to_string();
-        let draft = Draft::new(&ROUNDED, Source::Plan, path!["size"])
-            .likely(Cause::Computed)
-            .effect(Effect::Ignored)
-            .title("The volume will not get exactly this size")
-            .values(
-                self.cx,
-                Parties {
-                    configuration: Some(asked),
-                    server: Some(Value::Number(&rounded)),
-                    ..Parties::default()
-                },
-            )
-            .why(ROUNDED.why)
-            .consequence(
-                "This apply is safe, but every later one deletes the volume and its data to correct the size.",
-            );
-        sheet.add(draft.fix(Fix::hcl("Ask for a whole number of blocks.", format!("size = {size}"))));
-    }
+fn mismatch(xml: Node, cx: &Context) -> Option<String> {
+    let differs = capacity(cx.resource.before)? != records::size(xml.child("capacity"), "bytes")?;
+    differs.then(|| "its capacity differs".to_owned())
+}
 
-    fn destroy(&self, sheet: &mut Sheet) {
-        let (resource, replaced) = (self.resource, self.resource.action == Action::Replace);
-        let size = capacity(resource.before).map(|bytes| format!(", up to {}", quote::mebibytes((bytes >> 20).max(1))));
-        let cost = format!("All the data on the volume is lost{}.", size.unwrap_or_default());
-        sheet.outcome = Outcome {
-            destroys: Some(true),
-            recurs: Some(replaced && comes_back(resource)),
-            ..SMOOTH
-        };
-        sheet.step(Effect::Destructive, format!("Deletes the volume. {cost}"));
-        sheet.cost = Some((Loss::Data, cost));
-        sheet.backups.extend(self.backup());
-        if !replaced {
-            return;
-        }
-        sheet.step(
-            Effect::Create,
-            "Makes a new volume, which is empty or a fresh copy of its source.",
-        );
-        if resource.creates_first
-            && ["name", "pool"]
-                .iter()
-                .all(|name| resource.before.get(name) == resource.after.get(name))
-        {
-            (sheet.outcome.fails, sheet.outcome.recurs) = (None, Some(true));
-            let note = "With `create_before_destroy` and the same name, the new volume is the old one, so none is left afterwards.";
-            sheet.notes.push(note.to_owned());
-        }
-        let forces = |edit: &Difference| {
-            (resource.is_forced_by(attribute(edit)) || is_replaced_untold(resource)) && !edit.after.is_unknown()
-        };
-        for edit in edits(resource.before, resource.after).into_iter().filter(forces) {
-            let mut draft = self.cause(&REPLACED, &edit, sheet).harm("deletes the data of");
-            draft.finding.title.push_str(", which replaces the volume");
-            sheet.add(replaces(draft, resource, sheet));
-        }
+fn create(cx: &Context) -> Vec<Step> {
+    let recurs = comes_back(cx.resource);
+    if cx.resource.action == Action::Replace {
+        return vec![Step::create("Makes a new volume, which is empty or a fresh copy of its source.").recurs(recurs)];
     }
+    let mut steps = vec![Step::create("").recurs(recurs)];
+    let consequence = "This apply is safe, but every later one deletes the volume and its data to correct the size.";
+    steps.extend(
+        cx.edits()
+            .map(|size| Step::unlisted(Does::Ignore, consequence).of([size])),
+    );
+    steps
+}
 
-    /// The finding for one edit, with its cause and its fix.
-    fn cause(&self, rule: &'static Rule, edit: &Difference, sheet: &mut Sheet) -> Draft {
-        let name = attribute(edit);
-        let draft = planned_edit(self.cx, self.resource, rule, edit);
-        match name {
-            "size" | "capacity" => self.size(draft, edit),
-            "source" | "base_volume_id" | "base_volume_name" | "base_volume_pool" if edit.before.is_empty() => {
-                self.origin(edit, sheet).unwrap_or(draft)
-            }
-            _ => draft,
-        }
+fn delete(cx: &Context) -> Vec<Step> {
+    let size = capacity(cx.resource.before).map(|bytes| format!(", up to {}", quote::mebibytes((bytes >> 20).max(1))));
+    let cost = format!("All the data on the volume is lost{}.", size.unwrap_or_default());
+    let harm = match cx.resource.action {
+        Action::Replace => Harm::DeletePart {
+            part: "the data".to_owned(),
+            loss: Loss::Data,
+        },
+        _ => Harm::Delete(Loss::Data),
+    };
+    let step = Step::harm(harm, format!("Deletes the volume. {cost}"))
+        .consequence(cost)
+        .backups(backup(cx));
+    if cx.resource.creates_first && ["name", "pool"].iter().all(|name| cx.before(name) == cx.after(name)) {
+        let note = "With `create_before_destroy` and the same name, the new volume is the old one, so none is left afterwards.";
+        return vec![step.may_fail().recurs(true).note(note)];
     }
+    vec![step]
+}
 
-    fn size(&self, draft: Draft, edit: &Difference) -> Draft {
-        let (cx, name) = (self.cx, attribute(edit));
-        let line = self.record.and_then(|xml| cx.quote(xml.child("capacity"), &[]));
-        let (Some(has), Some(wants)) = (edit.before.int(), capacity(self.resource.after)) else {
-            return draft;
+fn backup(cx: &Context) -> Option<Fix> {
+    let record = records::VOLUME.wanted(cx.resource.id()?)?;
+    let file = format!("{}.backup", record.file.trim_end_matches(".xml"));
+    let command = format!(
+        "virsh vol-download --vol {} --file {}",
+        cx.shell_id(),
+        quote::shell(&file)
+    );
+    let summary = format!("Before the volume of `{}` is deleted, save it.", cx.resource.address);
+    let caution = "Shut its domain down first, or the copy will be inconsistent. A base volume is not included.";
+    Some(Fix::shell(summary, command).caution(caution))
+}
+
+/// A volume's capacity is the user's to set, but when it is not set, a plan leaves it to libvirt.
+fn is_left_to_libvirt(change: &Change, cx: &Context) -> bool {
+    change.after.is_unknown() && !matches!(cx.written(change), Written::As(_))
+}
+
+fn left_to_libvirt(change: &Change, cx: &Context) -> Option<Step> {
+    is_left_to_libvirt(change, cx).then(|| Step::unlisted(Does::Nothing, "Nothing is sent for it."))
+}
+
+fn read_again(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let why = "The configuration does not set it, so libvirt reports it.";
+    is_left_to_libvirt(change, cx).then(|| Diagnosis::proven(Cause::Computed, why).derived().echo(true))
+}
+
+/// The size of a new volume, if libvirt will round it.
+fn rounded_on_create<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
+    if cx.resource.action != Action::Create || !comes_back(cx.resource) {
+        return Vec::new();
+    }
+    let path = path!["size"];
+    vec![Change::new(
+        Source::Plan,
+        path.clone(),
+        cx.spec.row(&path),
+        Value::Null,
+        cx.after("size"),
+    )]
+}
+
+fn rounded(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if cx.resource.action == Action::Create {
+        let size = round_up(change.after.int()?, SMALL_BLOCKS[1])?.to_string();
+        let compared = Compared {
+            configuration: Some(change.after),
+            server: Some(Value::Number(&size)),
+            ..Compared::default()
         };
-        let keep = |summary| Fix::hcl(summary, format!("{name} = {has}"));
-        let in_bytes = capacity(self.resource.before) == Some(has);
-        match rounding(edit).filter(|_| in_bytes && draft.finding.cause != Cause::Drift) {
-            Some(proven) => planned_edit(cx, self.resource, &ROUNDED, edit)
-                .cause(Cause::Computed, proven)
-                .title("The size differs only by libvirt's rounding")
-                .why(format!("You asked for {wants} bytes, and libvirt rounded that up to {has}. The provider compares them exactly."))
-                .fix(keep("Write the size that the volume has."))
-                .evidence(line),
-            None if draft.finding.cause == Cause::Drift || capacity(self.resource.before) > Some(wants) => {
-                draft.evidence(line).fix(keep("To keep the volume and its data, write the size that it has."))
-            }
-            None => {
-                let key = quote::shell(self.resource.id().unwrap_or_default());
-                let command = format!("virsh vol-resize --vol {key} --capacity {wants}B");
-                let fix = Fix::shell("To keep the data, grow the volume yourself, then plan again.", command);
-                draft.evidence(line).fix(fix.caution("Shut its domain down first, or use `virsh blockresize` while it runs."))
-            }
-        }
+        let diagnosis =
+            Diagnosis::likely(Cause::Computed, ROUNDED.why).title("The volume will not get exactly this size");
+        let ask_evenly = Fix::hcl("Ask for a whole number of blocks.", format!("size = {size}"));
+        return Some(diagnosis.values(change, cx, compared).fix(ask_evenly));
     }
+    let (has, wants) = (change.before.int()?, capacity(cx.resource.after)?);
+    if !change.is_planned() || change.is_drift() || capacity(cx.resource.before) != Some(has) {
+        return None;
+    }
+    let why = format!(
+        "You asked for {wants} bytes, and libvirt rounded that up to {has}. The provider compares them exactly."
+    );
+    let diagnosis = Diagnosis::new(Cause::Computed, rounding(change.before, change.after)?, why)
+        .title("The size differs only by libvirt's rounding")
+        .evidence(cx.quote_all(cx.elements("capacity")))
+        .fix(Fix::hcl(
+            "Write the size that the volume has.",
+            format!("{} = {has}", change.attribute()),
+        ));
+    Some(diagnosis)
+}
 
-    /// Nothing where the argument seems to be really new.
-    fn origin(&self, edit: &Difference, sheet: &mut Sheet) -> Option<Draft> {
-        let name = attribute(edit);
-        let backing = self.record.map(|xml| xml.at("backingStore/path"));
-        let is_base = |path: Node| match name {
-            "base_volume_id" => path.text() == edit.after.str(),
-            "base_volume_name" => path.text().rsplit('/').next() == edit.after.text(),
+/// A real edit. For the size, there is a way that keeps the data.
+fn edited(change: &Change, cx: &Context) -> Diagnosis {
+    let diagnosis = Diagnosis::plain(change, cx);
+    let name = change.attribute();
+    let (Some(has), Some(wants), "size" | "capacity") = (change.before.int(), capacity(cx.resource.after), name) else {
+        return diagnosis;
+    };
+    let fix = if change.is_drift() || capacity(cx.resource.before) > Some(wants) {
+        Fix::hcl(
+            "To keep the volume and its data, write the size that it has.",
+            format!("{name} = {has}"),
+        )
+    } else {
+        let command = format!("virsh vol-resize --vol {} --capacity {wants}B", cx.shell_id());
+        Fix::shell("To keep the data, grow the volume yourself, then plan again.", command)
+            .caution("Shut its domain down first, or use `virsh blockresize` while it runs.")
+    };
+    diagnosis.evidence(cx.quote_all(cx.elements("capacity"))).fix(fix)
+}
+
+fn origin(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !change.is_planned() || !change.before.is_empty() {
+        return None;
+    }
+    let name = change.attribute();
+    let backing = cx.record.unwrap_or_default().at("backingStore/path");
+    let is_proven = backing.exists()
+        && match name {
+            "base_volume_id" => backing.text() == change.after.str(),
+            "base_volume_name" => backing.text().rsplit('/').next() == change.after.text(),
             _ => false,
         };
-        let proven = backing.is_some_and(is_base);
-        if backing.is_none() && name.starts_with("base_") {
-            sheet.need(
-                records::missing(self.resource, ""),
-                "whether the volume already has that base",
-            );
-        }
-        (proven || self.resource.importing).then(|| {
-            planned_edit(self.cx, self.resource, &ORIGIN, edit)
-                .cause(Cause::Provider, proven)
-                .title(format!("`{name}` is only missing from state"))
-                .why("The volume was imported, and an import cannot read where it came from.")
-                .evidence(backing.and_then(|path| self.cx.quote(path, &[])))
-                .fix(Fix::ignore_changes(&[name], "a later change of the volume's origin"))
-        })
+    if !is_proven && !cx.resource.importing {
+        return None;
     }
-
-    fn backup(&self) -> Option<Fix> {
-        let record = records::wanted(self.resource)?;
-        let file = format!("{}.backup", record.file.trim_end_matches(".xml"));
-        let command = format!(
-            "virsh vol-download --vol {} --file {}",
-            quote::shell(&record.id),
-            quote::shell(&file)
-        );
-        let fix = Fix::shell(
-            format!("Before the volume of `{}` is deleted, save it.", self.resource.address),
-            command,
-        );
-        Some(
-            fix.caution("Shut its domain down first, or the copy will be inconsistent. A base volume is not included."),
-        )
-    }
+    let why = "The volume was imported, and an import cannot read where it came from.";
+    let record = if name == "source" { None } else { cx.missing_record() };
+    let diagnosis = Diagnosis::new(Cause::Provider, is_proven, why)
+        .title(format!("`{name}` is only missing from state"))
+        .evidence(cx.quote(backing, &[]))
+        .wants(record, "whether the volume already has that base");
+    Some(diagnosis.fix(Fix::ignore_changes(&[name], "a later change of the volume's origin")))
 }
 
 /// A volume's size in bytes, in either generation.
@@ -271,14 +277,13 @@ fn capacity(volume: Value) -> Option<i64> {
         .or_else(|| records::bytes(volume.get("capacity").int()?, unit))
 }
 
-/// Whether the old size is the new one rounded up, and if so, whether to a block too small for anyone to mean it.
-fn rounding(edit: &Difference) -> Option<bool> {
-    let (has, wants) = edit
-        .before
-        .int()
-        .zip(edit.after.int())
-        .filter(|(has, wants)| has > wants && *wants > 0)?;
-    let fits = |blocks: &[i64]| blocks.iter().any(|block| round_up(wants, *block) == Some(has));
+/// Whether the held size is the asked one rounded up, and if so, whether to a block too small for anyone to mean it.
+fn rounding(held: Value, asked: Value) -> Option<bool> {
+    let (held, asked) = (held.int()?, asked.int()?);
+    if asked <= 0 || held <= asked {
+        return None;
+    }
+    let fits = |blocks: &[i64]| blocks.iter().any(|block| round_up(asked, *block) == Some(held));
     (fits(&SMALL_BLOCKS) || fits(&LARGE_BLOCKS)).then(|| fits(&SMALL_BLOCKS))
 }
 

@@ -1,116 +1,99 @@
 //! The kinds of record that the server keeps, and the commands that print them.
 
+use crate::engine::RecordKind;
 use crate::evidence::Record;
-use crate::quote;
-use crate::sheet::{Missing, WantedRecord};
 use crate::value::Node;
 
-/// One kind of object on the server.
-pub(super) struct Kind {
-    /// The root element of its XML.
-    pub root: &'static str,
-    label: &'static str,
-    /// The server's command for it.
-    pub tool: &'static str,
-}
-
-macro_rules! kinds {
-    ($($root:ident $noun:literal $tool:literal,)*) => {
-        $(pub(super) const $root: Kind = Kind { root: stringify!($root), label: concat!("OpenNebula ", $noun), tool: $tool };)*
-        const KINDS: &[Kind] = &[$($root),*];
+/// A kind of object by the root element of its XML, its noun, and its command without `one`.
+macro_rules! kind {
+    ($root:literal, $noun:literal, $tool:literal) => {
+        RecordKind {
+            provider: "opennebula",
+            name: $root,
+            noun: $noun,
+            label: concat!("OpenNebula ", $noun),
+            command: concat!("one", $tool, " show -x {id}"),
+            file: concat!($tool, "-{id}.xml"),
+            is_id: |id| id.parse::<u32>().is_ok(),
+            name_element: "",
+            // A pool also shortens the history.
+            volatile: &["MONITORING", "LAST_POLL", "HISTORY_RECORDS"],
+            if_short: "",
+        }
     };
 }
 
-kinds! {
-    VM "VM" "onevm",
-    VMTEMPLATE "template" "onetemplate",
-    IMAGE "image" "oneimage",
-    VNET "network" "onevnet",
-    VM_GROUP "VM group" "onevmgroup",
-    SECURITY_GROUP "security group" "onesecgroup",
-    VROUTER "router" "onevrouter",
-    DOCUMENT "service document" "oneflow",
-    USER "user" "oneuser",
-    GROUP "group" "onegroup",
-    CLUSTER "cluster" "onecluster",
-    DATASTORE "datastore" "onedatastore",
-    HOST "host" "onehost",
-    VDC "VDC" "onevdc",
-    ACL "ACL rule" "oneacl",
-    MARKETPLACE "marketplace" "onemarket",
-    MARKETPLACEAPP "marketplace appliance" "onemarketapp",
-}
-
+pub(super) static VM: RecordKind = RecordKind {
+    if_short: "The list of VMs is the short one, which leaves out most of each VM, so it proves nothing. Run `onevm \
+               list -x --extended` instead.",
+    ..kind!("VM", "VM", "vm")
+};
+pub(super) static VMTEMPLATE: RecordKind = kind!("VMTEMPLATE", "template", "template");
+pub(super) static IMAGE: RecordKind = kind!("IMAGE", "image", "image");
+pub(super) static VNET: RecordKind = kind!("VNET", "network", "vnet");
+pub(super) static VM_GROUP: RecordKind = kind!("VM_GROUP", "VM group", "vmgroup");
+pub(super) static SECURITY_GROUP: RecordKind = kind!("SECURITY_GROUP", "security group", "secgroup");
+pub(super) static VROUTER: RecordKind = kind!("VROUTER", "router", "vrouter");
+pub(super) static USER: RecordKind = kind!("USER", "user", "user");
+pub(super) static GROUP: RecordKind = kind!("GROUP", "group", "group");
+pub(super) static CLUSTER: RecordKind = kind!("CLUSTER", "cluster", "cluster");
+pub(super) static DATASTORE: RecordKind = kind!("DATASTORE", "datastore", "datastore");
+pub(super) static HOST: RecordKind = kind!("HOST", "host", "host");
+pub(super) static VDC: RecordKind = kind!("VDC", "VDC", "vdc");
+pub(super) static MARKETPLACE: RecordKind = kind!("MARKETPLACE", "marketplace", "market");
+pub(super) static MARKETPLACEAPP: RecordKind = kind!("MARKETPLACEAPP", "marketplace appliance", "marketapp");
+/// An ACL rule's record holds only packed bits, which the provider never reads, so it is never asked for.
+pub(super) static ACL: RecordKind = RecordKind {
+    is_id: |_| false,
+    ..kind!("ACL", "ACL rule", "acl")
+};
+pub(super) static DOCUMENT: RecordKind = RecordKind {
+    command: "oneflow show --json {id}",
+    file: "flow-{id}.json",
+    ..kind!("DOCUMENT", "service document", "flow")
+};
 /// OneFlow keeps a service's template as a document too, but has another command for it.
-pub(super) const SERVICE_TEMPLATE: Kind = Kind {
-    tool: "oneflow-template",
+pub(super) static SERVICE_TEMPLATE: RecordKind = RecordKind {
+    command: "oneflow-template show --json {id}",
+    file: "flow-template-{id}.json",
     ..DOCUMENT
 };
 
-impl Kind {
-    /// What a person calls it, such as "security group".
-    pub fn noun(&self) -> &'static str {
-        self.label.trim_start_matches("OpenNebula ")
-    }
-
-    /// Asks the user for one object's record.
-    pub fn missing(&self, id: &str) -> Missing {
-        Missing::new(format!("the record of {} {id}", self.noun()), self.command(id))
-    }
-
-    /// Asks a collector for one object's record; nothing unless the id is one that the server could have given.
-    pub fn wanted(&self, id: &str) -> Option<WantedRecord> {
-        let extension = if self.root == DOCUMENT.root { "json" } else { "xml" };
-        // An ACL rule's record holds only packed bits, which the provider never reads.
-        id.parse::<u32>()
-            .ok()
-            .filter(|_| self.root != ACL.root)
-            .map(|id| WantedRecord {
-                provider: "opennebula",
-                kind: self.root,
-                id: id.to_string(),
-                command: self.command(&id.to_string()),
-                file: format!("{}-{id}.{extension}", self.tool.trim_start_matches("one")),
-            })
-    }
-
-    fn command(&self, id: &str) -> String {
-        let format = if self.root == DOCUMENT.root { "--json" } else { "-x" };
-        format!("{} show {format} {}", self.tool, quote::shell(id))
-    }
-}
+#[rustfmt::skip]
+static KINDS: [&RecordKind; 17] = [
+    &VM, &VMTEMPLATE, &IMAGE, &VNET, &VM_GROUP, &SECURITY_GROUP, &VROUTER, &DOCUMENT, &USER, &GROUP, &CLUSTER,
+    &DATASTORE, &HOST, &VDC, &ACL, &MARKETPLACE, &MARKETPLACEAPP,
+];
 
 /// The records in one document: a single object, or a pool of them.
-pub(super) fn within(document: Node) -> Vec<Record> {
+pub(super) fn read(document: Node) -> Vec<Record> {
     if document.name().is_empty() {
         return document
             .children()
             .filter(|child| !child.name().is_empty())
-            .flat_map(within)
+            .flat_map(read)
             .collect();
     }
     let pooled = document.name().strip_suffix("_POOL");
-    let Some(kind) = KINDS.iter().find(|kind| kind.root == pooled.unwrap_or(document.name())) else {
+    let Some(kind) = KINDS.iter().find(|kind| kind.name == pooled.unwrap_or(document.name())) else {
         return Vec::new();
     };
     let nodes: Vec<_> = if pooled.is_some() {
-        document.all(kind.root).collect()
+        document.all(kind.name).collect()
     } else {
         vec![document]
     };
-    let with_id = nodes.into_iter().filter(|node| node.int("ID").is_some());
-    with_id
-        .map(|node| {
-            // A pool lists VMs without their permissions unless it is extended, and networks without their leases.
-            let short = pooled.is_some()
-                && (kind.root == VM.root && !node.child("PERMISSIONS").exists() || kind.root == VNET.root);
-            Record {
-                kind: kind.root,
-                label: kind.label,
-                id: node.str("ID").trim(),
-                node,
-                short,
-            }
-        })
+    let record = |node| {
+        // A pool lists VMs without their permissions unless it is extended, and networks without their leases.
+        let lacks_parts = kind.name == VNET.name || kind.name == VM.name && !Node::child(node, "PERMISSIONS").exists();
+        Record {
+            short: pooled.is_some() && lacks_parts,
+            ..kind.record(node.str("ID"), node)
+        }
+    };
+    nodes
+        .into_iter()
+        .filter(|node| node.int("ID").is_some())
+        .map(record)
         .collect()
 }

@@ -1,13 +1,16 @@
-//! Which releases of the provider could have made a plan.
-//!
-//! A plan names no provider version. Its attributes narrow the range, and so does the configuration's constraint.
-//! Only a lock file is exact.
+//! The provider's releases, and the attributes that date a plan.
 
-use std::fmt;
+use crate::engine::{ReleaseTable, SchemaChange, Version};
 
-pub(super) use crate::providers::version::Version;
-use crate::sheet::Context;
-use crate::value::Value;
+/// The provider's repository, for citing its issues.
+pub(super) const REPO: &str = "OpenNebula/terraform-provider-opennebula";
+
+pub(super) const TABLE: ReleaseTable = ReleaseTable {
+    known: &KNOWN,
+    added: ADDED,
+    removed: REMOVED,
+    ..ReleaseTable::PLAIN
+};
 
 #[rustfmt::skip]
 const KNOWN: [Version; 26] = [
@@ -18,9 +21,8 @@ const KNOWN: [Version; 26] = [
     Version(1, 4, 1), Version(1, 5, 0),
 ];
 
-/// The release that added an attribute: resource type, block (or `""`), attribute, release.
 #[rustfmt::skip]
-const ADDED: &[(&str, &str, &str, Version)] = &[
+const ADDED: &[SchemaChange] = &[
     ("virtual_machine", "", "tags", Version(0, 2, 0)),
     ("virtual_machine", "disk", "computed_size", Version(0, 3, 0)),
     ("virtual_machine", "nic", "computed_ip", Version(0, 3, 0)),
@@ -79,119 +81,11 @@ const ADDED: &[(&str, &str, &str, Version)] = &[
     ("user", "", "ssh_public_key", Version(1, 2, 1)),
 ];
 
-/// The release that removed an attribute, in the form of [`ADDED`].
 #[rustfmt::skip]
-const REMOVED: &[(&str, &str, &str, Version)] = &[
+const REMOVED: &[SchemaChange] = &[
     ("virtual_machine", "", "instance", Version(1, 0, 0)),
     ("virtual_machine_group", "role", "vms", Version(0, 4, 0)),
     ("template", "", "template", Version(0, 5, 0)),
     ("virtual_network", "", "clusters", Version(1, 3, 0)),
     ("datastore", "", "cluster_id", Version(1, 3, 0)),
 ];
-
-/// A set of releases, in order, never empty.
-#[derive(Debug, Clone)]
-pub(super) struct Releases(Vec<Version>);
-
-impl Releases {
-    /// Narrows the known releases by everything that the run shows. A clue that would leave none is passed over,
-    /// so a lock file of another project cannot overrule the plan.
-    pub fn of(cx: &Context) -> Self {
-        let mut releases = Self(KNOWN.to_vec());
-        // What the first resource that can tell says of each added attribute.
-        let mut present = vec![None; ADDED.len()];
-        for resource in cx.plan.resources.iter().filter(|resource| !resource.is_data) {
-            let Some(kind) = resource.type_name.strip_prefix("opennebula_") else {
-                continue;
-            };
-            for (told, &(_, block, key, _)) in present
-                .iter_mut()
-                .zip(ADDED)
-                .filter(|(told, row)| told.is_none() && row.0 == kind)
-            {
-                *told = shows(resource.before, block, key).or_else(|| shows(resource.after, block, key));
-            }
-            for &(_, block, key, release) in REMOVED.iter().filter(|row| row.0 == kind) {
-                if shows(resource.before, block, key) == Some(true) {
-                    releases.keep(|version| version < release);
-                }
-            }
-        }
-        // An attribute that is there says more than one that is not: plan text and trimmed plans leave some out.
-        let added = |fact| {
-            present
-                .iter()
-                .zip(ADDED)
-                .filter(move |(told, _)| **told == Some(fact))
-                .map(|(_, row)| row.3)
-        };
-        added(true).for_each(|release| releases.keep(|version| version >= release));
-        added(false)
-            .filter(|_| !cx.plan.from_text)
-            .for_each(|release| releases.keep(|version| version < release));
-        for constraint in cx.plan.configuration.constraints("opennebula") {
-            releases.keep(|version| version.satisfies(constraint));
-        }
-        if let Some(exact) = cx.evidence.version("opennebula").and_then(Version::parse) {
-            releases.keep(|version| version == exact);
-        }
-        releases
-    }
-
-    /// Why a lock file's version was passed over, if it was.
-    pub fn misfit(&self, cx: &Context) -> Option<String> {
-        let locked = cx
-            .evidence
-            .version("opennebula")
-            .and_then(Version::parse)
-            .filter(|locked| !self.0.contains(locked))?;
-        Some(if locked > KNOWN[KNOWN.len() - 1] {
-            format!(
-                "The OpenNebula provider is {locked}, which is newer than plansift knows. It is taken to behave as {} does, so check what matters against its changelog.",
-                self.newest()
-            )
-        } else {
-            format!(
-                "The lock file gives the OpenNebula provider as {locked}, but the plan was made by {self}. Give the lock file of the plan's own folder."
-            )
-        })
-    }
-
-    /// Keeps the releases that pass `test`, unless none does.
-    pub fn keep(&mut self, test: impl Fn(Version) -> bool) {
-        if self.0.iter().any(|version| test(*version)) {
-            self.0.retain(|version| test(*version));
-        }
-    }
-
-    pub fn oldest(&self) -> Version {
-        self.0[0]
-    }
-
-    pub fn newest(&self) -> Version {
-        self.0[self.0.len() - 1]
-    }
-
-    pub fn each(&self) -> impl DoubleEndedIterator<Item = Version> {
-        self.0.iter().copied()
-    }
-}
-
-/// Whether the object's schema has the attribute; `None` when the object does not tell.
-fn shows(object: Value, block: &str, key: &str) -> Option<bool> {
-    let holder = if block.is_empty() {
-        object
-    } else {
-        object.get(block).at(0)
-    };
-    (!holder.entries().is_empty()).then(|| holder.has(key))
-}
-
-impl fmt::Display for Releases {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0[..] {
-            [only] => write!(f, "{only}"),
-            _ => write!(f, "{} to {}", self.oldest(), self.newest()),
-        }
-    }
-}

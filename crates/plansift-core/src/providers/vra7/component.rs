@@ -1,105 +1,46 @@
 //! One `resource_configuration` block: a component of the blueprint, with its machines.
 
-use rustc_hash::FxHashMap;
-
-use super::BLOCKS;
+use crate::engine::{Change, Context};
 use crate::quote;
-use crate::sheet::Context;
-use crate::value::{Path, Value};
+use crate::value::Value;
+
+/// The set that holds one block for each component.
+pub(super) const BLOCKS: &str = "resource_configuration";
 
 /// How many machines a sentence names before it only counts them.
-const NAMED: usize = 4;
+const MOST_NAMED: usize = 4;
 
 #[derive(Clone, Copy)]
-pub(super) struct Component<'a> {
-    index: usize,
-    block: Value<'a>,
-    /// One sensitive value marks the whole set, so any of its values may be the secret.
-    marked: bool,
-}
-
-/// A component on both sides of a change.
-pub(super) enum Pair<'a> {
-    Both(Component<'a>, Component<'a>),
-    Old(Component<'a>),
-    New(Component<'a>),
-}
+pub(super) struct Component<'a>(pub Value<'a>);
 
 impl<'a> Component<'a> {
     /// The components of a deployment. An edited set can hold a phantom block with nothing in it, which is left out.
-    pub fn all(deployment: Value<'a>) -> Vec<Self> {
-        let set = deployment.get(BLOCKS);
-        let blocks = set
-            .items()
-            .iter()
-            .enumerate()
-            .filter(|(_, block)| !block.get("component_name").is_empty());
-        let marked = |block: Value| {
-            [set, block, block.get("configuration")]
-                .iter()
-                .any(|v| matches!(v, Value::Secret(_)))
-        };
+    pub fn all(deployment: Value<'a>) -> impl Iterator<Item = Self> {
+        let blocks = deployment.get(BLOCKS).items().iter();
         blocks
-            .map(|(index, block)| Self {
-                index,
-                block: *block,
-                marked: marked(*block),
-            })
-            .collect()
+            .map(|block| Self(*block))
+            .filter(|component| !component.name().is_empty())
     }
 
-    /// Whether the plan does not say which components there are.
-    pub fn are_withheld(deployment: Value) -> bool {
-        let set = deployment.get(BLOCKS);
-        let opaque = |value: Value| value.is_unknown() || value.is_hidden();
-        set.is_unknown()
-            || set.is_hidden() && set.holds_secret()
-            || set.items().iter().any(|block| opaque(block.get("component_name")))
-    }
-
-    /// Pairs the components of two sides by name, as the provider does.
-    pub fn pairs(before: Value<'a>, after: Value<'a>) -> Vec<Pair<'a>> {
-        let (old, new) = (Self::all(before), Self::all(after));
-        let by_name = |all: &[Self]| all.iter().map(|one| (one.name(), *one)).collect::<FxHashMap<_, _>>();
-        let (old_named, new_named) = (by_name(&old), by_name(&new));
-        let gone = old
-            .iter()
-            .filter(|old| !new_named.contains_key(old.name()))
-            .map(|old| Pair::Old(*old));
-        let kept = new.iter().map(|new| {
-            old_named
-                .get(new.name())
-                .map_or(Pair::New(*new), |old| Pair::Both(*old, *new))
-        });
-        kept.chain(gone).collect()
+    /// The component that a change is in, before it and after it.
+    pub fn of(change: &Change<'a>) -> (Self, Self) {
+        (Self(change.blocks.0), Self(change.blocks.1))
     }
 
     pub fn name(self) -> &'a str {
-        self.block.get("component_name").str()
+        self.0.get("component_name").str()
     }
 
     pub fn cluster(self) -> Value<'a> {
-        self.block.get("cluster")
+        self.0.get("cluster")
     }
 
     pub fn configuration(self) -> Value<'a> {
-        self.block.get("configuration")
+        self.0.get("configuration")
     }
 
     pub fn instances(self) -> &'a [Value<'a>] {
-        self.block.get("instances").items()
-    }
-
-    /// Whether the value under a key must be masked. A machine's size is never the secret.
-    pub fn hides(self, key: &str) -> bool {
-        self.marked && !["cpu", "memory", "storage"].contains(&key)
-    }
-
-    /// The path to the block, or to something in it.
-    pub fn path(self, keys: &[&str]) -> Path {
-        let mut path = path![BLOCKS, self.index];
-        path.extend(keys.iter().flat_map(|key| path![*key]));
-        path
+        self.0.get("instances").items()
     }
 
     /// "component `web`".
@@ -111,12 +52,18 @@ impl<'a> Component<'a> {
     pub fn machines(self, cx: &Context) -> String {
         match self.instances() {
             [] => "its machines".to_owned(),
-            many if many.len() > NAMED || self.marked => quote::count(many.len(), "machine"),
+            many if many.len() > MOST_NAMED || self.is_marked(cx) => quote::count(many.len(), "machine"),
             few => quote::list(
                 &few.iter()
                     .map(|machine| cx.show(machine.get("name")))
                     .collect::<Vec<_>>(),
             ),
         }
+    }
+
+    /// One sensitive value marks the whole set, so any of its values may be the secret.
+    pub fn is_marked(self, cx: &Context) -> bool {
+        let holders = [cx.before(BLOCKS), cx.after(BLOCKS), self.0, self.configuration()];
+        holders.iter().any(|holder| matches!(holder, Value::Secret(_)))
     }
 }

@@ -1,113 +1,105 @@
 //! The vRealize Automation 7 provider, 3.0.2 to 3.0.15, and its one resource, `vra7_deployment`.
+//!
+//! Its update checks the components, changes the lease, scales, reconfigures, and only then looks at the description.
 
+mod blocks;
 mod component;
-mod deployment;
+mod destroy;
 mod reconfigure;
 mod records;
 mod refresh;
+mod releases;
 mod scale;
 mod settings;
-mod unlisted;
 
-use self::deployment::Deployment;
-use self::records::Records;
-use super::{Model, Provider};
-use crate::evidence::Record;
-use crate::plan::Resource;
-use crate::report::Action;
-use crate::sheet::{Context, Rule, Sheet, WantedRecord};
-use crate::value::Node;
+use self::component::BLOCKS;
+use crate::diff::Identity;
+use crate::engine::{Answer, Attribute, Provider, Read, ResourceSpec, Rule, Step, Write};
+use crate::rules::TIMEOUTS;
 
-pub(super) const PROVIDER: Vra7 = Vra7;
-
-/// The rest of an entry of this provider.
-const RULE: Rule = Rule {
-    id: "",
-    title: "",
-    seen: "",
-    why: "",
-    apply: "",
-    fix: "None is needed.",
-    versions: "3.0.2 to 3.0.15",
-    issues: &[],
+pub(super) static PROVIDER: Provider = Provider {
+    name: "vra7",
+    title: "vRA",
+    sources: &["vmware/vra7"],
+    releases: releases::TABLE,
+    specs: &[&[&DEPLOYMENT]],
+    other_rules: &[],
+    read_records: records::read,
 };
 
-/// The set that holds one block for each component.
-const BLOCKS: &str = "resource_configuration";
+static DEPLOYMENT: ResourceSpec = ResourceSpec {
+    type_name: "vra7_deployment",
+    // Before 1.0 the components were one flat map, which behaves differently.
+    fits: |resource| {
+        resource.before.get(BLOCKS).entries().is_empty() && resource.after.get(BLOCKS).entries().is_empty()
+    },
+    noun: "deployment",
+    is_machine: true,
+    attributes: &[ATTRIBUTES],
+    rules: &[
+        &blocks::WITHHELD,
+        &blocks::CHURN,
+        &refresh::IN_COMPONENT,
+        &refresh::COLLECTED,
+    ],
+    object_rules: &[&destroy::KEPT],
+    more_changes: reconfigure::uneven_machines,
+    stages: &[
+        &blocks::CHECK,
+        &settings::CHANGE_LEASE,
+        &scale::STAGE,
+        &reconfigure::STAGE,
+        &settings::DESCRIBE,
+    ],
+    special: blocks::withheld_or_reset,
+    create: |_| vec![Step::create("Requests a new deployment from the catalogue.").recurs(Answer::Unknown)],
+    delete: destroy::steps,
+    record: Some(&records::DEPLOYMENT),
+    record_id: |resource| resource.before.get("deployment_id").text(),
+    mismatch: records::mismatch,
+    ..ResourceSpec::PLAIN
+};
 
-pub(super) struct Vra7;
+static FIRST_REQUEST_RULES: &[&Rule] = &[&settings::CATALOG_NAME, &settings::NEVER_SENT];
+static CONFIGURATION_RULES: &[&Rule] = &[&reconfigure::UNEVEN, &reconfigure::KEY_REMOVED, &reconfigure::RULE];
 
-impl Provider for Vra7 {
-    fn name(&self) -> &'static str {
-        "vra7"
-    }
-
-    fn rules(&self) -> Vec<&'static Rule> {
-        vec![
-            &deployment::CHURN,
-            &deployment::KEPT,
-            &reconfigure::KEY_REMOVED,
-            &reconfigure::RECONFIGURE,
-            &reconfigure::UNEVEN,
-            &refresh::COLLECTED,
-            &scale::SCALE,
-            &settings::CATALOG_NAME,
-            &settings::DESCRIPTION,
-            &settings::LEASE,
-            &settings::NEVER_SENT,
-            &unlisted::NOT_CONFIGURED,
-            &unlisted::NOT_DEPLOYED,
-        ]
-    }
-
-    fn records<'a>(&self, document: Node<'a>) -> Vec<Record<'a>> {
-        records::within(document)
-    }
-
-    fn model<'a>(&self, cx: Context<'a>) -> Box<dyn Model<'a> + 'a> {
-        Box::new(Tenant {
-            cx,
-            records: Records::new(cx.evidence),
-        })
-    }
+const fn first_request_only(name: &'static str, read: Read) -> Attribute {
+    Attribute::new(name, read, Write::Never).rules(FIRST_REQUEST_RULES)
 }
 
-struct Tenant<'a> {
-    cx: Context<'a>,
-    records: Records<'a>,
+const fn configured(name: &'static str) -> Attribute {
+    let row = Attribute::new(name, Read::Loosely, Write::In(&reconfigure::STAGE)).special(reconfigure::removed_key);
+    row.rules(CONFIGURATION_RULES)
 }
 
-impl<'a> Model<'a> for Tenant<'a> {
-    fn explain(&self, resource: &'a Resource<'a>, sheet: &mut Sheet) {
-        sheet.legacy_sdk = true;
-        sheet.version = self.cx.evidence.version("vra7").map(str::to_owned);
-        if is_modelled(resource) {
-            sheet.modelled = true;
-            let record = self.records.fitting(&self.cx, resource, sheet);
-            let parts = record
-                .filter(|_| resource.action == Action::Update)
-                .map(records::by_component);
-            Deployment {
-                cx: &self.cx,
-                resource,
-                parts,
-            }
-            .explain(sheet);
-        }
-    }
-
-    fn wanted(&self, resource: &'a Resource<'a>) -> Vec<WantedRecord> {
-        records::wanted(resource)
-            .filter(|_| is_modelled(resource))
-            .into_iter()
-            .collect()
-    }
-}
-
-/// Before 1.0 the components were one flat map, which behaves differently.
-fn is_modelled(resource: &Resource) -> bool {
-    let is_flat = [resource.before, resource.after]
-        .iter()
-        .any(|side| !side.get(BLOCKS).entries().is_empty());
-    resource.type_name == "vra7_deployment" && !resource.is_data && !is_flat
-}
+static ATTRIBUTES: &[Attribute] = &[
+    TIMEOUTS,
+    Attribute::new("wait_timeout", Read::Never, Write::Local),
+    Attribute::new("deployment_destroy", Read::Never, Write::Local),
+    Attribute::new("deployment_destroy_action", Read::Never, Write::Local),
+    Attribute::new("expiry_date", Read::Always, Write::In(&settings::CHANGE_LEASE)).rules(&[&settings::LEASE]),
+    Attribute::new("description", Read::Always, Write::In(&settings::DESCRIBE)).rules(&[&settings::DESCRIPTION]),
+    Attribute::new("reasons", Read::Never, Write::In(&settings::DESCRIBE)).rules(&[&settings::DESCRIPTION]),
+    first_request_only("lease_days", Read::Never),
+    first_request_only("deployment_configuration", Read::Never),
+    first_request_only("catalog_item_name", Read::Always),
+    first_request_only("catalog_item_id", Read::Always),
+    first_request_only("businessgroup_name", Read::Always),
+    first_request_only("businessgroup_id", Read::Always),
+    Attribute::new(BLOCKS, Read::Loosely, Write::In(&blocks::CHECK))
+        .paired(Identity::Arguments(&["component_name"]))
+        .rules(&[&blocks::NOT_CONFIGURED, &blocks::NOT_DEPLOYED]),
+    Attribute::new("resource_configuration.instances", Read::Loosely, Write::ReadOnly)
+        .paired(Identity::Arguments(&["resource_id"])),
+    Attribute::new(
+        "resource_configuration.cluster",
+        Read::Loosely,
+        Write::In(&scale::STAGE),
+    )
+    .public()
+    .rules(&[&scale::RULE]),
+    configured("resource_configuration.configuration"),
+    configured("resource_configuration.configuration.cpu").public(),
+    configured("resource_configuration.configuration.memory").public(),
+    configured("resource_configuration.configuration.storage").public(),
+];

@@ -1,22 +1,23 @@
 //! Changes to a component's `configuration`, key by key.
 
-use super::RULE;
-use super::component::{Component, Pair};
-use super::deployment::{Deployment, Request, Run};
-use super::records::{self, RENAMED};
-use crate::diff::fields;
+use rustc_hash::FxHashMap;
+
+use super::component::{BLOCKS, Component};
+use super::records;
+use super::releases::ENTRY;
+use crate::engine::{Answer, Change, Compared, Context, Diagnosis, Does, Rule, Stage, Step, Turn};
 use crate::quote;
-use crate::report::{Cause, Effect, Fix, Source};
-use crate::sheet::{Draft, Parties, Rule, Sheet};
+use crate::report::{Action, Cause, Fix, Source};
 use crate::value::Value;
 
-pub(super) static RECONFIGURE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     id: "vra7/reconfigure",
     title: "One value changes, and the whole block shows as replaced",
     seen: "A `resource_configuration` block is removed with all its machines, and added again with one value changed.",
     why: "The blocks are a set, so Terraform shows an edited one as a different element. No machine is replaced.",
     apply: "It runs Reconfigure on each machine of the component. vRA decides whether that restarts the machine.",
-    ..RULE
+    check: changed,
+    ..ENTRY
 };
 
 pub(super) static KEY_REMOVED: Rule = Rule {
@@ -26,7 +27,8 @@ pub(super) static KEY_REMOVED: Rule = Rule {
     why: "The provider looks only at the keys that remain.",
     apply: "Nothing is sent. State forgets the key, so the next plan is clean.",
     fix: "Remove the property in vRA, or give the key the value that you want.",
-    ..RULE
+    check: removed,
+    ..ENTRY
 };
 
 pub(super) static UNEVEN: Rule = Rule {
@@ -36,189 +38,200 @@ pub(super) static UNEVEN: Rule = Rule {
     why: "A refresh takes each value from the component's last machine alone.",
     apply: "Nothing. The machine stays as it is.",
     fix: "Reconfigure that machine in vRA.",
-    ..RULE
+    check: uneven,
+    ..ENTRY
 };
 
-/// The component is given as stored, as read, and as planned.
-pub(super) fn explain(deployment: &Deployment, sides: [Component; 3], sheet: &mut Sheet, run: &mut Run) {
-    let ([_, old, new], cx) = (sides, deployment.cx);
-    if new.configuration().is_unknown() {
-        // A block without `configuration` plans it as computed.
-        if !old.configuration().is_empty() {
-            Run::doubt(&mut run.outcome.restarts);
-            let draft = Draft::new(&RECONFIGURE, Source::Plan, new.path(&["configuration"])).likely(Cause::Requested);
-            let draft = draft.title(format!(
-                "The configuration of {} is not known until apply",
-                new.label(cx)
-            ));
-            sheet.add(
-                draft
-                    .why("It was removed, or it waits for another change.")
-                    .consequence(RECONFIGURE.apply),
+pub(super) static STAGE: Stage = Stage::by(steps);
+
+/// The keys that every Reconfigure form has.
+const ALWAYS_SENT: [&str; 4] = ["cpu", "memory", "storage", "description"];
+
+pub(super) fn removed_key(change: &Change, _: &Context) -> Option<Step> {
+    if !change.after.is_null() {
+        return None;
+    }
+    // Every machine has a size and a name, so dropping such a key asks for nothing.
+    let does = if records::built_in(change.leaf()).is_some() {
+        Does::StateOnly
+    } else {
+        Does::Ignore
+    };
+    Some(Step::unlisted(
+        does,
+        "The machines keep the value. State forgets it, so the next plan is clean.",
+    ))
+}
+
+/// One Reconfigure for each component.
+fn steps(turn: &Turn, cx: &Context) -> Vec<Step> {
+    let mut steps = Vec::new();
+    for changes in turn.changes.chunk_by(|a, b| a.path[1] == b.path[1]) {
+        let (old, new) = Component::of(changes[0]);
+        if new.configuration().is_unknown() {
+            steps.push(Step::unlisted(Does::Unknown, RULE.apply).of(changes.iter().copied()));
+            continue;
+        }
+        let machines = old.machines(cx);
+        let consequence = format!("Reconfigure runs on {machines}, in place. vRA may restart a machine for that.");
+        let mut action = Step::new(
+            Does::Update,
+            format!("Runs Reconfigure on {machines}. vRA may restart a machine for that."),
+        );
+        for change in changes
+            .iter()
+            .copied()
+            .filter(|change| !ALWAYS_SENT.contains(&change.leaf()))
+        {
+            let unsure = format!("{consequence} The value is sent only if the action's form has a field of this name.");
+            let recurs = if on_last_machine(change).is_some() {
+                Answer::Unknown
+            } else {
+                Answer::No
+            };
+            steps.push(
+                Step::unlisted(Does::Update, unsure)
+                    .without_calls()
+                    .recurs(recurs)
+                    .of([change]),
             );
         }
-        return;
-    }
-    let mut sends = false;
-    for (key, was, is) in fields(old.configuration(), new.configuration()).filter(|(_, was, is)| was != is) {
-        sends |= !is.is_null();
-        sheet.add(if is.is_null() {
-            removed(deployment, sides, key, was)
-        } else {
-            changed(deployment, sides, key, run)
-        });
-    }
-    if !sends {
-        return;
-    }
-    Run::doubt(&mut run.outcome.restarts);
-    let words = format!(
-        "Runs Reconfigure on {}. vRA may restart a machine for that.",
-        old.machines(cx)
-    );
-    run.actions.push((Request::Reconfigure, words, Effect::Update));
-    if new.cluster().int() > old.cluster().int() {
-        Run::doubt(&mut run.outcome.recurs);
-        let label = new.label(cx);
-        sheet.notes.push(format!(
-            "Only the machines that {label} has now are reconfigured, not those that Scale Out adds."
-        ));
-    }
-}
-
-fn changed(deployment: &Deployment, [stored, old, new]: [Component; 3], key: &str, run: &mut Run) -> Draft {
-    let cx = deployment.cx;
-    let [kept, was, is] = [stored, old, new].map(|side| side.configuration().get(key));
-    let read = |machine: &Value| machine.get("properties").get(key).text().is_some();
-    let on_machine = old
-        .instances()
-        .last()
-        .filter(|machine| read(machine))
-        .map(|m| m.get("properties").get(key));
-    let has_it = |machine: &Value| machine.get("properties").get(key) == is;
-
-    let mut draft = Draft::new(&RECONFIGURE, Source::Plan, new.path(&["configuration", key]));
-    draft.secret = old.hides(key) || new.hides(key);
-    let draft = draft
-        .effect(Effect::Update)
-        .title(format!("`{}` of {} changes", cx.show_text(key), new.label(cx)))
-        .values(cx, Parties::planned(kept, is).server(on_machine))
-        .evidence(lines(deployment, old, key))
-        .consequence(format!(
-            "Reconfigure runs on {}, in place. vRA may restart a machine for that.",
-            old.machines(cx)
-        ));
-    let draft = if kept != was && !kept.is_hidden() {
-        let draft = draft
-            .proven(Cause::Drift)
-            .why("It was changed in vRA since the last apply, and apply sets it again.");
-        match cx.literal(was).filter(|_| !draft.secret) {
-            Some(value) => {
-                let summary = "To keep the machine as it is, write its value in `configuration`.";
-                draft.fix(Fix::hcl(summary, format!("{} = {value}", quote::hcl(key))))
-            }
-            None => draft,
+        if new.cluster().int() > old.cluster().int() {
+            let label = new.label(cx);
+            let note =
+                format!("Only the machines that {label} has now are reconfigured, not those that Scale Out adds.");
+            action = action.recurs(Answer::Unknown).note(note);
         }
+        steps.push(
+            action
+                .consequence(consequence)
+                .calls(["Reconfigure"])
+                .may_restart()
+                .of(changes.iter().copied()),
+        );
+    }
+    let note = "Terraform prints an edited block as removed and added again, with every property of its machines. That \
+                is how it shows a set: only the values listed here change.";
+    steps.push(Step::remark().note(note));
+    steps
+}
+
+/// A refresh takes each value from the component's last machine.
+fn on_last_machine<'a>(change: &Change<'a>) -> Option<Value<'a>> {
+    let held = Component::of(change)
+        .0
+        .instances()
+        .last()?
+        .get("properties")
+        .get(change.leaf());
+    held.text().map(|_| held)
+}
+
+fn changed(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !change.is_planned() {
+        return None;
+    }
+    let (old, new) = Component::of(change);
+    if new.configuration().is_unknown() {
+        let title = format!("The configuration of {} is not known until apply", new.label(cx));
+        return Some(
+            Diagnosis::likely(Cause::Requested, "It was removed, or it waits for another change.").title(title),
+        );
+    }
+    let key = change.leaf();
+    let on_machine = on_last_machine(change);
+    let has_it = |machine: &Value| machine.get("properties").get(key) == change.after;
+    let diagnosis = if change.is_drift() {
+        let summary = "To keep the machine as it is, write its value in `configuration`.";
+        let keep = cx
+            .literal(change.before)
+            .map(|value| Fix::hcl(summary, format!("{} = {value}", quote::hcl(key))));
+        let drift = Diagnosis::proven(
+            Cause::Drift,
+            "It was changed in vRA since the last apply, and apply sets it again.",
+        );
+        if change.is_secret(cx) { drift } else { drift.fixes(keep) }
     } else if on_machine.is_some() && old.instances().iter().all(has_it) {
-        draft
-            .likely(Cause::Provider)
-            .why("The machines already have this value, but state does not track the key yet.")
+        Diagnosis::likely(
+            Cause::Provider,
+            "The machines already have this value, but state does not track the key yet.",
+        )
     } else {
-        draft
-            .cause(Cause::Requested, !is.is_unknown())
-            .why("The configuration asks for this.")
+        Diagnosis::plain(change, cx)
     };
-    if ["cpu", "memory", "storage", "description"].contains(&key) {
-        return draft;
-    }
-    if on_machine.is_some() {
-        Run::doubt(&mut run.outcome.recurs);
-    }
-    let mut draft = draft;
-    draft
-        .finding
-        .consequence
-        .push_str(" The value is sent only if the action's form has a field of this name.");
-    draft
+    let lines = records::parts(old, cx).filter_map(|machine| {
+        let held = records::property(machine, key);
+        let [name, key, value] = [machine.str("name"), held.name(), held.text()].map(|text| cx.show_text(text));
+        held.exists().then(|| format!("{name}: \"{key}\": {value}"))
+    });
+    let compared = Compared::planned(change.stored.unwrap_or(change.before), change.after).server(on_machine);
+    let title = format!("`{}` of {} changes", cx.show_text(key), new.label(cx));
+    Some(diagnosis.title(title).values(change, cx, compared).evidence(lines))
 }
 
-fn removed(deployment: &Deployment, [_, old, new]: [Component; 3], key: &str, was: Value) -> Draft {
-    let cx = deployment.cx;
-    // Every machine has a size and a name, so dropping such a key asks for nothing.
-    let built_in = RENAMED.iter().any(|(own, _)| *own == key);
-    let mut draft = Draft::new(&KEY_REMOVED, Source::Plan, new.path(&["configuration", key]));
-    draft.secret = old.hides(key);
-    let draft = draft
-        .proven(Cause::Requested)
-        .effect(if built_in { Effect::StateOnly } else { Effect::Ignored })
-        .title(format!("`{}` is removed from {}", cx.show_text(key), new.label(cx)))
-        .values(cx, Parties::planned(was, Value::Null))
-        .why("The key has left the configuration, and the provider looks only at those that remain.")
-        .consequence("The machines keep the value. State forgets it, so the next plan is clean.");
-    if built_in {
-        draft
-    } else {
-        draft.fix(Fix::advice(KEY_REMOVED.fix))
+fn removed(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !change.is_planned() || !change.after.is_null() {
+        return None;
     }
+    let why = "The key has left the configuration, and the provider looks only at those that remain.";
+    let title = format!(
+        "`{}` is removed from {}",
+        cx.show_text(change.leaf()),
+        Component::of(change).1.label(cx)
+    );
+    let is_custom = records::built_in(change.leaf()).is_none();
+    Some(
+        Diagnosis::proven(Cause::Requested, why)
+            .title(title)
+            .fixes(is_custom.then(|| Fix::advice(KEY_REMOVED.fix))),
+    )
 }
 
-/// Machines that differ from a value on which the configuration and state agree.
-pub(super) fn uneven(deployment: &Deployment, sheet: &mut Sheet) {
-    let (cx, resource) = (deployment.cx, deployment.resource);
-    if !resource
-        .before
-        .get(super::BLOCKS)
-        .items()
-        .iter()
-        .any(|block| block.get("instances").items().len() > 1)
-    {
-        return;
+/// One change for each machine that differs from a value on which the configuration and state agree.
+pub(super) fn uneven_machines<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
+    let mut changes = Vec::new();
+    if !matches!(cx.resource.action, Action::Update | Action::NoOp) {
+        return changes;
     }
-    for pair in Component::pairs(resource.before, resource.after) {
-        let Pair::Both(old, new) = pair else { continue };
+    let clusters = Component::all(cx.resource.before).filter(|old| old.instances().len() > 1);
+    let clusters: FxHashMap<_, _> = clusters.map(|old| (old.name(), old)).collect();
+    for (index, block) in cx.after(BLOCKS).items().iter().enumerate() {
+        let new = Component(*block);
+        let Some(old) = clusters.get(new.name()) else {
+            continue;
+        };
         for machine in old.instances() {
             for (key, held) in machine.get("properties").entries() {
-                let wanted = old.configuration().get(key);
-                if wanted.text().is_none()
-                    || wanted != new.configuration().get(key)
-                    || held.text().is_none()
-                    || *held == wanted
-                {
+                let mut wanted = old.configuration().get(key);
+                let is_settled = wanted.text().is_some() && wanted == new.configuration().get(key);
+                if !is_settled || held.text().is_none() || *held == wanted {
                     continue;
                 }
-                let mut draft = Draft::new(&UNEVEN, Source::Server, new.path(&["configuration", key]));
-                draft.secret = old.hides(key);
-                let draft = draft
-                    .proven(Cause::Drift)
-                    .effect(Effect::Remains)
-                    .title(format!(
-                        "`{}` differs on {}",
-                        cx.show_text(key),
-                        cx.show(machine.get("name"))
-                    ))
-                    .values(cx, Parties::planned(wanted, wanted).server(Some(*held)));
-                sheet.add(
-                    draft
-                        .why(UNEVEN.why)
-                        .consequence(UNEVEN.apply)
-                        .fix(Fix::advice(UNEVEN.fix)),
-                );
+                let path = path![BLOCKS, index, "configuration", *key];
+                let row = cx.spec.row(&path);
+                if old.is_marked(cx) && !row.is_public {
+                    wanted = Value::WITHHELD;
+                }
+                changes.push(Change::on_server(path, row, wanted, *held).named(machine.get("name")));
             }
         }
     }
+    changes
 }
 
-/// What the record holds under a key, for the first few machines of a component.
-fn lines(deployment: &Deployment, component: Component, key: &str) -> Vec<String> {
-    let found = deployment
-        .recorded(component.name())
-        .iter()
-        .take(4)
-        .copied()
-        .map(|machine| (machine.str("name"), records::property(machine, key)));
-    let show = |text| deployment.cx.show_text(text);
-    let lines = found.filter(|(_, value)| value.exists());
-    lines
-        .map(|(name, value)| format!("{}: \"{}\": {}", show(name), show(value.name()), show(value.text())))
-        .collect()
+fn uneven(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if change.source != Source::Server {
+        return None;
+    }
+    let title = format!(
+        "`{}` differs on {}",
+        cx.show_text(change.leaf()),
+        cx.show(change.block_name)
+    );
+    Some(
+        Diagnosis::proven(Cause::Drift, UNEVEN.why)
+            .title(title)
+            .if_harmless(UNEVEN.apply)
+            .fix(Fix::advice(UNEVEN.fix)),
+    )
 }

@@ -1,17 +1,13 @@
-//! What a refresh changed: values that somebody set, among the many that vRA collects by itself.
+//! What a refresh changed in a component: values that somebody set, among the many that vRA collects by itself.
 
-use rustc_hash::FxHashMap;
-
-use super::component::{Component, Pair};
-use super::records::RENAMED;
-use super::{BLOCKS, RULE};
-use crate::diff::{Difference, equal_but_for_zeros, fields};
-use crate::plan::Drift;
-use crate::providers::generic::refreshed_edit;
+use super::component::{BLOCKS, Component};
+use super::records;
+use super::releases::ENTRY;
+use crate::engine::{Change, ChangeKind, Context, Diagnosis, Rule};
 use crate::quote;
-use crate::report::{Cause, Effect, Source};
-use crate::sheet::{Context, Draft, Rule, Sheet};
-use crate::value::{Path, Value};
+use crate::report::{Cause, Source};
+use crate::rules::DRIFT;
+use crate::value::Value;
 
 pub(super) static COLLECTED: Rule = Rule {
     id: "vra7/collected-properties",
@@ -19,8 +15,11 @@ pub(super) static COLLECTED: Rule = Rule {
     seen: "The refresh changes `instances`, and no value that the configuration or an operator sets.",
     why: "Data collection updates the guest's name, disk usage, host and the like, and state holds every property.",
     apply: "It stores the new values in state.",
-    ..RULE
+    check: collected,
+    ..ENTRY
 };
+
+pub(super) static IN_COMPONENT: Rule = DRIFT.checked_by(in_component);
 
 /// How the names of the properties start that vRA keeps up by itself, or copies from those that people set.
 const KEPT_UP: &[&str] = &[
@@ -63,111 +62,82 @@ const ACTIONS: &[&str] = &[
     "Unregister",
 ];
 
-pub(super) fn explain<'a>(cx: &Context, drift: Drift<'a>, sheet: &mut Sheet) {
-    let real = |(_, stored, read): &(&str, Value, Value)| !equal_but_for_zeros(*stored, *read);
-    for (name, stored, read) in fields(drift.stored, drift.read).filter(real) {
-        match name {
-            BLOCKS => components(cx, drift, sheet),
-            "description" | "expiry_date" | "name" | "owners" | "businessgroup_id" | "businessgroup_name" => {
-                sheet.add(refreshed_edit(cx, &Difference::at(path![name], stored, read)));
-            }
-            _ => {}
-        }
-    }
+fn is_in_component(change: &Change) -> bool {
+    change.source == Source::Refresh && change.attribute() == BLOCKS
 }
 
-fn components(cx: &Context, drift: Drift, sheet: &mut Sheet) {
-    let (known, mut collected) = (sheet.drafts.len(), Vec::new());
-    if [drift.stored, drift.read].into_iter().any(Component::are_withheld) {
-        return;
+fn in_component(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !is_in_component(change) || change.kind == ChangeKind::Order {
+        return None;
     }
-    for pair in Component::pairs(drift.stored, drift.read) {
-        match pair {
-            Pair::Both(old, new) => component(cx, old, new, &mut collected, sheet),
-            Pair::Old(old) => sheet.add(size(cx, old, old.cluster(), Value::Number("0"))),
-            Pair::New(new) => sheet.add(size(cx, new, Value::Number("0"), new.cluster())),
-        }
-    }
-    if sheet.drafts.len() > known {
-        return;
-    }
-    collected.sort_unstable();
-    collected.dedup();
-    let mut names: Vec<_> = collected
-        .iter()
-        .take(4)
-        .map(|name| format!("`{}`", cx.show_text(name)))
-        .collect();
-    names.extend((collected.len() > 4).then(|| format!("{} more", collected.len() - 4)));
-    let which = if names.is_empty() {
-        "computed fields".to_owned()
-    } else {
-        quote::list(&names)
+    let drift = |title: String| {
+        Diagnosis::proven(Cause::Drift, "It was changed on the server since the last apply.").title(title)
     };
-    let draft = Draft::new(&COLLECTED, Source::Refresh, path![BLOCKS])
-        .proven(Cause::Computed)
-        .effect(Effect::None);
-    sheet.add(
-        draft
-            .why(format!("Only {which} changed, which vRA keeps up by itself."))
-            .consequence(COLLECTED.apply),
-    );
-}
-
-fn component<'a>(
-    cx: &Context,
-    old: Component<'a>,
-    new: Component<'a>,
-    collected: &mut Vec<&'a str>,
-    sheet: &mut Sheet,
-) {
-    let finding = |path: Path, key: &str, was, is, place: &str| {
-        let masked = [Value::Secret(&Value::Hidden); 2];
-        let [was, is] = if old.hides(key) || new.hides(key) {
-            masked
-        } else {
-            [was, is]
-        };
-        let title = format!("`{}` of {place} was changed in vRA", cx.show_text(key));
-        refreshed_edit(cx, &Difference::at(path, was, is)).title(title)
-    };
-    if old.cluster() != new.cluster() {
-        sheet.add(size(cx, new, old.cluster(), new.cluster()));
-    }
-    let differing = |a, b| fields(a, b).filter(|(_, was, is)| !equal_but_for_zeros(*was, *is));
-    for (key, was, is) in differing(old.configuration(), new.configuration()) {
-        sheet.add(finding(new.path(&["configuration", key]), key, was, is, &new.label(cx)));
-    }
-    let id = |machine: &Value<'a>| machine.get("resource_id").str();
-    let earlier: FxHashMap<_, _> = old.instances().iter().map(|machine| (id(machine), *machine)).collect();
-    for (position, machine) in new.instances().iter().enumerate() {
-        let (name, mut path) = (cx.show(machine.get("name")), new.path(&["instances"]));
-        path.extend(path![position]);
-        let Some(was) = earlier.get(id(machine)) else {
-            if old.cluster() == new.cluster() {
-                let edit = Difference::at(path, Value::Null, machine.get("name"));
-                sheet.add(refreshed_edit(cx, &edit).title(format!("{name} has taken the place of another machine")));
-            }
-            continue;
-        };
-        for (key, was, is) in differing(was.get("properties"), machine.get("properties")) {
-            if KEPT_UP.iter().any(|start| key.starts_with(start)) || ACTIONS.contains(&key) {
-                collected.push(key);
-            } else if !new.configuration().has(key) {
-                let property = path.iter().cloned().chain(path!["properties", key]).collect();
-                let mut draft = finding(property, key, was, is, &name);
-                if !RENAMED.iter().any(|(own, _)| *own == key) {
-                    draft = draft
-                        .likely(Cause::Drift)
-                        .why("A person or a workflow changed this custom property.");
-                }
-                sheet.add(draft);
-            }
+    let changed = |key: &str, place: &str| drift(format!("`{}` of {place} was changed in vRA", cx.show_text(key)));
+    let (old, new) = Component::of(change);
+    let names: Vec<_> = change.names().skip(1).collect();
+    match names[..] {
+        [] if !change.is_block() => Some(Diagnosis::likely(Cause::Drift, "The plan withholds what changed.")),
+        [] | ["cluster"] => {
+            let label = if change.removes_block() {
+                old.label(cx)
+            } else {
+                new.label(cx)
+            };
+            let scaled = drift(format!("{} was scaled in vRA", quote::capitalised(&label)));
+            Some(if change.is_block() {
+                scaled.without_values()
+            } else {
+                scaled
+            })
         }
+        ["configuration", ..] => Some(changed(change.leaf(), &new.label(cx))),
+        ["instances"] => {
+            let machine = if change.after.is_null() {
+                change.before
+            } else {
+                change.after
+            };
+            let verb = if change.after.is_null() { "has gone" } else { "is new" };
+            let title = format!("Machine {} {verb}", cx.show(machine.get("name")));
+            let is_told = change.after.is_null() || was_scaled(change, cx);
+            Some(drift(title).without_values().echo(is_told))
+        }
+        ["instances", "properties", key] if !is_kept_up(key) => {
+            let mut diagnosis = changed(key, &cx.show(change.blocks.1.get("name")));
+            if records::built_in(key).is_none() {
+                diagnosis.is_proven = false;
+                diagnosis = diagnosis.why("A person or a workflow changed this custom property.");
+            }
+            Some(diagnosis.echo(component_read(change, cx).configuration().has(key)))
+        }
+        _ => None,
     }
 }
 
-fn size(cx: &Context, component: Component, was: Value, is: Value) -> Draft {
-    let title = format!("{} was scaled in vRA", quote::capitalised(&component.label(cx)));
-    refreshed_edit(cx, &Difference::at(component.path(&["cluster"]), was, is)).title(title)
+/// The component that a change to one of its machines is in, as the refresh read it.
+fn component_read<'a>(change: &Change, cx: &Context<'a>) -> Component<'a> {
+    Component(
+        cx.resource
+            .drift
+            .map_or(Value::Null, |drift| drift.read.walk(&change.path[..2])),
+    )
+}
+
+fn was_scaled(change: &Change, cx: &Context) -> bool {
+    let read = component_read(change, cx);
+    Component::all(cx.resource.stored())
+        .any(|stored| stored.name() == read.name() && stored.cluster() != read.cluster())
+}
+
+fn is_kept_up(key: &str) -> bool {
+    KEPT_UP.iter().any(|start| key.starts_with(start)) || ACTIONS.contains(&key)
+}
+
+fn collected(change: &Change, _: &Context) -> Option<Diagnosis> {
+    if !is_in_component(change) {
+        return None;
+    }
+    let diagnosis = Diagnosis::proven(Cause::Computed, COLLECTED.why).title(COLLECTED.title);
+    Some(diagnosis.derived().together().at(path![BLOCKS]))
 }

@@ -1,11 +1,9 @@
 //! Differences where the domain already is what the configuration asks for.
 
-use crate::diff::Difference;
-use crate::providers::libvirt::domain::{Domain, attribute};
-use crate::providers::libvirt::generation::Generation;
-use crate::providers::libvirt::{REPO, RULE};
+use crate::engine::{Change, Compared, Context, Diagnosis, Rule};
+use crate::providers::libvirt::domain::{devices, missing_xml};
+use crate::providers::libvirt::releases::{CLASSIC, REPO};
 use crate::report::{Cause, Fix};
-use crate::sheet::{Draft, Parties, Rule, Sheet};
 use crate::value::{Node, Value};
 
 pub(super) static NOT_IN_STATE: Rule = Rule {
@@ -17,6 +15,7 @@ pub(super) static NOT_IN_STATE: Rule = Rule {
     fix: "Ignore the attribute.",
     versions: "`fw_cfg_name` came in 0.6.0 and `type` in 0.7.5. Up to 0.8.",
     issues: &[(REPO, 657), (REPO, 1062)],
+    check: not_in_state,
 };
 
 pub(super) static GENERATED: Rule = Rule {
@@ -28,99 +27,115 @@ pub(super) static GENERATED: Rule = Rule {
     fix: "Upgrade the provider, or ignore `nvram`.",
     versions: "Fixed in 0.8.0",
     issues: &[(REPO, 1064)],
+    check: generated,
 };
 
-pub(super) static OTHER_NAME: Rule = Rule {
+pub(super) static MACHINE_ALIAS: Rule = Rule {
     id: "libvirt/other-name",
     title: "One thing under two names",
     seen: "`machine` goes between an alias and its full name, or a disk goes from `volume_id` to the same path as `file`.",
     why: "A refresh reads back the provider's name for it, not the one in the configuration.",
     apply: "Nothing. The change returns in the next plan.",
     fix: "Use the name that the provider reads back.",
-    versions: super::VERSIONS,
-    ..RULE
+    versions: CLASSIC,
+    check: machine_alias,
+    ..Rule::PLAIN
 };
 
-/// The finding for an edit that forces a replacement, if it is an artefact.
-pub(in super::super) fn misread(domain: &Domain, edit: &Difference, sheet: &mut Sheet) -> Option<Draft> {
-    if domain.host.generation != Generation::Classic {
-        return None;
-    }
-    let name = attribute(edit);
-    let draft = match name {
-        "nvram" if edit.after.is_null() => nvram(domain, edit, sheet),
-        "type" | "fw_cfg_name" | "graphics" | "console" | "tpm" if domain.resource.before.get(name).is_empty() => {
-            not_in_state(domain, edit, sheet)
-        }
-        _ => None,
-    }?;
-    Some(draft.fix(Fix::ignore_changes(&[name], &format!("every real change to `{name}`"))))
-}
+pub(super) static FILE_IN_POOL: Rule = MACHINE_ALIAS.checked_by(file_in_pool);
 
-/// The finding for a machine type that the XML already has.
-pub(super) fn other_name(domain: &Domain, edit: &Difference) -> Option<Draft> {
-    let element = domain.record?.at("os/type");
-    if attribute(edit) != "machine" || edit.after.text()? != element.str("@machine") {
+/// How the WWNs start that the provider makes up for SCSI disks.
+const GENERATED_WWN: &str = "05abcd";
+
+fn machine_alias(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let element = cx.record?.at("os/type");
+    if !change.is_planned() || change.after.text()? != element.str("@machine") {
         return None;
     }
-    let draft = domain
-        .edit(&OTHER_NAME, edit)
-        .proven(Cause::Provider)
-        .evidence(domain.cx.quote(element, &[]));
-    let draft = draft.why("The domain has this machine type. The provider reads it back as its alias.");
-    Some(draft.fix(Fix::ignore_changes(
+    let why = "The domain has this machine type. The provider reads it back as its alias.";
+    let ignore = Fix::ignore_changes(
         &["machine"],
         "a later change of machine type, which apply would drop anyway",
-    )))
+    );
+    Some(
+        Diagnosis::proven(Cause::Provider, why)
+            .equivalent()
+            .evidence(cx.quote(element, &[]))
+            .fix(ignore),
+    )
 }
 
-fn nvram(domain: &Domain, edit: &Difference, sheet: &mut Sheet) -> Option<Draft> {
-    let (before, after) = (domain.resource.before, domain.resource.after);
-    let file = before.get("nvram").at(0).get("file").str();
-    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-    let generated = stem.ends_with(&format!("/nvram/{}_VARS", before.get("name").str()));
-    if !generated || after.get("firmware").is_empty() {
+fn file_in_pool(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let (old, new) = change.blocks;
+    let file = new.get("file");
+    if !change.is_planned() || file.is_empty() || old.get("volume_id") != file || !new.get("volume_id").is_empty() {
         return None;
     }
-    sheet.outcome.recurs = Some(true);
-    let draft = domain
-        .edit(&GENERATED, edit)
-        .proven(Cause::Computed)
-        .title("The generated NVRAM file seems to be removed")
-        .why("libvirt made this file for the firmware, and will make it again. The provider takes it for one of yours.")
-        .evidence(domain.record.and_then(|xml| domain.cx.quote(xml.at("os/nvram"), &[])));
-    Some(draft.fix(Fix::advice("Upgrade the provider to 0.8.0 or later, then plan again.")))
+    let why = "The disk already has this file. The provider reads any file in a pool back as `volume_id`.";
+    let name_volume = |path| Fix::hcl("Write this in place of `file`.", format!("volume_id = {path}"));
+    let diagnosis = Diagnosis::proven(Cause::Provider, why)
+        .equivalent()
+        .echo(change.leaf() != "file");
+    Some(diagnosis.fixes(cx.literal(file).map(name_volume)))
 }
 
-fn not_in_state(domain: &Domain, edit: &Difference, sheet: &mut Sheet) -> Option<Draft> {
-    let (cx, name) = (domain.cx, attribute(edit));
-    let draft = domain
-        .edit(&NOT_IN_STATE, edit)
-        .title(format!("`{name}` is only missing from state"))
-        .why(NOT_IN_STATE.why);
-    match (name, domain.record) {
+fn generated(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !change.is_planned() || !change.after.is_empty() {
+        return None;
+    }
+    let upgrade = Fix::advice("Upgrade the provider to 0.8.0 or later, then plan again.");
+    if change.leaf() == "wwn" {
+        let why = "The provider made this WWN up for the SCSI disk, and takes it for one of yours.";
+        let is_proven = change.before.str().starts_with(GENERATED_WWN);
+        return Some(
+            Diagnosis::new(Cause::Computed, is_proven, why)
+                .equivalent()
+                .fix(upgrade),
+        );
+    }
+    let file = change.before.get("file").str();
+    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+    if !stem.ends_with(&format!("/nvram/{}_VARS", cx.before("name").str())) || cx.after("firmware").is_empty() {
+        return None;
+    }
+    let why =
+        "libvirt made this file for the firmware, and will make it again. The provider takes it for one of yours.";
+    let diagnosis = Diagnosis::proven(Cause::Computed, why)
+        .title("The generated NVRAM file seems to be removed")
+        .evidence(cx.quote_all(cx.elements("os/nvram")))
+        .recurs(true)
+        .fix(upgrade)
+        .fixes(Fix::ignore_attribute("nvram"));
+    Some(diagnosis)
+}
+
+fn not_in_state(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let name = change.row.name;
+    if !change.replaces() || !cx.before(name).is_empty() {
+        return None;
+    }
+    let diagnosis = |is_proven| {
+        let title = format!("`{name}` is only missing from state");
+        Diagnosis::new(Cause::Provider, is_proven, NOT_IN_STATE.why)
+            .title(title)
+            .fixes(Fix::ignore_attribute(name))
+    };
+    match (name, cx.record) {
         // It names the slot of an Ignition file, and means nothing without one.
-        ("fw_cfg_name", _) => {
-            let is_default = edit.after.str() == "opt/com.coreos/config";
-            is_default.then(|| draft.proven(Cause::Provider))
+        ("fw_cfg_name", _) => (change.after.str() == "opt/com.coreos/config").then(|| diagnosis(true)),
+        ("type", None) => Some(diagnosis(false).wants(missing_xml(cx), "which type the domain has")),
+        ("type", Some(xml)) => {
+            let held = xml.str("@type");
+            let compared = Compared::planned(change.before, change.after).server(Some(Value::Text(held)));
+            let line = format!("<domain type=\"{}\">", cx.show_text(held));
+            (held == change.after.str()).then(|| diagnosis(true).values(change, cx, compared).evidence([line]))
         }
-        ("type", Some(xml)) => (xml.str("@type") == edit.after.str()).then(|| {
-            let parties = Parties::planned(edit.before, edit.after).server(Some(Value::Text(xml.str("@type"))));
-            let line = format!("<domain type=\"{}\">", cx.show_text(xml.str("@type")));
-            draft.proven(Cause::Provider).values(cx, parties).evidence([line])
-        }),
-        ("type", None) => Some(domain.ask(draft.likely(Cause::Provider), "which type the domain has", sheet)),
         // Adding such a block is a common edit, so only the XML of a domain whose state is new speaks against that.
-        _ => {
-            let kind = ["graphics", "console", "tpm"].into_iter().find(|kind| *kind == name)?;
-            let state_is_new = domain.resource.importing || domain.resource.before.get("fw_cfg_name").is_null();
-            let same = |device: &Node| kind == "tpm" || device.str("@type") == edit.after.get("type").str();
-            let device = domain.devices(kind).find(same).filter(|_| state_is_new)?;
-            Some(
-                draft
-                    .likely(Cause::Provider)
-                    .evidence(cx.quote(device, &["listen", "target", "backend"])),
-            )
+        _ if cx.resource.importing || cx.before("fw_cfg_name").is_null() => {
+            let is_same = |device: &Node| name == "tpm" || device.str("@type") == change.after.get("type").str();
+            let device = devices(cx, name).find(is_same)?;
+            Some(diagnosis(false).evidence(cx.quote(device, &["listen", "target", "backend"])))
         }
+        _ => None,
     }
 }

@@ -1,12 +1,11 @@
 //! Edits to a `network_interface` block in place. Only its DHCP entry is ever sent.
 
-use super::{IGNORED, dropped, harmless_but_back, ignored, sides, state_only};
-use crate::diff::Difference;
-use crate::providers::generic::CHANGE;
-use crate::providers::libvirt::REPO;
-use crate::providers::libvirt::domain::{Domain, leaf};
-use crate::report::{Cause, Effect, Fix};
-use crate::sheet::{Draft, Rule, Sheet};
+use super::ignored::{by_hand, replace_it};
+use crate::engine::{Answer, Change, Context, Diagnosis, Rule, Stage, Step, Turn};
+use crate::providers::libvirt::domain::{devices, missing_xml};
+use crate::providers::libvirt::releases::{CLASSIC, REPO};
+use crate::report::{Cause, Fix, Source};
+use crate::rules::SERVER_VALUE;
 use crate::value::{Node, Value};
 
 pub(super) static BRIDGED_NETWORK: Rule = Rule {
@@ -16,79 +15,95 @@ pub(super) static BRIDGED_NETWORK: Rule = Rule {
     why: "For a network in bridge mode, the running domain's XML gives the NIC the type `bridge`.",
     apply: "Nothing. The change returns in the next plan.",
     fix: "Name the bridge in place of the network.",
-    versions: super::VERSIONS,
+    versions: CLASSIC,
     issues: &[(REPO, 1128)],
+    check: bridged_network,
 };
 
-/// Explains the edits to one block.
-pub(super) fn update(domain: &Domain, edits: &[Difference], sheet: &mut Sheet) {
-    let (old, new) = sides(domain, &edits[0]);
-    let names_network =
-        |edit: &&Difference| ["network_id", "network_name"].contains(&leaf(edit)) && edit.before.is_empty();
-    let from_bridge = !old.get("bridge").is_empty() && new.get("bridge").is_empty();
-    let bridged = edits.iter().find(names_network).filter(|_| from_bridge);
-    let explained = bridged.and_then(|edit| bridged_network(domain, edit, old, sheet));
-    let is_part =
-        |edit: &&Difference| explained.is_some() && ["network_id", "network_name", "bridge"].contains(&leaf(edit));
+pub(super) static LEASED: Rule = SERVER_VALUE.checked_by(leased);
 
-    let has_entry = !new.get("network_id").is_empty() && !new.get("addresses").is_empty();
-    for edit in edits.iter().filter(|edit| !is_part(edit)) {
-        let draft = match leaf(edit) {
-            "wait_for_lease" => state_only(domain, edit),
-            "hostname" | "addresses" if has_entry => {
-                if leaf(edit) == "addresses" {
-                    // A refresh reads the lease, which changes only when the guest asks again.
-                    sheet.outcome.recurs = sheet.outcome.recurs.filter(|certain| *certain);
-                }
-                sheet.step(Effect::Update, "Writes the NIC's entry in its network's DHCP table.");
-                let draft = domain.edit(&CHANGE, edit).effect(Effect::Update);
-                draft.consequence("The network's DHCP entry is changed. The guest follows when it renews its lease.")
-            }
-            "hostname" => dropped(domain, domain.edit(&IGNORED, edit), false, sheet),
-            _ => ignored(domain, edit, sheet),
-        };
-        sheet.add(draft);
+pub(super) static DHCP: Stage = Stage::by(write_entries).words(
+    "Writes the NIC's entry in its network's DHCP table.",
+    "The network's DHCP entry is changed. The guest follows when it renews its lease.",
+);
+
+fn write_entries(turn: &Turn, cx: &Context) -> Vec<Step> {
+    // A refresh reads the lease, which changes only when the guest asks again.
+    let changes_address = turn.changes.iter().any(|change| change.leaf() == "addresses");
+    vec![
+        turn.call(cx)
+            .recurs(if changes_address { Answer::Unknown } else { Answer::No }),
+    ]
+}
+
+pub(super) fn without_entry(change: &Change, cx: &Context) -> Option<Step> {
+    let (_, nic) = change.blocks;
+    if !nic.get("network_id").is_empty() && !nic.get("addresses").is_empty() {
+        return None;
     }
-    sheet.drafts.extend(explained);
+    let reason = "only a NIC with `network_id` and `addresses` has a DHCP entry";
+    Some(Step::ignoring(reason, change.is_read_back(cx), cx))
+}
+
+fn leased(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if change.source != Source::Refresh {
+        return None;
+    }
+    let is_left_alone = cx.resource.before.walk(&change.path) == cx.resource.after.walk(&change.path);
+    let why = "The addresses come from DHCP leases, or from the guest's agent.";
+    Some(
+        Diagnosis::new(Cause::Computed, is_left_alone, why)
+            .title("A NIC's addresses have changed")
+            .derived(),
+    )
+}
+
+fn bridged_network(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let (old, new) = change.blocks;
+    let is_added = |name: &&str| old.get(name).is_empty() && !new.get(name).is_empty();
+    let network = ["network_id", "network_name"].into_iter().find(is_added)?;
+    let leaves_bridge = !old.get("bridge").is_empty() && new.get("bridge").is_empty();
+    let is_part = [network, "bridge"].contains(&change.leaf());
+    if !change.is_planned() || !leaves_bridge || !is_part {
+        return None;
+    }
+    let diagnosis = if cx.record.is_some() {
+        on_that_network(old, network, new.get(network), cx)?
+    } else {
+        let why = "Either the block was edited, or the network is in bridge mode and the provider misreads it.";
+        let unexplained = Diagnosis::likely(Cause::Unexplained, why)
+            .fix(by_hand(cx))
+            .fix(replace_it(cx));
+        unexplained.wants(missing_xml(cx), "which network the NIC is on")
+    };
+    Some(
+        diagnosis
+            .title("A NIC seems to move from a bridge to a network")
+            .echo(change.leaf() == "bridge"),
+    )
 }
 
 /// Nothing if the XML shows that the NIC really is on a plain bridge, or on another network.
-fn bridged_network(domain: &Domain, edit: &Difference, old: Value, sheet: &mut Sheet) -> Option<Draft> {
-    let mut draft = domain
-        .edit(&BRIDGED_NETWORK, edit)
-        .title("A NIC seems to move from a bridge to a network");
-    if domain.record.is_none() {
-        let draft = draft
-            .likely(Cause::Unexplained)
-            .why("Either the block was edited, or the network is in bridge mode and the provider misreads it.");
-        let draft = domain.ask(draft, "which network the NIC is on", sheet);
-        return Some(dropped(domain, draft, true, sheet));
-    }
+fn on_that_network(old: Value, argument: &str, network: Value, cx: &Context) -> Option<Diagnosis> {
     let is_it = |nic: &Node| match old.get("mac").text() {
         Some(mac) => nic.str("mac/@address").eq_ignore_ascii_case(mac),
         None => nic.str("source/@bridge") == old.get("bridge").str(),
     };
-    let nic = domain.devices("interface").find(is_it)?;
-    let held = Some(nic.str("source/@network")).filter(|network| !network.is_empty())?;
-    let wanted = match leaf(edit) {
-        "network_id" => domain
-            .host
-            .resource("libvirt_network", edit.after.str())
+    let nic = devices(cx, "interface").find(is_it)?;
+    let held = nic.str("source/@network");
+    let wanted = match argument {
+        "network_id" => cx
+            .resource_with_id("libvirt_network", network.str())
             .and_then(|n| n.before.get("name").text()),
-        _ => edit.after.text(),
+        _ => network.text(),
     };
-    if wanted.is_some_and(|wanted| wanted != held) {
+    if held.is_empty() || wanted.is_some_and(|wanted| wanted != held) {
         return None;
     }
-    if let Some(bridge) = domain.cx.literal(old.get("bridge")) {
-        draft = draft.fix(Fix::hcl(
-            "Write this in place of the network.",
-            format!("bridge = {bridge}"),
-        ));
-    }
-    let draft = draft.cause(Cause::Provider, wanted.is_some()).why(BRIDGED_NETWORK.why);
-    Some(harmless_but_back(
-        draft.evidence(domain.cx.quote(nic, &["mac", "source"])),
-        sheet,
-    ))
+    let name_bridge = |bridge| Fix::hcl("Write this in place of the network.", format!("bridge = {bridge}"));
+    let diagnosis = Diagnosis::new(Cause::Provider, wanted.is_some(), BRIDGED_NETWORK.why)
+        .equivalent()
+        .evidence(cx.quote(nic, &["mac", "source"]))
+        .fixes(cx.literal(old.get("bridge")).map(name_bridge));
+    Some(diagnosis)
 }

@@ -2,13 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::VERSIONS;
-use crate::diff::Difference;
-use crate::providers::libvirt::domain::{Domain, attribute};
-use crate::providers::libvirt::{RULE, records};
+use crate::engine::{Change, Context, Diagnosis, Does, Harm, Rule, Step};
+use crate::providers::libvirt::domain::{devices, missing_xml};
+use crate::providers::libvirt::releases::REWRITE;
 use crate::quote;
-use crate::report::{Action, Cause, Device, DeviceKind, Effect, Fate, Fix, Loss, Source, Step};
-use crate::sheet::{Draft, Parties, Rule, Sheet};
+use crate::report::{Action, Cause, Device, DeviceKind, Fate, Fix, Loss, Source};
 use crate::value::{Node, Value};
 
 pub(super) static DROPPED: Rule = Rule {
@@ -18,19 +16,9 @@ pub(super) static DROPPED: Rule = Rule {
     why: "A refresh reads only the devices that state already lists.",
     apply: "Any update defines the domain from the configuration alone, which detaches the device. A disk's volume stays.",
     fix: "Add the device to `devices` before you apply anything else to the domain.",
-    versions: VERSIONS,
-    ..RULE
-};
-
-pub(super) static STOPPED: Rule = Rule {
-    id: "libvirt/stopped-unseen",
-    title: "The domain is stopped, and the plan does not know",
-    seen: "`running` is true, and the XML is that of a stopped domain.",
-    why: "A refresh never reads whether the domain runs.",
-    apply: "Nothing, unless the domain is updated for another reason, which starts it.",
-    fix: "Start it with `virsh start`.",
-    versions: VERSIONS,
-    ..RULE
+    versions: REWRITE,
+    check,
+    ..Rule::PLAIN
 };
 
 /// Each list of `devices` that libvirt never adds to by itself, with its element in the XML and its name in words.
@@ -41,92 +29,98 @@ const KINDS: &[(&str, &str, &str)] = &[
     ("filesystems", "filesystem", "file system"),
 ];
 
-/// Makes a finding destructive if its edit takes a device away, or puts another source behind a disk.
-pub(super) fn detaches(domain: &Domain, edit: &Difference, draft: Draft, sheet: &mut Sheet) -> Draft {
-    let names: Vec<_> = edit.path.iter().filter_map(Step::key).collect();
-    let listed = |devices: Value| KINDS.iter().any(|(list, ..)| !devices.get(list).items().is_empty());
-    let noun = KINDS
-        .iter()
-        .find(|(list, ..)| names.get(1) == Some(list))
-        .map(|(.., noun)| *noun);
-    let (noun, verb) = match (&names[..], noun) {
-        _ if attribute(edit) != "devices" || edit.before.is_empty() => return draft,
-        ([_], _) if edit.after.is_null() && listed(edit.before) => ("device", "detaches every"),
-        ([_, _], Some(noun)) if edit.after.is_empty() => (noun, "detaches a"),
-        ([_, "disks", "source", ..], _) if !edit.after.holds_unknown() && !is_cdrom(domain, edit) => {
-            ("disk", "swaps a")
-        }
-        _ => return draft,
+/// The step for an edit that takes a device away, or puts another source behind a disk.
+pub(super) fn detached(change: &Change) -> Option<Step> {
+    let names: Vec<_> = change.names().collect();
+    let lists_any = || {
+        KINDS
+            .iter()
+            .any(|(list, ..)| !change.before.get(list).items().is_empty())
     };
-    sheet.outcome.destroys = Some(true);
-    let mut draft = draft
-        .destroys(Loss::Connectivity)
-        .overshoots(false)
-        .harm(format!("{verb} {noun} of"));
-    let stays = if noun == "disk" {
-        " Its volume stays in the pool."
-    } else {
-        ""
+    let is_cdrom = change.blocks.1.get("device").str() == "cdrom";
+    let (amount, noun) = match names[..] {
+        _ if change.before.is_empty() => return None,
+        ["devices"] if change.after.is_null() && lists_any() => ("every", "device"),
+        ["devices", list] if change.after.is_empty() => ("a", noun_of(list)?),
+        ["devices", "disks", "source", ..] if !change.after.holds_unknown() && !is_cdrom => ("a", "disk"),
+        _ => return None,
     };
-    draft
-        .finding
-        .consequence
-        .push_str(&format!(" The guest loses the {noun} that it has now.{stays}"));
-    draft
+    let harm = Harm::Detach {
+        part: format!("{amount} {noun}"),
+        loss: Loss::Connectivity,
+    };
+    let consequence = format!(
+        "The domain is defined again, and the guest loses the {noun} that it has now.{}",
+        volume_stays(noun)
+    );
+    Some(Step::unlisted(Does::Harm(harm), consequence).of([change]))
 }
 
-/// What the XML shows, and the plan does not.
-pub(in super::super) fn unseen(domain: &Domain, sheet: &mut Sheet) {
-    let resource = domain.resource;
-    let redefined = resource.action == Action::Replace || sheet.outcome.destroys.is_some();
-    let readable = !domain.cx.plan.from_text && !resource.after.get("devices").is_unknown();
-    let Some(xml) = domain.record.filter(|_| readable) else {
-        if resource.action == Action::Update && redefined {
-            sheet.outcome.destroys = sheet.outcome.destroys.filter(|certain| *certain);
-            sheet
-                .notes
-                .push("Any device that was added by hand is dropped too, with no line in the plan.".to_owned());
-            if domain.record.is_none() {
-                sheet.need(
-                    records::missing(resource, ""),
-                    "any device that the update drops with no line in the plan",
-                );
-            }
-        }
-        return;
-    };
-    let mut dropped = Vec::new();
-    for kind @ (list, element, _) in KINDS {
-        for device in strangers(domain, list, element) {
-            let draft = stranger(domain, *kind, device, redefined);
-            sheet.add(draft);
-            dropped.push(device);
-        }
-    }
-    if redefined && !dropped.is_empty() {
-        sheet.outcome.destroys = Some(true);
-        sheet.devices = picture(domain, &dropped);
-    }
-    if !redefined && resource.after.get("running").is_true() && !xml.child("@id").exists() {
-        let name = quote::shell(xml.str("uuid").trim());
-        sheet.add(
-            Draft::new(&STOPPED, Source::Server, path!["running"])
-                .likely(Cause::Drift)
-                .effect(Effect::Remains)
-                .title("The domain seems to be stopped")
-                .why("Its XML has no `id`, as with a stopped domain, or one that was dumped with `--inactive`.")
-                .consequence("The provider does not notice, so apply leaves it stopped.")
-                .fix(Fix::shell("Start it.", format!("virsh start --domain {name}"))),
+/// What a new definition does to the devices that were added by hand.
+pub(super) fn dropped(cx: &Context) -> Vec<Step> {
+    if !can_compare(cx) {
+        let note = "Any device that was added by hand is dropped too, with no line in the plan.";
+        let unknown = Step::remark().may_destroy().note(note);
+        let unknown = unknown.wants(
+            missing_xml(cx),
+            "any device that the update drops with no line in the plan",
         );
+        return if cx.resource.action == Action::Update {
+            vec![unknown]
+        } else {
+            Vec::new()
+        };
     }
+    let unmanaged: Vec<_> = cx.changes.iter().filter(|change| is_unmanaged(change)).collect();
+    let mut steps = Vec::new();
+    for change in unmanaged.iter().copied() {
+        let label = label(change, cx);
+        let stays = volume_stays(noun_of(change.leaf()).unwrap_or_default());
+        let step = Step::harm(
+            Harm::Detach {
+                part: label.clone(),
+                loss: Loss::Connectivity,
+            },
+            format!("Leaves {label} out."),
+        );
+        let consequence = format!("The domain is defined without it, and the plan has no line for that.{stays}");
+        steps.push(step.consequence(consequence).of([change]));
+    }
+    // Where the plan edits devices too, a picture of only these would mislead.
+    if !unmanaged.is_empty() && cx.before("devices") == cx.after("devices") {
+        steps.push(Step::remark().devices(picture(&unmanaged, cx)));
+    }
+    steps
 }
 
-/// The devices in the XML that neither state nor the configuration lists.
-fn strangers<'a>(domain: &Domain<'_, 'a>, list: &str, element: &'static str) -> Vec<Node<'a>> {
-    let [before, after] =
-        [domain.resource.before, domain.resource.after].map(|side| side.get("devices").get(list).items());
-    let held: Vec<Node> = domain.devices(element).collect();
-    if held.len() <= before.len() {
+/// One change for each device in the XML that neither state nor the configuration lists.
+pub(super) fn unmanaged<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
+    if !can_compare(cx) || !matches!(cx.resource.action, Action::NoOp | Action::Update | Action::Replace) {
+        return Vec::new();
+    }
+    let mut changes = Vec::new();
+    for (list, element, _) in KINDS {
+        for device in unlisted(list, element, cx) {
+            let source = Value::Text(source_of(device));
+            let change = Change::on_server(path!["devices", *list], cx.spec.otherwise, Value::Null, source);
+            changes.push(change.about(device));
+        }
+    }
+    changes
+}
+
+fn can_compare(cx: &Context) -> bool {
+    cx.record.is_some() && !cx.plan.from_text && !cx.after("devices").is_unknown()
+}
+
+fn is_unmanaged(change: &Change) -> bool {
+    change.source == Source::Server && change.attribute() == "devices"
+}
+
+fn unlisted<'a>(list: &str, element: &'static str, cx: &Context<'a>) -> Vec<Node<'a>> {
+    let before = cx.before("devices").get(list).items();
+    let after = cx.after("devices").get(list).items();
+    if devices(cx, element).count() <= before.len() {
         return Vec::new();
     }
     let identity = |device: &Value| {
@@ -139,52 +133,34 @@ fn strangers<'a>(domain: &Domain<'_, 'a>, list: &str, element: &'static str) -> 
     };
     let named: FxHashSet<_> = before.iter().chain(after).filter_map(identity).collect();
     // Those that the configuration does not name are matched by position, and libvirt adds at the end.
-    let unnamed = [before, after].map(|side| side.iter().filter(|device| identity(device).is_none()).count());
-    let rest = held
-        .into_iter()
-        .filter(|device| !named.contains(&name_of(*device).to_ascii_lowercase()));
-    rest.skip(unnamed[0].max(unnamed[1])).collect()
+    let unnamed = |side: &[Value]| side.iter().filter(|device| identity(device).is_none()).count();
+    let rest = devices(cx, element).filter(|device| !named.contains(&name_of(*device).to_ascii_lowercase()));
+    rest.skip(unnamed(before).max(unnamed(after))).collect()
 }
 
-fn stranger(domain: &Domain, (list, _, noun): (&str, &str, &str), device: Node, redefined: bool) -> Draft {
-    let cx = domain.cx;
-    let label = format!("{noun} {}", cx.show_text(name_of(device))).replace(" (empty)", "");
-    let source = Value::Text(source_of(device));
-    let mut draft = Draft::new(&DROPPED, Source::Server, path!["devices", list])
-        .proven(Cause::Drift)
-        .title(format!("{} is not in the configuration", quote::capitalised(&label)))
-        .values(cx, Parties::planned(Value::Null, Value::Null).server(Some(source)))
-        .evidence(cx.quote(device, &["mac", "source", "target"]))
-        .why("It was added to the domain outside Terraform, and a refresh reads only the devices that state lists.")
-        .fix(match declaration(domain, device) {
-            Some(code) => Fix::hcl(format!("To keep it, add this to the end of `devices.{list}`."), code),
-            None => Fix::advice(format!("To keep it, add it to `devices.{list}` as the XML has it.")),
-        });
-    if redefined {
-        let stays = if noun == "disk" {
-            " Its volume stays in the pool."
-        } else {
-            ""
-        };
-        draft = draft.destroys(Loss::Connectivity).harm(format!("detaches {label} of"));
-        draft.consequence(format!(
-            "Apply defines the domain without it, and the plan has no line for that.{stays}"
-        ))
-    } else {
-        draft
-            .effect(Effect::Remains)
-            .consequence("It stays for now. The next update of the domain detaches it.")
+fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !is_unmanaged(change) {
+        return None;
     }
+    let list = change.leaf();
+    let keep = match declaration(cx, change.element) {
+        Some(code) => Fix::hcl(format!("To keep it, add this to the end of `devices.{list}`."), code),
+        None => Fix::advice(format!("To keep it, add it to `devices.{list}` as the XML has it.")),
+    };
+    let why = "It was added to the domain outside Terraform, and a refresh reads only the devices that state lists.";
+    let diagnosis = Diagnosis::proven(Cause::Drift, why)
+        .title(format!(
+            "{} is not in the configuration",
+            quote::capitalised(&label(change, cx))
+        ))
+        .if_harmless("It stays for now. The next update of the domain detaches it.")
+        .evidence(cx.quote(change.element, &["mac", "source", "target"]));
+    Some(diagnosis.fix(keep))
 }
 
 /// The element of `devices` that declares a plain disk or NIC.
-fn declaration(domain: &Domain, device: Node) -> Option<String> {
-    let literal = |path| {
-        domain
-            .cx
-            .literal(Value::Text(device.str(path)))
-            .filter(|text| text.len() > 2)
-    };
+fn declaration(cx: &Context, device: Node) -> Option<String> {
+    let literal = |path| cx.literal(Value::Text(device.str(path))).filter(|text| text.len() > 2);
     let pair = |key, path| Some(format!("{key} = {}", literal(path)?));
     let source = match device.str("@type") {
         "file" => format!("file = {{ {} }}", pair("file", "source/@file")?),
@@ -227,39 +203,48 @@ fn declaration(domain: &Domain, device: Node) -> Option<String> {
     Some(format!("{},", quote::block("", &arguments).trim_start()))
 }
 
-fn picture(domain: &Domain, dropped: &[Node]) -> Vec<Device> {
-    let dropped: FxHashSet<_> = dropped.iter().map(|device| name_of(*device)).collect();
-    let kinds = [(DeviceKind::Disk, "disk"), (DeviceKind::Nic, "interface")];
-    let all = kinds
-        .into_iter()
-        .flat_map(|(kind, element)| domain.devices(element).map(move |device| (kind, device)));
-    let edited = domain.resource.before.get("devices") != domain.resource.after.get("devices");
-    let drawn = all.map(|(kind, device)| {
-        let (now, gone) = (
-            domain.cx.show_text(source_of(device)),
-            dropped.contains(name_of(device)),
-        );
-        let (afterwards, fate) = if gone {
-            (None, Fate::Detached)
-        } else {
-            (Some(now.clone()), Fate::Kept)
-        };
-        Device {
-            kind,
-            name: domain.cx.show_text(name_of(device)),
-            now: Some(now),
-            afterwards,
-            fate,
+fn picture(dropped: &[&Change], cx: &Context) -> Vec<Device> {
+    let dropped: FxHashSet<_> = dropped.iter().map(|change| name_of(change.element)).collect();
+    let mut picture = Vec::new();
+    for (kind, element) in [(DeviceKind::Disk, "disk"), (DeviceKind::Nic, "interface")] {
+        for device in devices(cx, element) {
+            let now = Some(cx.show_text(source_of(device)));
+            let (afterwards, fate) = if dropped.contains(name_of(device)) {
+                (None, Fate::Detached)
+            } else {
+                (now.clone(), Fate::Kept)
+            };
+            picture.push(Device {
+                kind,
+                name: cx.show_text(name_of(device)),
+                now,
+                afterwards,
+                fate,
+            });
         }
-    });
-    // Where the plan edits devices too, a picture of only these would mislead.
-    if edited { Vec::new() } else { drawn.collect() }
+    }
+    picture
 }
 
-fn is_cdrom(domain: &Domain, edit: &Difference) -> bool {
-    edit.path
-        .get(..3)
-        .is_some_and(|disk| domain.resource.after.walk(disk).get("device").str() == "cdrom")
+fn noun_of(list: &str) -> Option<&'static str> {
+    KINDS.iter().find(|(own, ..)| *own == list).map(|(.., noun)| *noun)
+}
+
+fn volume_stays(noun: &str) -> &'static str {
+    if noun == "disk" {
+        " Its volume stays in the pool."
+    } else {
+        ""
+    }
+}
+
+/// "disk vdb".
+fn label(change: &Change, cx: &Context) -> String {
+    let noun = noun_of(change.leaf()).unwrap_or_default();
+    match name_of(change.element) {
+        "" => format!("a {noun}"),
+        name => format!("{noun} {}", cx.show_text(name)),
+    }
 }
 
 /// A disk's target, or a NIC's MAC address.

@@ -1,17 +1,25 @@
-//! Making, destroying and replacing a VM. The general rules report the action; this adds what only the model knows.
+//! Making, destroying and replacing a VM.
 
-use super::devices::{self, DISK_WITHOUT_IMAGE, Devices, Prediction};
-use super::model::{Field, Kind, Refusal, Run};
-use super::scene::Scene;
-use super::settings;
+use super::devices::{self, NextPlan, WITHOUT_IMAGE};
+use super::facts::{is_locked, is_router, machine_template};
+use super::model::{Failure, Field, Kind, Refusal, Run};
+use super::settings::{self, CHANGED_OUTSIDE};
 use super::template::Template;
-use crate::providers::opennebula::records::VMTEMPLATE;
+use super::update::failure;
+use crate::diff::equal_but_for_zeros;
+use crate::engine::{Answer, Attribute, Change, Compared, Context, Diagnosis, Does, Harm, Read, Rule, Step, Write};
 use crate::quote;
-use crate::report::{Action, Cause, Effect, Fix, Loss, Outcome, Source};
-use crate::sheet::{Draft, Parties, Rule, Sheet};
+use crate::report::{Action, Cause, Fix, Loss, Source};
 use crate::value::Value;
 
-pub(super) const RULES: [&Rule; 4] = [&TEMPLATE_CHANGED, &IMPORTED, &BOOT_FAILURE, &REFUSED];
+pub(super) static ATTRIBUTES: &[Attribute] = &[
+    Attribute::new("template_id", Read::IfStated, Write::Unknown).replaces().rules(&[&IMPORTED, &TEMPLATE_CHANGED, &CHANGED_OUTSIDE]),
+    Attribute::new("lcmstate", Read::Loosely, Write::Unknown).rules(&[&BOOT_FAILURE, &CHANGED_OUTSIDE]),
+];
+
+/// The rows of the two things that can be wrong with a new VM's blocks.
+static NO_IMAGE: Attribute = Attribute::new("disk", Read::Never, Write::Unknown).rules(&[&NEW_WITHOUT_IMAGE]);
+static REFUSED_BLOCK: Attribute = Attribute::new("disk", Read::Never, Write::Unknown).rules(&[&REFUSED]);
 
 static TEMPLATE_CHANGED: Rule = Rule {
     id: "opennebula/template-changed",
@@ -20,8 +28,8 @@ static TEMPLATE_CHANGED: Rule = Rule {
     why: "The configuration asks for it. A VM is made from its template once, and cannot be moved to another.",
     apply: "Terminates the VM, with its disks, and makes a new one.",
     fix: "Save the disks first, or ignore `template_id` so that only new VMs take the new template.",
-    versions: "",
-    issues: &[],
+    check: template_changed,
+    ..Rule::PLAIN
 };
 
 static IMPORTED: Rule = Rule {
@@ -32,7 +40,8 @@ static IMPORTED: Rule = Rule {
     apply: "Terminates the VM, with its disks, and makes a new one. Imported state has a `timeout` of 0, so this can also fail part-way.",
     fix: "Ignore `template_id`, and the blocks that an import does not read: with only the first ignored, apply attaches every device again.",
     versions: "All but 1.1.1 to 1.4.0",
-    issues: &[],
+    check: imported,
+    ..Rule::PLAIN
 };
 
 static BOOT_FAILURE: Rule = Rule {
@@ -42,357 +51,230 @@ static BOOT_FAILURE: Rule = Rule {
     why: "The provider takes BOOT_FAILURE for a broken VM.",
     apply: "Tries to terminate the VM, with its disks, and to make a new one.",
     fix: "Mend the cause and run `onevm recover --retry`, then plan again.",
-    versions: "",
-    issues: &[],
+    check: boot_failure,
+    ..Rule::PLAIN
 };
 
-static REFUSED: Rule = Rule {
+pub(super) static REFUSED: Rule = Rule {
     id: "opennebula/refused-device",
     title: "The server will refuse a new VM's disk or NIC",
     seen: "A block of a VM that is to be made does not fit its image or network, or repeats a `target`.",
     why: "The provider does not check blocks when it plans.",
     apply: "Fails. In a replacement, the old VM is gone by then.",
     fix: "Correct the block.",
-    versions: "",
-    issues: &[],
+    check: |_, _| Some(Diagnosis::proven(Cause::Requested, "The configuration asks for it.").title(REFUSED.title)),
+    ..Rule::PLAIN
 };
 
-pub(super) fn explain(devices: &Devices, sheet: &mut Sheet) {
-    let resource = devices.scene.resource;
-    let (makes, destroys) = (
-        resource.action != Action::Delete,
-        resource.action != Action::Create && !resource.forgets_old,
-    );
-    sheet.outcome = Outcome {
-        destroys: Some(destroys),
-        restarts: Some(false),
-        fails: Some(false),
-        recurs: Some(false),
-    };
-    sheet.calls = Some(Vec::new());
-    if resource.action == Action::Replace {
-        explain_replacement(devices, sheet);
+static NEW_WITHOUT_IMAGE: Rule = WITHOUT_IMAGE.checked_by(without_image);
+
+/// The blocks that an import does not read.
+#[rustfmt::skip]
+const UNREAD: [&str; 11] = [
+    "disk", "nic", "nic_alias", "context", "tags", "vmgroup", "os", "graphics", "cpumodel", "raw", "template_section",
+];
+
+pub(super) fn terminate(cx: &Context) -> Vec<Step> {
+    let devices = devices::within_limit(cx).then(|| devices::gather(cx));
+    let (mut lost, mut backup) = (Vec::new(), None);
+    if let Some(devices) = &devices {
+        let disks = devices.machine.of(Kind::Disk);
+        lost.extend(disks.clone().filter(|disk| !disk.is_persistent()).map(|disk| devices.label(disk)));
+        backup = devices.backup(disks);
     }
-    if makes && resource.creates_first {
-        make(devices, sheet);
+    let disks = if lost.is_empty() { "every disk that is not persistent".to_owned() } else { quote::list(&lost) };
+    let call = if cx.before("hard_shutdown").is_true() { "one.vm.action terminate-hard" } else { "one.vm.action terminate" };
+    let text = format!("Terminate the VM. That deletes {disks}, and gives its addresses back.");
+    let step = Step::harm(Harm::Delete(Loss::Data), text).consequence(format!("That deletes {disks}."));
+    let mut step = step.calls([call]).backups(backup);
+    if is_locked(cx.before("lock").str()) {
+        step = step.probably().may_fail().note("The VM is locked, so the server refuses to terminate it until it is unlocked.");
     }
-    if destroys {
-        terminate(devices, sheet);
+    // Imported state has a `timeout` of 0.
+    if cx.resource.importing || cx.before("timeout").is_null() || has_failed_to_boot(cx) {
+        step = step.may_fail();
     }
-    if makes && !resource.creates_first {
-        make(devices, sheet);
-    }
+    vec![step]
 }
 
-fn step(sheet: &mut Sheet, call: &str, effect: Effect, text: String) {
-    sheet.calls.iter_mut().for_each(|calls| calls.push(call.to_owned()));
-    sheet.step(effect, text);
-}
-
-fn terminate(devices: &Devices, sheet: &mut Sheet) {
-    let before = devices.scene.resource.before;
-    let lost: Vec<_> = devices
-        .machine
-        .of(Kind::Disk)
-        .filter(|disk| !disk.is_persistent())
-        .map(|disk| devices.label(disk))
-        .collect();
-    let disks = if lost.is_empty() {
-        "every disk that is not persistent".to_owned()
+pub(super) fn create(cx: &Context) -> Vec<Step> {
+    if template_comes_late(cx) {
+        let text = "Stop with \"inconsistent final plan\": the provider planned `template_id` as -1, and now learns its \
+                    value. No new VM is made until the next apply.";
+        return vec![Step::error(text).consequence(text).recurs(true)];
+    }
+    let template = Template::find(cx, cx.resource.after, None);
+    let (call, text) = if is_router(cx) {
+        ("one.vrouter.instantiate", "Make a VM for the router.".to_owned())
+    } else if template.is_absent {
+        ("one.vm.allocate", "Make a VM, without a template.".to_owned())
     } else {
-        quote::list(&lost)
+        ("one.template.instantiate", format!("Make a VM from template {}.", cx.show(template.id.map_or(Value::Unknown, Value::Text))))
     };
-    let call = if before.get("hard_shutdown").is_true() {
-        "one.vm.action terminate-hard"
-    } else {
-        "one.vm.action terminate"
-    };
-    step(
-        sheet,
-        call,
-        Effect::Destructive,
-        format!("Terminate the VM. That deletes {disks}, and gives its addresses back."),
-    );
-    sheet.cost = Some((Loss::Data, format!("That deletes {disks}.")));
-    sheet.backups.extend(devices.backup(devices.machine.of(Kind::Disk)));
-    if ["USE", "MANAGE", "ALL"].contains(&before.get("lock").str()) {
-        sheet
-            .notes
-            .push("The VM is locked, so the server refuses to terminate it until it is unlocked.".to_owned());
-        (sheet.outcome.destroys, sheet.outcome.fails) = (None, None);
+    let with_row = |row| cx.edits().filter(move |change| std::ptr::eq(change.row, row));
+    let mut make = Step::create(text).calls([call]);
+    for note in never_settling(&template, cx) {
+        make = make.note(note).recurs(true);
     }
-    if devices.scene.resource.importing || before.get("timeout").is_null() {
-        sheet.outcome.fails = None;
+    let mut steps = vec![make];
+    let consequence = "The VM gets the template's disk as it is. Every later plan shows the block again, or, if the disk \
+                       happens to fit it, detaches the disk.";
+    steps.extend(with_row(&NO_IMAGE).map(|change| Step::unlisted(Does::Ignore, consequence).recurs(true).of([change])));
+    if !sees_new_blocks(cx) {
+        // Plan text also hides whether a `template_id` of -1 stands for one that comes late.
+        let unknown = Step::remark().recurs(Answer::Unknown);
+        steps.push(if cx.after("template_id").str() == "-1" { unknown.may_fail() } else { unknown });
+        return steps;
     }
+    let devices = devices::gather(cx);
+    match Run::instantiate(&devices.setting, &devices.after) {
+        Ok(_) if steps.len() > 1 => {}
+        Ok(run) => steps.push(match devices.next_plan(&run.machine) {
+            NextPlan::Harms(harm) => Step::remark().recurs(true).note(format!(
+                "The provider will misread the new VM: the next plan shows a change, and applying that one {harm}."
+            )),
+            next => Step::remark().recurs(next != NextPlan::Empty),
+        }),
+        Err(refusal) if is_final(&refusal) => {
+            steps.push(failure(&devices.refusal(&refusal)).recurs(true).of(with_row(&REFUSED_BLOCK)));
+        }
+        Err(_) if cx.resource.action == Action::Replace && !cx.resource.creates_first => {}
+        Err(_) => steps.push(Step::remark().may_fail()),
+    }
+    steps
 }
 
-fn make(devices: &Devices, sheet: &mut Sheet) {
-    let scene = &devices.scene;
-    if template_comes_late(scene) {
-        sheet.step(Effect::Fails, "Stop with \"inconsistent final plan\": the provider planned `template_id` as -1, and now learns its value. No new VM is made until the next apply.");
-        (sheet.outcome.fails, sheet.outcome.recurs) = (Some(true), Some(true));
-        sheet.outcome.destroys = sheet
-            .outcome
-            .destroys
-            .map(|destroys| destroys && !scene.resource.creates_first);
-        return;
-    }
-    let template = Template::find(scene.cloud, scene.resource.after, None);
-    match template.id {
-        _ if scene.is_router() => step(
-            sheet,
-            "one.vrouter.instantiate",
-            Effect::Create,
-            "Make a VM for the router.".to_owned(),
-        ),
-        _ if template.is_absent() => step(
-            sheet,
-            "one.vm.allocate",
-            Effect::Create,
-            "Make a VM, without a template.".to_owned(),
-        ),
-        id => step(
-            sheet,
-            "one.template.instantiate",
-            Effect::Create,
-            format!(
-                "Make a VM from template {}.",
-                scene.cx.show(id.map_or(Value::Unknown, Value::Text))
-            ),
-        ),
-    }
-    let hollow = devices.after[Kind::Disk]
-        .iter()
-        .enumerate()
-        .filter(|(_, block)| block.set.is_hollow());
-    let hollow: Vec<_> = hollow
-        .map(|(index, _)| without_image(devices, &template, index))
-        .collect();
-    let perpetual = settings::never_settling(scene, &template);
-    sheet.outcome.recurs = Some(!hollow.is_empty() || !perpetual.is_empty());
-    sheet.notes.extend(perpetual);
-    sheet.drafts.extend(hollow);
-    // Plan text hides blocks, and whether a `template_id` of -1 stands for one that comes late.
-    if scene.cx.plan.from_text && scene.resource.action == Action::Replace {
-        sheet.outcome.recurs = sheet.outcome.recurs.filter(|recurs| *recurs);
-        sheet.outcome.fails = sheet
-            .outcome
-            .fails
-            .filter(|_| scene.sides("template_id").1.str() != "-1");
-        return;
-    }
+/// An address or an image that is in use may belong to a VM that the same apply terminates.
+fn is_final(failure: &Failure) -> bool {
+    !matches!(failure.refusal, Refusal::Leased(_) | Refusal::ImageInUse)
+}
 
-    match Run::instantiate(&devices.setting(), &devices.after) {
-        Ok(run) => {
-            let prediction = Prediction::of_new(run);
-            if let Some(next) = prediction
-                .next_state(devices)
-                .filter(|_| sheet.outcome.recurs == Some(false))
-            {
-                sheet.outcome.recurs = Some(true);
-                let harm = prediction.next_harm(devices, &next);
-                sheet.notes.extend(harm.map(|harm| format!("The provider will misread the new VM: the next plan shows a change, and applying that one {harm}.")));
-            }
-        }
-        // The address or image may belong to a VM that the same apply terminates.
-        Err(failure) if matches!(failure.refusal, Refusal::Leased(_) | Refusal::ImageInUse) => {
-            sheet.outcome.fails =
-                (scene.resource.action == Action::Replace && !scene.resource.creates_first).then_some(false);
-        }
-        Err(failure) => {
-            let reason = devices::refusal(devices, &failure);
-            sheet.step(Effect::Fails, format!("Stop with an error: {reason}."));
-            (sheet.outcome.fails, sheet.outcome.recurs) = (Some(true), Some(true));
-            let draft = Draft::new(&REFUSED, Source::Plan, path![failure.kind.attribute()])
-                .proven(Cause::Requested)
-                .effect(Effect::Fails);
-            sheet.add(
-                draft
-                    .why("The configuration asks for it.")
-                    .consequence(format!("Apply fails: {reason}.")),
-            );
-        }
+fn sees_new_blocks(cx: &Context) -> bool {
+    devices::within_limit(cx) && !(cx.plan.from_text && cx.resource.action == Action::Replace)
+}
+
+/// The blocks of a new VM that name no image, or that the server will refuse.
+pub(super) fn new_devices<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
+    if !matches!(cx.resource.action, Action::Create | Action::Replace) || !devices::within_limit(cx) || template_comes_late(cx) {
+        return Vec::new();
     }
+    let devices = devices::gather(cx);
+    let mut changes = Vec::new();
+    for (index, block) in devices.after[Kind::Disk].iter().enumerate().filter(|(_, block)| block.set.lacks_image()) {
+        let field = if block.set.is_set(Field::Size) { Field::Size } else { Field::Image };
+        let path = path!["disk", index, field.argument()];
+        let asked = cx.resource.after.walk(&path);
+        changes.push(Change::new(Source::Plan, path, &NO_IMAGE, Value::Hidden, asked));
+    }
+    if sees_new_blocks(cx) && let Err(failure) = Run::instantiate(&devices.setting, &devices.after) && is_final(&failure) {
+        changes.push(Change::new(Source::Plan, path![failure.kind.attribute()], &REFUSED_BLOCK, Value::Hidden, Value::Hidden));
+    }
+    changes
+}
+
+/// Notes on the settings of a new VM that every later plan will show again.
+fn never_settling(template: &Template, cx: &Context) -> Vec<String> {
+    let mut notes = Vec::new();
+    if cx.after("lock").str() == "ALL" {
+        notes.push("The server stores `lock = \"ALL\"` as `\"USE\"`, so every later plan shows the difference.".to_owned());
+    }
+    if settings::never_read_password(template, cx) {
+        notes.push("The provider never reads `graphics.passwd` back, so later plans show it as added.".to_owned());
+    }
+    for name in cx.resource.after.texts_at("template_section.name").into_iter().filter(|name| settings::is_reserved(name)) {
+        notes.push(format!(
+            "The section `{name}` is applied now, but never read back. The next plan shows it as added, and later edits \
+             to it do nothing."
+        ));
+    }
+    notes
 }
 
 /// In a replacement, the provider plans a `template_id` that is not known yet as its default.
-fn template_comes_late(scene: &Scene) -> bool {
-    let (before, after) = scene.sides("template_id");
-    let references = scene
-        .cx
-        .plan
-        .configuration
-        .entry(scene.resource)
-        .get("expressions")
-        .get("template_id")
-        .get("references");
-    let names_an_object = |reference: &Value| {
-        !["var.", "local.", "each.", "count."]
-            .iter()
-            .any(|prefix| reference.str().starts_with(prefix))
-    };
-    after.str() == "-1" && before.int() >= Some(0) && references.items().iter().any(names_an_object)
+fn template_comes_late(cx: &Context) -> bool {
+    let is_object = |reference: &&str| !["var.", "local.", "each.", "count."].iter().any(|prefix| reference.starts_with(prefix));
+    let falls_to_default = cx.after("template_id").str() == "-1" && cx.before("template_id").int() >= Some(0);
+    falls_to_default && cx.expressions().texts_at("template_id.references").iter().any(is_object)
 }
 
 /// Warns of a block that names no image while it can still be mended by naming one.
-fn without_image(devices: &Devices, template: &Template, index: usize) -> Draft {
-    let scene = &devices.scene;
-    let block = scene.resource.after.get("disk").at(index);
-    let field = if devices.after[Kind::Disk][index].set.is_set(Field::Size) {
-        Field::Size
-    } else {
-        Field::Image
-    };
-    let draft = Draft::new(&DISK_WITHOUT_IMAGE, Source::Plan, path!["disk", index, field.argument()])
-        .proven(Cause::Requested)
-        .effect(Effect::Ignored)
+fn without_image(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let template = Template::find(cx, cx.resource.after, None);
+    let element = template.body.all("DISK").nth(change.path.get(1)?.index()?).unwrap_or_default();
+    let line = cx.quote(element, &["IMAGE", "IMAGE_ID", "IMAGE_UNAME", "SIZE"]);
+    let diagnosis = Diagnosis::proven(Cause::Requested, "Its `image_id` is -1, so the provider never sends the block.")
         .title("The `disk` block names no image")
-        .values(scene.cx, Parties { configuration: Some(block.get(field.argument())), ..Parties::default() })
-        .why("Its `image_id` is -1, so the provider never sends the block.")
-        .consequence("The VM gets the template's disk as it is. Every later plan shows the block again, or, if the disk happens to fit it, detaches the disk.");
-    let element = template.body.all("DISK").nth(index).unwrap_or_default();
-    let draft = draft.evidence(
-        scene
-            .cx
-            .quote(element, &["IMAGE", "IMAGE_ID", "IMAGE_UNAME", "SIZE"])
-            .map(|line| format!("{line} <!-- in the template -->")),
-    );
-    let all_disks =
-        "One block with an image takes the place of all the template's disks, so declare each that the VM needs.";
-    let fix = match (element.int("IMAGE_ID"), element.str("IMAGE"), template.id) {
-        (Some(id), ..) => Fix::hcl(
-            "Name the template's image in the block, before the VM is made.",
-            format!("image_id = {id}"),
-        ),
-        (_, name, _) if !name.is_empty() => Fix::shell(
-            format!(
-                "The template's image is `{}`. Get its id, and write that as `image_id` in the block before the VM is made.",
-                scene.cx.show_text(name)
-            ),
-            format!(
-                "oneimage list --list ID,USER,NAME --filter {}",
-                quote::shell(&format!("NAME={name}"))
-            ),
-        ),
-        (.., Some(id)) => {
-            let summary =
-                "Get the id of the template's image, and write it as `image_id` in the block before the VM is made.";
-            let fix =
-                Fix::shell(summary, format!("onetemplate show -x --extended {id} | grep IMAGE_ID")).caution(all_disks);
-            return draft
-                .fix(fix)
-                .wants(VMTEMPLATE.missing(id), "which image the block should name");
-        }
-        _ => Fix::advice("Give the block an `image_id` or a `volatile_type`, before the VM is made."),
+        .evidence(line.map(|line| format!("{line} <!-- in the template -->")));
+    let name = element.str("IMAGE");
+    let fix = if let Some(id) = element.int("IMAGE_ID") {
+        Fix::hcl("Name the template's image in the block, before the VM is made.", format!("image_id = {id}"))
+    } else if !name.is_empty() {
+        let summary = format!(
+            "The template's image is `{}`. Get its id, and write that as `image_id` in the block before the VM is made.",
+            cx.show_text(name)
+        );
+        Fix::shell(summary, format!("oneimage list --list ID,USER,NAME --filter {}", quote::shell(&format!("NAME={name}"))))
+    } else if let Some(id) = template.id {
+        let summary = "Get the id of the template's image, and write it as `image_id` in the block before the VM is made.";
+        Fix::shell(summary, format!("onetemplate show -x --extended {id} | grep IMAGE_ID"))
+    } else {
+        Fix::advice("Give the block an `image_id` or a `volatile_type`, before the VM is made.")
     };
-    draft.fix(fix.caution(all_disks))
+    let caution = "One block with an image takes the place of all the template's disks, so declare each that the VM needs.";
+    Some(diagnosis.fix(fix.caution(caution)))
 }
 
-fn explain_replacement(devices: &Devices, sheet: &mut Sheet) {
-    let (scene, resource) = (&devices.scene, devices.scene.resource);
-    let replaces = |draft: Draft| {
-        let draft = draft.destroys(Loss::Data).harm("replaces");
-        draft.consequence("Apply terminates the VM and makes a new one. Every disk that is not persistent is deleted.")
-    };
-    if resource.is_forced_by("disk") {
-        let prediction = Prediction::new(devices);
-        let has_fate =
-            |draft: &Draft| draft.finding.effect == Effect::Destructive || draft.finding.effect == Effect::Fails;
-        sheet
-            .drafts
-            .extend(devices.planned(Kind::Disk, &prediction).into_iter().map(|mut draft| {
-                match has_fate(&draft) {
-                    true => {
-                        draft
-                            .finding
-                            .why
-                            .push_str(" With `on_disk_change = \"recreate\"`, that replaces the whole VM.");
-                        replaces(draft).overshoots(false)
-                    }
-                    false => draft
-                        .effect(Effect::Update)
-                        .consequence("The new VM is made with the disks as configured."),
-                }
-            }));
-    }
-    if resource.is_forced_by("lcmstate") {
-        let draft = Draft::new(&BOOT_FAILURE, Source::Plan, path!["lcmstate"])
-            .proven(Cause::Drift)
-            .title("The VM failed to boot");
-        let retry = Fix::shell(
-            "Mend the cause, retry the boot, and plan again.",
-            format!("onevm recover --retry {}", scene.shell_id()),
-        );
-        sheet.add(replaces(
-            draft
-                .why("It is in BOOT_FAILURE, and the provider replaces such a VM.")
-                .fix(retry),
-        ));
-        sheet.outcome.fails = None;
-    }
-    if resource.is_forced_by("template_id") {
-        sheet.drafts.extend(template_finding(scene).map(replaces));
-    }
+fn has_failed_to_boot(cx: &Context) -> bool {
+    cx.edits().any(|change| change.replaces() && change.attribute() == "lcmstate")
 }
 
-fn template_finding(scene: &Scene) -> Option<Draft> {
-    let (before, after) = scene.sides("template_id");
-    // The general rules trace an id that is not known yet to the change that it waits for.
-    let planned = after
-        .text()
-        .filter(|id| *id != "-1" || !scene.cx.plan.from_text && !template_comes_late(scene))?;
-    let element = scene.machine_template().map(|template| template.child("TEMPLATE_ID"));
-    let parties = Parties::planned(before, after).server(element.map(|element| Value::Text(element.text())));
-    let start = |rule| {
-        Draft::new(rule, Source::Plan, path!["template_id"])
-            .values(scene.cx, parties)
-            .evidence(element.and_then(|e| scene.cx.quote(e, &[])))
-    };
-    let same = element.map(|element| element.text() == planned || !element.exists() && planned == "-1");
-    if !before.is_null() || same == Some(false) {
-        let draft = start(&TEMPLATE_CHANGED).proven(Cause::Requested).title(format!(
-            "Template: from {} to {}",
-            scene.cx.show(before),
-            scene.cx.show(after)
-        ));
-        let keep = Fix::ignore_changes(
-            &["template_id"],
-            "every later change of template for this VM; new VMs still take the new one",
-        );
-        return Some(
-            draft
-                .why("The configuration asks for another template, and a VM cannot be moved to one.")
-                .fix(keep),
-        );
+fn boot_failure(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !change.replaces() {
+        return None;
     }
-    let unread = [
-        "disk",
-        "nic",
-        "nic_alias",
-        "context",
-        "tags",
-        "vmgroup",
-        "os",
-        "graphics",
-        "cpumodel",
-        "raw",
-        "template_section",
-    ];
-    let differing = unread
-        .into_iter()
-        .filter(|name| !crate::diff::equal_but_for_zeros(scene.sides(name).0, scene.sides(name).1));
-    let ignored: Vec<_> = ["template_id"]
-        .into_iter()
-        .chain(differing.filter(|name| !scene.sides(name).1.is_unknown()))
-        .collect();
-    let draft = start(&IMPORTED)
-        .cause(Cause::Provider, same.is_some())
-        .title("The import did not read `template_id`");
-    let draft = draft
-        .why("An import leaves `template_id` out of state, so the provider takes the VM's own template for a new one.");
-    let draft = draft.fix(Fix::ignore_changes(
-        &ignored,
-        "every later edit to them, in the configuration or on the server",
-    ));
-    Some(scene.asks_for_record(draft))
+    let retry = Fix::shell("Mend the cause, retry the boot, and plan again.", format!("onevm recover --retry {}", cx.shell_id()));
+    let why = "It is in BOOT_FAILURE, and the provider replaces such a VM.";
+    Some(Diagnosis::proven(Cause::Drift, why).title("The VM failed to boot").fix(retry))
+}
+
+/// Whether the VM was made from the planned template, where the record tells. Nothing for an id that is not known yet,
+/// which the general rules trace to the change that it waits for.
+fn has_planned_template(change: &Change, cx: &Context) -> Option<Answer> {
+    let planned = change.after.text()?;
+    if !change.replaces() || planned == "-1" && (cx.plan.from_text || template_comes_late(cx)) {
+        return None;
+    }
+    let held = machine_template(cx).child("TEMPLATE_ID");
+    let is_same = held.text() == planned || !held.exists() && planned == "-1";
+    Some(if cx.record.is_some() { is_same.into() } else { Answer::Unknown })
+}
+
+fn with_held_template(diagnosis: Diagnosis, change: &Change, cx: &Context) -> Diagnosis {
+    let held = machine_template(cx).child("TEMPLATE_ID");
+    let compared = Compared::planned(change.before, change.after).server(cx.record.map(|_| Value::Text(held.text())));
+    diagnosis.values(change, cx, compared).evidence(cx.quote(held, &[]))
+}
+
+fn template_changed(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    has_planned_template(change, cx)?;
+    let why = "The configuration asks for another template, and a VM cannot be moved to one.";
+    let diagnosis = Diagnosis::proven(Cause::Requested, why)
+        .title(format!("Template: from {} to {}", cx.show(change.before), cx.show(change.after)))
+        .fix(Fix::ignore_changes(&["template_id"], "every later change of template for this VM; new VMs still take the new one"));
+    Some(with_held_template(diagnosis, change, cx))
+}
+
+fn imported(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let is_same = has_planned_template(change, cx)?;
+    if !change.before.is_null() || is_same == Answer::No {
+        return None;
+    }
+    let differs = |name: &&str| !equal_but_for_zeros(cx.before(name), cx.after(name)) && !cx.after(name).is_unknown();
+    let ignored: Vec<_> = ["template_id"].into_iter().chain(UNREAD.into_iter().filter(differs)).collect();
+    let why = "An import leaves `template_id` out of state, so the provider takes the VM's own template for a new one.";
+    let diagnosis = Diagnosis::new(Cause::Provider, is_same == Answer::Yes, why)
+        .title("The import did not read `template_id`")
+        .wants(cx.missing_record(), "what the VM really has")
+        .fix(Fix::ignore_changes(&ignored, "every later edit to them, in the configuration or on the server"));
+    Some(with_held_template(diagnosis, change, cx))
 }

@@ -1,8 +1,7 @@
 //! What the inputs say of the template that a VM was made from.
 
 use super::model::{Device, Field, Kind};
-use crate::providers::opennebula::Cloud;
-use crate::providers::opennebula::common::key;
+use crate::engine::{Context, Diagnosis};
 use crate::providers::opennebula::records::VMTEMPLATE;
 use crate::value::{Node, Value};
 
@@ -12,7 +11,7 @@ pub(super) struct Template<'a> {
     /// Absent for a VM that was made without a template, or whose template is not known.
     pub id: Option<&'a str>,
     /// The VM is known to have been made without a template.
-    none: bool,
+    pub is_absent: bool,
     /// The `TEMPLATE` element of its record.
     pub body: Node<'a>,
     /// Its attributes, where the plan holds it as a resource or a data source.
@@ -20,7 +19,13 @@ pub(super) struct Template<'a> {
 }
 
 impl<'a> Template<'a> {
-    pub fn find(cloud: &Cloud<'a>, vm: Value<'a>, record: Option<Node<'a>>) -> Self {
+    /// The template of the VM that exists, or else of the one that is to be made.
+    pub fn of(cx: &Context<'a>) -> Self {
+        let resource = cx.resource;
+        Self::find(cx, if resource.before.is_null() { resource.after } else { resource.before }, cx.record)
+    }
+
+    pub fn find(cx: &Context<'a>, vm: Value<'a>, record: Option<Node<'a>>) -> Self {
         let stated = vm.get("template_id").text();
         let recorded = record.map(|record| record.str("TEMPLATE/TEMPLATE_ID"));
         let id = [stated, recorded]
@@ -29,26 +34,28 @@ impl<'a> Template<'a> {
             .find(|id| id.parse::<u32>().is_ok());
         let Some(id) = id else {
             return Self {
-                none: stated.or(recorded).is_some(),
+                is_absent: stated.or(recorded).is_some(),
                 ..Self::default()
             };
         };
         Self {
             id: Some(id),
-            none: false,
-            body: cloud
-                .record(&VMTEMPLATE, id)
-                .map(|record| record.node.child("TEMPLATE"))
-                .unwrap_or_default(),
-            planned: cloud
-                .resource("opennebula_template", id)
-                .map(|template| template.before)
-                .unwrap_or_default(),
-        }
+            is_absent: false,
+            body: cx.record_of(&VMTEMPLATE, id).unwrap_or_default().child("TEMPLATE"),
+ planned: cx.resource_with_id("opennebula_template", id).map(|template| template.before).unwrap_or_default(),
+ }
     }
 
-    pub fn is_absent(&self) -> bool {
-        self.none
+    /// Whether state fails to say what came from the template, because an older provider made the VM, or because it
+    /// was imported. `snapshot` is `template_tags` or `template_section_names`.
+    pub fn is_forgotten(&self, snapshot: &str, cx: &Context) -> bool {
+        !self.is_absent && cx.before(snapshot).entries().is_empty()
+    }
+
+    /// Asks for the template's record, or for the VM's where that is needed to find the template.
+    pub fn ask(&self, diagnosis: Diagnosis, cx: &Context) -> Diagnosis {
+        let missing = self.id.map(|id| VMTEMPLATE.missing(id)).or_else(|| cx.missing_record());
+        diagnosis.wants(missing, "what the VM inherited")
     }
 
     /// The template's element for a device of the VM, by id or by name.
@@ -79,8 +86,8 @@ impl<'a> Template<'a> {
     /// Whether the template has this device.
     pub fn has_device(&self, device: &Device) -> Option<bool> {
         let source = device.kind.source();
-        if self.none || self.element_for(device).is_some() {
-            return Some(!self.none);
+        if self.is_absent || self.element_for(device).is_some() {
+            return Some(!self.is_absent);
         }
         if self.body.exists() {
             // An image's name is known only from the VM's record.
@@ -100,18 +107,18 @@ impl<'a> Template<'a> {
 
     /// The template's single value for an attribute such as `description`; `""` if it has none.
     pub fn value(&self, attribute: &str) -> Option<&'a str> {
-        match () {
-            () if self.none => Some(""),
-            () if self.body.exists() => Some(key(self.body, attribute).text()),
-            () => self.planned.get(attribute).text(),
+        match self.planned.get(attribute).text() {
+            _ if self.is_absent => Some(""),
+            _ if self.body.exists() => Some(self.body.only_child(attribute).text()),
+            planned => planned,
         }
     }
 
     /// The template's value for one key of a section; `""` if it has none.
     pub fn section_value(&self, attribute: &str, section: &str, argument: &str) -> Option<&'a str> {
         match self.planned.get(attribute) {
-            _ if self.none => Some(""),
-            _ if self.body.exists() => Some(key(self.body.child(section), argument).text()),
+            _ if self.is_absent => Some(""),
+            _ if self.body.exists() => Some(self.body.child(section).only_child(argument).text()),
             Value::List([block]) => Some(block.get(argument).str()),
             _ => None,
         }

@@ -1,11 +1,13 @@
 //! Rebuilds the device lists from plan text, which shows only the blocks and the fields that change.
 
-use super::Devices;
+use rustc_hash::FxHashSet;
+
+use super::inventory::Devices;
 use crate::providers::opennebula::vm::model::{Block, Device, Field, Kind};
 
 /// Finds the device behind each block that the text shows, and fills in the hidden fields that identify it.
 pub(super) fn complete(devices: &mut Devices) {
-    let resource = devices.scene.resource;
+    let resource = devices.cx.resource;
     for kind in Kind::ALL {
         // Lists are compared by index, so the edited blocks come first, and only the tail is added or removed.
         let edited = devices.before[kind].len().min(devices.after[kind].len());
@@ -14,7 +16,7 @@ pub(super) fn complete(devices: &mut Devices) {
             .chain(&devices.after[kind][edited..])
             .copied()
             .collect();
-        let mut taken: Vec<i64> = whole.iter().filter_map(|block| block.id).collect();
+        let mut taken: FxHashSet<i64> = whole.iter().filter_map(|block| block.id).collect();
         for index in 0..edited {
             let shown = resource.before.get(kind.attribute()).at(index);
             let (mut old, mut new) = (devices.before[kind][index], devices.after[kind][index]);
@@ -38,7 +40,7 @@ pub(super) fn complete(devices: &mut Devices) {
                     }
                     // Something must tell two such blocks apart.
                     (None, _) if field == kind.source() => {
-                        devices.scene.arena.alloc_str(&format!("of block {}", index + 1))
+                        devices.cx.arena.alloc_str(&format!("of block {}", index + 1))
                     }
                     (_, Some(twin)) => twin.set[field],
                     _ => continue,
@@ -46,7 +48,7 @@ pub(super) fn complete(devices: &mut Devices) {
                 (old.set[field], new.set[field], old.seen[field]) = (value, value, value);
             }
             if let Some(device) = device {
-                taken.push(device.id);
+                taken.insert(device.id);
                 (old.id, old.seen) = (Some(device.id), device.has);
             }
             (devices.before[kind][index], devices.after[kind][index]) = (old, new);
@@ -64,11 +66,11 @@ fn likeliest<'d, 'a>(
     old: &Block,
     new: &Block,
 ) -> Option<&'d Device<'a>> {
-    let fitting: Vec<_> = devices.filter(|device| device.misfits(&old.set).is_empty()).collect();
-    let best = fitting.iter().map(|device| device.misfits(&new.set).len()).min()?;
+    let fitting: Vec<_> = devices.filter(|device| device.mismatches(&old.set).is_empty()).collect();
+    let best = fitting.iter().map(|device| device.mismatches(&new.set).len()).min()?;
     let mut tied = fitting
         .into_iter()
-        .filter(|device| device.misfits(&new.set).len() == best);
+        .filter(|device| device.mismatches(&new.set).len() == best);
     let first = tied.next();
     if best == 0 { tied.next().or(first) } else { first }
 }

@@ -1,11 +1,13 @@
 //! Says which block of the configuration is which device. The plan pairs them by position, and that misleads.
 
-use super::Devices;
+use rustc_hash::FxHashSet;
+
+use super::inventory::Devices;
 use crate::providers::opennebula::vm::model::{Device, Field, Fields, Kind};
 
 /// What the plan does to one device.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Change<'a> {
+pub(crate) struct Paired<'a> {
     pub kind: Kind,
     /// In the configuration, or in state for a removal.
     pub index: usize,
@@ -17,7 +19,7 @@ pub(super) struct Change<'a> {
     pub device: Option<Device<'a>>,
 }
 
-impl Change<'_> {
+impl Paired<'_> {
     /// The fields in which the block differs from its entry.
     pub fn edited(&self) -> Vec<Field> {
         let (Some(old), Some(new)) = (self.old, self.new) else {
@@ -33,7 +35,7 @@ impl Change<'_> {
 }
 
 /// Every device that is added, removed or edited; or, if the blocks are only in another order, the first that moved.
-pub(super) fn changes<'a>(devices: &Devices<'a>, kind: Kind) -> Vec<Change<'a>> {
+pub(super) fn changes<'a>(devices: &Devices<'a>, kind: Kind) -> Vec<Paired<'a>> {
     let (mut changes, mut moved) = (Vec::new(), None);
     if devices.before.same(&devices.after, kind) {
         return changes;
@@ -41,13 +43,16 @@ pub(super) fn changes<'a>(devices: &Devices<'a>, kind: Kind) -> Vec<Change<'a>> 
     let (old, new) = (&devices.before[kind], &devices.after[kind]);
     let behind = |entry: usize| devices.machine.behind(kind, &old[entry]).copied();
     let entries = pair(devices, kind);
-    let mut adopted = Vec::new();
+    let mut adopted = FxHashSet::default();
     for (index, (block, entry)) in new.iter().zip(&entries).enumerate() {
         let device = match entry {
             Some(entry) => behind(*entry),
-            None => existing(devices, kind, &block.set, &adopted).inspect(|device| adopted.push(device.id)),
+            None => existing(devices, kind, &block.set, &adopted),
         };
-        let change = Change {
+        if entry.is_none() {
+            adopted.extend(device.map(|device| device.id));
+        }
+        let change = Paired {
             kind,
             index,
             old: entry.map(|entry| old[entry].set),
@@ -61,7 +66,7 @@ pub(super) fn changes<'a>(devices: &Devices<'a>, kind: Kind) -> Vec<Change<'a>> 
         }
     }
     let removed = (0..old.len()).filter(|entry| !entries.contains(&Some(*entry)));
-    changes.extend(removed.map(|index| Change {
+    changes.extend(removed.map(|index| Paired {
         kind,
         index,
         old: Some(old[index].set),
@@ -78,30 +83,25 @@ pub(super) fn changes<'a>(devices: &Devices<'a>, kind: Kind) -> Vec<Change<'a>> 
 /// For each block, the entry of state that is the same device. Surer signs of identity go first.
 fn pair(devices: &Devices, kind: Kind) -> Vec<Option<usize>> {
     let (old, new) = (&devices.before[kind], &devices.after[kind]);
-    let device = |entry: usize| {
-        devices
-            .machine
-            .behind(kind, &old[entry])
-            .copied()
-            .unwrap_or_else(|| Device::inferred(kind, &old[entry], -1))
-    };
-    let place = if kind == Kind::Disk { Field::Target } else { Field::Ip };
-    // A device that was attached outside, or a block whose device dropped out of state, is no half of a swap.
-    let may_swap = |entry: usize, block: usize| {
-        devices.stored_entry(&device(entry)).is_some() && existing(devices, kind, &new[block].set, &[]).is_none()
-    };
+    let behind = |entry| devices.machine.behind(kind, entry).copied().unwrap_or_else(|| Device::inferred(kind, entry, -1));
+    let held: Vec<Device> = old.iter().map(behind).collect();
+    let place = kind.place();
+    // A device that was attached outside has no block to swap with, and neither has one that dropped out of state.
+    let was_stored: Vec<_> = held.iter().map(|device| devices.stored_entry(device).is_some()).collect();
+    let is_new: Vec<_> = new.iter().map(|block| existing(devices, kind, &block.set, &FxHashSet::default()).is_none()).collect();
+    let may_swap = |entry: usize, block: usize| was_stored[entry] && is_new[block];
     let signs: [&dyn Fn(usize, usize) -> bool; 7] = [
         &|entry, block| entry == block && old[entry].set == new[block].set,
         &|entry, block| old[entry].set == new[block].set,
-        &|entry, block| old[entry].set.with(Field::Size, "") == new[block].set.with(Field::Size, ""),
+        &|entry, block| kind.fields().iter().all(|field| *field == Field::Size || old[entry].set[*field] == new[block].set[*field]),
         &|entry, block| {
-            let hollow = kind == Kind::Disk && new[block].set.is_hollow();
-            (hollow || device(entry).has_source_of(&new[block].set))
-                && device(entry).misfits(&new[block].set).is_empty()
+            let lacks_image = kind == Kind::Disk && new[block].set.lacks_image();
+            (lacks_image || held[entry].has_source_of(&new[block].set))
+                && held[entry].mismatches(&new[block].set).is_empty()
         },
-        &|entry, block| device(entry).has_source_of(&new[block].set),
+        &|entry, block| held[entry].has_source_of(&new[block].set),
         &|entry, block| {
-            new[block].set.is_set(place) && new[block].set[place] == device(entry).has[place] && may_swap(entry, block)
+            new[block].set.is_set(place) && new[block].set[place] == held[entry].has[place] && may_swap(entry, block)
         },
         &|entry, block| entry == block && may_swap(entry, block),
     ];
@@ -117,28 +117,28 @@ fn pair(devices: &Devices, kind: Kind) -> Vec<Option<usize>> {
 }
 
 /// The device that a block describes although state has no entry for it.
-fn existing<'a>(devices: &Devices<'a>, kind: Kind, block: &Fields, adopted: &[i64]) -> Option<Device<'a>> {
+fn existing<'a>(devices: &Devices<'a>, kind: Kind, block: &Fields, adopted: &FxHashSet<i64>) -> Option<Device<'a>> {
     use Field::*;
     let free = || devices.unmanaged(kind).filter(|device| !adopted.contains(&device.id));
-    if kind == Kind::Disk && block.is_hollow() {
+    if kind == Kind::Disk && block.lacks_image() {
         let placed = || free().filter(|disk| disk.has.is_set(Image) && block.accepts(Target, &disk.has));
         return placed()
-            .find(|disk| disk.misfits(block).is_empty())
+            .find(|disk| disk.mismatches(block).is_empty())
             .or_else(|| placed().next())
             .copied();
     }
     // The server, or somebody on it, can change these on a device that stays the same device.
     let changeable = [Size, Driver, VolatileFormat, Model, PhysicalDevice, Name, Groups];
     let plausible = |device: &&Device| {
-        devices.stored_entry(device).is_some() || device.misfits(block).iter().all(|field| changeable.contains(field))
+        devices.stored_entry(device).is_some() || device.mismatches(block).iter().all(|field| changeable.contains(field))
     };
     // Plan text hides the blocks that do not change, so a device that fits may well have an entry of its own.
     let hidden = |device: &&Device| {
-        devices.scene.resource.hidden_blocks > 0 && kind != Kind::Disk && device.misfits(block).is_empty()
+        devices.cx.resource.hidden_blocks > 0 && kind != Kind::Disk && device.mismatches(block).is_empty()
     };
     let candidates = free()
         .filter(|device| device.has_source_of(block))
         .filter(plausible)
         .filter(|device| !hidden(device));
-    candidates.min_by_key(|device| device.misfits(block).len()).copied()
+    candidates.min_by_key(|device| device.mismatches(block).len()).copied()
 }

@@ -1,48 +1,13 @@
-//! The devices before and after, the calls that change them, and the commands that save their data first.
+//! The devices before and after, and the commands that save their data first.
 
-use super::{Devices, Prediction};
-use crate::providers::opennebula::vm::model::{Act, Device, Field, Kind};
+use super::inventory::Devices;
+use crate::providers::opennebula::vm::model::{Act, Device, Field, Kind, Machine};
 use crate::quote;
-use crate::report::{self, Effect, Fate, Fix};
+use crate::report::{self, Fate, Fix};
 
 impl Devices<'_> {
-    /// A call as the server's log spells it, its effect, and the step in words.
-    pub fn narrate(&self, act: &Act) -> (String, Effect, String) {
-        match act {
-            Act::Detach(device) => {
-                let call = if device.kind == Kind::Disk {
-                    "detach"
-                } else {
-                    "detachnic"
-                };
-                (
-                    format!("one.vm.{call} {}", device.id),
-                    Effect::Destructive,
-                    format!("Detach {}. {}", self.label(device), self.cost(device)),
-                )
-            }
-            Act::Attach(device, _) => {
-                let call = if device.kind == Kind::Disk {
-                    "one.vm.attach"
-                } else {
-                    "one.vm.attachnic"
-                };
-                (
-                    call.to_owned(),
-                    Effect::Update,
-                    format!("Attach a new {}.", self.block_label(device.kind, &device.has)),
-                )
-            }
-            Act::Grow(disk, size) => (
-                format!("one.vm.diskresize {}", disk.id),
-                Effect::Update,
-                format!("Grow {} to {}.", self.label(disk), quote::mebibytes(*size)),
-            ),
-        }
-    }
-
-    /// Every device with what `acts` make of it; nothing if they change none.
-    pub fn picture(&self, prediction: &Prediction, acts: &[Act]) -> Vec<report::Device> {
+    /// Every device with what `acts` make of it, given the machine after them; nothing if they change none.
+    pub fn picture(&self, machine: &Machine, acts: &[Act]) -> Vec<report::Device> {
         if acts.is_empty() {
             return Vec::new();
         }
@@ -89,7 +54,7 @@ impl Devices<'_> {
                     Some(_) => row(
                         device,
                         detail(device),
-                        prediction.run.machine.find(device.kind, device.id).and_then(detail),
+                        machine.find(device.kind, device.id).and_then(detail),
                         Fate::Grown,
                     ),
                     None => row(device, detail(device), detail(device), Fate::Kept),
@@ -117,8 +82,8 @@ impl Devices<'_> {
         let (saved, volatile): (Vec<_>, Vec<_>) =
             lost.filter(holds_data).partition(|disk| disk.has.is_set(Field::Image));
         let names = |disks: &[&Device]| quote::list(&disks.iter().map(|disk| self.name(disk)).collect::<Vec<_>>());
-        let (vm, address) = (self.scene.shell_id(), self.scene.resource.address);
-        if self.scene.cx.plan.from_text && self.scene.record.is_none() || vm.parse::<u32>().is_err() {
+        let (vm, address) = (self.cx.shell_id(), self.cx.resource.address);
+        if self.cx.plan.from_text && self.cx.record.is_none() || vm.parse::<u32>().is_err() {
             return (!saved.is_empty()).then(|| {
                 Fix::advice(format!(
                     "Before you apply, save the disks of `{address}` with `onevm disk-saveas`."

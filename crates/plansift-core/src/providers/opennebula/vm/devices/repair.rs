@@ -1,66 +1,58 @@
 //! Proposes fixes for a VM's devices, and tries each on the model first. The obvious fix often destroys the disk that
 //! it was meant to save, so one is offered only if its apply detaches nothing, fails nowhere and settles the plan.
 
-use std::fmt::Write as _;
-
-use super::{Case, Devices, pairing};
-use crate::providers::opennebula::vm::model::{
-    Device, Field, Fields, Kind, Lists, Machine, Run, UNKNOWN, groups, read, settled,
-};
+use super::edit::DeviceChange;
+use super::inventory::{Devices, Trial, entry_of};
+use super::pairing::Paired;
+use crate::providers::opennebula::vm::model::{Device, Field, Fields, Kind, Lists, Machine, Run, UNKNOWN, groups, read, settled};
 use crate::quote;
 use crate::report::Fix;
-
-/// What following a piece of advice would do.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) enum Trial {
-    /// Its apply destroys nothing, and the next plan is empty.
-    Settles,
-    /// Its apply destroys nothing that the inputs show, but it cannot be said to settle the plan.
-    Recurs,
-    /// Its apply does this harm, as a clause.
-    Harms(String),
-}
 
 impl<'a> Devices<'a> {
     /// Tries a configuration of one kind of device on the refreshed state.
     pub(super) fn try_blocks(&self, kind: Kind, blocks: &[Fields<'a>]) -> Trial {
-        self.trial(kind, &self.before, blocks, &self.machine)
+        let mut trials = self.trials.borrow_mut();
+        let key = (kind, blocks.to_vec());
+        if let Some(known) = trials.get(&key) {
+            return known.clone();
+        }
+        if !self.takes_a_trial() {
+            return Trial::Unproven;
+        }
+        let trial = self.trial(kind, &self.before, blocks, &self.machine);
+        trials.insert(key, trial.clone());
+        trial
     }
 
-    /// Tries a configuration after the state or the server has been changed by hand.
-    pub(super) fn try_after(
-        &self,
-        kind: Kind,
-        state: &Lists<'a>,
-        blocks: &[Fields<'a>],
-        machine: &Machine<'a>,
-    ) -> Trial {
-        match self.trial(kind, &read(&self.setting(), state, machine), blocks, machine) {
-            Trial::Settles if !self.sees_every_block() => Trial::Recurs,
-            trial => trial,
-        }
+    /// Whether a configuration settles the plan after the state or the server has been changed by hand.
+    pub(super) fn settles_after(&self, kind: Kind, state: &Lists<'a>, blocks: &[Fields<'a>], machine: &Machine<'a>) -> bool {
+        self.sees_every_block()
+            && self.takes_a_trial()
+            && self.trial(kind, &read(&self.setting, state, machine), blocks, machine) == Trial::Settles
+    }
+
+    fn takes_a_trial(&self) -> bool {
+        let left = self.trials_left.get();
+        self.trials_left.set(left.saturating_sub(1));
+        left > 0
     }
 
     fn trial(&self, kind: Kind, before: &Lists, blocks: &[Fields], machine: &Machine) -> Trial {
-        let (setting, config) = (self.setting(), before.with(kind, blocks.iter().copied()));
-        let mut run = Run::new(&setting, machine.clone());
-        let failure = run.all(before, &config).err();
+        let planned = before.with(kind, blocks.iter().copied());
+        let mut run = Run::new(&self.setting, machine.clone());
+        let failure = run.all(before, &planned).err();
         let detached: Vec<_> = run.detached().map(|device| self.name(device)).collect();
-        let is_copy = |new: &Device| {
-            machine
-                .of(kind)
-                .any(|old| old.has_source_of(&new.has) && super::entry_of(before, old).is_none())
-        };
-        match failure {
-            _ if !detached.is_empty() => Trial::Harms(format!("detaches {}", quote::list(&detached))),
-            Some(failure) => Trial::Harms(format!("fails: {}", super::refusal(self, &failure))),
-            None if run.attached().any(|(new, _)| is_copy(new)) => {
-                Trial::Harms(format!("attaches a second {}", kind.noun()))
-            }
-            None if before.same(&config, kind) || settled(&setting, &config, &run.machine).same(&config, kind) => {
-                Trial::Settles
-            }
-            None => Trial::Recurs,
+        let unmanaged: Vec<_> = machine.of(kind).filter(|device| entry_of(&before[kind], device).is_none()).collect();
+        if !detached.is_empty() {
+            Trial::Harms(format!("detaches {}", quote::list(&detached)))
+        } else if let Some(failure) = failure {
+            Trial::Harms(format!("fails: {}", self.refusal(&failure)))
+        } else if run.attached().any(|(new, _)| unmanaged.iter().any(|old| old.has_source_of(&new.has))) {
+            Trial::Harms(format!("attaches a second {}", kind.noun()))
+        } else if before.same(&planned, kind) || settled(&self.setting, &planned, &run.machine).same(&planned, kind) {
+            Trial::Settles
+        } else {
+            Trial::Unproven
         }
     }
 
@@ -68,22 +60,18 @@ impl<'a> Devices<'a> {
     pub(super) fn blocks_fix(&self, kind: Kind, blocks: &[Fields], summary: &str) -> Option<Fix> {
         let attribute = kind.attribute();
         if !self.sees_every_block() && !self.after[kind].is_empty() {
-            return Some(Fix::advice(summary).caution("The plan's text hides the other blocks. Give the plan's JSON to get the exact blocks, tried on the model."));
+            let caution = "The plan's text hides the other blocks. Give the plan's JSON to get the exact blocks, tried on the model.";
+            return Some(Fix::advice(summary).caution(caution));
         }
-        let fix = match (blocks, &self.after[kind][..]) {
-            ([], _) => Fix::advice(format!("{summary} No `{attribute}` block is then left.")),
-            (_, []) => Fix::hcl(format!("{summary} Add this to the resource:"), self.hcl(kind, blocks)?),
-            _ => Fix::hcl(
-                format!("{summary} The `{attribute}` blocks then read, in this order:"),
-                self.hcl(kind, blocks)?,
-            ),
-        };
-        let shared = self.scene.resource.address.contains('[') || self.scene.resource.module.is_some();
-        Some(if shared {
-            fix.caution("This fits this one VM. If others share its blocks, check their plans too.")
+        let fix = if blocks.is_empty() {
+            Fix::advice(format!("{summary} No `{attribute}` block is then left."))
+        } else if self.after[kind].is_empty() {
+            Fix::hcl(format!("{summary} Add this to the resource:"), self.hcl(kind, blocks)?)
         } else {
-            fix
-        })
+            Fix::hcl(format!("{summary} The `{attribute}` blocks then read, in this order:"), self.hcl(kind, blocks)?)
+        };
+        let is_shared = self.cx.resource.address.contains('[') || self.cx.resource.module.is_some();
+        Some(if is_shared { fix.caution("This fits this one VM. If others share its blocks, check their plans too.") } else { fix })
     }
 
     fn hcl(&self, kind: Kind, blocks: &[Fields]) -> Option<String> {
@@ -112,64 +100,39 @@ impl<'a> Devices<'a> {
     }
 
     /// A fix that writes the same blocks into the state and the configuration, so that every device that a block
-    /// describes, and `extra`, is managed as it is.
-    pub(super) fn restore(&self, kind: Kind, extra: Option<&Device<'a>>, summary: &str) -> Option<Fix> {
+    /// describes, and `extra`, is managed as it is. `planned` are the changes to that kind of device.
+    pub(super) fn restore(&self, kind: Kind, planned: &[Paired<'a>], extra: Option<&Device<'a>>, summary: &str) -> Option<Fix> {
         // An import has no state to edit yet, and a device that is only supposed has no values to write.
-        if self.scene.cx.plan.from_text || self.scene.resource.importing || self.scene.supposes_hidden {
+        if self.cx.plan.from_text || self.cx.resource.importing || self.is_supposed || self.trials_left.get() == 0 {
             return None;
         }
-        let changes = pairing::changes(self, kind);
-        let place = if kind == Kind::Disk { Field::Target } else { Field::Ip };
-        let block_for = |device: &Device<'a>, pin_all: bool| {
-            let asked = changes
-                .iter()
-                .find(|change| change.device.is_some_and(|own| own.id == device.id))
-                .and_then(|change| change.new);
-            let entry = super::entry_of(&self.before, device).map(|entry| entry.set);
-            let wanted = asked.filter(|block| device.has_source_of(block)).or(entry);
-            let block = self.fitted(
-                wanted.or(extra.filter(|extra| extra.id == device.id).map(|_| Fields::default()))?,
-                device,
-            );
-            Some(if pin_all || entry.is_none() {
-                block.with(place, device.has[place])
-            } else {
-                block
-            })
+        let block_for = |device: &Device<'a>, pins_all: bool| {
+            let own = planned.iter().find(|paired| paired.device.is_some_and(|own| own.id == device.id));
+            let asked = own.and_then(|paired| paired.new).filter(|block| device.has_source_of(block));
+            let entry = entry_of(&self.before[kind], device).map(|entry| entry.set);
+            let is_extra = extra.is_some_and(|extra| extra.id == device.id);
+            let block = self.fitted(asked.or(entry).or(is_extra.then(Fields::default))?, device);
+            Some(if pins_all || entry.is_none() { block.with(kind.place(), device.has[kind.place()]) } else { block })
         };
-        let mut attempts = [false, true].into_iter().map(|pin_all| {
-            self.machine
-                .of(kind)
-                .filter_map(|device| block_for(device, pin_all))
-                .collect::<Vec<_>>()
-        });
-        let blocks = attempts.find(|blocks| {
-            self.try_after(
-                kind,
-                &self.before.with(kind, blocks.iter().copied()),
-                blocks,
-                &self.machine,
-            ) == Trial::Settles
-        })?;
+        let attempt = |pins_all| self.machine.of(kind).filter_map(|device| block_for(device, pins_all)).collect::<Vec<_>>();
+        let settles = |blocks: &Vec<Fields<'a>>| self.settles_after(kind, &self.before.with(kind, blocks.iter().copied()), blocks, &self.machine);
+        let blocks = [false, true].into_iter().map(attempt).find(settles)?;
 
         let mut script = self.state_edit(kind, &blocks)?;
-        let _ = write!(
-            script,
-            "\n\n# Then make the {} blocks read as follows, and plan again:",
-            kind.attribute()
-        );
-        self.hcl(kind, &blocks)?
-            .lines()
-            .for_each(|line| script.extend(["\n#", if line.is_empty() { "" } else { "   " }, line]));
-        let caution = "Do both before the next apply, and keep the backup until the plan is empty. The two files hold the state's secrets. \
-                       Make any other edit to these blocks in a later apply. With OpenTofu, write `tofu` for `terraform`.";
+        script += &format!("\n\n# Then make the {} blocks read as follows, and plan again:", kind.attribute());
+        for line in self.hcl(kind, &blocks)?.lines() {
+            script += format!("\n#   {line}").trim_end();
+        }
+        let caution = "Do both before the next apply, and keep the backup until the plan is empty. The two files hold \
+                       the state's secrets. Make any other edit to these blocks in a later apply. With OpenTofu, write \
+                       `tofu` for `terraform`.";
         Some(Fix::shell(summary, script).caution(caution))
     }
 
     /// The block with each field that the device does not meet set to the device's value, or dropped where the server
     /// chooses it anyway.
     fn fitted(&self, mut block: Fields<'a>, device: &Device<'a>) -> Fields<'a> {
-        for field in device.misfits(&block) {
+        for field in device.mismatches(&block) {
             block[field] = if matches!(field, Field::Driver | Field::VolatileFormat) {
                 ""
             } else {
@@ -186,18 +149,14 @@ impl<'a> Devices<'a> {
             block[Field::Parent] = device.has[Field::Parent];
         }
         if block.is_set(Field::Groups) {
-            let hidden = self.scene.version >= super::super::since::GROUP_ZERO_HIDDEN;
-            let listed: Vec<_> = groups(device.has[Field::Groups])
-                .filter(|group| !hidden || *group != "0")
-                .collect();
-            block[Field::Groups] = self.scene.arena.alloc_str(&listed.join(","));
+            block[Field::Groups] = self.setting.listed_groups(device.has[Field::Groups]);
         }
         block
     }
 
     /// Commands that save the state, and push it back with one list replaced. The refresh fills in the rest.
     fn state_edit(&self, kind: Kind, blocks: &[Fields]) -> Option<String> {
-        let id: u32 = self.scene.id().parse().ok()?;
+        let id: u32 = self.cx.resource.id()?.parse().ok()?;
         let entry = |block: &Fields| {
             let mut members = self.literals(kind, block, |text| serde_json::Value::from(text).to_string())?;
             if !block.is_set(kind.source()) {
@@ -213,11 +172,7 @@ impl<'a> Devices<'a> {
             ))
         };
         let entries = format!("[{}]", blocks.iter().map(entry).collect::<Option<Vec<_>>>()?.join(", "));
-        let type_name = if self.scene.is_router() {
-            super::super::ROUTER_INSTANCE
-        } else {
-            super::super::VIRTUAL_MACHINE
-        };
+        let type_name = self.cx.resource.type_name;
         Some(format!(
             "backup=\"backup-$(date +%Y%m%d-%H%M%S).tfstate\"\n\
              terraform state pull > \"$backup\" &&\n\
@@ -232,71 +187,48 @@ impl<'a> Devices<'a> {
     }
 }
 
-impl<'a> Case<'_, 'a> {
-    /// The blocks that leave every device as state has it. The first list keeps the edits that only grow or add.
-    pub(super) fn lists_as_read(&self) -> [Vec<Fields<'a>>; 2] {
-        let (devices, kind) = (self.devices, self.change.kind);
+impl<'a> DeviceChange<'_, 'a> {
+    /// A fix that makes the configuration say what state reads. It keeps the other edits that only grow or add, if
+    /// that settles the plan.
+    pub(super) fn keep_as_read(&self, summary: &str) -> Option<Fix> {
+        let (devices, kind) = (self.devices, self.kind());
         let as_read: Vec<_> = devices.before[kind].iter().map(|entry| entry.set).collect();
         let mut with_edits = as_read.clone();
-        for change in pairing::changes(devices, kind)
-            .iter()
-            .filter(|other| (other.index, other.new) != (self.change.index, self.change.new))
-        {
-            match (change.old, change.new) {
-                (None, Some(new)) if change.device.is_none() && !(kind == Kind::Disk && new.is_hollow()) => {
-                    with_edits.push(new)
-                }
-                (Some(old), Some(new)) if change.edited() == [Field::Size] && new.size() > old.size() => {
-                    with_edits
-                        .iter_mut()
-                        .filter(|block| **block == old)
-                        .take(1)
-                        .for_each(|block| *block = new);
+        for other in self.all.iter().filter(|other| !std::ptr::eq(*other, self.paired)) {
+            match (&other.old, &other.new) {
+                (None, Some(new)) if other.device.is_none() && !(kind == Kind::Disk && new.lacks_image()) => with_edits.push(*new),
+                (Some(old), Some(new)) if new.size() > old.size() && other.edited() == [Field::Size] => {
+                    if let Some(block) = with_edits.iter_mut().find(|block| *block == old) {
+                        *block = *new;
+                    }
                 }
                 _ => {}
             }
         }
-        [with_edits, as_read]
+        let blocks = [with_edits, as_read].into_iter().find(|blocks| devices.try_blocks(kind, blocks) == Trial::Settles)?;
+        let fix = devices.blocks_fix(kind, &blocks, summary)?;
+        if self.all.len() == 1 {
+            return Some(fix);
+        }
+        let others = format!("It also keeps every other {} that the plan would detach or edit; make such changes in a later apply.", kind.noun());
+        let cautions: Vec<_> = fix.caution.iter().cloned().chain([others]).collect();
+        Some(fix.caution(cautions.join(" ")))
     }
 
-    /// A fix that makes the configuration say what state reads.
-    pub(super) fn keep_as_read(&self, summary: &str) -> Option<Fix> {
-        let (devices, kind) = (self.devices, self.change.kind);
-        let blocks = self
-            .lists_as_read()
-            .into_iter()
-            .find(|blocks| devices.try_blocks(kind, blocks) == Trial::Settles)?;
-        let fix = devices.blocks_fix(kind, &blocks, summary)?;
-        Some(if self.others == 0 {
-            fix
-        } else {
-            also_caution(
-                fix,
-                &format!(
-                    "It also keeps every other {} that the plan would detach or edit; make such changes in a later apply.",
-                    kind.noun()
-                ),
-            )
-        })
+    pub(super) fn restore(&self, summary: &str) -> Option<Fix> {
+        self.devices.restore(self.kind(), self.all, None, summary)
     }
 
     /// The configuration with this change's block replaced, or left out.
     pub(super) fn blocks_with(&self, block: Option<Fields<'a>>) -> Vec<Fields<'a>> {
-        let blocks = self.devices.after[self.change.kind].iter().enumerate();
+        let mut blocks: Vec<_> = self.devices.after[self.kind()].iter().map(|block| block.set).collect();
+        blocks.splice(self.paired.index..=self.paired.index, block);
         blocks
-            .filter_map(|(index, other)| {
-                if index == self.change.index {
-                    block
-                } else {
-                    Some(other.set)
-                }
-            })
-            .collect()
     }
 
     /// A warning against a tempting configuration, if the model finds that it does harm.
     pub(super) fn warn_against(&self, blocks: &[Fields<'a>], temptation: &str) -> Option<String> {
-        match self.devices.try_blocks(self.change.kind, blocks) {
+        match self.devices.try_blocks(self.kind(), blocks) {
             Trial::Harms(harm) => Some(format!("{temptation}: apply then {harm}.")),
             _ => None,
         }
@@ -304,24 +236,8 @@ impl<'a> Case<'_, 'a> {
 
     /// Advice to ignore this kind of block.
     pub(super) fn ignore(&self) -> Fix {
-        let kind = self.change.kind;
-        Fix::ignore_changes(
-            &[kind.attribute()],
-            &format!(
-                "every later edit to the `{}` blocks, and any change to these devices on the server",
-                kind.attribute()
-            ),
-        )
+        let attribute = self.kind().attribute();
+        let hides = format!("every later edit to the `{attribute}` blocks, and any change to these devices on the server");
+        Fix::ignore_changes(&[attribute], &hides)
     }
-}
-
-pub(super) fn also_caution(fix: Fix, caution: &str) -> Fix {
-    let all = fix
-        .caution
-        .iter()
-        .map(String::as_str)
-        .chain([caution])
-        .collect::<Vec<_>>()
-        .join(" ");
-    fix.caution(all)
 }

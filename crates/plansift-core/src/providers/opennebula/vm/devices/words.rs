@@ -1,9 +1,11 @@
 //! How devices are named and described to people.
 
-use super::Devices;
+use super::inventory::Devices;
 use crate::providers::opennebula::records::{IMAGE, VNET};
 use crate::providers::opennebula::vm::model::{Device, Failure, Field, Fields, Kind, Refusal, UNKNOWN};
+use crate::engine::Diagnosis;
 use crate::quote;
+use crate::report::Cause;
 use crate::secrets::MASK;
 use crate::value::Node;
 
@@ -17,7 +19,7 @@ impl Devices<'_> {
                 .parse()
                 .map_or_else(|_| "an unknown size".to_owned(), quote::mebibytes),
             Field::Groups => format!("[{}]", value.replace(',', ", ")),
-            _ => self.scene.cx.show_text(value),
+            _ => self.cx.show_text(value),
         }
     }
 
@@ -27,7 +29,7 @@ impl Devices<'_> {
 
     /// "disk vdb", or "NIC 0".
     pub fn name(&self, device: &Device) -> String {
-        let guessed_id = self.scene.cx.plan.from_text && !device.node.exists();
+        let guessed_id = self.cx.plan.from_text && !device.node.exists();
         match device.kind {
             Kind::Disk if self.is_shown(&device.has, Field::Target) => {
                 format!("disk {}", self.show(Field::Target, device.has[Field::Target]))
@@ -46,11 +48,7 @@ impl Devices<'_> {
             (Field::Ip, "network", &VNET)
         };
         let id = fields[kind.source()];
-        let recorded = self
-            .scene
-            .cloud
-            .record(record_kind, id)
-            .map_or("", |record| record.node.str("NAME"));
+        let recorded = self.cx.record_of(record_kind, id).map_or("", |record| record.str("NAME"));
         let origin = match [node.str("IMAGE"), fields[Field::NetworkName], recorded, id]
             .into_iter()
             .find(|name| !name.is_empty())
@@ -88,6 +86,12 @@ impl Devices<'_> {
             kind.noun(),
             self.detail(kind, block, Node::default())
         )
+    }
+
+    /// The diagnosis of what somebody did to a device on the server. `what` completes its label.
+    pub(super) fn drift(&self, device: &Device, what: &str, why: &str) -> Diagnosis {
+        let title = format!("{} {what}", quote::capitalised(&self.label(device)));
+        Diagnosis::proven(Cause::Drift, why).title(title).evidence(self.quote(device.kind, device.node, &[]))
     }
 
     /// What detaching a device costs.
@@ -129,15 +133,14 @@ impl Devices<'_> {
         } else {
             "NETWORK"
         });
-        self.scene.cx.quote(
+        self.cx.quote(
             element,
             &shown.chain(["DISK_ID", "NIC_ID"]).chain(named).collect::<Vec<_>>(),
         )
     }
-}
 
 /// Why apply stops, as a clause.
-pub(in super::super) fn refusal(devices: &Devices, failure: &Failure) -> String {
+pub fn refusal(&self, failure: &Failure) -> String {
     let noun = failure.kind.noun();
     match failure.refusal {
         Refusal::Crash => format!(
@@ -157,7 +160,7 @@ pub(in super::super) fn refusal(devices: &Devices, failure: &Failure) -> String 
         Refusal::TargetInUse(target) => {
             format!(
                 "the server refuses the disk, because target {} is in use",
-                devices.show(Field::Target, target)
+                self.show(Field::Target, target)
             )
         }
         Refusal::ImageInUse => {
@@ -170,12 +173,12 @@ pub(in super::super) fn refusal(devices: &Devices, failure: &Failure) -> String 
         Refusal::NoSize => "the server refuses a volatile disk that has no size".to_owned(),
         Refusal::OutOfRange(ip) => format!(
             "the server refuses the {noun}, because {} is in none of the network's ranges",
-            devices.show(Field::Ip, ip)
+            self.show(Field::Ip, ip)
         ),
         Refusal::Leased(address) => {
             format!(
                 "the server refuses the {noun}, because {} is already leased",
-                devices.show(Field::Ip, address)
+                self.show(Field::Ip, address)
             )
         }
         Refusal::SeveralAddresses => {
@@ -183,4 +186,5 @@ pub(in super::super) fn refusal(devices: &Devices, failure: &Failure) -> String 
         }
         Refusal::NoParent => "the server refuses the alias, because no NIC has its parent's name".to_owned(),
     }
+}
 }

@@ -2,11 +2,13 @@
 
 use super::super::since;
 use super::attach::{self, Refusal};
-use super::{Block, Device, Field, Fields, Kind, Lists, Machine, Power, Setting, groups};
+use super::device::{Block, Device, Lists, Machine, Power};
+use super::field::{Field, Fields, Kind, groups};
+use super::setting::Setting;
 
 /// One call that changes a device.
 #[derive(Debug, Clone, Copy)]
-pub(in super::super) enum Act<'a> {
+pub(crate) enum Act<'a> {
     Detach(Device<'a>),
     /// With the arguments that were sent.
     Attach(Device<'a>, &'a Fields<'a>),
@@ -14,9 +16,18 @@ pub(in super::super) enum Act<'a> {
     Grow(Device<'a>, i64),
 }
 
+impl<'a> Act<'a> {
+    pub fn detached(&self) -> Option<&Device<'a>> {
+        match self {
+            Self::Detach(device) => Some(device),
+            _ => None,
+        }
+    }
+}
+
 /// Why an apply stops among the devices.
 #[derive(Debug, Clone, Copy)]
-pub(in super::super) struct Failure<'a> {
+pub(crate) struct Failure<'a> {
     pub kind: Kind,
     pub refusal: Refusal<'a>,
     /// The block that was being attached, if any.
@@ -24,7 +35,7 @@ pub(in super::super) struct Failure<'a> {
 }
 
 /// An apply in progress.
-pub(in super::super) struct Run<'a> {
+pub(crate) struct Run<'a> {
     setting: Setting<'a>,
     pub machine: Machine<'a>,
     pub acts: Vec<Act<'a>>,
@@ -47,7 +58,7 @@ impl<'a> Run<'a> {
         for kind in Kind::ALL {
             let real = blocks[kind]
                 .iter()
-                .filter(|block| kind != Kind::Disk || !block.set.is_hollow());
+                .filter(|block| kind != Kind::Disk || !block.set.lacks_image());
             let mut numbered: Vec<_> = (0..).zip(real).collect();
             // The server sets aside the targets that are asked for before it hands out the rest.
             numbered.sort_by_key(|(_, block)| !block.set.is_set(Field::Target));
@@ -77,7 +88,7 @@ impl<'a> Run<'a> {
 
     pub fn disks(&mut self, before: &Lists<'a>, after: &Lists<'a>) -> Outcome<'a> {
         let kind = Kind::Disk;
-        if self.setting.version < since::HOT_PLUG || before.same(after, kind) {
+        if self.setting.release.before(since::HOT_PLUG) || before.same(after, kind) {
             return Ok(());
         }
         let (old, new) = (&before[kind][..], &after[kind][..]);
@@ -85,17 +96,17 @@ impl<'a> Run<'a> {
         for entry in self
             .only_in(kind, old, new)
             .iter()
-            .filter(|entry| !entry.set.is_hollow())
+            .filter(|entry| !entry.set.lacks_image())
         {
             self.detach(kind, entry, old)?;
         }
-        for block in attach.iter().filter(|block| !block.is_hollow()) {
+        for block in attach.iter().filter(|block| !block.lacks_image()) {
             self.attach(kind, block)?;
         }
         let sized = |a: &Block, b: &Block| a.set.agree(&b.set, &[Field::Image, Field::Size]);
         for block in difference(new, old, sized)
             .iter()
-            .filter(|block| !block.set.is_hollow())
+            .filter(|block| !block.set.lacks_image())
         {
             self.grow(&block.set, old)?;
         }
@@ -103,7 +114,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn nics(&mut self, before: &Lists<'a>, after: &Lists<'a>) -> Outcome<'a> {
-        if self.setting.version < since::HOT_PLUG || before.same(after, Kind::Nic) && before.same(after, Kind::Alias) {
+        if self.setting.release.before(since::HOT_PLUG) || before.same(after, Kind::Nic) && before.same(after, Kind::Alias) {
             return Ok(());
         }
         let (nics_out, nics_in) = self.exchange(Kind::Nic, before, after, Vec::new());
@@ -141,13 +152,7 @@ impl<'a> Run<'a> {
 
     /// The devices that were detached.
     pub fn detached(&self) -> impl Iterator<Item = &Device<'a>> {
-        self.acts.iter().filter_map(|act| {
-            if let Act::Detach(device) = act {
-                Some(device)
-            } else {
-                None
-            }
-        })
+        self.acts.iter().filter_map(Act::detached)
     }
 
     /// The devices that were attached, each with the arguments that were sent.
@@ -164,7 +169,7 @@ impl<'a> Run<'a> {
     /// The blocks whose key the other list lacks. Any edit to a key makes another device of a block.
     fn only_in(&self, kind: Kind, blocks: &[Block<'a>], others: &[Block<'a>]) -> Vec<Block<'a>> {
         let outside_key =
-            |field| field == Field::Size || field == Field::Model && self.setting.version < since::MATCHING;
+            |field| field == Field::Size || field == Field::Model && self.setting.release.before(since::MATCHING);
         let key: Vec<_> = kind
             .fields()
             .iter()
@@ -209,7 +214,7 @@ impl<'a> Run<'a> {
     /// block too many overruns the list.
     fn in_order(&self, kind: Kind, blocks: &[Block<'a>], new: Vec<Block<'a>>) -> Result<Vec<Fields<'a>>, Failure<'a>> {
         use Field::*;
-        if self.setting.version < since::MATCHING {
+        if self.setting.release.before(since::MATCHING) {
             return Ok(new.iter().map(|block| block.set).collect());
         }
         let looks: &[Field] = match kind {
@@ -248,7 +253,7 @@ impl<'a> Run<'a> {
         };
         let mut ordered: Vec<_> = blocks.iter().filter_map(alike).collect();
         let overruns =
-            ordered.len() > new.len() && (kind == Kind::Disk || self.setting.version < since::NIC_CRASH_FIXED);
+            ordered.len() > new.len() && (kind == Kind::Disk || self.setting.release.before(since::NIC_CRASH_FIXED));
         if overruns || ordered.len() < new.len() {
             let twice = ordered
                 .iter()
@@ -279,7 +284,7 @@ impl<'a> Run<'a> {
             .iter()
             .find(|other| other.set[kind.source()] == entry.set[kind.source()]);
         let id = first_alike
-            .filter(|_| self.setting.version < since::MATCHING)
+            .filter(|_| self.setting.release.before(since::MATCHING))
             .unwrap_or(entry)
             .id;
         let position = self
@@ -311,7 +316,7 @@ impl<'a> Run<'a> {
         // The provider then looks for its device, and compares the whole list of groups with each single id of a NIC.
         let found = match kind {
             Kind::Disk => true,
-            Kind::Nic => groups(block[Field::Groups]).count() < 2 || self.setting.version < since::MATCHING,
+            Kind::Nic => groups(block[Field::Groups]).count() < 2 || self.setting.release.before(since::MATCHING),
             Kind::Alias => !block.is_set(Field::Groups) || block[Field::Groups] == device.has[Field::Groups],
         };
         if found {

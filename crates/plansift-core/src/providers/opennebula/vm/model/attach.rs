@@ -2,13 +2,17 @@
 
 use std::net::Ipv4Addr;
 
-use super::{Device, Field, Fields, Kind, Machine, Power, Setting, UNKNOWN, groups};
+use rustc_hash::FxHashSet;
+
+use super::device::{Device, Machine, Power};
+use super::field::{Field, Fields, Kind, UNKNOWN, groups};
+use super::setting::Setting;
 use crate::providers::opennebula::records::{IMAGE, VNET};
 use crate::value::Node;
 
 /// Why a call on a device does not go through.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(in super::super) enum Refusal<'a> {
+pub(crate) enum Refusal<'a> {
     /// The provider overruns its own list of devices to attach.
     Crash,
     /// The device is attached, but the provider does not recognise it in the record.
@@ -76,7 +80,7 @@ fn disk<'a>(
     use Field::*;
     let image = setting
         .evidence
-        .get(IMAGE.root, has[Image])
+        .get(IMAGE.name, has[Image])
         .map(|record| record.node)
         .unwrap_or_default();
     // Without the image's record, another disk that was made from it tells the same.
@@ -138,7 +142,7 @@ fn uses_target(machine: &Machine, target: &str) -> bool {
 }
 
 /// The first target with this prefix that no disk has.
-pub(in super::super) fn free_target(machine: &Machine, prefix: &str) -> String {
+pub(crate) fn free_target(machine: &Machine, prefix: &str) -> String {
     let mut targets = ('a'..='z').map(|letter| format!("{prefix}{letter}"));
     targets
         .find(|target| !uses_target(machine, target))
@@ -172,15 +176,16 @@ fn nic<'a>(
 
     let network = setting
         .evidence
-        .get(VNET.root, has[Network])
+        .get(VNET.name, has[Network])
         .map(|record| record.node)
         .unwrap_or_default();
+    let held: FxHashSet<_> = holders.iter().map(|nic| nic.has[Ip]).collect();
     let is_free = |ip: &str| {
         let mut leases = network
             .child("AR_POOL")
             .all("AR")
             .flat_map(|range| range.child("LEASES").children());
-        holders.iter().all(|nic| nic.has[Ip] != ip)
+        !held.contains(ip)
             && (freed.iter().any(|nic| nic.has[Ip] == ip) || leases.all(|l| l.str("IP") != ip))
     };
     let mut ranges = network.child("AR_POOL").all("AR").filter_map(|range| {

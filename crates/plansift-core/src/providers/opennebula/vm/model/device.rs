@@ -4,12 +4,12 @@ use std::ops::{Index, IndexMut};
 
 use bumpalo::Bump;
 
-use super::{Field, Fields, Kind, UNKNOWN};
+use super::field::{Field, Fields, Kind, UNKNOWN};
 use crate::value::{Node, Value};
 
 /// One block of the configuration, or one entry of the state.
 #[derive(Debug, Clone, Copy, Default)]
-pub(in super::super) struct Block<'a> {
+pub(crate) struct Block<'a> {
     /// The arguments that are set.
     pub set: Fields<'a>,
     /// In state: what the server had when it was read. A planned block copies these from the entry at its index,
@@ -62,7 +62,7 @@ fn spell<'a>(field: Field, value: Value<'a>, arena: &'a Bump) -> &'a str {
 
 /// The blocks of one VM, by kind.
 #[derive(Debug, Clone, Default)]
-pub(in super::super) struct Lists<'a>([Vec<Block<'a>>; 3]);
+pub(crate) struct Lists<'a>([Vec<Block<'a>>; 3]);
 
 impl<'a> Lists<'a> {
     /// The lists that a resource's attributes hold under the names that `attribute` gives.
@@ -123,7 +123,7 @@ impl IndexMut<Kind> for Lists<'_> {
 
 /// A device on the server.
 #[derive(Debug, Clone, Copy)]
-pub(in super::super) struct Device<'a> {
+pub(crate) struct Device<'a> {
     pub kind: Kind,
     /// Unique among disks, and among NICs and aliases together.
     pub id: i64,
@@ -172,7 +172,7 @@ impl<'a> Device<'a> {
     }
 
     /// The fields in which it is not what the block asks for.
-    pub fn misfits(&self, block: &Fields) -> Vec<Field> {
+    pub fn mismatches(&self, block: &Fields) -> Vec<Field> {
         self.kind
             .fields()
             .iter()
@@ -189,7 +189,7 @@ impl<'a> Device<'a> {
 
 /// A VM's state, as far as it decides which calls work.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub(in super::super) enum Power {
+pub(crate) enum Power {
     #[default]
     Running,
     Off,
@@ -228,7 +228,7 @@ impl Power {
 
 /// A VM on the server.
 #[derive(Debug, Clone, Default)]
-pub(in super::super) struct Machine<'a> {
+pub(crate) struct Machine<'a> {
     /// In the record's order, which is the order of attachment.
     pub devices: Vec<Device<'a>>,
     pub power: Power,

@@ -2,16 +2,16 @@
 
 use std::ops::{Index, IndexMut};
 
-pub(in super::super) use crate::report::DeviceKind as Kind;
+pub(crate) use crate::report::DeviceKind as Kind;
 
 /// Stands for a value that is planned as "known after apply", or that the server will choose.
-pub(in super::super) const UNKNOWN: &str = "(known after apply)";
+pub(crate) const UNKNOWN: &str = "(known after apply)";
 
 macro_rules! fields {
     ($($name:ident $argument:literal $element:literal,)*) => {
         /// One argument of a device's block.
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        pub(in super::super) enum Field { $($name),* }
+        pub(crate) enum Field { $($name),* }
 
         const NAMES: &[(&str, &str, &str)] = &[$(($argument, concat!("computed_", $argument), $element)),*];
     };
@@ -68,30 +68,30 @@ impl Field {
 }
 
 impl Kind {
-    pub(in super::super) const ALL: [Self; 3] = [Self::Disk, Self::Nic, Self::Alias];
+    pub(crate) const ALL: [Self; 3] = [Self::Disk, Self::Nic, Self::Alias];
 
     /// The name of its blocks.
-    pub(in super::super) fn attribute(self) -> &'static str {
+    pub(crate) fn attribute(self) -> &'static str {
         ["disk", "nic", "nic_alias"][self as usize]
     }
 
     /// The attribute in which state keeps the devices that came from the template.
-    pub(in super::super) fn snapshot(self) -> &'static str {
+    pub(crate) fn snapshot(self) -> &'static str {
         ["template_disk", "template_nic", "template_nic_alias"][self as usize]
     }
 
     /// Its element in the record.
-    pub(in super::super) fn element(self) -> &'static str {
+    pub(crate) fn element(self) -> &'static str {
         ["DISK", "NIC", "NIC_ALIAS"][self as usize]
     }
 
     /// What a person calls it.
-    pub(in super::super) fn noun(self) -> &'static str {
+    pub(crate) fn noun(self) -> &'static str {
         ["disk", "NIC", "alias"][self as usize]
     }
 
     /// The field that says what the device is made from, or joined to.
-    pub(in super::super) fn source(self) -> Field {
+    pub(crate) fn source(self) -> Field {
         if self == Self::Disk {
             Field::Image
         } else {
@@ -99,8 +99,13 @@ impl Kind {
         }
     }
 
+    /// The field that tells two devices of one source apart.
+    pub(crate) fn place(self) -> Field {
+        if self == Self::Disk { Field::Target } else { Field::Ip }
+    }
+
     /// Every argument that a block may set, in the order in which advice writes them.
-    pub(in super::super) fn fields(self) -> &'static [Field] {
+    pub(crate) fn fields(self) -> &'static [Field] {
         use Field::*;
         match self {
             Self::Disk => &[
@@ -155,8 +160,8 @@ impl Kind {
 }
 
 /// A value for each field, as the record would spell it. `""` is "unset".
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub(in super::super) struct Fields<'a>([&'a str; NAMES.len()]);
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub(crate) struct Fields<'a>([&'a str; NAMES.len()]);
 
 impl<'a> Fields<'a> {
     /// The same, with one field changed.
@@ -178,7 +183,7 @@ impl<'a> Fields<'a> {
     }
 
     /// A disk block that names neither an image nor a volatile type. The provider sends nothing for it.
-    pub fn is_hollow(&self) -> bool {
+    pub fn lacks_image(&self) -> bool {
         !self.is_set(Field::Image) && !self.is_set(Field::VolatileType)
     }
 
@@ -206,6 +211,6 @@ impl<'a> IndexMut<Field> for Fields<'a> {
 }
 
 /// The ids in a comma-separated list of security groups.
-pub(in super::super) fn groups(list: &str) -> impl Iterator<Item = &str> + Clone {
+pub(crate) fn groups(list: &str) -> impl Iterator<Item = &str> + Clone {
     list.split(',').map(str::trim).filter(|group| !group.is_empty())
 }

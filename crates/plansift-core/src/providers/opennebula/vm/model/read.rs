@@ -1,10 +1,12 @@
 //! What a refresh makes of a VM's devices.
 
 use super::super::since;
-use super::{Block, Device, Field, Fields, Kind, Lists, Machine, Setting, groups};
+use super::device::{Block, Device, Lists, Machine};
+use super::field::{Field, Fields, Kind, groups};
+use super::setting::Setting;
 
 /// The state after a refresh. The read sees the old state and never the configuration.
-pub(in super::super) fn read<'a>(setting: &Setting<'a>, state: &Lists<'a>, machine: &Machine<'a>) -> Lists<'a> {
+pub(crate) fn read<'a>(setting: &Setting<'a>, state: &Lists<'a>, machine: &Machine<'a>) -> Lists<'a> {
     let mut next = Lists::default();
     for kind in Kind::ALL {
         let entries = machine.of(kind).filter_map(|device| {
@@ -16,12 +18,11 @@ pub(in super::super) fn read<'a>(setting: &Setting<'a>, state: &Lists<'a>, machi
             })
         });
         next[kind] = entries.collect();
-        let notices_none = setting.version
-            >= if kind == Kind::Disk {
+        let notices_none = setting.release.since(if kind == Kind::Disk {
                 since::LAST_DISK
             } else {
                 since::LAST_NIC
-            };
+            });
         if next[kind].is_empty() && !notices_none {
             next[kind].clone_from(&state[kind]);
         }
@@ -30,7 +31,7 @@ pub(in super::super) fn read<'a>(setting: &Setting<'a>, state: &Lists<'a>, machi
 }
 
 /// The state that the next plan starts from: an apply ends with a read of the planned values, and a refresh follows.
-pub(in super::super) fn settled<'a>(setting: &Setting<'a>, planned: &Lists<'a>, machine: &Machine<'a>) -> Lists<'a> {
+pub(crate) fn settled<'a>(setting: &Setting<'a>, planned: &Lists<'a>, machine: &Machine<'a>) -> Lists<'a> {
     read(setting, &read(setting, planned, machine), machine)
 }
 
@@ -39,7 +40,7 @@ impl<'a> Setting<'a> {
     /// a disk's image nor a NIC's network, and one block can be taken any number of times.
     pub fn claimant(&self, blocks: &[Block], device: &Device) -> Option<usize> {
         let source = device.kind.source();
-        if self.version < since::MATCHING {
+        if self.release.before(since::MATCHING) {
             return blocks.iter().position(|block| block.set[source] == device.has[source]);
         }
         let compared = || {
@@ -58,22 +59,22 @@ impl<'a> Setting<'a> {
     fn skips(&self, device: &Device) -> bool {
         use Field::*;
         let compared: &[Field] = match device.kind {
-            Kind::Disk if self.version < since::TEMPLATE_TAGS => &[Size, Target, Driver],
+            Kind::Disk if self.release.before(since::TEMPLATE_TAGS) => &[Size, Target, Driver],
             Kind::Disk => &[Size, Target, Driver, VolatileFormat, DevPrefix, Cache, Discard, Io],
-            _ if self.version >= since::NIC_NAMES => {
+            _ if self.release.since(since::NIC_NAMES) => {
                 &[Ip, Mac, Groups, Model, Queues, PhysicalDevice, Gateway, Dns, Name, Ip6]
             }
-            _ if self.version >= since::NIC_ROUTES => &[Ip, Mac, Groups, Model, Queues, PhysicalDevice, Gateway, Dns],
+            _ if self.release.since(since::NIC_ROUTES) => &[Ip, Mac, Groups, Model, Queues, PhysicalDevice, Gateway, Dns],
             _ => &[Ip, Mac, Groups, Model, Queues, PhysicalDevice],
         };
-        self.inherited[device.kind]
+        self.inherited[device.kind as usize]
             .iter()
             .any(|snapshot| snapshot.seen.agree(&device.has, compared))
     }
 
     /// A device's security groups as the read lists them.
     pub fn listed_groups(&self, list: &'a str) -> &'a str {
-        if self.version < since::GROUP_ZERO_HIDDEN || groups(list).all(|group| group != "0") {
+        if self.release.before(since::GROUP_ZERO_HIDDEN) || groups(list).all(|group| group != "0") {
             return list;
         }
         self.arena
@@ -85,7 +86,7 @@ impl<'a> Setting<'a> {
 fn entry_for<'a>(setting: &Setting<'a>, state: &[Block<'a>], device: &Device<'a>) -> Option<Fields<'a>> {
     let (kind, source) = (device.kind, device.kind.source());
     let claimant = setting.claimant(state, device).map(|index| state[index].set);
-    if setting.version < since::MATCHING {
+    if setting.release.before(since::MATCHING) {
         return Some(claimant.unwrap_or_default().with(source, device.has[source]));
     }
     let claimant = claimant.filter(|_| !setting.skips(device))?;
@@ -94,7 +95,7 @@ fn entry_for<'a>(setting: &Setting<'a>, state: &[Block<'a>], device: &Device<'a>
         let always = match field {
             Field::Image | Field::Auto | Field::Requirements | Field::Rank => true,
             Field::VolatileType => !device.has.is_set(Field::Image),
-            Field::VolatileFormat => !device.has.is_set(Field::Image) && setting.version < since::FORMAT_OPTIONAL,
+            Field::VolatileFormat => !device.has.is_set(Field::Image) && setting.release.before(since::FORMAT_OPTIONAL),
             _ => false,
         };
         if always || claimant.is_set(field) {

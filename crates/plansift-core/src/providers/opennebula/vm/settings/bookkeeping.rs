@@ -1,23 +1,18 @@
 //! The attributes for which an update makes no call.
 
-use super::single::NOT_SENT;
-use super::{Edit, Subject};
-use crate::providers::opennebula::REPO;
-use crate::providers::opennebula::vm::scene::Scene;
-use crate::report::{Cause, Effect, Fix};
-use crate::sheet::Rule;
+use super::edited::title;
+use crate::engine::{Change, Context, Diagnosis, Origin, Rule};
+use crate::providers::opennebula::releases::REPO;
+use crate::report::{Cause, Effect, Source};
 
-pub(super) const RULES: &[&Rule] = &[&OPTION, &SNAPSHOT];
-
-static OPTION: Rule = Rule {
+pub(super) static OPTION: Rule = Rule {
     id: "opennebula/provider-option",
     title: "An option that only steers the provider",
     seen: "`hard_shutdown`, `on_disk_change`, `keep_nic_order`, `pending`, `timeout` or `timeouts` changes.",
     why: "These say how the provider acts, and are not stored on the server.",
     apply: "Only state changes. `pending = false` does not release a VM that is on hold.",
-    fix: "None is needed.",
-    versions: "",
-    issues: &[],
+    check: option,
+    ..Rule::PLAIN
 };
 
 pub(super) static SNAPSHOT: Rule = Rule {
@@ -29,66 +24,48 @@ pub(super) static SNAPSHOT: Rule = Rule {
     fix: "None is needed. Upgrade the provider if it shows on every plan.",
     versions: "Null collections are fixed in 1.1.1, and `template_section_names` in 1.2.1",
     issues: &[(REPO, 312), (REPO, 369)],
+    check: computed,
 };
 
-/// Whether the attribute is one of those that nobody sets.
-pub(super) fn is_computed(attribute: &str) -> bool {
-    let snapshot = attribute.starts_with("template_") && !["template_id", "template_section"].contains(&attribute);
-    snapshot || attribute.starts_with("ip") || ["instance", "default_tags", "id"].contains(&attribute)
+fn option(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let why = "This option steers the provider, and is not stored on the server.";
+    if !change.is_planned() {
+        return Some(Diagnosis::likely(Cause::Provider, why));
+    }
+    // State lacks a default after an import or an upgrade, and upgrades have changed the default timeout.
+    let is_default = matches!((change.attribute(), change.after.str()), ("on_disk_change", "swap") | ("timeout", "3" | "20"));
+    let diagnosis = if is_default && !cx.expressions().has(change.attribute()) {
+        Diagnosis::new(Cause::Provider, change.before.is_null(), why)
+    } else {
+        Diagnosis::proven(Cause::Requested, why)
+    };
+    Some(diagnosis.title(title(change, cx)).derived().if_harmless("Only state changes."))
 }
 
-pub(super) fn edit(scene: &Scene, attribute: &str) -> Option<Edit> {
-    let subject = || Subject::new(scene, path![attribute], None);
-    Some(match attribute {
-        "hard_shutdown" | "on_disk_change" | "keep_nic_order" | "pending" | "timeout" | "timeouts" => {
-            // State lacks a default after an import or an upgrade, and upgrades have changed the default timeout.
-            let subject = subject();
-            let written = scene
-                .cx
-                .plan
-                .configuration
-                .entry(scene.resource)
-                .get("expressions")
-                .has(attribute);
-            let is_default = !written
-                && matches!(
-                    (attribute, subject.after.str()),
-                    ("on_disk_change", "swap") | ("timeout", "3" | "20")
-                );
-            let draft = match is_default {
-                true => subject.draft(&OPTION).cause(Cause::Provider, subject.before.is_null()),
-                false => subject.draft(&OPTION).proven(Cause::Requested),
-            };
-            let draft = draft.effect(Effect::None);
-            Edit::without_call(
-                draft
-                    .why("This option steers the provider, and is not stored on the server.")
-                    .consequence("Only state changes."),
-            )
+fn computed(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let derived = |why| Diagnosis::proven(Cause::Computed, why).derived();
+    let attribute = change.attribute();
+    if change.origin(cx) == Origin::ReadOnly {
+        let diagnosis = derived("The provider fills this in for its own use.").recurs(change.before.is_null() && change.after.is_unknown());
+        if change.path.len() == 1 {
+            return Some(diagnosis);
         }
-        "virtual_router_id" => {
-            let subject = Subject::new(
-                scene,
-                path![attribute],
-                scene.machine_template().map(|template| template.child("VROUTER_ID")),
-            );
-            Edit::without_call(match subject.server_has(subject.after) {
-                Some(true) => subject.already_there(&NOT_SENT, "The provider never reads it."),
-                _ => super::context::ignored(
-                    subject.genuine(&NOT_SENT),
-                    "The provider never sends it, so the VM stays with its router.",
-                )
-                .fix(Fix::advice("Replace the instance to give it to another router.")),
-            })
+        return Some(diagnosis.title(format!("`{attribute}` is read again")).together().at(path![attribute]));
+    }
+    if change.is_planned() {
+        return (change.applied.effect == Effect::None).then(|| derived("Nobody sets it, and Terraform only shows it as changing.").echo(true));
+    }
+    if change.source != Source::Refresh {
+        return None;
+    }
+    let is_argument = change.path.len() == 3 && attribute != "template_section";
+    let is_upgraded = cx.resource.stored().get("template_section_names").is_null();
+    match change.leaf() {
+        "cpu" | "vcpu" | "memory" if change.path.len() == 1 && change.before.is_null() => Some(derived("An older provider did not read it.")),
+        "port" | "uuid" if is_argument => Some(derived("The server assigns it.")),
+        argument if is_argument && (!change.blocks.0.has(argument) || change.before.is_null() && is_upgraded) => {
+            Some(Diagnosis::likely(Cause::Provider, "An older provider did not read it.").derived())
         }
-        _ if is_computed(attribute) => {
-            let draft = subject()
-                .draft(&SNAPSHOT)
-                .proven(Cause::Computed)
-                .effect(Effect::None)
-                .why("The provider fills this in for its own use.");
-            Edit::without_call(draft).recurs(subject().before.is_null() && subject().after.is_unknown())
-        }
-        _ => return None,
-    })
+        _ => None,
+    }
 }

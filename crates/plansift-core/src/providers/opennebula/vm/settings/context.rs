@@ -1,17 +1,16 @@
 //! `context`, which the provider writes but never reads.
 
-use super::single::{EDITED, not_sent};
-use super::{Edit, Stage, Subject};
-use crate::diff::changed_keys;
-use crate::providers::opennebula::REPO;
-use crate::providers::opennebula::common::key;
-use crate::providers::opennebula::vm::scene::Scene;
+use super::edited::{self, already_there, title};
+use super::text::server_has;
+use crate::engine::{Change, Context, Diagnosis, Does, Rule, Step, Write};
+use crate::providers::opennebula::releases::REPO;
+use crate::providers::opennebula::vm::facts::{guards_network_context, is_in_place, is_router, machine_template};
 use crate::providers::opennebula::vm::since;
+use crate::providers::opennebula::vm::template::Template;
+use crate::providers::opennebula::vm::update::failure;
 use crate::quote;
 use crate::report::{Cause, Effect, Fix};
-use crate::sheet::{Draft, Rule};
-
-pub(super) const RULES: &[&Rule] = &[&OVERRIDE, &READ_BACK];
+use crate::value::Value;
 
 pub(super) static OVERRIDE: Rule = Rule {
     id: "opennebula/override-ignored",
@@ -22,10 +21,11 @@ pub(super) static OVERRIDE: Rule = Rule {
     apply: "Reports success and leaves the VM as it is. State takes the new value, so the next plan looks clean.",
     fix: "Add the key with the value that the VM has, and apply. Then change it, and apply again.",
     versions: "0.4.0 and later",
-    issues: &[],
+    check: overridden,
+    ..Rule::PLAIN
 };
 
-static READ_BACK: Rule = Rule {
+pub(super) static READ_BACK: Rule = Rule {
     id: "opennebula/context-read-back",
     title: "The context is read back with the server's additions",
     seen: "`context` differs on every plan, in keys that the server adds or expands.",
@@ -34,7 +34,10 @@ static READ_BACK: Rule = Rule {
     fix: "Upgrade the provider.",
     versions: "0.2.0; fixed in 0.2.1",
     issues: &[(REPO, 52)],
+    check: read_back,
 };
+
+pub(super) static EDITED: Rule = edited::RULE.checked_by(written);
 
 /// Whether the server's text for a key can be compared with the configuration's: it expands variables, encrypts the
 /// password, turns file references into paths, and derives the network's keys.
@@ -59,138 +62,103 @@ fn is_network_key(name: &str) -> bool {
     number.is_some_and(|(number, _)| number.parse::<u32>().is_ok())
 }
 
-pub(super) fn edits(scene: &Scene) -> Vec<Edit> {
-    let (before, after) = scene.sides("context");
-    if after.is_unknown() {
-        let draft = Subject::new(scene, path!["context"], None)
-            .genuine(&EDITED)
-            .title("`context` is known only after apply");
-        return vec![Edit::at(
-            Stage::Configure,
-            draft.consequence("Apply writes the context."),
-        )];
-    }
-    let changed = changed_keys(before, after);
-    changed.map(|name| edit(scene, name)).collect()
-}
-
 /// Whether the VM has a context at all; `None` when the inputs do not say.
-fn has_context(scene: &Scene) -> Option<bool> {
-    let before = scene.resource.before;
-    match scene.machine_template() {
-        Some(template) => Some(template.child("CONTEXT").exists()),
-        None if !before.get("context").is_empty() || before.get("template_section_names").has("CONTEXT") => Some(true),
-        None => (!scene.forgets_inheritance("template_section_names")).then_some(false),
+fn has_context(cx: &Context) -> Option<bool> {
+    if cx.record.is_some() {
+        return Some(machine_template(cx).child("CONTEXT").exists());
     }
+    if !cx.before("context").is_empty() || cx.before("template_section_names").has("CONTEXT") {
+        return Some(true);
+    }
+    (!Template::of(cx).is_forgotten("template_section_names", cx)).then_some(false)
 }
 
-fn edit(scene: &Scene, name: &str) -> Edit {
-    let subject = Subject::new(
-        scene,
-        path!["context", name],
-        scene
-            .machine_template()
-            .map(|template| key(template.child("CONTEXT"), name)),
-    );
-    if (since::CONTEXT_READ..since::CONTEXT_UNREAD).contains(&scene.version)
-        && (subject.after.is_null() || subject.after.str().contains('$'))
-    {
-        let draft = subject
-            .draft(&READ_BACK)
-            .likely(Cause::Provider)
-            .effect(Effect::None)
-            .why("This provider reads back what the server added to the context.");
-        return Edit::without_call(draft.fix(Fix::advice("Upgrade the provider."))).recurs(true);
+/// Whether the server's text for the key is `value`, where that can be told.
+fn holds(change: &Change, value: Value, cx: &Context) -> Option<bool> {
+    if change.path.len() == 1 || !is_comparable(change.leaf(), value.str()) {
+        return None;
     }
-    if scene.version < since::UPDATECONF {
-        return not_sent(&subject, "0.4.0", false);
-    }
-    let (whole_before, whole_after) = scene.sides("context");
-    let compare = |value| {
-        subject
-            .server_has(value)
-            .filter(|_| is_comparable(name, crate::value::Value::str(value)))
-    };
-    let (has_planned, has_old) = (compare(subject.after), compare(subject.before));
-    let on_server = subject.element.map(|element| element.exists());
-    let requested = |rule| {
-        subject
-            .draft(rule)
-            .cause(Cause::Requested, on_server.is_some())
-            .why("The configuration asks for it.")
-    };
-
-    let draft = match has_context(scene) {
-        _ if has_planned == Some(true) => subject.already_there(&EDITED, "The provider never reads the context."),
-        _ if whole_after.is_empty() => ignored(
-            requested(&OVERRIDE),
-            "The server never removes a whole context, so the VM keeps every key.",
-        )
-        .fix(Fix::advice(
-            "Keep at least one key in `context`; the others are then removed.",
-        )),
-        Some(true) if subject.before.is_null() && (whole_before.is_empty() || on_server == Some(true)) => {
-            overriding(&subject, requested(&OVERRIDE), name)
-        }
-        _ if has_old == Some(false) && !subject.before.is_null() => {
-            let why = "It was changed on the server, which the provider does not see, and the configuration now asks for another value.";
-            written(subject.draft(&EDITED).proven(Cause::Drift).why(why))
-        }
-        _ => written(requested(&EDITED)),
-    };
-    let edit = Edit::at(Stage::Configure, scene.asks_for_record(draft));
-    match () {
-        () if has_context(scene) == Some(false) && !whole_after.is_empty() => {
-            edit.refused("the VM has no context, and the server cannot add one")
-        }
-        () if scene.is_router() && scene.version < since::ROUTER_CONTEXT => {
-            edit.refused("this provider cannot edit a router instance's context. Upgrade to 1.4.1")
-        }
-        () if is_network_key(name)
-            && scene.guards_network_context()
-            && edit.draft.finding.effect == Effect::Update
-            && !subject.after.is_empty() =>
-        {
-            edit.refused(
-                "OpenNebula 6.10 and later refuse an edit to an `ETH` key, unless `CONTEXT_ALLOW_ETH_UPDATES` is on",
-            )
-        }
-        () => edit,
-    }
+    server_has(change, value, cx)
 }
 
-fn written(draft: Draft) -> Draft {
-    draft
-        .effect(Effect::Update)
-        .consequence("Apply writes it, and the running VM gets a new context disk without a restart.")
+fn is_read_back(change: &Change, cx: &Context) -> bool {
+    let is_the_servers = change.after.is_null() || change.after.str().contains('$');
+    is_the_servers && cx.release.before(since::CONTEXT_UNREAD) && cx.release.since(since::CONTEXT_READ)
 }
 
-pub(super) fn ignored(draft: Draft, because: &str) -> Draft {
-    draft.effect(Effect::Ignored).consequence(format!(
-        "{because} State takes the change all the same, so the next plan looks clean although the VM is wrong."
-    ))
+pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
+    if matches!(change.write(cx), Write::Never) {
+        return None;
+    }
+    let is_removed = cx.after("context").is_empty();
+    let is_held = holds(change, change.after, cx) == Some(true);
+    let is_overridden = change.before.is_null() && (cx.before("context").is_empty() || change.element.exists());
+    if has_context(cx) == Some(false) && !is_removed {
+        return Some(failure("the VM has no context, and the server cannot add one"));
+    }
+    if is_router(cx) && cx.release.before(since::ROUTER_CONTEXT) {
+        return Some(failure("this provider cannot edit a router instance's context. Upgrade to 1.4.1"));
+    }
+    if is_removed && !is_held {
+        let keep_one = Fix::advice("Keep at least one key in `context`; the others are then removed.");
+        return Some(Step::ignoring("the server never removes a whole context", false, cx).in_call().fixes([keep_one]));
+    }
+    if is_overridden && !is_held && change.path.len() > 1 && has_context(cx) == Some(true) {
+        return Some(overriding(change, cx).in_call());
+    }
+    if is_network_key(change.leaf()) && guards_network_context(cx) && !change.after.is_empty() {
+        let reason = "OpenNebula 6.10 and later refuse an edit to an `ETH` key, unless `CONTEXT_ALLOW_ETH_UPDATES` is on";
+        return Some(failure(reason));
+    }
+    let consequence = "Apply writes it, and the running VM gets a new context disk without a restart.";
+    Some(Step::unlisted(Does::Update, consequence).in_call())
 }
 
 /// A key that is new to state on a VM that has it, or any key of a first map.
-fn overriding(subject: &Subject, draft: Draft, name: &str) -> Draft {
-    let cx = subject.scene.cx;
-    let Some(element) = subject.element.filter(|element| element.exists()) else {
-        let fix = Fix::advice(
-            "Apply a `context` with only `NETWORK` or another key that the VM has, at its present value. Add this key in a second apply.",
-        );
-        return ignored(
-            draft,
-            "The provider sends a first `context` as a second section, and the server uses the one that it has.",
-        )
-        .fix(fix);
-    };
+fn overriding(change: &Change, cx: &Context) -> Step {
+    if !change.element.exists() {
+        let reason = "the provider sends a first `context` as a second section, and the server uses the one that it has";
+        let advice = "Apply a `context` with only `NETWORK` or another key that the VM has, at its present value. Add \
+                      this key in a second apply.";
+        return Step::ignoring(reason, false, cx).fixes([Fix::advice(advice)]);
+    }
+    let (name, held) = (change.leaf(), change.element.text());
     let summary = "Add the key with the value that the VM has now, and apply. Then change it, and apply again.";
-    let present = cx
-        .literal(crate::value::Value::Text(element.text()))
-        .filter(|_| !draft.secret && is_comparable(name, element.text()));
-    let fix = present.map_or_else(
-        || Fix::advice(summary),
-        |value| Fix::hcl(summary, format!("{} = {value}", quote::hcl(name))),
-    );
-    ignored(draft, "The VM already has this key, from its template. The provider sends it twice, and the server keeps the old value.").fix(fix)
+    let fix = match cx.literal(Value::Text(held)) {
+        Some(value) if !change.is_secret(cx) && is_comparable(name, held) => Fix::hcl(summary, format!("{} = {value}", quote::hcl(name))),
+        _ => Fix::advice(summary),
+    };
+    let reason = "the VM already has this key from its template, and the server keeps that value";
+    Step::ignoring(reason, false, cx).fixes([fix])
+}
+
+fn read_back(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !is_in_place(change, cx) || !is_read_back(change, cx) {
+        return None;
+    }
+    let diagnosis = Diagnosis::likely(Cause::Provider, "This provider reads back what the server added to the context.");
+    Some(diagnosis.title(title(change, cx)).equivalent().recurs(true).fix(Fix::advice(READ_BACK.fix)))
+}
+
+fn overridden(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let is_ignored = change.applied.effect == Effect::Ignored && !matches!(change.write(cx), Write::Never);
+    is_ignored.then(|| requested(change, cx))
+}
+
+fn requested(change: &Change, cx: &Context) -> Diagnosis {
+    Diagnosis::new(Cause::Requested, cx.record.is_some(), "The configuration asks for this.").title(title(change, cx))
+}
+
+fn written(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !is_in_place(change, cx) || matches!(change.write(cx), Write::Never) || change.path.len() == 1 {
+        return None;
+    }
+    if holds(change, change.after, cx) == Some(true) {
+        return Some(already_there(change, cx, "The provider never reads the context."));
+    }
+    if holds(change, change.before, cx) == Some(false) && !change.before.is_null() {
+        let why = "It was changed on the server, which the provider does not see, and the configuration now asks for another value.";
+        return Some(Diagnosis::proven(Cause::Drift, why).title(title(change, cx)));
+    }
+    Some(requested(change, cx))
 }

@@ -1,10 +1,10 @@
 //! `lock`.
 
-use super::{Edit, Stage, Subject};
+use super::edited::title;
+use crate::engine::{Change, Context, Diagnosis, Does, Rule, Step};
 use crate::providers::opennebula::common;
-use crate::providers::opennebula::vm::scene::Scene;
-use crate::report::{Cause, Effect, Fix};
-use crate::sheet::Rule;
+use crate::providers::opennebula::vm::facts::is_in_place;
+use crate::report::{Cause, Fix};
 use crate::value::Node;
 
 pub(super) static RULE: Rule = Rule {
@@ -15,64 +15,43 @@ pub(super) static RULE: Rule = Rule {
     apply: "Sets the level, or does nothing for a lock that is removed. A VM that is locked refuses every other change.",
     fix: "Write `\"USE\"` for `\"ALL\"`, and `\"UNLOCK\"` to unlock.",
     versions: "0.4.0 and later",
-    issues: &[],
+    check,
+    ..Rule::PLAIN
 };
 
-pub(super) fn edit(scene: &Scene) -> Edit {
-    let mut subject = Subject::new(
-        scene,
-        path!["lock"],
-        scene.record.map(|record| Node::new("LOCK", common::lock(record), &[])),
-    );
-    let is_locked = subject
-        .element
-        .map_or(subject.before.str() != "UNLOCK", |lock| !lock.text().is_empty());
-    if subject.after.str() == "UNLOCK" {
-        subject.element = subject.element.filter(|_| is_locked);
+/// The record spells the level as a number, so this makes an element of the provider's word for it.
+pub(super) fn level<'a>(_: &Change, cx: &Context<'a>) -> Node<'a> {
+    Node::new("", cx.record.map_or("", common::lock), &[])
+}
+
+pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
+    let is_locked = if cx.record.is_some() { !change.element.text().is_empty() } else { change.before.str() != "UNLOCK" };
+    Some(match change.after.str() {
+        // The first stage of the update has done it.
+        "UNLOCK" => Step::remark(),
+        "ALL" => Step::unlisted(Does::Update, "Apply locks the VM last, and the difference returns.").in_call().recurs(true),
+        "" if change.after.is_empty() && is_locked => {
+            let unlock = Fix::hcl("To unlock the VM, say so.", "lock = \"UNLOCK\"");
+            Step::unlisted(Does::Ignore, "Apply leaves the VM locked, and the difference returns.").recurs(true).fixes([unlock])
+        }
+        "" if change.after.is_empty() => Step::unlisted(Does::Nothing, "The VM is not locked, so nothing is sent."),
+        _ => return None,
+    })
+}
+
+fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !is_in_place(change, cx) {
+        return None;
     }
-    let mut edit = match (subject.before.str(), subject.after.str()) {
-        ("USE", "ALL") => {
-            let draft = subject
-                .draft(&RULE)
-                .proven(Cause::Computed)
-                .effect(Effect::None)
-                .why("The server stores ALL as USE, which is the strictest level.");
-            let draft = draft.consequence("Apply locks the VM again, and the difference returns.");
-            Edit::at(
-                Stage::Lock,
-                draft.fix(Fix::hcl("Write the level as the server stores it.", "lock = \"USE\"")),
-            )
-            .recurs(true)
-        }
-        (_, "") if !subject.after.is_unknown() && !is_locked => Edit::without_call(
-            subject
-                .draft(&RULE)
-                .proven(Cause::Requested)
-                .effect(Effect::None)
-                .why("The VM is not locked."),
-        ),
-        (_, "") if !subject.after.is_unknown() => {
-            let draft = subject
-                .genuine(&RULE)
-                .effect(Effect::Ignored)
-                .consequence("Apply leaves the VM locked, and the difference returns.");
-            Edit::without_call(draft.fix(Fix::hcl("To unlock the VM, say so.", "lock = \"UNLOCK\""))).recurs(true)
-        }
-        (_, "UNLOCK") => Edit::at(
-            Stage::Unlock,
-            subject.genuine(&RULE).consequence("Apply unlocks the VM first."),
-        ),
-        (_, level) => Edit::at(
-            Stage::Lock,
-            subject.genuine(&RULE).consequence("Apply locks the VM last."),
-        )
-        .recurs(level == "ALL"),
+    let mut diagnosis = if (change.before.str(), change.after.str()) == ("USE", "ALL") {
+        let as_stored = Fix::hcl("Write the level as the server stores it.", "lock = \"USE\"");
+        Diagnosis::proven(Cause::Computed, "The server stores ALL as USE, which is the strictest level.").equivalent().fix(as_stored)
+    } else {
+        Diagnosis::plain(change, cx)
     };
-    // The record spells the level as a number.
-    edit.draft.finding.evidence = scene
-        .record
-        .and_then(|record| scene.cx.quote(record.child("LOCK"), &["LOCKED"]))
-        .into_iter()
-        .collect();
-    edit
+    if change.after.is_empty() && !change.applied.is_thwarted() {
+        diagnosis = Diagnosis::proven(Cause::Requested, "The VM is not locked.");
+    }
+    let line = cx.record.and_then(|record| cx.quote(record.child("LOCK"), &["LOCKED"]));
+    Some(diagnosis.title(title(change, cx)).evidence(line))
 }

@@ -1,17 +1,14 @@
 //! `template_section`, which the provider reads and writes in the user template alone.
 
-use super::single::{EDITED, escaped};
-use super::{Edit, Stage, Subject, is_mangled, same_text};
-use crate::diff::{changed_keys, equal_but_for_zeros};
-use crate::providers::opennebula::REPO;
-use crate::providers::opennebula::common::key;
-use crate::providers::opennebula::vm::scene::Scene;
+use super::edited::{self, title};
+use super::text::same_text;
+use crate::diff::equal_but_for_zeros;
+use crate::engine::{Change, ChangeKind, Compared, Context, Diagnosis, Does, Rule, Step};
+use crate::providers::opennebula::releases::REPO;
+use crate::providers::opennebula::vm::facts::{is_in_place, machine_template, user_template};
 use crate::quote;
-use crate::report::{Cause, Effect, Fix, Source};
-use crate::sheet::{Draft, Parties, Rule};
+use crate::report::{Action, Cause, Fix, Source};
 use crate::value::{Map, Node, Value};
-
-pub(super) const RULES: &[&Rule] = &[&RESERVED, &REPEATED];
 
 pub(super) static RESERVED: Rule = Rule {
     id: "opennebula/reserved-section",
@@ -23,9 +20,10 @@ pub(super) static RESERVED: Rule = Rule {
     fix: "Use the `raw`, `os`, `graphics` or `cpumodel` block, which does reach the VM. Put any other such section in the template.",
     versions: "1.1.0 and later; the `raw` block exists since 1.3.0",
     issues: &[(REPO, 464)],
+    check: reserved,
 };
 
-static REPEATED: Rule = Rule {
+pub(super) static REPEATED: Rule = Rule {
     id: "opennebula/repeated-section",
     title: "Two `template_section` blocks share a name",
     seen: "Sections of one name are planned as added, on every plan.",
@@ -33,8 +31,11 @@ static REPEATED: Rule = Rule {
     apply: "Leaves one of them on the VM, and drops the others.",
     fix: "Use one block for each name.",
     versions: "1.1.0 and later",
-    issues: &[],
+    check: repeated,
+    ..Rule::PLAIN
 };
+
+pub(super) static ALREADY_THERE: Rule = edited::RULE.checked_by(already_there);
 
 #[rustfmt::skip]
 const RESERVED_SECTIONS: &[&str] = &[
@@ -42,311 +43,174 @@ const RESERVED_SECTIONS: &[&str] = &[
     "TOPOLOGY", "NUMA_NODE", "HYPERV_OPTIONS", "SPICE_OPTIONS", "VMGROUP", "VIDEO", "SCHED_ACTION", "BACKUP_CONFIG",
 ];
 
-#[rustfmt::skip]
-const RESERVED_VALUES: &[&str] = &[
-    "CPU", "VCPU", "MEMORY", "CPU_COST", "MEMORY_COST", "DISK_COST", "EMULATOR", "SUBMIT_ON_HOLD", "TM_MAD_SYSTEM", "VCPU_MAX",
-    "MEMORY_MAX", "MEMORY_SLOTS", "MEMORY_RESIZE_MODE",
-];
-
 /// Whether the server takes a section of this name out of the user template when it makes a VM.
-pub(super) fn is_reserved(name: &str) -> bool {
+pub(crate) fn is_reserved(name: &str) -> bool {
     RESERVED_SECTIONS
         .iter()
         .any(|reserved| reserved.eq_ignore_ascii_case(name))
 }
 
-/// The same for a single value.
-pub(super) fn is_reserved_value(name: &str) -> bool {
-    RESERVED_VALUES
-        .iter()
-        .any(|reserved| reserved.eq_ignore_ascii_case(name))
-}
-
 /// Whether state holds a section whose copy may have no effect, which only the VM's record can tell.
-pub(in super::super) fn may_be_stale(scene: &Scene) -> bool {
-    scene
-        .resource
-        .before
-        .get("template_section")
-        .items()
-        .iter()
-        .any(|section| is_reserved(section.get("name").str()))
+pub(crate) fn may_be_stale(cx: &Context) -> bool {
+    let stays = matches!(cx.resource.action, Action::Update | Action::NoOp);
+    stays && cx.before("template_section").items().iter().any(|block| is_reserved(name(*block)))
 }
 
-/// The block of a list that has the same name as this one.
-pub(super) fn namesake<'a>(list: Value<'a>, block: Value) -> Option<Value<'a>> {
-    list.items()
-        .iter()
-        .copied()
-        .find(|other| other.get("name").str().eq_ignore_ascii_case(block.get("name").str()))
+fn name(block: Value<'_>) -> &str {
+    block.get("name").str()
+}
+
+/// The block that a change is in: as planned or read, or else as it was.
+fn block<'a>(change: &Change<'a>) -> Value<'a> {
+    if change.blocks.1.is_null() { change.blocks.0 } else { change.blocks.1 }
+}
+
+/// The blocks of an object that have the same name as this one.
+fn namesakes<'a>(object: Value<'a>, block: Value<'a>) -> impl Iterator<Item = Value<'a>> {
+    let all = object.get("template_section").items().iter().copied();
+    all.filter(move |other| name(*other).eq_ignore_ascii_case(name(block)))
+}
+
+fn is_repeated(change: &Change, cx: &Context) -> bool {
+    !change.removes_block() && namesakes(cx.resource.after, block(change)).nth(1).is_some()
+}
+
+pub(super) fn element<'a>(change: &Change, cx: &Context<'a>) -> Node<'a> {
+    let section = user_template(cx).only_child(name(block(change)));
+    if change.path.len() > 3 { section.only_child(change.leaf()) } else { section }
 }
 
 /// A reserved section as the VM really has it, and whether that is what the block asks. `None` without a record.
-pub(super) fn in_effect<'a>(scene: &Scene<'a>, block: Value) -> Option<(Node<'a>, bool)> {
-    let (name, record) = (block.get("name").str(), scene.record?);
-    let holder = record.child(if name.eq_ignore_ascii_case("BACKUP_CONFIG") {
-        "BACKUPS"
-    } else {
-        "TEMPLATE"
-    });
-    let sections = || {
-        holder
-            .children()
-            .filter(|section| section.name().eq_ignore_ascii_case(name))
-    };
-    let fits = |section: &Node| {
-        block.get("elements").entries().iter().all(|(name, value)| {
-            value
-                .text()
-                .is_some_and(|text| same_text(key(*section, name).text(), text))
-        })
-    };
-    Some(
-        sections()
-            .find(fits)
-            .map_or((sections().next().unwrap_or_default(), false), |section| {
-                (section, true)
-            }),
-    )
+pub(super) fn in_effect<'a>(block: Value, cx: &Context<'a>) -> Option<(Node<'a>, bool)> {
+    let is_backup = name(block).eq_ignore_ascii_case("BACKUP_CONFIG");
+    let holder = cx.record?.child(if is_backup { "BACKUPS" } else { "TEMPLATE" });
+    let mut sections = holder.children().filter(|section| section.name().eq_ignore_ascii_case(name(block)));
+    Some(match sections.clone().find(|section| fits(*section, block)) {
+        Some(section) => (section, true),
+        None => (sections.next().unwrap_or_default(), false),
+    })
+}
+
+fn fits(section: Node, block: Value) -> bool {
+    let has = |(key, value): &(&str, Value)| value.text().is_some_and(|text| same_text(section.only_child(key).text(), text));
+    section.exists() && block.get("elements").entries().iter().all(has)
 }
 
 /// The keys that a block sets, with a section's values for them.
-pub(super) fn as_elements<'a>(scene: &Scene<'a>, section: Node<'a>, block: Value<'a>) -> Value<'a> {
-    let entries = block
-        .get("elements")
-        .entries()
-        .iter()
-        .map(|(name, _)| (*name, Value::Text(key(section, name).text())));
-    if section.exists() {
-        Value::Map(Map::new(scene.arena.alloc_slice_fill_iter(entries)))
-    } else {
-        Value::Null
+fn as_elements<'a>(section: Node<'a>, block: Value<'a>, cx: &Context<'a>) -> Value<'a> {
+    if !section.exists() {
+        return Value::Null;
     }
+    let entries = block.get("elements").entries().iter().map(|(key, _)| (*key, Value::Text(section.only_child(key).text())));
+    Value::Map(Map::new(cx.arena.alloc_slice_fill_iter(entries)))
 }
 
-pub(super) fn edits(scene: &Scene) -> Vec<Edit> {
-    let (before, after) = scene.sides("template_section");
-    let mut edits = Vec::new();
-    for (index, block) in after
-        .items()
-        .iter()
-        .enumerate()
-        .filter(|(_, block)| !before.items().iter().any(|old| equal_but_for_zeros(*old, **block)))
-    {
-        let name = block.get("name").str();
-        let old = namesake(before, *block).unwrap_or_default();
-        if after
-            .items()
-            .iter()
-            .filter(|other| other.get("name").str().eq_ignore_ascii_case(name))
-            .count()
-            > 1
-        {
-            edits.push(repeated(scene, index, *block));
-        } else if is_reserved(name) {
-            edits.push(Edit::at(Stage::Notes, reserved(scene, index, old, *block)));
-        } else {
-            edits.extend(elements(scene, index, old, *block));
-        }
+pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
+    let own = block(change);
+    // A set also churns in its order, and in elements that are empty.
+    if change.kind == ChangeKind::Order || change.is_block() && own.get("name").is_empty() {
+        return Some(Step::remark());
     }
-    // A set also churns in elements that are empty.
-    let removed = before
-        .items()
-        .iter()
-        .enumerate()
-        .filter(|(_, old)| !old.get("name").is_empty() && namesake(after, **old).is_none());
-    for (index, old) in removed {
-        let draft = whole(scene, &EDITED, index, *old, Value::Null)
-            .proven(Cause::Requested)
-            .why("Its block is no longer in the configuration.");
-        edits.push(Edit::at(
-            Stage::Notes,
-            match is_reserved(old.get("name").str())
-                && in_effect(scene, *old).is_none_or(|(section, _)| section.exists())
-            {
-                true => draft
-                    .effect(Effect::Ignored)
-                    .consequence("Apply removes only the copy that has no effect. The VM keeps the section."),
-                false => draft.effect(Effect::Update).consequence("Apply removes the section."),
-            },
-        ));
-    }
-    edits
-}
-
-fn whole(scene: &Scene, rule: &'static Rule, index: usize, old: Value, new: Value) -> Draft {
-    let (block, change) = if new.is_null() {
-        (old, "is removed")
+    let step = if is_repeated(change, cx) {
+        Step::unlisted(Does::Ignore, "Apply leaves only one of them in the user template, and the difference returns.").recurs(true)
+    } else if !is_reserved(name(own)) {
+        return None;
+    } else if !change.removes_block() {
+        let consequence = "Apply writes a copy that has no effect. The VM keeps what it has, and the next plan looks \
+                           clean although the VM is wrong.";
+        Step::unlisted(Does::Ignore, consequence)
+    } else if in_effect(own, cx).is_none_or(|(section, _)| section.exists()) {
+        Step::unlisted(Does::Ignore, "Apply removes only the copy that has no effect. The VM keeps the section.")
     } else {
-        (new, if old.is_null() { "is added" } else { "is edited" })
+        return None;
     };
-    let draft = Draft::new(rule, Source::Plan, path!["template_section", index])
-        .values(scene.cx, Parties::planned(old.get("elements"), new.get("elements")));
-    draft.title(format!("Section `{}` {change}", scene.cx.show(block.get("name"))))
+    Some(step.in_call())
 }
 
-fn repeated(scene: &Scene, index: usize, block: Value) -> Edit {
-    let name = block.get("name").str();
-    let holders = scene
-        .record
-        .into_iter()
-        .flat_map(|record| [record.child("USER_TEMPLATE"), record.child("TEMPLATE")]);
-    let mut sections = holders
-        .flat_map(Node::children)
-        .filter(|section| section.name().eq_ignore_ascii_case(name));
-    let is_there = sections.any(|section| as_elements(scene, section, block) == block.get("elements"));
-    let draft = whole(scene, &REPEATED, index, Value::Null, block).cause(
-        if is_there { Cause::Provider } else { Cause::Requested },
-        scene.record.is_some(),
-    );
-    let draft = draft
-        .effect(Effect::Ignored)
-        .why("Another block has the same name, and the provider reads and writes only one section of a name.");
-    let draft = draft.consequence("Apply leaves only one of them in the user template, and the difference returns.");
-    Edit::at(
-        Stage::Notes,
-        draft.fix(Fix::advice(
-            "Merge the blocks into one, or give each a name of its own.",
-        )),
-    )
-    .recurs(true)
+/// Makes one finding of all the changes in a section.
+fn of_whole(diagnosis: Diagnosis, change: &Change, held: Option<Node>, cx: &Context) -> Diagnosis {
+    let (old, new) = change.blocks;
+    let compared = Compared::planned(old.get("elements"), new.get("elements"));
+    let compared = compared.server(held.map(|section| as_elements(section, new, cx)));
+    diagnosis.together().at(change.path[..2].to_vec()).values(change, cx, compared).evidence(cx.quote_all(held))
 }
 
-/// The two stages that a plan shows: already applied, and about to be ignored.
-fn reserved(scene: &Scene, index: usize, old: Value, block: Value) -> Draft {
-    let name = scene.cx.show(block.get("name"));
-    let real = in_effect(scene, block);
+fn repeated(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !is_in_place(change, cx) || !change.is_nested() || !is_repeated(change, cx) {
+        return None;
+    }
+    let own = block(change);
+    let mut sections = user_template(cx).children().chain(machine_template(cx).children());
+    let is_there = sections.any(|section| section.name().eq_ignore_ascii_case(name(own)) && fits(section, own));
+    let why = "Another block has the same name, and the provider reads and writes only one section of a name.";
+    let diagnosis = Diagnosis::new(if is_there { Cause::Provider } else { Cause::Requested }, cx.record.is_some(), why)
+        .title(title(change, cx))
+        .fix(Fix::advice("Merge the blocks into one, or give each a name of its own."));
+    Some(of_whole(diagnosis, change, None, cx))
+}
+
+/// The stages of a reserved section: dropped by the refresh, already applied, about to be ignored, and never applied.
+fn reserved(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let own = block(change);
+    let shown = cx.show(own.get("name"));
+    if change.source == Source::Refresh {
+        let is_unreadable = is_reserved(name(own)) || namesakes(cx.resource.stored(), own).nth(1).is_some();
+        let why = "The provider looks for one section of this name in the user template, and the server does not keep it so.";
+        let diagnosis = Diagnosis::proven(Cause::Provider, why).title(format!("Section `{shown}` is not read back"));
+        return (change.removes_block() && is_unreadable).then(|| diagnosis.derived());
+    }
+    if !is_reserved(name(own)) || change.removes_block() || cx.resource.action == Action::Replace {
+        return None;
+    }
+    let held = in_effect(own, cx);
     // The refresh drops the section as it was when the VM was made.
-    let as_created = namesake(scene.resource.stored().get("template_section"), block)
-        .or(Some(old))
-        .filter(|stored| !stored.is_null());
-    let parties = Parties::planned(old.get("elements"), block.get("elements"))
-        .server(real.map(|(section, _)| as_elements(scene, section, block)));
-    let draft = whole(scene, &RESERVED, index, old, block)
-        .values(scene.cx, parties)
-        .evidence(real.and_then(|(section, _)| scene.cx.quote(section, &[])));
-    let draft = draft.fixes(reaching_block(scene, block));
-    let draft = match real.map(|(_, fits)| fits).or(as_created.map(|stored| equal_but_for_zeros(stored, block))) {
-        Some(true) => draft
-            .cause(Cause::Provider, real.is_some())
-            .effect(Effect::None)
-            .title(format!("Section `{name}` is already applied"))
-            .why("The VM got this section when it was made. The server moved it to where the provider does not read.")
-            .consequence("Apply writes a copy that has no effect, and the difference ends. Later edits to the block will not reach the VM."),
-        known => {
-            let draft = if known.is_some() { draft.cause(Cause::Requested, real.is_some()) } else { draft };
-            draft
-                .effect(Effect::Ignored)
-                .title(format!("Section `{name}` will not reach the VM"))
-                .why("The server takes this section from the configuration only when it makes the VM.")
-                .consequence("Apply writes a copy that has no effect. The VM keeps what it has, and the next plan looks clean although the VM is wrong.")
-        }
+    let as_created = namesakes(cx.resource.stored(), own).next();
+    let is_applied = held.map(|(_, fits)| fits).or(as_created.map(|stored| equal_but_for_zeros(stored, own)));
+    let diagnosis = if change.source == Source::Server {
+        let why = "An earlier apply wrote a copy that has no effect, and the provider reads that copy. The VM still has \
+                   what it was made with.";
+        Diagnosis::proven(Cause::Requested, why)
+            .title(format!("Section `{shown}` never reached the VM"))
+            .if_harmless("The plan looks clean although the VM is wrong, and apply leaves it so.")
+    } else if is_applied == Some(true) {
+        let why = "The VM got this section when it was made. The server moved it to where the provider does not read.";
+        let consequence = "Apply writes a copy that has no effect, and the difference ends. Later edits to the block \
+                           will not reach the VM.";
+        let diagnosis = Diagnosis::new(Cause::Provider, held.is_some(), why).equivalent().if_harmless(consequence);
+        diagnosis.title(format!("Section `{shown}` is already applied"))
+    } else {
+        let cause = if is_applied.is_some() { Cause::Requested } else { Cause::Unexplained };
+        let why = "The server takes this section from the configuration only when it makes the VM.";
+        Diagnosis::new(cause, held.is_some(), why).title(format!("Section `{shown}` will not reach the VM"))
     };
-    scene.asks_for_record(draft)
+    Some(of_whole(diagnosis.fix(reaching_block(own, cx)), change, held.map(|(section, _)| section), cx))
+}
+
+/// A section that is new to state, and that the VM has as its block asks.
+fn already_there(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let is_there = is_in_place(change, cx) && change.adds_block() && fits(change.element, change.after);
+    is_there.then(|| edited::already_there(change, cx, "The provider reads only the sections that state lists."))
 }
 
 /// The fix for a reserved section: the block that does reach the VM, where the provider has one.
-pub(super) fn reaching_block(scene: &Scene, block: Value) -> Option<Fix> {
-    let name = block.get("name").str().to_uppercase();
-    let Some(section) = super::blocks::SECTIONS
-        .into_iter()
-        .find(|section| section.element == name && section.attribute != "vmgroup")
-    else {
-        return Some(Fix::advice(
-            "Put the section in the VM's template, where new VMs get it, and change this VM with `onevm updateconf`.",
-        ));
+fn reaching_block(block: Value, cx: &Context) -> Fix {
+    let element = name(block).to_uppercase();
+    let row = cx.spec.rows().find(|row| row.element == element && ["os", "graphics", "cpumodel", "raw"].contains(&row.name));
+    let Some(attribute) = row.map(|row| row.name) else {
+        return Fix::advice("Put the section in the VM's template, where new VMs get it, and change this VM with `onevm updateconf`.");
     };
-    let upgrade = if name == "RAW" && !scene.resource.before.has("raw") && !scene.cx.plan.from_text {
-        "Upgrade the provider to 1.3.0 or later. "
-    } else {
-        ""
+    let lacks_block = attribute == "raw" && !cx.resource.before.has("raw") && !cx.plan.from_text;
+    let upgrade = if lacks_block { "Upgrade the provider to 1.3.0 or later. " } else { "" };
+    let summary = format!("{upgrade}Write a `{attribute}` block in place of this `template_section`; that does reach the VM.");
+    let elements = block.get("elements");
+    let argument = |argument: &'static str| {
+        let (_, value) = elements.entries().iter().find(|(key, _)| key.eq_ignore_ascii_case(argument))?;
+        Some((argument, cx.literal(*value)?))
     };
-    let summary = format!(
-        "{upgrade}Write a `{}` block in place of this `template_section`; that does reach the VM.",
-        section.attribute
-    );
-    let literal = |argument: &'static str| {
-        let (_, value) = block
-            .get("elements")
-            .entries()
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(argument))?;
-        Some((argument, scene.cx.literal(*value)?))
+    let is_plain_raw = attribute == "raw" && elements.entries().len() == 2 && !matches!(elements, Value::Secret(_));
+    let (true, Some(kind), Some(data)) = (is_plain_raw, argument("type"), argument("data")) else {
+        return Fix::advice(summary);
     };
-    let is_plain_raw = name == "RAW"
-        && block.get("elements").entries().len() == 2
-        && !matches!(block.get("elements"), Value::Secret(_));
-    Some(
-        match [literal("type"), literal("data")]
-            .into_iter()
-            .collect::<Option<Vec<_>>>()
-            .filter(|_| is_plain_raw)
-        {
-            Some(arguments) => Fix::hcl(summary, quote::block("raw", &arguments)).caution(
-                "The VM must be running, and feels the change at its next boot. Only an administrator may set it.",
-            ),
-            None => Fix::advice(summary),
-        },
-    )
-}
-
-/// A section with a name of the user's own: one finding if it is new, and otherwise one for each key that changes.
-fn elements(scene: &Scene, index: usize, old: Value, block: Value) -> Vec<Edit> {
-    let section = scene.user_template().map(|notes| key(notes, block.get("name").str()));
-    let (before, after) = (old.get("elements"), block.get("elements"));
-    let stored =
-        namesake(scene.resource.stored().get("template_section"), block).filter(|_| scene.resource.drift.is_some());
-    if old.is_null() || after.is_unknown() {
-        let draft =
-            whole(scene, &EDITED, index, old, block).evidence(section.and_then(|section| scene.cx.quote(section, &[])));
-        let draft = draft
-            .effect(Effect::Update)
-            .consequence("Apply writes the section in place.");
-        return vec![Edit::at(
-            Stage::Notes,
-            match section {
-                Some(section) if as_elements(scene, section, block) == after => draft
-                    .proven(Cause::Provider)
-                    .effect(Effect::None)
-                    .why("The VM already has this section. The provider reads only those that state lists."),
-                _ if stored.is_some() && old.is_null() => {
-                    draft.proven(Cause::Drift).why("It was removed on the server.")
-                }
-                _ => draft
-                    .cause(Cause::Requested, section.is_some())
-                    .why("The configuration asks for it."),
-            },
-        )];
-    }
-    let edit = |name: &str| {
-        let path = path!["template_section", index, "elements", name];
-        let subject = Subject {
-            scene,
-            path,
-            before: before.get(name),
-            after: after.get(name),
-            element: section.map(|section| key(section, name)),
-        };
-        let drifted = stored.is_some_and(|stored| stored.get("elements").get(name) != subject.before);
-        let draft = escaped(&subject).unwrap_or_else(|| {
-            let draft = subject
-                .draft(&EDITED)
-                .effect(Effect::Update)
-                .consequence("Apply writes the section in place.");
-            if drifted {
-                draft.proven(Cause::Drift).why("It was changed on the server.")
-            } else {
-                draft
-                    .cause(Cause::Requested, section.is_some())
-                    .why("The configuration asks for it.")
-            }
-        });
-        let title = format!(
-            "Section `{}`: `{}` changes",
-            scene.cx.show(block.get("name")),
-            scene.cx.show_text(name)
-        );
-        Edit::at(Stage::Notes, draft.title(title)).recurs(is_mangled(subject.after.str()))
-    };
-    changed_keys(before, after).map(edit).collect()
+    Fix::hcl(summary, quote::block("raw", &[kind, data]))
+        .caution("The VM must be running, and feels the change at its next boot. Only an administrator may set it.")
 }

@@ -1,16 +1,15 @@
 //! `tags`, and `tags_all`, which adds the provider's default tags to them.
 
-use super::single::{EDITED, escaped};
-use super::{Edit, Stage, Subject, is_mangled, sections};
-use crate::diff::{changed_keys, equal_but_for_zeros};
-use crate::providers::opennebula::REPO;
-use crate::providers::opennebula::common::key;
-use crate::providers::opennebula::vm::scene::Scene;
+use super::edited::{already_there, title};
+use super::text::server_has;
+use crate::diff::equal_but_for_zeros;
+use crate::engine::{Answer, Change, Context, Diagnosis, Does, Rule, Stage, Step, Turn};
+use crate::providers::opennebula::releases::REPO;
+use crate::providers::opennebula::vm::facts::{is_in_place, machine_template, user_template};
 use crate::providers::opennebula::vm::since;
-use crate::report::{Cause, Effect, Fix};
-use crate::sheet::{Draft, Rule};
-
-pub(super) const RULES: &[&Rule] = &[&MIRROR, &RESERVED, &UNKNOWN];
+use crate::providers::opennebula::vm::update::failure;
+use crate::report::{Cause, Fix, Source};
+use crate::value::Node;
 
 pub(super) static MIRROR: Rule = Rule {
     id: "opennebula/vm-all-tags",
@@ -18,12 +17,12 @@ pub(super) static MIRROR: Rule = Rule {
     seen: "`tags_all` repeats a change of `tags`, or the refresh adds the default tags to it, or `default_tags` follows the provider block.",
     why: "Both are the provider's own books. It reads the default tags one refresh late.",
     apply: "Nothing beyond the change that it mirrors.",
-    fix: "None is needed.",
     versions: "1.0.0 and later",
-    issues: &[],
+    check: mirror,
+    ..Rule::PLAIN
 };
 
-static RESERVED: Rule = Rule {
+pub(super) static RESERVED: Rule = Rule {
     id: "opennebula/reserved-tag",
     title: "A tag has a name that the server reserves",
     seen: "A tag such as `MEMORY_MAX` or `CPU_COST` is planned as added, or is edited.",
@@ -32,9 +31,10 @@ static RESERVED: Rule = Rule {
     fix: "None is needed if the VM has the value. Otherwise only a new VM takes it.",
     versions: "1.2.1 and later; before that, the refresh fails",
     issues: &[(REPO, 425)],
+    check: reserved,
 };
 
-static UNKNOWN: Rule = Rule {
+pub(super) static UNKNOWN: Rule = Rule {
     id: "opennebula/unknown-tags",
     title: "Tags that are known only after apply make it fail",
     seen: "`tags` is \"known after apply\", as with `timestamp()`, while `tags_all` is planned without them.",
@@ -42,109 +42,97 @@ static UNKNOWN: Rule = Rule {
     apply: "Fails with \"inconsistent final plan\" before any call.",
     fix: "Give tags only values that are known when planning.",
     versions: "1.0.0 and later",
-    issues: &[],
+    check: unknown,
+    ..Rule::PLAIN
 };
 
-pub(super) fn edits(scene: &Scene, attribute: &str) -> Vec<Edit> {
-    let ((before, after), tags) = (scene.sides(attribute), scene.sides("tags"));
-    if after.is_unknown() {
-        return vec![unknown(&Subject::new(scene, path![attribute], None), attribute)];
+/// Terraform plans again with the values that it has learnt, and the two plans must agree.
+pub(crate) static REPLAN: Stage = Stage::by(replan).always();
+
+#[rustfmt::skip]
+const RESERVED_VALUES: &[&str] = &[
+    "CPU", "VCPU", "MEMORY", "CPU_COST", "MEMORY_COST", "DISK_COST", "EMULATOR", "SUBMIT_ON_HOLD", "TM_MAD_SYSTEM", "VCPU_MAX",
+    "MEMORY_MAX", "MEMORY_SLOTS", "MEMORY_RESIZE_MODE",
+];
+
+/// Whether the server takes a value of this name out of the user template when it makes a VM.
+pub(super) fn is_reserved(name: &str) -> bool {
+    RESERVED_VALUES.iter().any(|reserved| reserved.eq_ignore_ascii_case(name))
+}
+
+fn sets_reserved(change: &Change) -> bool {
+    is_reserved(change.leaf()) && !change.after.is_empty()
+}
+
+pub(super) fn element<'a>(change: &Change, cx: &Context<'a>) -> Node<'a> {
+    let holder = if sets_reserved(change) { machine_template(cx) } else { user_template(cx) };
+    holder.only_child(change.leaf())
+}
+
+/// Whether the change is to tags that are not known, and that `tags_all` is not waiting for.
+fn is_unknown_tag(change: &Change, cx: &Context) -> bool {
+    change.attribute() == "tags" && change.after.is_unknown() && (change.path.len() == 1 || !cx.after("tags_all").holds_unknown())
+}
+
+fn replan(_: &Turn, cx: &Context) -> Vec<Step> {
+    let unknown: Vec<_> = cx.edits().filter(|change| is_unknown_tag(change, cx)).collect();
+    if unknown.is_empty() || cx.after("tags_all").is_unknown() || cx.release.before(since::TEMPLATE_TAGS) {
+        return Vec::new();
     }
-    let changed = changed_keys(before, after);
-    let edit = |tag: &str| {
-        let subject = Subject::new(
-            scene,
-            path![attribute, tag],
-            scene.user_template().map(|notes| key(notes, tag)),
-        );
-        let mirrors = attribute == "tags_all" && !equal_but_for_zeros(tags.0.get(tag), tags.1.get(tag));
-        match () {
-            () if mirrors => Edit::at(Stage::Notes, mirror(subject.draft(&MIRROR))),
-            () if subject.after.is_unknown() && !scene.sides("tags_all").1.holds_unknown() => {
-                unknown(&subject, attribute)
-            }
-            () => one(&subject, attribute, tag),
-        }
+    let reason = "the provider planned `tags_all` without these tags, and Terraform reports an \"inconsistent final plan\"";
+    let advice = "Use a value that is known when planning, such as `plantimestamp()` or a variable, or apply what the \
+                  tag depends on first.";
+    vec![failure(reason).fixes([Fix::advice(advice)]).of(unknown)]
+}
+
+pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
+    let step = if is_unknown_tag(change, cx) {
+        Step::unlisted(Does::Update, "Apply writes the tags.").recurs(Answer::Unknown)
+    } else if sets_reserved(change) {
+        Step::unlisted(Does::Ignore, "Apply writes a copy that has no effect, and the next plan looks clean.")
+    } else if change.after.is_empty() && cx.release.before(since::MATCHING) {
+        Step::unlisted(Does::Ignore, "This provider leaves a removed tag on the VM.")
+    } else {
+        return None;
     };
-    changed.map(edit).collect()
+    Some(step.in_call())
 }
 
-fn mirror(draft: Draft) -> Draft {
-    draft
-        .proven(Cause::Computed)
-        .effect(Effect::None)
-        .echo(true)
-        .why("It repeats the change to `tags`.")
-}
-
-fn unknown(subject: &Subject, attribute: &str) -> Edit {
-    let scene = subject.scene;
-    if attribute == "tags_all" {
-        return Edit::at(Stage::Notes, mirror(subject.draft(&MIRROR)));
+fn mirror(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let derived = |why| Diagnosis::proven(Cause::Computed, why).derived();
+    let is_refresh = change.source == Source::Refresh;
+    if change.attribute() == "default_tags" {
+        return is_refresh.then(|| derived("It is copied from the provider block."));
     }
-    let draft = subject
-        .draft(&UNKNOWN)
-        .likely(Cause::Requested)
-        .effect(Effect::Update)
-        .title("`tags` is known only after apply");
-    let draft = draft.why("A tag holds a value that Terraform cannot work out while it plans.");
-    if scene.version < since::TEMPLATE_TAGS || scene.sides("tags_all").1.is_unknown() {
-        return Edit::at(Stage::Notes, draft.consequence("Apply writes the tags.")).recurs(None);
-    }
-    let fix = Fix::advice(
-        "Use a value that is known when planning, such as `plantimestamp()` or a variable, or apply what the tag depends on first.",
-    );
-    Edit::at(Stage::Replan, draft.fix(fix)).refused(
-        "the provider planned `tags_all` without these tags, and Terraform reports an \"inconsistent final plan\"",
-    )
-}
-
-fn one(subject: &Subject, attribute: &str, tag: &str) -> Edit {
-    let scene = subject.scene;
-    if sections::is_reserved_value(tag) && !subject.after.is_empty() {
-        let real = Subject::new(
-            scene,
-            subject.path.clone(),
-            scene.machine_template().map(|template| key(template, tag)),
-        );
-        let draft = match real.server_has(real.after) {
-            Some(true) => real.already_there(
-                &RESERVED,
-                "The server moved it to where the provider does not look for tags.",
-            ),
-            known => {
-                let draft = real
-                    .draft(&RESERVED)
-                    .effect(Effect::Ignored)
-                    .why("The server takes this name from the tags only when it makes the VM.");
-                let draft = draft.consequence("Apply writes a copy that has no effect, and the next plan looks clean.");
-                if known.is_some() {
-                    draft.proven(Cause::Requested)
-                } else {
-                    scene.asks_for_record(draft)
-                }
-            }
-        };
-        return Edit::at(Stage::Notes, draft);
-    }
-    // The refresh adds a default tag to `tags_all` one plan late, which is no outside change.
-    let settling = attribute == "tags_all" && !scene.resource.stored().get(attribute).has(tag);
-    let draft = match subject.server_has(subject.after) {
-        Some(true) if subject.before.is_null() => {
-            subject.already_there(&EDITED, "The provider reads only the tags that state lists.")
-        }
-        _ if let Some(draft) = escaped(subject) => draft,
-        known if settling => subject
-            .draft(&EDITED)
-            .cause(Cause::Requested, known.is_some())
-            .effect(Effect::Update)
-            .why("The provider block's `default_tags` asks for it.")
-            .consequence("Apply writes the tag in place."),
-        _ if subject.after.is_empty() && scene.version < since::MATCHING => subject
-            .genuine(&EDITED)
-            .effect(Effect::Ignored)
-            .consequence("This provider leaves a removed tag on the VM."),
-        _ => subject.genuine(&EDITED).consequence("Apply writes the tag in place."),
+    let (old, new) = match cx.resource.drift {
+        Some(drift) if is_refresh => (drift.stored, drift.read),
+        _ => (cx.resource.before, cx.resource.after),
     };
-    Edit::at(Stage::Notes, draft).recurs(is_mangled(subject.after.str()))
+    let key = &change.path[1..];
+    if change.after.is_unknown() && key.is_empty() || !equal_but_for_zeros(old.get("tags").walk(key), new.get("tags").walk(key)) {
+        return Some(derived("It repeats the change to `tags`.").echo(true));
+    }
+    let is_late = is_refresh && (change.before.is_null() || change.after.is_null());
+    is_late.then(|| derived("The provider reads the default tags one refresh late."))
+}
+
+fn reserved(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !is_in_place(change, cx) || !sets_reserved(change) {
+        return None;
+    }
+    let cause = match server_has(change, change.after, cx) {
+        Some(true) => return Some(already_there(change, cx, "The server moved it to where the provider does not look for tags.")),
+        Some(false) => Cause::Requested,
+        None => Cause::Unexplained,
+    };
+    let why = "The server takes this name from the tags only when it makes the VM.";
+    Some(Diagnosis::proven(cause, why).title(title(change, cx)))
+}
+
+fn unknown(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !is_in_place(change, cx) || !is_unknown_tag(change, cx) {
+        return None;
+    }
+    let why = "A tag holds a value that Terraform cannot work out while it plans.";
+    Some(Diagnosis::likely(Cause::Requested, why).title("`tags` is known only after apply"))
 }

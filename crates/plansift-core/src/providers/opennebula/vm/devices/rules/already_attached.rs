@@ -1,8 +1,10 @@
-use super::Case;
-use crate::report::Cause;
-use crate::sheet::{Draft, Rule};
+//! A new block for a device that the VM has.
 
-pub(super) static RULE: Rule = Rule {
+use crate::engine::{Diagnosis, Rule};
+use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
+use crate::report::Cause;
+
+pub(super) static RULE: DeviceRule = Rule {
     id: "opennebula/already-attached",
     title: "A new block for a device that is already there",
     seen: "The plan adds a disk or NIC that the VM has, after an import or because the template gave it.",
@@ -12,38 +14,25 @@ pub(super) static RULE: Rule = Rule {
     fix: "Remove the block, or ignore it. To grow the template's disk, use `onevm disk-resize`.",
     versions: "0.4.0 and later",
     issues: &[],
+    check,
 };
 
-pub(super) fn recognise(case: &Case) -> Option<Draft> {
-    let (devices, change) = (case.devices, case.change);
-    let (block, device) = (change.new.filter(|_| change.old.is_none())?, change.device?);
-    let (noun, fits) = (change.kind.noun(), device.misfits(&block).is_empty());
-    let draft = case
-        .about_device(&RULE)
-        .title(format!("{} is already attached", case.label()));
-    let draft = if devices.is_inherited(&device) {
+fn check(change: &DeviceChange) -> Option<Diagnosis> {
+    let (devices, noun) = (change.devices, change.noun());
+    let (block, device) = (change.added()?, change.paired.device?);
+    let diagnosis = if devices.inherited_entry(&device).is_some() {
         // A second device like the template's can be what was meant.
-        draft.likely(Cause::Requested).why(format!(
-            "This {noun} came from the template. A block that is added later does not take its place."
-        ))
+        let why = format!("This {noun} came from the template. A block that is added later does not take its place.");
+        Diagnosis::likely(Cause::Requested, why)
     } else {
         // State can lack a device for other reasons than an import, and a twin of it can be what was meant.
-        let imported = devices.scene.resource.importing || devices.scene.forgets_inheritance("template_tags");
-        let draft = draft.cause(
-            if fits && imported {
-                Cause::Provider
-            } else {
-                Cause::Requested
-            },
-            fits && devices.scene.resource.importing && case.has_record(),
-        );
-        let summary = format!("Put the {noun} in state.");
-        draft
-            .why(format!(
-                "The VM has this {noun}, but state has no entry for it, as after an import."
-            ))
-            .fixes(devices.restore(change.kind, None, &summary))
+        let fits = device.mismatches(&block).is_empty();
+        let is_importing = devices.cx.resource.importing;
+        let cause = if fits && (is_importing || devices.forgets_inheritance()) { Cause::Provider } else { Cause::Requested };
+        let why = format!("The VM has this {noun}, but state has no entry for it, as after an import.");
+        Diagnosis::new(cause, fits && is_importing && devices.has_record(), why).fixes(change.restore(&format!("Put the {noun} in state.")))
     };
-    let remove = case.keep_as_read(&format!("Unless you want a second {noun}, remove the block."));
-    Some(devices.scene.asks_for_record(draft.fixes(remove).fix(case.ignore())))
+    let remove = change.keep_as_read(&format!("Unless you want a second {noun}, remove the block."));
+    let diagnosis = change.about_device(diagnosis).title(format!("{} is already attached", change.label()));
+    Some(diagnosis.fixes(remove).fix(change.ignore()))
 }

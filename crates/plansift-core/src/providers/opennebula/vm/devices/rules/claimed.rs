@@ -1,8 +1,10 @@
-use super::Case;
-use crate::report::Cause;
-use crate::sheet::{Draft, Rule};
+//! An entry that the refresh made for a device which no block asks for.
 
-pub(super) static RULE: Rule = Rule {
+use crate::engine::{Diagnosis, Rule};
+use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
+use crate::report::Cause;
+
+pub(super) static RULE: DeviceRule = Rule {
     id: "opennebula/claimed-device",
     title: "A block has claimed a device that was attached outside",
     seen: "The refresh adds a disk or NIC to state, and the plan removes it.",
@@ -12,30 +14,21 @@ pub(super) static RULE: Rule = Rule {
     fix: "Declare the device.",
     versions: "0.3.0 and later",
     issues: &[],
+    check,
 };
 
-pub(super) fn recognise(case: &Case) -> Option<Draft> {
-    let (devices, change) = (case.devices, case.change);
-    let device = change.device.filter(|_| change.old.is_some() && change.new.is_none())?;
-    let noun = change.kind.noun();
-    let (title, how) = match (devices.is_inherited(&device), devices.stored_entry(&device)) {
-        (true, _) => (
-            "was changed outside Terraform",
-            "came from the template and was changed on the server, so the provider no longer knows it",
-        ),
-        (false, None) => ("was attached outside Terraform", "was attached on the server"),
-        (false, Some(_)) => return None,
+fn check(change: &DeviceChange) -> Option<Diagnosis> {
+    change.removed()?;
+    let (devices, device, noun) = (change.devices, change.paired.device?, change.noun());
+    let (what, how) = if devices.inherited_entry(&device).is_some() {
+        ("changed", "came from the template and was changed on the server, so the provider no longer knows it")
+    } else if devices.stored_entry(&device).is_none() {
+        ("attached", "was attached on the server")
+    } else {
+        return None;
     };
-    let draft = case
-        .about_device(&RULE)
-        .proven(Cause::Drift)
-        .title(format!("{} {title}", case.label()));
-    let draft = draft.why(format!(
-        "This {noun} {how}. The refresh took it into state, where it has no block of its own."
-    ));
-    Some(
-        draft
-            .fixes(case.keep_as_read(&format!("To keep the {noun}, declare it.")))
-            .fix(case.ignore()),
-    )
+    let why = format!("This {noun} {how}. The refresh took it into state, where it has no block of its own.");
+    let diagnosis = change.about_device(Diagnosis::proven(Cause::Drift, why));
+    let diagnosis = diagnosis.title(format!("{} was {what} outside Terraform", change.label()));
+    Some(diagnosis.fixes(change.keep_as_read(&format!("To keep the {noun}, declare it."))).fix(change.ignore()))
 }

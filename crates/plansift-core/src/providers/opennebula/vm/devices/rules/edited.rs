@@ -1,11 +1,11 @@
-use super::Case;
+//! A block that asks for something that its device does not have.
 
+use crate::engine::{Diagnosis, Rule};
+use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
 use crate::providers::opennebula::vm::model::{Field, UNKNOWN};
-use crate::providers::opennebula::vm::since;
 use crate::report::Cause;
-use crate::sheet::{Draft, Rule};
 
-pub(super) static RULE: Rule = Rule {
+pub(super) static RULE: DeviceRule = Rule {
     id: "opennebula/edited-device",
     title: "An edit to a disk or NIC replaces it",
     seen: "A field other than a disk's `size` is edited, and the plan shows an update in place.",
@@ -15,45 +15,26 @@ pub(super) static RULE: Rule = Rule {
     fix: "Save the disk first, or leave the field as it is.",
     versions: "0.3.0 and later",
     issues: &[],
+    check,
 };
 
-pub(super) fn recognise(case: &Case) -> Option<Draft> {
-    let change = case.change;
-    let (old, new) = (change.old?, change.new?);
-    let fields = case.really_edited();
-    let field = fields.first().copied().or(change.edited().first().copied())?;
-    let noun = change.kind.noun();
-    let was = |field| {
-        change
-            .device
-            .map_or(old, |device| if old.is_set(field) { old } else { device.has })
+fn check(change: &DeviceChange) -> Option<Diagnosis> {
+    let (devices, paired, noun) = (change.devices, change.paired, change.noun());
+    let (old, new) = (paired.old?, paired.new?);
+    let field = change.really_edited.first().copied().or(paired.edited().first().copied())?;
+    let describe = |field: &Field| {
+        let was = if old.is_set(*field) { old } else { paired.device.map_or(old, |device| device.has) };
+        format!("`{}` from {} to {}", field.argument(), change.show(*field, &was), change.show(*field, &new))
     };
-    let edits: Vec<_> = fields
-        .iter()
-        .map(|field| {
-            format!(
-                "`{}` from {} to {}",
-                field.argument(),
-                case.show(*field, &was(*field)),
-                case.show(*field, &new)
-            )
-        })
-        .collect();
-    let draft = case
-        .about_field(&RULE, field)
-        .title(format!("{}: {}", case.label(), edits.join(", ")));
-    if fields == [Field::VolatileFormat] && !new.is_set(field) && case.devices.scene.version < since::FORMAT_OPTIONAL {
-        let draft = case
-            .about_field(&super::pinned::RULE, field)
-            .likely(Cause::Provider)
-            .why("This provider reads the format into state even where the block sets none.");
-        return Some(draft.fixes(case.keep_as_read("Write the format into the block, or upgrade to 0.5.0.")));
-    }
-    let stored = change.device.and_then(|device| case.devices.stored_entry(&device));
-    let drifted = stored.is_none_or(|stored| stored.set[field] != old[field] && stored.set[field] == new[field]);
-    let draft = match drifted && case.devices.scene.resource.drift.is_some() {
-        true => draft.proven(Cause::Drift).why(format!("The {noun} was changed or exchanged on the server, and the plan puts it back.")),
-        false => draft.cause(Cause::Requested, new[field] != UNKNOWN).why(format!("The configuration asks for this. The provider changes no {noun} in place, whatever the plan's `~` suggests.")),
+    let edits: Vec<_> = change.really_edited.iter().map(describe).collect();
+    let stored = paired.device.and_then(|device| devices.stored_entry(&device));
+    let is_set_back = stored.is_none_or(|stored| stored.set[field] != old[field] && stored.set[field] == new[field]);
+    let diagnosis = if is_set_back && devices.cx.resource.drift.is_some() {
+        Diagnosis::proven(Cause::Drift, format!("The {noun} was changed or exchanged on the server, and the plan puts it back."))
+    } else {
+        let why = format!("The configuration asks for this. The provider changes no {noun} in place, whatever the plan's `~` suggests.");
+        Diagnosis::new(Cause::Requested, new[field] != UNKNOWN, why)
     };
-    Some(draft.fixes(case.keep_as_read(&format!("To keep the {noun} as it is, leave its block as it was."))))
+    let diagnosis = change.about_field(field, diagnosis).title(format!("{}: {}", change.label(), edits.join(", ")));
+    Some(diagnosis.fixes(change.keep_as_read(&format!("To keep the {noun} as it is, leave its block as it was."))))
 }

@@ -1,8 +1,10 @@
-use super::Case;
-use crate::report::{Cause, Fix};
-use crate::sheet::{Draft, Rule};
+//! A block that has left the configuration.
 
-pub(super) static RULE: Rule = Rule {
+use crate::engine::{Diagnosis, Rule};
+use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
+use crate::report::{Cause, Fix};
+
+pub(super) static RULE: DeviceRule = Rule {
     id: "opennebula/removed-device",
     title: "A disk, NIC or alias is removed",
     seen: "A block is gone from the configuration, and its device is not the template's.",
@@ -12,21 +14,19 @@ pub(super) static RULE: Rule = Rule {
     fix: "Save the disk first. Detach one of two identical devices on the server.",
     versions: "0.3.0 and later",
     issues: &[],
+    check,
 };
 
-pub(super) fn recognise(case: &Case) -> Option<Draft> {
-    let (devices, change) = (case.devices, case.change);
-    let entry = change.old?;
-    let draft = case
-        .about_device(&RULE)
-        .title(format!("{} is removed", case.label()))
-        .proven(Cause::Requested);
-    if devices.after[change.kind].iter().all(|block| block.set != entry) {
-        return Some(draft.why("Its block is no longer in the configuration."));
-    }
-    let noun = change.kind.noun();
-    let by_hand = Fix::advice(format!(
-        "Decide which {noun} should go, save what is on it, and detach that one on the server."
-    ));
-    Some(draft.why(format!("One of two identical blocks is gone. The provider cannot tell them apart, and sees the {noun} in the one that stays.")).fix(by_hand))
+fn check(change: &DeviceChange) -> Option<Diagnosis> {
+    let (entry, noun) = (change.paired.old?, change.noun());
+    let diagnosis = if change.devices.after[change.kind()].iter().any(|block| block.set == entry) {
+        let why = format!(
+            "One of two identical blocks is gone. The provider cannot tell them apart, and sees the {noun} in the one that stays."
+        );
+        let by_hand = format!("Decide which {noun} should go, save what is on it, and detach that one on the server.");
+        Diagnosis::proven(Cause::Requested, why).fix(Fix::advice(by_hand))
+    } else {
+        Diagnosis::proven(Cause::Requested, "Its block is no longer in the configuration.")
+    };
+    Some(change.about_device(diagnosis).title(format!("{} is removed", change.label())))
 }

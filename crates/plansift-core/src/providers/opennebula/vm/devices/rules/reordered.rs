@@ -1,8 +1,10 @@
-use super::Case;
-use crate::report::{Cause, Source};
-use crate::sheet::{Draft, Rule};
+//! The same blocks in another order.
 
-pub(super) static RULE: Rule = Rule {
+use crate::engine::{Diagnosis, Rule};
+use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
+use crate::report::Cause;
+
+pub(super) static RULE: DeviceRule = Rule {
     id: "opennebula/reordered-blocks",
     title: "The same devices in another order",
     seen: "Blocks seem to swap their values, and each is still there.",
@@ -11,18 +13,14 @@ pub(super) static RULE: Rule = Rule {
     fix: "Write the blocks in the server's order.",
     versions: "0.3.0 and later",
     issues: &[],
+    check,
 };
 
-pub(super) fn recognise(case: &Case) -> Option<Draft> {
-    let change = case.change;
-    (change.old == change.new).then(|| {
-        Draft::new(&RULE, Source::Plan, path![change.kind.attribute(), change.index])
-            .proven(Cause::Provider)
-            .title(format!(
-                "The `{}` blocks are only in another order",
-                change.kind.attribute()
-            ))
-            .why("Every device is there as configured. State lists them in the order in which they were attached.")
-            .fixes(case.keep_as_read("Write the blocks in the server's order."))
-    })
+fn check(change: &DeviceChange) -> Option<Diagnosis> {
+    if change.paired.old != change.paired.new {
+        return None;
+    }
+    let why = "Every device is there as configured. State lists them in the order in which they were attached.";
+    let title = format!("The `{}` blocks are only in another order", change.kind().attribute());
+    Some(Diagnosis::proven(Cause::Provider, why).title(title).fixes(change.keep_as_read(RULE.fix)))
 }

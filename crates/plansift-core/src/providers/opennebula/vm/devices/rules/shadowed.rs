@@ -1,9 +1,11 @@
-use super::Case;
-use crate::providers::opennebula::vm::model::{Field, Kind};
-use crate::report::Cause;
-use crate::sheet::{Draft, Rule};
+//! A block whose device the read takes for an earlier, thinner block.
 
-pub(super) static RULE: Rule = Rule {
+use crate::engine::{Diagnosis, Rule};
+use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
+use crate::providers::opennebula::vm::model::Field;
+use crate::report::Cause;
+
+pub(super) static RULE: DeviceRule = Rule {
     id: "opennebula/shadowed-block",
     title: "An earlier block shadows a later one",
     seen: "A later block gains a `target`, `ip` or other field that its device already has, on every plan.",
@@ -14,52 +16,35 @@ pub(super) static RULE: Rule = Rule {
           in the configuration alone, that replaces every disk.",
     versions: "0.4.0 and later",
     issues: &[],
+    check,
 };
 
-pub(super) fn recognise(case: &Case) -> Option<Draft> {
-    let (devices, change) = (case.devices, case.change);
-    let field = change
-        .edited()
-        .into_iter()
-        .min_by_key(|field| *field == Field::Size)
-        .filter(|_| case.really_edited().is_empty())?;
-    let (kind, device) = (change.kind, change.device?);
+fn check(change: &DeviceChange) -> Option<Diagnosis> {
+    let (devices, kind, device) = (change.devices, change.kind(), change.paired.device?);
+    let field = change.paired.edited().into_iter().min_by_key(|field| *field == Field::Size)?;
     // Plan text hides the earlier block, so there any device but the first is taken to have one.
-    let hidden = devices.scene.resource.hidden_blocks > 0
-        && devices
-            .machine
-            .of(kind)
-            .next()
-            .is_some_and(|first| first.id != device.id);
-    if case.shadower().is_none() && !hidden {
+    let is_later = devices.machine.of(kind).next().is_some_and(|first| first.id != device.id);
+    let is_shadowed = change.shadower.is_some() || devices.cx.resource.hidden_blocks > 0 && is_later;
+    if !is_shadowed || !change.really_edited.is_empty() {
         return None;
     }
     // A size that the block lacks may have been lent by the earlier block, or removed on purpose.
-    let proven = change.new?.is_set(field) || field != Field::Size;
-    let (noun, argument) = (kind.noun(), field.argument());
-    let place = if kind == Kind::Disk { Field::Target } else { Field::Ip };
-    let mut draft = case
-        .about_field(&RULE, field)
-        .cause(Cause::Provider, proven)
-        .why(format!("The {noun} is already as configured. An earlier `{}` block fits it too, and the provider reads it as that one, so state never gets this block's `{argument}`.", kind.attribute()))
-        .fixes(case.keep_as_read(&format!("Drop `{argument}` from this block; the {noun} keeps its value.")))
-        .fixes(devices.restore(kind, None, &format!("Give every block its `{}`, in both the state and the configuration.", place.argument())));
-    let placed: Vec<_> = devices.before[kind]
-        .iter()
-        .map(|entry| entry.set.with(place, entry.seen[place]))
-        .collect();
-    draft.finding.avoid.extend(case.warn_against(
-        &placed,
-        &format!(
-            "Do not give every block its `{}` in the configuration alone",
-            place.argument()
-        ),
-    ));
-    let mut swapped = case.blocks_with(None);
-    swapped.splice(0..0, change.new);
-    draft
-        .finding
-        .avoid
-        .extend(case.warn_against(&swapped, "Do not move this block to the front"));
-    Some(draft)
+    let is_proven = change.paired.new?.is_set(field) || field != Field::Size;
+    let (noun, argument, place) = (kind.noun(), field.argument(), kind.place().argument());
+    let why = format!(
+        "The {noun} is already as configured. An earlier `{}` block fits it too, and the provider reads it as that one, \
+         so state never gets this block's `{argument}`.",
+        kind.attribute()
+    );
+    let mut diagnosis = change
+        .about_field(field, Diagnosis::new(Cause::Provider, is_proven, why))
+        .fixes(change.keep_as_read(&format!("Drop `{argument}` from this block; the {noun} keeps its value.")))
+        .fixes(change.restore(&format!("Give every block its `{place}`, in both the state and the configuration.")));
+    let placed: Vec<_> = devices.before[kind].iter().map(|entry| entry.set.with(kind.place(), entry.seen[kind.place()])).collect();
+    let temptation = format!("Do not give every block its `{place}` in the configuration alone");
+    diagnosis.avoid.extend(change.warn_against(&placed, &temptation));
+    let mut swapped = change.blocks_with(None);
+    swapped.splice(0..0, change.paired.new);
+    diagnosis.avoid.extend(change.warn_against(&swapped, "Do not move this block to the front"));
+    Some(diagnosis)
 }

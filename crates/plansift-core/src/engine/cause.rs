@@ -1,0 +1,111 @@
+//! The cause of a change that is what it seems: requested, drift, derived, or already on the server.
+
+use super::{Change, ChangeKind, Context, Diagnosis, Place, Read, Write, server};
+use crate::report::{Cause, Source};
+use crate::value::Value;
+
+/// Where a difference comes from, as far as the compared values show.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// The server sets the value by itself.
+    ReadOnly,
+    /// The server has the planned value, and the provider did not read it.
+    AlreadyThere,
+    /// The server was changed outside Terraform.
+    Drift,
+    Requested,
+}
+
+impl Change<'_> {
+    pub fn origin(&self, cx: &Context) -> Origin {
+        match (self.source, self.write(cx)) {
+            (_, Write::ReadOnly) => Origin::ReadOnly,
+            (Source::Refresh, _) | (Source::Server, Write::In(_)) => Origin::Drift,
+            (Source::Server, _) => Origin::Requested,
+            _ if self.is_unread(cx) && self.server_has_planned() == Some(true) => Origin::AlreadyThere,
+            _ if self.is_drift() => Origin::Drift,
+            _ => Origin::Requested,
+        }
+    }
+
+    /// Whether the record holds the planned value; `None` where it does not tell.
+    pub fn server_has_planned(&self) -> Option<bool> {
+        let held = self.server?;
+        Some(self.kind != ChangeKind::Order && server::same(held, self.after))
+    }
+
+    /// Whether the refresh left this value in state without looking at the server.
+    fn is_unread(&self, cx: &Context) -> bool {
+        match self.row.read_on(cx) {
+            Read::Never => true,
+            Read::IfStated => self.before.is_zero(),
+            Read::IfPresent => self.server.is_some_and(Value::is_zero),
+            Read::Always | Read::Loosely => false,
+        }
+    }
+
+    /// Whether the inputs show that the server lacks the planned value.
+    fn is_surely_new(&self, cx: &Context) -> bool {
+        if !self.row.is_listed() || self.after.holds_unknown() {
+            return false;
+        }
+        if let Some(is_held) = self.server_has_planned() {
+            return !is_held;
+        }
+        if !cx.spec.needs_record || matches!(self.write(cx), Write::Local) {
+            return true;
+        }
+        if self.is_unread(cx) {
+            // What neither a refresh nor a record shows can differ from the state only by an edit.
+            return matches!(self.row.place, Place::Nowhere) && !self.before.is_zero();
+        }
+        // A record that fits shows that the refresh is up to date.
+        cx.record.is_some()
+    }
+}
+
+impl Diagnosis {
+    /// The diagnosis that the compared values give. A rule that only adds words or fixes starts from it.
+    pub fn plain(change: &Change, cx: &Context) -> Self {
+        let is_listed = change.row.is_listed();
+        match (change.origin(cx), change.source) {
+            (Origin::ReadOnly, _) => {
+                let diagnosis = Self::proven(Cause::Computed, "The server sets this value by itself.");
+                diagnosis.derived().echo(change.is_planned() && cx.has_known_edit)
+            }
+            (Origin::AlreadyThere, _) => {
+                // Where an update does write the value, a record taken after the apply would look the same.
+                let is_proven = change.before.is_zero() || matches!(change.write(cx), Write::Never | Write::Lost(_));
+                let why = "The server already has this value. The provider did not read it, so the state is behind.";
+                Self::new(Cause::Provider, is_proven, why).equivalent()
+            }
+            (Origin::Drift, Source::Plan) => {
+                let why = "It was changed on the server since the last apply, and no longer matches the configuration.";
+                Self::new(
+                    Cause::Drift,
+                    is_listed && change.server_has_planned() != Some(true),
+                    why,
+                )
+            }
+            (Origin::Drift, Source::Refresh) => Self::new(
+                Cause::Drift,
+                is_listed,
+                "It was changed on the server since the last apply.",
+            ),
+            (Origin::Drift, Source::Server) => {
+                let why = "It was changed on the server, outside Terraform, and the refresh does not read it.";
+                Self::proven(Cause::Drift, why)
+            }
+            (Origin::Requested, Source::Server) => {
+                let why = "An earlier apply recorded this value without writing it, or it was changed on the server \
+                           since. The refresh does not read it.";
+                Self::proven(Cause::Requested, why)
+            }
+            (Origin::Requested, _) => Self::new(
+                Cause::Requested,
+                change.is_surely_new(cx),
+                "The configuration asks for this.",
+            ),
+        }
+    }
+}

@@ -1,0 +1,406 @@
+//! The only writer of findings and outcomes. It joins each change's diagnosis to the steps that name the change.
+
+use std::cmp::Reverse;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::apply::Prediction;
+use super::diagnosis::Substance;
+use super::{
+    Answer, Change, Compared, Context, Diagnosis, Does, Entry, Forces, Harm, Missing, Need, Step, long_text, server,
+};
+use crate::diff::equal_but_for_zeros;
+use crate::quote;
+use crate::report::{self, Action, ApplyStep, Cause, Confidence, Effect, Finding, Fix, Loss, Outcome, Source, Warning};
+use crate::value::Value;
+
+/// One change's diagnosis, with the rule that gave it.
+pub(super) struct Diagnosed {
+    pub rule: &'static Entry,
+    pub diagnosis: Diagnosis,
+}
+
+/// One resource's part of the report.
+pub(crate) struct ResourceAnalysis {
+    pub resource: report::Resource,
+    /// The worst first.
+    pub findings: Vec<Judged>,
+    pub backups: Vec<Fix>,
+    pub needs: Vec<Need>,
+    pub warnings: Vec<Warning>,
+}
+
+/// A finding, with what the summary needs to know of it.
+pub(crate) struct Judged {
+    pub finding: Finding,
+    pub rule: &'static Entry,
+    pub harm: Option<Harm>,
+    /// The user probably did not mean the request, or not the harm that it does.
+    pub is_unintended: bool,
+    pub(super) need: Option<Need>,
+}
+
+/// Orders findings by how much a reader must know of them.
+pub(crate) fn danger(finding: &Finding) -> (bool, bool, Effect, Option<Loss>) {
+    (finding.stands_out(), finding.surprise, finding.effect, finding.loses)
+}
+
+/// The result of one reading. `diagnosed` is in the order of the context's changes.
+pub(super) fn write(diagnosed: Vec<Diagnosed>, prediction: Prediction, cx: &Context) -> ResourceAnalysis {
+    let effects: Vec<_> = cx
+        .changes
+        .iter()
+        .zip(&diagnosed)
+        .map(|(c, d)| effect(c, &d.diagnosis, cx))
+        .collect();
+    let planned = cx
+        .changes
+        .iter()
+        .zip(&diagnosed)
+        .filter(|(change, _)| change.is_planned());
+    let recurs = planned.map(|(change, diagnosed)| {
+        let is_left_undone = effects[change.id.0] == Effect::Fails && change.is_read_back(cx);
+        diagnosed.diagnosis.recurs.max(is_left_undone.into())
+    });
+    let recurs = recurs.max().unwrap_or_default();
+    let findings = findings(diagnosed, &effects, &prediction, cx);
+
+    let mut steps = prediction.steps;
+    steps.truncate(prediction.reached);
+    // Nothing is unknown about changes that turn out to need nothing sent.
+    let needs_nothing =
+        |step: &Step| !step.changes.is_empty() && step.changes.iter().all(|id| effects[id.0] == Effect::None);
+    steps.retain(|step| step.does != Does::Unknown || !needs_nothing(step));
+    let listed = steps.iter().filter(|step| !step.text.is_empty()).map(|step| {
+        let is_idle = matches!(step.does, Does::Update | Does::Ignore) && needs_nothing(step);
+        ApplyStep {
+            text: step.text.clone(),
+            effect: if is_idle { Effect::None } else { step.does.effect() },
+        }
+    });
+    let resource = cx.resource;
+    let calls: Option<Vec<_>> = steps.iter().map(|step| step.calls.clone()).collect();
+    let published = report::Resource {
+        address: resource.address.to_owned(),
+        plan: None,
+        deposed: resource.deposed.map(str::to_owned),
+        type_name: resource.type_name.to_owned(),
+        module: resource.module.map(str::to_owned),
+        object: (cx.spec.name_object)(cx),
+        action: resource.action,
+        modelled: cx.spec.is_modelled,
+        provider: resource.provider.to_owned(),
+        outcome: outcome(&steps, recurs, cx),
+        calls: calls.map(|calls| calls.concat()),
+        steps: listed.collect(),
+        devices: Vec::new(),
+        notes: Vec::new(),
+    };
+    let mut analysis = ResourceAnalysis {
+        resource: published,
+        findings,
+        backups: Vec::new(),
+        needs: Vec::new(),
+        warnings: Vec::new(),
+    };
+    for step in steps {
+        analysis.resource.devices.extend(step.devices);
+        analysis.resource.notes.extend(step.notes);
+        analysis.backups.extend(step.backups);
+        analysis.needs.extend(step.need);
+    }
+    analysis.resource.notes.dedup();
+    analysis
+}
+
+fn outcome(steps: &[Step], recurs: Answer, cx: &Context) -> Outcome {
+    let any = |fact: fn(&Step) -> Answer| steps.iter().map(fact).max().unwrap_or_default();
+    let can_restart = cx.spec.is_machine || !cx.spec.is_modelled;
+    Outcome {
+        destroys: any(|step| step.destroys).known(),
+        restarts: match any(|step| step.restarts) {
+            Answer::Unknown if !can_restart => Some(false),
+            restarts => restarts.known(),
+        },
+        fails: any(|step| step.fails).known(),
+        recurs: any(|step| step.recurs).max(recurs).known(),
+    }
+}
+
+/// The effect of the steps, less what the diagnosis shows to be no change. Harm is never taken away.
+fn effect(change: &Change, diagnosis: &Diagnosis, cx: &Context) -> Effect {
+    let applied = change.applied;
+    let is_nothing = match (diagnosis.substance, applied.effect) {
+        (Substance::Real, _) => false,
+        _ if change.replaces() => false,
+        (_, Effect::Fails) => !applied.is_reached,
+        (Substance::Equivalent, Effect::Unknown) => diagnosis.is_proven && !cx.spec.is_machine,
+        (_, effect) => effect <= Effect::Ignored,
+    };
+    if is_nothing { Effect::None } else { applied.effect }
+}
+
+fn findings(diagnosed: Vec<Diagnosed>, effects: &[Effect], prediction: &Prediction, cx: &Context) -> Vec<Judged> {
+    let mut findings: Vec<Judged> = Vec::new();
+    // For each set of changes that go together, its finding's position and how many more changes that stands for.
+    let mut sets: FxHashMap<_, (usize, usize)> = FxHashMap::default();
+    for ((change, diagnosed), effect) in cx.changes.iter().zip(diagnosed).zip(effects.iter().copied()) {
+        let diagnosis = &diagnosed.diagnosis;
+        // A replacement makes the object afresh, so an artefact that does not force it tells of nothing.
+        if change.comes_along(cx) && diagnosis.cause.is_artefact() && effect <= Effect::Create {
+            continue;
+        }
+        if diagnosis.goes_together {
+            let alike = (
+                diagnosed.rule.id,
+                change.source,
+                change.attribute(), diagnosis.path.clone(), diagnosis.is_proven,
+                effect,
+            );
+            if let Some((_, more)) = sets.get_mut(&alike) {
+                *more += usize::from(diagnosis.path.is_none());
+                continue;
+            }
+            sets.insert(alike, (findings.len(), 0));
+        }
+        let step = change.applied.step.map(|at| &prediction.steps[at]);
+        findings.push(finding(change, diagnosed, effect, step, cx));
+    }
+    for (at, more) in sets.into_values().filter(|(_, more)| *more > 0) {
+        findings[at].finding.title += &format!(", as with {}", quote::count(more, "more value"));
+    }
+    findings
+}
+
+fn finding(change: &Change, diagnosed: Diagnosed, effect: Effect, step: Option<&Step>, cx: &Context) -> Judged {
+    let Diagnosed { rule, mut diagnosis } = diagnosed;
+    let consequence = consequence(change, &diagnosis, effect, step, cx);
+    let is_taken = change.applied.is_reached && effect != Effect::None;
+    let step = step.filter(|_| is_taken);
+    let harm = step.and_then(|step| match &step.does {
+        Does::Harm(harm) => Some(harm.clone()),
+        _ => None,
+    });
+    let is_proven = diagnosis.is_proven
+        && diagnosis.cause != Cause::Unexplained
+        && !step.is_some_and(|step| step.is_in_doubt)
+        && !is_damaged(change);
+
+    let mut title = match diagnosis.title.take() {
+        Some(title) => title,
+        None if change.path.is_empty() => rule.title.to_owned(),
+        None => change.title(cx),
+    };
+    match change.forces {
+        Forces::Yes => title += ", which forces a replacement",
+        Forces::Maybe => title += ", which may force the replacement",
+        Forces::No => {}
+    }
+    let is_hidden = matches!((change.before, change.after), (Value::Hidden, Value::Hidden));
+    if diagnosis.values.is_none() && diagnosis.shows_values && !change.path.is_empty() && !is_hidden {
+        diagnosis = diagnosis.values(change, cx, compared(change));
+    }
+    let mut diff = Vec::new();
+    if diagnosis.is_secret || change.simulated.is_none() && change.is_secret(cx) {
+        diagnosis.evidence.clear();
+    } else {
+        if diagnosis.evidence.is_empty() {
+            diagnosis.evidence = server::evidence(change, cx);
+        }
+        if diagnosis.values.is_some() && diagnosis.substance != Substance::Equivalent && change.simulated.is_none() {
+            diff = long_text::changes(cx, change.before, change.after);
+        }
+    }
+    // Nobody can read base64, so such values give way to their diff.
+    let is_encoded = |value: Value| long_text::decoded(value.str()).is_some();
+    if !diff.is_empty() && is_encoded(change.before) && is_encoded(change.after) {
+        diagnosis.values = None;
+        title += " (decoded from base64)";
+    }
+    let can_be_ignored = diagnosis.cause.is_artefact() && !change.after.is_unknown();
+    if change.replaces() && can_be_ignored && diagnosis.fixes.is_empty() && !change.row.is_listed() {
+        diagnosis.fixes.extend(Fix::ignore_attribute(change.attribute()));
+    }
+    diagnosis
+        .fixes
+        .extend(step.into_iter().flat_map(|step| step.fixes.iter().cloned()));
+
+    let need = if is_proven {
+        None
+    } else {
+        need(&mut diagnosis, step, change, cx)
+    };
+    let finding = Finding {
+        address: cx.resource.address.to_owned(),
+        plan: None,
+        deposed: cx.resource.deposed.map(str::to_owned),
+        source: change.source,
+        path: diagnosis.path.unwrap_or_else(|| change.path.clone()),
+        cause: diagnosis.cause,
+        confidence: if is_proven {
+            Confidence::Proven
+        } else {
+            Confidence::Likely
+        },
+        effect,
+        loses: harm.as_ref().and_then(Harm::loss),
+        harmless: false,
+        surprise: false,
+        echo: diagnosis.is_echo && !change.replaces(),
+        rule: rule.id.to_owned(),
+        title,
+        why: diagnosis.why,
+        consequence,
+        values: diagnosis.values,
+        diff,
+        evidence: diagnosis.evidence,
+        fixes: diagnosis.fixes,
+        avoid: diagnosis.avoid,
+        settled_by: need
+            .as_ref()
+            .map(|need| need.missing.what.clone())
+            .or(diagnosis.settled_by),
+        accepted: None,
+    };
+    let is_unintended = diagnosis.is_unintended || step.is_some_and(|step| step.is_unasked);
+    Judged {
+        finding,
+        rule,
+        harm,
+        is_unintended,
+        need,
+    }
+}
+
+fn compared<'a>(change: &Change<'a>) -> Compared<'a> {
+    match (change.source, change.stored) {
+        (Source::Refresh, _) => Compared::refreshed(change.before, change.after),
+        (_, Some(stored)) => Compared::planned(stored, change.after).server(change.server.or(Some(change.before))),
+        (_, None) => Compared::planned(change.before, change.after).server(change.server),
+    }
+}
+
+/// The input that would settle a finding that is not proven.
+fn need(diagnosis: &mut Diagnosis, step: Option<&Step>, change: &Change, cx: &Context) -> Option<Need> {
+    let named = diagnosis.need.take().or_else(|| step?.need.clone());
+    if named.is_some() || diagnosis.settled_by.is_some() || !cx.spec.needs_record || !change.row.is_listed() {
+        return named;
+    }
+    Some(Need {
+        missing: cx.missing_record()?,
+        why: "what the server really holds",
+    })
+}
+
+/// Whether a value holds the character that stands for bytes that were not valid text.
+fn is_damaged(change: &Change) -> bool {
+    let holds_stand_in = |value: Value| value.any(&|part| part.str().contains(char::REPLACEMENT_CHARACTER));
+    let values = [Some(change.before), Some(change.after), change.stored, change.server];
+    !change.path.is_empty() && values.into_iter().flatten().any(holds_stand_in)
+}
+
+fn consequence(change: &Change, diagnosis: &Diagnosis, effect: Effect, step: Option<&Step>, cx: &Context) -> String {
+    let is_harmless = effect < Effect::Ignored && !change.comes_along(cx);
+    if let Some(words) = diagnosis.consequence.as_ref().filter(|_| is_harmless) {
+        return words.clone();
+    }
+    let Some(step) = step else {
+        return without_step(change, effect, cx).to_owned();
+    };
+    if effect == Effect::None && (step.does != Does::Nothing || step.consequence.is_empty()) {
+        let again = if step.recurs.max(diagnosis.recurs) == Answer::Yes {
+            " The next plan shows this again."
+        } else {
+            ""
+        };
+        return format!("Nothing changes on the server.{again}");
+    }
+    if !change.applied.is_reached {
+        return format!(
+            "Apply fails before it gets here. Once it no longer does: {}",
+            step.consequence
+        );
+    }
+    if change.replaces() && diagnosis.recurs == Answer::Yes {
+        return format!("{} The next plan asks for that again.", step.consequence);
+    }
+    step.consequence.clone()
+}
+
+/// The consequence of what the refresh read, or of what only the record shows.
+fn without_step(change: &Change, effect: Effect, cx: &Context) -> &'static str {
+    let is_planned_too = || !equal_but_for_zeros(cx.before(change.attribute()), cx.after(change.attribute()));
+    match cx.resource.action {
+        _ if change.source == Source::Server => "Apply leaves the server as it is, and plans keep looking clean.",
+        _ if effect == Effect::None => "Apply only stores it in state.",
+        Action::Delete | Action::Replace => "The object is destroyed, and this change goes with it.",
+        Action::Update if is_planned_too() => "The plan also changes this attribute.",
+        _ => "Apply keeps the server's value, and stores it in state.",
+    }
+}
+
+impl ResourceAnalysis {
+    /// Decides what is harmless, a surprise or an echo, once the readings are merged.
+    pub(super) fn settle(&mut self, plan_number: Option<usize>, from_text: bool) {
+        self.resource.plan = plan_number;
+        for judged in &mut self.findings {
+            self.needs.extend(judged.need.take());
+            let finding = &mut judged.finding;
+            finding.plan = plan_number;
+            if from_text && finding.confidence == Confidence::Proven {
+                // The text hides the values that a proof would have to rule out.
+                finding.confidence = Confidence::Likely;
+                finding.settled_by = Some(Missing::plan_json().what);
+            }
+            let is_proven = finding.confidence == Confidence::Proven;
+            if is_proven {
+                finding.settled_by = None;
+            }
+            finding.harmless = finding.cause.is_artefact() && is_proven && finding.effect == Effect::None;
+            finding.surprise = match finding.effect {
+                Effect::Restart | Effect::Destructive => finding.cause != Cause::Requested || judged.is_unintended,
+                Effect::Ignored | Effect::Duplicates | Effect::Fails => true,
+                effect => self.resource.modelled && (effect == Effect::Unknown || finding.cause == Cause::Unexplained),
+            };
+        }
+        let mut asked = FxHashSet::default();
+        self.needs.retain(|need| asked.insert(need.missing.clone()));
+        mark_echoes(&mut self.findings);
+        self.findings
+            .sort_by_key(|judged| (Reverse(danger(&judged.finding)), judged.finding.source));
+        // A finding is large, and an estate holds every resource's at once.
+        self.findings.shrink_to_fit();
+    }
+}
+
+/// One outside edit shows in the refresh and again in the plan. The plan's finding tells of both.
+fn mark_echoes(findings: &mut [Judged]) {
+    let family = |finding: &Finding| {
+        let length = finding.path.iter().take_while(|step| step.key().is_some()).count();
+        (finding.path[..length].to_vec(), finding.cause)
+    };
+    let all = findings.iter().map(|judged| &judged.finding);
+    let planned: FxHashSet<_> = all
+        .filter(|f| f.source == Source::Plan && !f.harmless)
+        .map(family)
+        .collect();
+    for finding in findings.iter_mut().map(|judged| &mut judged.finding) {
+        if finding.source == Source::Refresh && !planned.is_empty() {
+            finding.echo |= planned.contains(&family(finding));
+        }
+        // What is folded away is counted as that.
+        finding.echo &= !finding.harmless;
+    }
+    // An echo is never worse than every finding that is shown.
+    let shown = findings
+        .iter()
+        .map(|judged| &judged.finding)
+        .filter(|finding| finding.stands_out());
+    let worst_shown = shown.map(|finding| finding.effect.max(Effect::Unknown)).max();
+    for judged in findings
+        .iter_mut()
+        .filter(|judged| Some(judged.finding.effect) > worst_shown)
+    {
+        judged.finding.echo = false;
+    }
+}

@@ -1,0 +1,113 @@
+//! Look-ups across one plan's resources. Each index is built once, and only if a rule asks.
+
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Inputs, RecordKind, renames};
+use crate::evidence::Record;
+use crate::plan::{Resource, without_keys};
+use crate::report::Action;
+
+/// Positions in a list, by a name, an id or an address.
+type Positions = FxHashMap<String, Vec<usize>>;
+
+/// The indexes hold positions and no references, so that a context can be borrowed for any shorter time.
+#[derive(Default)]
+pub(crate) struct PlanIndex {
+    /// By address, and by the address without instance keys, which is all that the configuration knows.
+    pending: OnceLock<FxHashMap<String, usize>>,
+    postponed_reads: OnceLock<Vec<usize>>,
+    renames: OnceLock<FxHashMap<String, usize>>,
+    /// By resource type and dotted path.
+    by_value: Mutex<FxHashMap<(&'static str, &'static str), Positions>>,
+    /// By kind of record.
+    records_by_name: Mutex<FxHashMap<&'static str, Positions>>,
+}
+
+impl<'a> Inputs<'a> {
+    /// The plan's resource or data source of this type and id.
+    pub fn resource_with_id(&self, type_name: &'static str, id: &str) -> Option<&'a Resource<'a>> {
+        let found = self.resources_holding(type_name, "id", id);
+        found.into_iter().rfind(|resource| resource.deposed.is_none())
+    }
+
+    /// The resources of this type whose state holds `value` at a dotted path such as `nic.computed_ip`.
+    pub fn resources_holding(&self, type_name: &'static str, path: &'static str, value: &str) -> Vec<&'a Resource<'a>> {
+        let all = &self.plan.resources;
+        let mut indexes = self.index.by_value.lock().unwrap_or_else(PoisonError::into_inner);
+        let index = indexes.entry((type_name, path)).or_insert_with(|| {
+            let mut index = Positions::default();
+            for (at, resource) in all.iter().enumerate().filter(|(_, r)| r.type_name == type_name) {
+                for held in resource.existing().texts_at(path) {
+                    index.entry(held.to_owned()).or_default().push(at);
+                }
+            }
+            index
+        });
+        index.get(value).into_iter().flatten().map(|at| &all[*at]).collect()
+    }
+
+    /// The records of this kind that have this name.
+    pub(super) fn records_named(&self, kind: &RecordKind, name: &str) -> Vec<Record<'a>> {
+        let all = self.evidence.records();
+        let mut indexes = self
+            .index
+            .records_by_name
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let index = indexes.entry(kind.name).or_insert_with(|| {
+            let mut index = Positions::default();
+            for (at, record) in all.iter().enumerate().filter(|(_, r)| r.kind == kind.name) {
+                index
+                    .entry(record.node.str(kind.name_element).to_owned())
+                    .or_default()
+                    .push(at);
+            }
+            index
+        });
+        index
+            .get(name)
+            .into_iter()
+            .flatten()
+            .take(2)
+            .map(|at| all[*at])
+            .collect()
+    }
+
+    /// The resource at this address, or the first instance of this block, that apply makes, changes or reads.
+    pub(super) fn pending(&self, address: &str) -> Option<&'a Resource<'a>> {
+        let all = &self.plan.resources;
+        let index = self.index.pending.get_or_init(|| {
+            let mut index = FxHashMap::default();
+            for (at, resource) in all.iter().enumerate() {
+                if [Action::Create, Action::Update, Action::Replace, Action::Read].contains(&resource.action) {
+                    index.entry(without_keys(resource.address)).or_insert(at);
+                    index.insert(resource.address.to_owned(), at);
+                }
+            }
+            index
+        });
+        index.get(address).map(|at| &all[*at])
+    }
+
+    /// One data source of each type that is read only during apply.
+    pub fn postponed_reads(&self) -> impl Iterator<Item = &'a Resource<'a>> + use<'a> {
+        let all = &self.plan.resources;
+        let positions = self.index.postponed_reads.get_or_init(|| {
+            let mut types = FxHashSet::default();
+            let is_first = |at: &usize| all[*at].action == Action::Read && types.insert(all[*at].type_name);
+            (0..all.len()).filter(is_first).collect()
+        });
+        positions.iter().map(|at| &all[*at])
+    }
+
+    /// The resource that is created with a deleted one's settings, or the other way round.
+    pub fn rename_partner(&self, resource: &Resource) -> Option<&'a Resource<'a>> {
+        if resource.deposed.is_some() {
+            return None;
+        }
+        let partners = self.index.renames.get_or_init(|| renames::find(self.plan));
+        partners.get(resource.address).map(|at| &self.plan.resources[*at])
+    }
+}

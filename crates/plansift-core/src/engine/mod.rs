@@ -1,0 +1,45 @@
+//! Explains one resource from its provider's tables and rules. `docs/architecture.md` describes the passes.
+
+mod advice;
+mod apply;
+mod attribute;
+mod cause;
+mod change;
+mod compare;
+mod context;
+mod diagnosis;
+mod finding;
+mod forcing;
+mod index;
+mod lifecycle;
+mod long_text;
+mod provider;
+mod reading;
+mod records;
+mod references;
+mod releases;
+mod renames;
+mod rule;
+mod server;
+mod show;
+mod spec;
+mod step;
+mod version;
+
+pub(crate) use attribute::{Attribute, Place, Read, Write};
+pub(crate) use cause::Origin;
+pub(crate) use change::{Change, ChangeKind, Forces};
+pub(crate) use context::{Context, Inputs, Written};
+pub(crate) use diagnosis::Diagnosis;
+pub(crate) use finding::{Judged, ResourceAnalysis, danger};
+pub(crate) use index::PlanIndex;
+pub(crate) use long_text::json_document;
+pub(crate) use provider::{GeneralRules, PlanAnalysis, Provider};
+pub use records::WantedRecord;
+pub(crate) use records::{Missing, Need, RecordKind};
+pub(crate) use releases::{Release, ReleaseTable, Releases, SchemaChange};
+pub(crate) use rule::{Entry, Rule};
+pub(crate) use show::Compared;
+pub(crate) use spec::{ResourceSpec, Simulator, Stage, Turn};
+pub(crate) use step::{Answer, Does, Harm, Refusal, Step};
+pub(crate) use version::Version;

@@ -1,0 +1,145 @@
+//! Joins the model of a VM's devices to the engine.
+
+use super::devices::{self, Devices, Found, NextPlan, Replay};
+use super::facts::is_blind;
+use super::model::{Act, Kind};
+use super::update::{DISKS, NICS, failure};
+use super::{configure, since};
+use crate::engine::{Answer, Attribute, Change, Context, Diagnosis, Does, Entry, Read, Simulator, Step, Turn, Write};
+use crate::report::{Action, Effect, Source};
+use crate::value::Value;
+
+static DISK: Attribute = Attribute::new("disk", Read::Loosely, Write::In(&DISKS));
+static NIC: Attribute = Attribute::new("nic", Read::Loosely, Write::In(&NICS));
+/// With `on_disk_change = "recreate"`, an edit that would detach a disk replaces the whole VM.
+static RECREATING_DISK: Attribute = DISK.replaces();
+
+struct DeviceSimulator<'a> {
+    devices: Devices<'a>,
+    /// Only where the plan changes the VM.
+    replay: Option<Replay<'a>>,
+    found: Vec<(Source, &'static Attribute, Found<'a>)>,
+}
+
+pub(super) fn start<'a>(cx: &Context<'a>) -> Option<Box<dyn Simulator + 'a>> {
+    if cx.resource.before.is_null() || !devices::within_limit(cx) {
+        return None;
+    }
+    let devices = devices::gather(cx);
+    let action = cx.resource.action;
+    let is_recreated = action == Action::Replace && cx.resource.replace_paths.iter().any(|path| path.starts_with(&path!["disk"]));
+    let replay = (action == Action::Update || is_recreated).then(|| Replay::new(&devices));
+    let mut found = Vec::new();
+    for kind in Kind::ALL {
+        let row = if kind == Kind::Disk { &DISK } else { &NIC };
+        if let Some(replay) = &replay && (!is_recreated || kind == Kind::Disk) {
+            for mut one in devices::explain(&devices, kind) {
+                let is_harmful = |paired| replay.fate(&paired, &devices).is_none_or(|fate| fate.does.effect() == Effect::Destructive);
+                if is_recreated && one.paired.is_some_and(is_harmful) {
+                    one.diagnosis.why += " With `on_disk_change = \"recreate\"`, that replaces the whole VM.";
+                    found.push((Source::Plan, &RECREATING_DISK, one));
+                } else {
+                    found.push((Source::Plan, row, one));
+                }
+            }
+        }
+        for (source, rule) in [(Source::Refresh, &devices::REFRESHED), (Source::Server, &devices::UNSEEN)] {
+            if source == Source::Refresh || matches!(action, Action::Update | Action::NoOp) {
+                let all = (rule.check)(&devices, kind).into_iter();
+                found.extend(all.map(|(path, diagnosis)| (source, row, Found { path, rule, diagnosis, paired: None })));
+            }
+        }
+    }
+    Some(Box::new(DeviceSimulator { devices, replay, found }))
+}
+
+impl Simulator for DeviceSimulator<'_> {
+    fn changes(&self) -> Vec<Change<'_>> {
+        let all = self.found.iter().enumerate();
+        all.map(|(at, (source, row, found))| Change::new(*source, found.path.clone(), row, Value::Hidden, Value::Hidden).simulated(at))
+            .collect()
+    }
+
+    fn models(&self, attribute: &str, argument: &str) -> bool {
+        let mut kinds = Kind::ALL.into_iter().filter(|kind| kind.attribute() == attribute);
+        let is_filled_in = argument.starts_with("computed_") || ["disk_id", "nic_id", "network"].contains(&argument);
+        is_filled_in || kinds.any(|kind| kind.fields().iter().any(|field| field.argument() == argument))
+    }
+
+    fn diagnose(&self, change: &Change, _: &Context) -> Option<(&'static Entry, Diagnosis)> {
+        let (.., found) = &self.found[change.simulated?];
+        Some((found.rule, found.diagnosis.clone()))
+    }
+
+    fn steps(&self, turn: &Turn, cx: &Context) -> Option<Vec<Step>> {
+        let replay = self.replay.as_ref()?;
+        if *turn.stage == configure::STAGE {
+            return Some(configure::steps(turn, Some(&replay.run), cx));
+        }
+        let (_, kind) = [(&DISKS, Kind::Disk), (&NICS, Kind::Nic)].into_iter().find(|(stage, _)| *stage == turn.stage)?;
+        Some(self.device_steps(turn.changes, kind, replay))
+    }
+
+    fn afterwards(&self, steps: &[Step], cx: &Context) -> Option<Step> {
+        let (devices, replay) = (&self.devices, self.replay.as_ref()?);
+        let has_run = |stage| steps.iter().any(|step| step.stage == Some(stage));
+        let acts = match (has_run(&DISKS), has_run(&NICS)) {
+            (_, true) => &replay.run.acts,
+            (true, false) => replay.stage(Kind::Disk).0,
+            (false, false) => return None,
+        };
+        let detached = acts.iter().filter_map(Act::detached);
+        let mut remark = Step::remark().backups(devices.backup(detached)).devices(devices.picture(&replay.run.machine, acts));
+        if is_blind(cx) {
+            remark = remark.calls_unknown();
+        }
+        if steps.iter().any(|step| matches!(step.does, Does::Fail(_))) {
+            return Some(remark);
+        }
+        if !devices.sees_every_block() && cx.release.since(since::HOT_PLUG) {
+            return Some(remark.recurs(Answer::Unknown));
+        }
+        let next = devices.next_plan(&replay.run.machine);
+        if let NextPlan::Harms(harm) = &next && devices.sees_every_block() {
+            remark = remark.note(format!("This does not settle: the next plan shows a change again, and applying that one {harm}."));
+        }
+        Some(remark.recurs(next != NextPlan::Empty || cx.release.before(since::HOT_PLUG)))
+    }
+}
+
+impl DeviceSimulator<'_> {
+    /// What becomes of each change, then the calls in their order, then the failure.
+    fn device_steps(&self, changes: &[&Change], kind: Kind, replay: &Replay) -> Vec<Step> {
+        let devices = &self.devices;
+        let (mut steps, mut detaching, mut undone) = (Vec::new(), Vec::new(), Vec::new());
+        for change in changes.iter().copied() {
+            let paired = change.simulated.and_then(|at| self.found[at].2.paired);
+            match paired.and_then(|paired| replay.fate(&paired, devices)) {
+                Some(fate) => {
+                    detaching.extend((fate.does.effect() == Effect::Destructive).then_some(change));
+                    steps.push(fate.of([change]));
+                }
+                None => undone.push(change),
+            }
+        }
+        let (acts, stop) = replay.stage(kind);
+        // A detach that no change's own fate tells of is laid to the first change.
+        let blamed = detaching.first().or(changes.first()).copied();
+        for act in acts {
+            let step = devices.step(act);
+            steps.push(match act {
+                Act::Detach(_) => step.of(blamed),
+                // The blocks that plan text hides can crash the provider.
+                Act::Attach(..) if !devices.sees_every_block() => step.may_fail(),
+                _ => step,
+            });
+        }
+        if let Some(stop) = stop {
+            let blamed = if undone.is_empty() { changes } else { &undone };
+            let step = failure(&devices.refusal(stop)).of(blamed.iter().copied());
+            // What plan text hides can also be why a step that seems to fail goes through.
+            steps.push(if devices.sees_every_block() { step } else { step.probably().may_destroy() });
+        }
+        steps
+    }
+}

@@ -1,0 +1,99 @@
+//! A value that simply differs: edited in the configuration, or changed on the server.
+
+use super::tags;
+use crate::diff::equal_but_for_zeros;
+use crate::engine::{Change, Context, Diagnosis, Origin, Rule};
+use crate::report::{Cause, Fix, Source};
+
+pub(crate) static CHANGE: Rule = Rule {
+    id: "general/change",
+    title: "A plain change",
+    seen: "A value differs between the state and the configuration, and the refresh did not change it.",
+    why: "The configuration asks for a value that the server does not have.",
+    apply: "The provider is asked to make the change. Without a model of it, plansift cannot say how.",
+    check: requested,
+    ..Rule::PLAIN
+};
+
+pub(crate) static DRIFT: Rule = Rule {
+    id: "general/drift",
+    title: "A value was changed outside Terraform",
+    seen: "The refresh read another value than the last apply stored.",
+    why: "A person, a script or another resource changed it on the server.",
+    apply: "It sets the configured value again. Where the configuration gives none, it only stores the new one.",
+    fix: "To keep the server's value, write it in the configuration.",
+    check: drifted,
+    ..Rule::PLAIN
+};
+
+pub(crate) static SERVER_VALUE: Rule = Rule {
+    id: "general/server-value",
+    title: "A value that the server keeps up has moved on",
+    seen: "The refresh read a new time stamp, revision or other value that no configuration can set.",
+    why: "The server changes such values by itself, or whenever something else changes.",
+    apply: "It stores the new value in state.",
+    fix: "Run `terraform apply -refresh-only` to store it now.",
+    check: kept_up,
+    ..Rule::PLAIN
+};
+
+/// Names under which servers keep their own stamps and counters.
+const STAMPS: &[&str] = &[
+    "etag",
+    "updated_at",
+    "update_time",
+    "last_modified",
+    "last_modified_time",
+    "last_updated",
+    "pushed_at",
+    "resource_version",
+    "generation",
+    "fingerprint",
+    "label_fingerprint",
+    "latest_restorable_time",
+];
+
+fn requested(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if change.replaces() && cx.resource.importing && change.before.is_zero() {
+        let why = "The import did not read this value, so it looks like a change.";
+        return Some(Diagnosis::likely(Cause::Provider, why));
+    }
+    let diagnosis = Diagnosis::plain(change, cx);
+    Some(match tags::written_map(change) {
+        Some(own) => diagnosis.why(format!(
+            "`{own}` does not make this change, so the provider's defaults have changed."
+        )),
+        None => diagnosis,
+    })
+}
+
+fn drifted(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if change.origin(cx) != Origin::Drift {
+        return None;
+    }
+    let diagnosis = Diagnosis::plain(change, cx);
+    let Some(stored) = change.stored else {
+        return Some(diagnosis);
+    };
+    if !equal_but_for_zeros(stored, change.after) {
+        let why = "It was changed on the server since the last apply, and the configuration asks for a third value.";
+        return Some(diagnosis.why(why));
+    }
+    let why = "It was changed on the server since the last apply, and the configuration still has the old value.";
+    let keep = Fix::advice("To keep the server's value, write it in the configuration before you apply.");
+    Some(
+        diagnosis
+            .why(why)
+            .title(format!("{} is set back", change.subject(cx)))
+            .fix(keep),
+    )
+}
+
+fn kept_up(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if change.origin(cx) == Origin::ReadOnly {
+        return Some(Diagnosis::plain(change, cx));
+    }
+    let is_stamp = change.schema.is_read_only() || STAMPS.contains(&change.leaf());
+    let applies = is_stamp && change.source == Source::Refresh && !change.row.is_listed();
+    applies.then(|| Diagnosis::likely(Cause::Computed, "The server sets this value by itself."))
+}

@@ -1,0 +1,113 @@
+//! The tables for a type that has no model, and what its name tells.
+
+use super::timeouts;
+use crate::engine::{Answer, Context, Does, Harm, ResourceSpec, Stage, Step, Turn};
+use crate::report::Loss;
+
+pub(super) static OBJECT: ResourceSpec = ResourceSpec {
+    attributes: &[&[timeouts::ROW]],
+    ..UNMODELLED
+};
+
+/// Any update may restart a machine, even one of its `timeouts`.
+pub(super) static MACHINE: ResourceSpec = ResourceSpec {
+    fits: |resource| MACHINES.iter().any(|ending| resource.type_name.ends_with(ending)),
+    is_machine: true,
+    ..UNMODELLED
+};
+
+const UNMODELLED: ResourceSpec = ResourceSpec {
+    is_modelled: false,
+    name_object: |_| None,
+    stages: &[&UPDATE],
+    create: |_| vec![Step::create("").may_fail().recurs(Answer::Unknown)],
+    delete,
+    ..ResourceSpec::PLAIN
+};
+
+static UPDATE: Stage = Stage::by(update).always();
+
+const MACHINES: &[&str] = &[
+    "_virtual_machine",
+    "_vm",
+    "_vm2",
+    "_vm_qemu",
+    "_lxc",
+    "_container",
+    "_instance",
+    "_instance_v2",
+    "_server",
+    "_droplet",
+];
+
+/// The last word of types that carry traffic, and of types that are nothing but settings.
+const LINKS: &[&str] = &[
+    "record",
+    "route",
+    "subnet",
+    "subnetwork",
+    "network",
+    "vpc",
+    "gateway",
+    "interface",
+    "eip",
+    "ip",
+    "address",
+    "listener",
+    "lb",
+    "firewall",
+    "peering",
+    "ingress",
+    "endpoint",
+    "range",
+];
+const SETTINGS: &[&str] = &[
+    "rule",
+    "rules",
+    "policy",
+    "role",
+    "binding",
+    "member",
+    "membership",
+    "attachment",
+    "association",
+    "assignment",
+    "permission",
+    "acl",
+    "alarm",
+    "configuration",
+    "settings",
+    "protection",
+    "quotas",
+    "tag",
+    "label",
+    "profile",
+];
+
+fn update(_: &Turn, cx: &Context) -> Vec<Step> {
+    let update = Step::new(Does::Unknown, "");
+    let platform = match cx.resource.type_name.split('_').next() {
+        Some("proxmox") if cx.spec.is_machine => "Proxmox",
+        Some("vsphere") if cx.spec.is_machine => "vSphere",
+        _ => return vec![update],
+    };
+    let note = format!(
+        "plansift has no model of {platform}, so this machine gets only the rules for any provider. An update in place \
+         can restart it, or detach or erase a disk, and plansift cannot tell whether this one does."
+    );
+    vec![update.note(note)]
+}
+
+/// Deleting an object loses data, unless its type's name says otherwise.
+fn delete(cx: &Context) -> Vec<Step> {
+    let type_name = cx.resource.type_name;
+    let last_word = type_name.rsplit('_').next().unwrap_or_default();
+    let (loss, cost) = if SETTINGS.contains(&last_word) || type_name.ends_with("security_group") {
+        (Loss::Settings, "Its settings go with it.")
+    } else if LINKS.contains(&last_word) {
+        (Loss::Connectivity, "Whatever connects through it loses that link.")
+    } else {
+        cx.spec.cost
+    };
+    vec![Step::harm(Harm::Delete(loss), "").consequence(cost).may_fail()]
+}
