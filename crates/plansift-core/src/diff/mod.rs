@@ -210,7 +210,9 @@ impl<'a> Walk<'_, 'a> {
             self.enter(Step::Index(index), Step::Index(before_index));
             match (from, to) {
                 (Some(_), Some(_)) => self.descend(schema.element(), was, is),
-                (None, _) if identity == Identity::Single && !is.is_zero() => self.descend(schema.element(), Value::Map(Map::default()), is),
+                (None, _) if identity == Identity::Single && !is.is_zero() => {
+                    self.descend(schema.element(), Value::Map(Map::default()), is)
+                }
                 _ => self.note(schema.element(), was, is, false),
             }
             self.leave();

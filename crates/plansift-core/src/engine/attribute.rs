@@ -197,7 +197,11 @@ impl Attribute {
 
     /// As [`Attribute::read`], for one object.
     pub fn read_on(&self, cx: &Context) -> Read {
-        if (self.is_skipped)(self, cx) { Read::Never } else { self.read(cx.release) }
+        if (self.is_skipped)(self, cx) {
+            Read::Never
+        } else {
+            self.read(cx.release)
+        }
     }
 
     pub fn write(&self, release: Release) -> Write {

@@ -154,7 +154,9 @@ fn findings(diagnosed: Vec<Diagnosed>, effects: &[Effect], prediction: &Predicti
             let alike = (
                 diagnosed.rule.id,
                 change.source,
-                change.attribute(), diagnosis.path.clone(), diagnosis.is_proven,
+                change.attribute(),
+                diagnosis.path.clone(),
+                diagnosis.is_proven,
                 effect,
             );
             if let Some((_, more)) = sets.get_mut(&alike) {

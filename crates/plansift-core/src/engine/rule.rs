@@ -51,8 +51,28 @@ impl Rule {
 impl<C> Rule<C> {
     /// The same entry with another check, for a situation that shows in more than one way.
     pub const fn checked_by(&self, check: Check) -> Rule {
-        let Self { id, title, seen, why, apply, fix, versions, issues, .. } = *self;
-        Rule { id, title, seen, why, apply, fix, versions, issues, check }
+        let Self {
+            id,
+            title,
+            seen,
+            why,
+            apply,
+            fix,
+            versions,
+            issues,
+            ..
+        } = *self;
+        Rule {
+            id,
+            title,
+            seen,
+            why,
+            apply,
+            fix,
+            versions,
+            issues,
+            check,
+        }
     }
 }
 

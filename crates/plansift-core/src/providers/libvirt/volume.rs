@@ -72,7 +72,8 @@ static REPLACED: Rule = Rule {
     ..Rule::PLAIN
 };
 
-static NOT_UPDATED: Rule = NO_UPDATE.checked_by(|change, cx| (change.applied.effect == Effect::Fails).then(|| edited(change, cx)));
+static NOT_UPDATED: Rule =
+    NO_UPDATE.checked_by(|change, cx| (change.applied.effect == Effect::Fails).then(|| edited(change, cx)));
 
 static READ_AGAIN: Rule = SERVER_VALUE.checked_by(read_again);
 

@@ -15,9 +15,9 @@ pub(super) fn steps(turn: &Turn, run: Option<&Run>, cx: &Context) -> Vec<Step> {
     let attributes = turn.attributes();
     let stale_context = run.map_or(Answer::No, |run| has_stale_network_keys(run, cx));
     let refusal = match facts::power(cx) {
-        Power::Running if let Some(gone) = run.and_then(|run| missing_boot_device(run, cx)) => {
-            Some(format!("the boot order names `{gone}`, which the VM does not have by then. Correct `os.boot`"))
-        }
+        Power::Running if let Some(gone) = run.and_then(|run| missing_boot_device(run, cx)) => Some(format!(
+            "the boot order names `{gone}`, which the VM does not have by then. Correct `os.boot`"
+        )),
         Power::Running => (stale_context == Answer::Yes).then(|| STALE_CONTEXT.to_owned()),
         power => Some(format!(
             "the VM is {}, and the provider writes {attributes} only to a running one. Start the VM first",
@@ -34,8 +34,14 @@ pub(super) fn steps(turn: &Turn, run: Option<&Run>, cx: &Context) -> Vec<Step> {
     }
     let mut steps = vec![call];
     if turn.changes.iter().any(|change| change.attribute() == "context") {
-        let unseen = cx.changes.iter().filter(|change| change.source == Source::Server && change.attribute() == "context");
-        let repair = Step::unlisted(Does::Update, "This apply writes the whole context, so it sets this key back too.");
+        let unseen = cx
+            .changes
+            .iter()
+            .filter(|change| change.source == Source::Server && change.attribute() == "context");
+        let repair = Step::unlisted(
+            Does::Update,
+            "This apply writes the whole context, so it sets this key back too.",
+        );
         steps.push(repair.without_calls().of(unseen));
     }
     // The call replaces every section, so one that the provider does not send back is erased.
@@ -51,19 +57,29 @@ const STALE_CONTEXT: &str = "the provider sends back the context as it was befor
                              refuses its `ETH` keys. Change the NICs in an apply of their own";
 
 fn erase(section: &str) -> Step {
-    let harm = Harm::Erase { part: format!("the `{section}` section"), loss: Loss::Settings };
+    let harm = Harm::Erase {
+        part: format!("the `{section}` section"),
+        loss: Loss::Settings,
+    };
     let text = format!("That call also erases the VM's `{section}` section, which is felt at the next boot.");
     let consequence = format!(
         "Apply writes it, and the same call erases the VM's `{section}` section, which no plan shows. Put it back with \
          `onevm updateconf`."
     );
-    Step::harm(harm, text).consequence(consequence).without_calls().unasked(true)
+    Step::harm(harm, text)
+        .consequence(consequence)
+        .without_calls()
+        .unasked(true)
 }
 
 fn missing_boot_device<'a>(run: &Run, cx: &Context<'a>) -> Option<&'a str> {
     cx.record?;
     let is_edited = cx.before("os") != cx.after("os");
-    let order = if is_edited { cx.after("os").at(0).get("boot").str() } else { machine_template(cx).str("OS/BOOT") };
+    let order = if is_edited {
+        cx.after("os").at(0).get("boot").str()
+    } else {
+        machine_template(cx).str("OS/BOOT")
+    };
     let is_missing = |entry: &&str| {
         let lacks = |kind: Kind| {
             let id = entry.strip_prefix(kind.attribute()).and_then(|id| id.parse().ok());
@@ -84,13 +100,21 @@ fn has_stale_network_keys(run: &Run, cx: &Context) -> Answer {
     if is_removed || !facts::guards_network_context(cx) {
         return Answer::No;
     }
-    let keys = machine_template(cx).child("CONTEXT").children().filter(|key| key.name().starts_with("ETH"));
-    let is_described = |nic: &&Device| nic.kind != Kind::Disk && keys.clone().any(|key| key.text() == nic.has[Field::Mac]);
+    let keys = machine_template(cx)
+        .child("CONTEXT")
+        .children()
+        .filter(|key| key.name().starts_with("ETH"));
+    let is_described =
+        |nic: &&Device| nic.kind != Kind::Disk && keys.clone().any(|key| key.text() == nic.has[Field::Mac]);
     let is_stale = |old: &Device| match run.machine.find(old.kind, old.id) {
         Some(new) if new.has[Field::Network] != old.has[Field::Network] => Answer::Yes,
         Some(new) if new.has[Field::Ip] == UNKNOWN => Answer::Unknown,
         Some(new) => (new.has[Field::Ip] != old.has[Field::Ip]).into(),
         None => Answer::Yes,
     };
-    run.detached().filter(is_described).map(is_stale).max().unwrap_or_default()
+    run.detached()
+        .filter(is_described)
+        .map(is_stale)
+        .max()
+        .unwrap_or_default()
 }

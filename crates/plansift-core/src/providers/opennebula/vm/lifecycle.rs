@@ -13,7 +13,9 @@ use crate::report::{Action, Cause, Fix, Loss, Source};
 use crate::value::Value;
 
 pub(super) static ATTRIBUTES: &[Attribute] = &[
-    Attribute::new("template_id", Read::IfStated, Write::Unknown).replaces().rules(&[&IMPORTED, &TEMPLATE_CHANGED, &CHANGED_OUTSIDE]),
+    Attribute::new("template_id", Read::IfStated, Write::Unknown)
+        .replaces()
+        .rules(&[&IMPORTED, &TEMPLATE_CHANGED, &CHANGED_OUTSIDE]),
     Attribute::new("lcmstate", Read::Loosely, Write::Unknown).rules(&[&BOOT_FAILURE, &CHANGED_OUTSIDE]),
 ];
 
@@ -79,16 +81,32 @@ pub(super) fn terminate(cx: &Context) -> Vec<Step> {
     let (mut lost, mut backup) = (Vec::new(), None);
     if let Some(devices) = &devices {
         let disks = devices.machine.of(Kind::Disk);
-        lost.extend(disks.clone().filter(|disk| !disk.is_persistent()).map(|disk| devices.label(disk)));
+        lost.extend(
+            disks
+                .clone()
+                .filter(|disk| !disk.is_persistent())
+                .map(|disk| devices.label(disk)),
+        );
         backup = devices.backup(disks);
     }
-    let disks = if lost.is_empty() { "every disk that is not persistent".to_owned() } else { quote::list(&lost) };
-    let call = if cx.before("hard_shutdown").is_true() { "one.vm.action terminate-hard" } else { "one.vm.action terminate" };
+    let disks = if lost.is_empty() {
+        "every disk that is not persistent".to_owned()
+    } else {
+        quote::list(&lost)
+    };
+    let call = if cx.before("hard_shutdown").is_true() {
+        "one.vm.action terminate-hard"
+    } else {
+        "one.vm.action terminate"
+    };
     let text = format!("Terminate the VM. That deletes {disks}, and gives its addresses back.");
     let step = Step::harm(Harm::Delete(Loss::Data), text).consequence(format!("That deletes {disks}."));
     let mut step = step.calls([call]).backups(backup);
     if is_locked(cx.before("lock").str()) {
-        step = step.probably().may_fail().note("The VM is locked, so the server refuses to terminate it until it is unlocked.");
+        step = step
+            .probably()
+            .may_fail()
+            .note("The VM is locked, so the server refuses to terminate it until it is unlocked.");
     }
     // Imported state has a `timeout` of 0.
     if cx.resource.importing || cx.before("timeout").is_null() || has_failed_to_boot(cx) {
@@ -109,7 +127,13 @@ pub(super) fn create(cx: &Context) -> Vec<Step> {
     } else if template.is_absent {
         ("one.vm.allocate", "Make a VM, without a template.".to_owned())
     } else {
-        ("one.template.instantiate", format!("Make a VM from template {}.", cx.show(template.id.map_or(Value::Unknown, Value::Text))))
+        (
+            "one.template.instantiate",
+            format!(
+                "Make a VM from template {}.",
+                cx.show(template.id.map_or(Value::Unknown, Value::Text))
+            ),
+        )
     };
     let with_row = |row| cx.edits().filter(move |change| std::ptr::eq(change.row, row));
     let mut make = Step::create(text).calls([call]);
@@ -123,7 +147,11 @@ pub(super) fn create(cx: &Context) -> Vec<Step> {
     if !sees_new_blocks(cx) {
         // Plan text also hides whether a `template_id` of -1 stands for one that comes late.
         let unknown = Step::remark().recurs(Answer::Unknown);
-        steps.push(if cx.after("template_id").str() == "-1" { unknown.may_fail() } else { unknown });
+        steps.push(if cx.after("template_id").str() == "-1" {
+            unknown.may_fail()
+        } else {
+            unknown
+        });
         return steps;
     }
     let devices = devices::gather(cx);
@@ -136,7 +164,11 @@ pub(super) fn create(cx: &Context) -> Vec<Step> {
             next => Step::remark().recurs(next != NextPlan::Empty),
         }),
         Err(refusal) if is_final(&refusal) => {
-            steps.push(failure(&devices.refusal(&refusal)).recurs(true).of(with_row(&REFUSED_BLOCK)));
+            steps.push(
+                failure(&devices.refusal(&refusal))
+                    .recurs(true)
+                    .of(with_row(&REFUSED_BLOCK)),
+            );
         }
         Err(_) if cx.resource.action == Action::Replace && !cx.resource.creates_first => {}
         Err(_) => steps.push(Step::remark().may_fail()),
@@ -155,19 +187,39 @@ fn sees_new_blocks(cx: &Context) -> bool {
 
 /// The blocks of a new VM that name no image, or that the server will refuse.
 pub(super) fn new_devices<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
-    if !matches!(cx.resource.action, Action::Create | Action::Replace) || !devices::within_limit(cx) || template_comes_late(cx) {
+    if !matches!(cx.resource.action, Action::Create | Action::Replace)
+        || !devices::within_limit(cx)
+        || template_comes_late(cx)
+    {
         return Vec::new();
     }
     let devices = devices::gather(cx);
     let mut changes = Vec::new();
-    for (index, block) in devices.after[Kind::Disk].iter().enumerate().filter(|(_, block)| block.set.lacks_image()) {
-        let field = if block.set.is_set(Field::Size) { Field::Size } else { Field::Image };
+    for (index, block) in devices.after[Kind::Disk]
+        .iter()
+        .enumerate()
+        .filter(|(_, block)| block.set.lacks_image())
+    {
+        let field = if block.set.is_set(Field::Size) {
+            Field::Size
+        } else {
+            Field::Image
+        };
         let path = path!["disk", index, field.argument()];
         let asked = cx.resource.after.walk(&path);
         changes.push(Change::new(Source::Plan, path, &NO_IMAGE, Value::Hidden, asked));
     }
-    if sees_new_blocks(cx) && let Err(failure) = Run::instantiate(&devices.setting, &devices.after) && is_final(&failure) {
-        changes.push(Change::new(Source::Plan, path![failure.kind.attribute()], &REFUSED_BLOCK, Value::Hidden, Value::Hidden));
+    if sees_new_blocks(cx)
+        && let Err(failure) = Run::instantiate(&devices.setting, &devices.after)
+        && is_final(&failure)
+    {
+        changes.push(Change::new(
+            Source::Plan,
+            path![failure.kind.attribute()],
+            &REFUSED_BLOCK,
+            Value::Hidden,
+            Value::Hidden,
+        ));
     }
     changes
 }
@@ -176,12 +228,20 @@ pub(super) fn new_devices<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
 fn never_settling(template: &Template, cx: &Context) -> Vec<String> {
     let mut notes = Vec::new();
     if cx.after("lock").str() == "ALL" {
-        notes.push("The server stores `lock = \"ALL\"` as `\"USE\"`, so every later plan shows the difference.".to_owned());
+        notes.push(
+            "The server stores `lock = \"ALL\"` as `\"USE\"`, so every later plan shows the difference.".to_owned(),
+        );
     }
     if settings::never_read_password(template, cx) {
         notes.push("The provider never reads `graphics.passwd` back, so later plans show it as added.".to_owned());
     }
-    for name in cx.resource.after.texts_at("template_section.name").into_iter().filter(|name| settings::is_reserved(name)) {
+    for name in cx
+        .resource
+        .after
+        .texts_at("template_section.name")
+        .into_iter()
+        .filter(|name| settings::is_reserved(name))
+    {
         notes.push(format!(
             "The section `{name}` is applied now, but never read back. The next plan shows it as added, and later edits \
              to it do nothing."
@@ -192,49 +252,84 @@ fn never_settling(template: &Template, cx: &Context) -> Vec<String> {
 
 /// In a replacement, the provider plans a `template_id` that is not known yet as its default.
 fn template_comes_late(cx: &Context) -> bool {
-    let is_object = |reference: &&str| !["var.", "local.", "each.", "count."].iter().any(|prefix| reference.starts_with(prefix));
+    let is_object = |reference: &&str| {
+        !["var.", "local.", "each.", "count."]
+            .iter()
+            .any(|prefix| reference.starts_with(prefix))
+    };
     let falls_to_default = cx.after("template_id").str() == "-1" && cx.before("template_id").int() >= Some(0);
-    falls_to_default && cx.expressions().texts_at("template_id.references").iter().any(is_object)
+    falls_to_default
+        && cx
+            .expressions()
+            .texts_at("template_id.references")
+            .iter()
+            .any(is_object)
 }
 
 /// Warns of a block that names no image while it can still be mended by naming one.
 fn without_image(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let template = Template::find(cx, cx.resource.after, None);
-    let element = template.body.all("DISK").nth(change.path.get(1)?.index()?).unwrap_or_default();
+    let element = template
+        .body
+        .all("DISK")
+        .nth(change.path.get(1)?.index()?)
+        .unwrap_or_default();
     let line = cx.quote(element, &["IMAGE", "IMAGE_ID", "IMAGE_UNAME", "SIZE"]);
-    let diagnosis = Diagnosis::proven(Cause::Requested, "Its `image_id` is -1, so the provider never sends the block.")
-        .title("The `disk` block names no image")
-        .evidence(line.map(|line| format!("{line} <!-- in the template -->")));
+    let diagnosis = Diagnosis::proven(
+        Cause::Requested,
+        "Its `image_id` is -1, so the provider never sends the block.",
+    )
+    .title("The `disk` block names no image")
+    .evidence(line.map(|line| format!("{line} <!-- in the template -->")));
     let name = element.str("IMAGE");
     let fix = if let Some(id) = element.int("IMAGE_ID") {
-        Fix::hcl("Name the template's image in the block, before the VM is made.", format!("image_id = {id}"))
+        Fix::hcl(
+            "Name the template's image in the block, before the VM is made.",
+            format!("image_id = {id}"),
+        )
     } else if !name.is_empty() {
         let summary = format!(
             "The template's image is `{}`. Get its id, and write that as `image_id` in the block before the VM is made.",
             cx.show_text(name)
         );
-        Fix::shell(summary, format!("oneimage list --list ID,USER,NAME --filter {}", quote::shell(&format!("NAME={name}"))))
+        Fix::shell(
+            summary,
+            format!(
+                "oneimage list --list ID,USER,NAME --filter {}",
+                quote::shell(&format!("NAME={name}"))
+            ),
+        )
     } else if let Some(id) = template.id {
-        let summary = "Get the id of the template's image, and write it as `image_id` in the block before the VM is made.";
+        let summary =
+            "Get the id of the template's image, and write it as `image_id` in the block before the VM is made.";
         Fix::shell(summary, format!("onetemplate show -x --extended {id} | grep IMAGE_ID"))
     } else {
         Fix::advice("Give the block an `image_id` or a `volatile_type`, before the VM is made.")
     };
-    let caution = "One block with an image takes the place of all the template's disks, so declare each that the VM needs.";
+    let caution =
+        "One block with an image takes the place of all the template's disks, so declare each that the VM needs.";
     Some(diagnosis.fix(fix.caution(caution)))
 }
 
 fn has_failed_to_boot(cx: &Context) -> bool {
-    cx.edits().any(|change| change.replaces() && change.attribute() == "lcmstate")
+    cx.edits()
+        .any(|change| change.replaces() && change.attribute() == "lcmstate")
 }
 
 fn boot_failure(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !change.replaces() {
         return None;
     }
-    let retry = Fix::shell("Mend the cause, retry the boot, and plan again.", format!("onevm recover --retry {}", cx.shell_id()));
+    let retry = Fix::shell(
+        "Mend the cause, retry the boot, and plan again.",
+        format!("onevm recover --retry {}", cx.shell_id()),
+    );
     let why = "It is in BOOT_FAILURE, and the provider replaces such a VM.";
-    Some(Diagnosis::proven(Cause::Drift, why).title("The VM failed to boot").fix(retry))
+    Some(
+        Diagnosis::proven(Cause::Drift, why)
+            .title("The VM failed to boot")
+            .fix(retry),
+    )
 }
 
 /// Whether the VM was made from the planned template, where the record tells. Nothing for an id that is not known yet,
@@ -246,7 +341,11 @@ fn has_planned_template(change: &Change, cx: &Context) -> Option<Answer> {
     }
     let held = machine_template(cx).child("TEMPLATE_ID");
     let is_same = held.text() == planned || !held.exists() && planned == "-1";
-    Some(if cx.record.is_some() { is_same.into() } else { Answer::Unknown })
+    Some(if cx.record.is_some() {
+        is_same.into()
+    } else {
+        Answer::Unknown
+    })
 }
 
 fn with_held_template(diagnosis: Diagnosis, change: &Change, cx: &Context) -> Diagnosis {
@@ -259,8 +358,15 @@ fn template_changed(change: &Change, cx: &Context) -> Option<Diagnosis> {
     has_planned_template(change, cx)?;
     let why = "The configuration asks for another template, and a VM cannot be moved to one.";
     let diagnosis = Diagnosis::proven(Cause::Requested, why)
-        .title(format!("Template: from {} to {}", cx.show(change.before), cx.show(change.after)))
-        .fix(Fix::ignore_changes(&["template_id"], "every later change of template for this VM; new VMs still take the new one"));
+        .title(format!(
+            "Template: from {} to {}",
+            cx.show(change.before),
+            cx.show(change.after)
+        ))
+        .fix(Fix::ignore_changes(
+            &["template_id"],
+            "every later change of template for this VM; new VMs still take the new one",
+        ));
     Some(with_held_template(diagnosis, change, cx))
 }
 
@@ -270,11 +376,17 @@ fn imported(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let differs = |name: &&str| !equal_but_for_zeros(cx.before(name), cx.after(name)) && !cx.after(name).is_unknown();
-    let ignored: Vec<_> = ["template_id"].into_iter().chain(UNREAD.into_iter().filter(differs)).collect();
+    let ignored: Vec<_> = ["template_id"]
+        .into_iter()
+        .chain(UNREAD.into_iter().filter(differs))
+        .collect();
     let why = "An import leaves `template_id` out of state, so the provider takes the VM's own template for a new one.";
     let diagnosis = Diagnosis::new(Cause::Provider, is_same == Answer::Yes, why)
         .title("The import did not read `template_id`")
         .wants(cx.missing_record(), "what the VM really has")
-        .fix(Fix::ignore_changes(&ignored, "every later edit to them, in the configuration or on the server"));
+        .fix(Fix::ignore_changes(
+            &ignored,
+            "every later edit to them, in the configuration or on the server",
+        ));
     Some(with_held_template(diagnosis, change, cx))
 }

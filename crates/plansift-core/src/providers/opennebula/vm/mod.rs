@@ -16,7 +16,14 @@ use self::facts::{ROUTER_INSTANCE, VIRTUAL_MACHINE};
 use super::records::VM;
 use crate::engine::{Context, Entry, ResourceSpec, Step};
 
-pub(super) static SPECS: &[&ResourceSpec] = &[&MACHINE, &ResourceSpec { type_name: ROUTER_INSTANCE, releases: MACHINE.releases.start..MACHINE.releases.end, ..MACHINE }];
+pub(super) static SPECS: &[&ResourceSpec] = &[
+    &MACHINE,
+    &ResourceSpec {
+        type_name: ROUTER_INSTANCE,
+        releases: MACHINE.releases.start..MACHINE.releases.end,
+        ..MACHINE
+    },
+];
 
 pub(super) static OTHER_RULES: &[&Entry] = devices::ENTRIES;
 pub(super) static NEW_BLOCK_RULES: &[&Entry] = &[&lifecycle::REFUSED];
@@ -69,10 +76,15 @@ fn name_object(cx: &Context) -> Option<String> {
 fn afterwards(steps: &[Step], cx: &Context) -> Option<Step> {
     let mut remark = update::doubts(steps, cx);
     if !devices::within_limit(cx) {
-        remark = remark.note("This VM lists more devices than plansift's model takes, so what apply does to them is not predicted.");
+        remark = remark.note(
+            "This VM lists more devices than plansift's model takes, so what apply does to them is not predicted.",
+        );
     }
     if settings::may_be_stale(cx) {
-        remark = remark.wants(cx.missing_record(), "whether the VM has the sections that state says it has");
+        remark = remark.wants(
+            cx.missing_record(),
+            "whether the VM has the sections that state says it has",
+        );
     }
     Some(remark)
 }

@@ -16,11 +16,16 @@ pub(super) fn related(resource: &Resource, inputs: &Inputs) -> Vec<WantedRecord>
     let record = resource.id().and_then(|id| inputs.evidence.get(VM.name, id));
     let recorded = record.map(|record| record.node.str("TEMPLATE/TEMPLATE_ID"));
     let objects = [resource.stored(), resource.before, resource.after];
-    let templates = objects.iter().map(|object| object.get("template_id").str()).chain(recorded);
+    let templates = objects
+        .iter()
+        .map(|object| object.get("template_id").str())
+        .chain(recorded);
     let mut wanted: Vec<_> = templates.filter_map(|id| VMTEMPLATE.wanted(id)).collect();
     for kind in Kind::ALL {
         let records = if kind == Kind::Disk { &IMAGE } else { &VNET };
-        let lists = objects.iter().flat_map(|object| [object.get(kind.attribute()), object.get(kind.snapshot())]);
+        let lists = objects
+            .iter()
+            .flat_map(|object| [object.get(kind.attribute()), object.get(kind.snapshot())]);
         let blocks = lists.flat_map(Value::items);
         wanted.extend(blocks.filter_map(|block| records.wanted(block.get(kind.source().argument()).str())));
     }
@@ -32,8 +37,16 @@ pub(super) fn narrow(resource: &Resource, inputs: &Inputs, releases: &mut Releas
     if !inputs.plan.from_text {
         return;
     }
-    let removed = |attribute| resource.before.get(attribute).items().iter().skip(resource.after.get(attribute).items().len());
-    let lacks_prefix = |disk: &Value| !disk.get("computed_size").is_empty() && disk.get("computed_dev_prefix").text().is_none();
+    let removed = |attribute| {
+        resource
+            .before
+            .get(attribute)
+            .items()
+            .iter()
+            .skip(resource.after.get(attribute).items().len())
+    };
+    let lacks_prefix =
+        |disk: &Value| !disk.get("computed_size").is_empty() && disk.get("computed_dev_prefix").text().is_none();
     let lists_group_zero = |nic: &Value| nic.texts_at("computed_security_groups").contains(&"0");
     let range = if removed("disk").any(lacks_prefix) {
         since::HOT_PLUG..since::TEMPLATE_TAGS
@@ -66,9 +79,16 @@ pub(super) fn mismatch(record: Node, cx: &Context) -> Option<String> {
         ("permissions", &rights),
     ];
     if cx.release.since(since::RESIZE) {
-        values.extend([("memory", template.str("MEMORY")), ("cpu", template.str("CPU")), ("vcpu", template.str("VCPU"))]);
+        values.extend([
+            ("memory", template.str("MEMORY")),
+            ("cpu", template.str("CPU")),
+            ("vcpu", template.str("VCPU")),
+        ]);
     }
-    if let Some((attribute, _)) = values.iter().find(|(attribute, held)| differs(cx.before(attribute), held)) {
+    if let Some((attribute, _)) = values
+        .iter()
+        .find(|(attribute, held)| differs(cx.before(attribute), held))
+    {
         return Some(format!("its `{attribute}` differs"));
     }
     for (tag, value) in cx.before("tags").entries() {
@@ -78,7 +98,9 @@ pub(super) fn mismatch(record: Node, cx: &Context) -> Option<String> {
             return Some("one of its tags differs".to_owned());
         }
     }
-    Kind::ALL.into_iter().find_map(|kind| device_mismatch(kind, template, cx))
+    Kind::ALL
+        .into_iter()
+        .find_map(|kind| device_mismatch(kind, template, cx))
 }
 
 fn device_mismatch(kind: Kind, template: Node, cx: &Context) -> Option<String> {
@@ -87,14 +109,19 @@ fn device_mismatch(kind: Kind, template: Node, cx: &Context) -> Option<String> {
         return None;
     }
     let id_name = if kind == Kind::Disk { "disk_id" } else { "nic_id" };
-    let compared = [(kind.source().argument(), kind.source().element()), ("computed_size", "SIZE"), ("computed_mac", "MAC")];
+    let compared = [
+        (kind.source().argument(), kind.source().element()),
+        ("computed_size", "SIZE"),
+        ("computed_mac", "MAC"),
+    ];
     cx.before(kind.attribute()).items().iter().find_map(|entry| {
         let id = entry.get(id_name).int()?;
         let mut devices = template.all(kind.element());
         let Some(device) = devices.find(|device| device.only_child(id_name).text().parse() == Ok(id)) else {
             return Some(format!("it has no {} {id}", kind.noun()));
         };
-        let agrees = |(attribute, element): &(&str, &str)| ["", "-1", device.str(element)].contains(&entry.get(attribute).str());
+        let agrees =
+            |(attribute, element): &(&str, &str)| ["", "-1", device.str(element)].contains(&entry.get(attribute).str());
         (!compared.iter().all(agrees)).then(|| format!("its {} {id} is not as the plan has it", kind.noun()))
     })
 }

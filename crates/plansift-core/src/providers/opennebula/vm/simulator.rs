@@ -27,14 +27,25 @@ pub(super) fn start<'a>(cx: &Context<'a>) -> Option<Box<dyn Simulator + 'a>> {
     }
     let devices = devices::gather(cx);
     let action = cx.resource.action;
-    let is_recreated = action == Action::Replace && cx.resource.replace_paths.iter().any(|path| path.starts_with(&path!["disk"]));
+    let is_recreated = action == Action::Replace
+        && cx
+            .resource
+            .replace_paths
+            .iter()
+            .any(|path| path.starts_with(&path!["disk"]));
     let replay = (action == Action::Update || is_recreated).then(|| Replay::new(&devices));
     let mut found = Vec::new();
     for kind in Kind::ALL {
         let row = if kind == Kind::Disk { &DISK } else { &NIC };
-        if let Some(replay) = &replay && (!is_recreated || kind == Kind::Disk) {
+        if let Some(replay) = &replay
+            && (!is_recreated || kind == Kind::Disk)
+        {
             for mut one in devices::explain(&devices, kind) {
-                let is_harmful = |paired| replay.fate(&paired, &devices).is_none_or(|fate| fate.does.effect() == Effect::Destructive);
+                let is_harmful = |paired| {
+                    replay
+                        .fate(&paired, &devices)
+                        .is_none_or(|fate| fate.does.effect() == Effect::Destructive)
+                };
                 if is_recreated && one.paired.is_some_and(is_harmful) {
                     one.diagnosis.why += " With `on_disk_change = \"recreate\"`, that replaces the whole VM.";
                     found.push((Source::Plan, &RECREATING_DISK, one));
@@ -43,10 +54,24 @@ pub(super) fn start<'a>(cx: &Context<'a>) -> Option<Box<dyn Simulator + 'a>> {
                 }
             }
         }
-        for (source, rule) in [(Source::Refresh, &devices::REFRESHED), (Source::Server, &devices::UNSEEN)] {
+        for (source, rule) in [
+            (Source::Refresh, &devices::REFRESHED),
+            (Source::Server, &devices::UNSEEN),
+        ] {
             if source == Source::Refresh || matches!(action, Action::Update | Action::NoOp) {
                 let all = (rule.check)(&devices, kind).into_iter();
-                found.extend(all.map(|(path, diagnosis)| (source, row, Found { path, rule, diagnosis, paired: None })));
+                found.extend(all.map(|(path, diagnosis)| {
+                    (
+                        source,
+                        row,
+                        Found {
+                            path,
+                            rule,
+                            diagnosis,
+                            paired: None,
+                        },
+                    )
+                }));
             }
         }
     }
@@ -56,8 +81,10 @@ pub(super) fn start<'a>(cx: &Context<'a>) -> Option<Box<dyn Simulator + 'a>> {
 impl Simulator for DeviceSimulator<'_> {
     fn changes(&self) -> Vec<Change<'_>> {
         let all = self.found.iter().enumerate();
-        all.map(|(at, (source, row, found))| Change::new(*source, found.path.clone(), row, Value::Hidden, Value::Hidden).simulated(at))
-            .collect()
+        all.map(|(at, (source, row, found))| {
+            Change::new(*source, found.path.clone(), row, Value::Hidden, Value::Hidden).simulated(at)
+        })
+        .collect()
     }
 
     fn models(&self, attribute: &str, argument: &str) -> bool {
@@ -76,7 +103,9 @@ impl Simulator for DeviceSimulator<'_> {
         if *turn.stage == configure::STAGE {
             return Some(configure::steps(turn, Some(&replay.run), cx));
         }
-        let (_, kind) = [(&DISKS, Kind::Disk), (&NICS, Kind::Nic)].into_iter().find(|(stage, _)| *stage == turn.stage)?;
+        let (_, kind) = [(&DISKS, Kind::Disk), (&NICS, Kind::Nic)]
+            .into_iter()
+            .find(|(stage, _)| *stage == turn.stage)?;
         Some(self.device_steps(turn.changes, kind, replay))
     }
 
@@ -89,7 +118,9 @@ impl Simulator for DeviceSimulator<'_> {
             (false, false) => return None,
         };
         let detached = acts.iter().filter_map(Act::detached);
-        let mut remark = Step::remark().backups(devices.backup(detached)).devices(devices.picture(&replay.run.machine, acts));
+        let mut remark = Step::remark()
+            .backups(devices.backup(detached))
+            .devices(devices.picture(&replay.run.machine, acts));
         if is_blind(cx) {
             remark = remark.calls_unknown();
         }
@@ -100,8 +131,12 @@ impl Simulator for DeviceSimulator<'_> {
             return Some(remark.recurs(Answer::Unknown));
         }
         let next = devices.next_plan(&replay.run.machine);
-        if let NextPlan::Harms(harm) = &next && devices.sees_every_block() {
-            remark = remark.note(format!("This does not settle: the next plan shows a change again, and applying that one {harm}."));
+        if let NextPlan::Harms(harm) = &next
+            && devices.sees_every_block()
+        {
+            remark = remark.note(format!(
+                "This does not settle: the next plan shows a change again, and applying that one {harm}."
+            ));
         }
         Some(remark.recurs(next != NextPlan::Empty || cx.release.before(since::HOT_PLUG)))
     }
@@ -138,7 +173,11 @@ impl DeviceSimulator<'_> {
             let blamed = if undone.is_empty() { changes } else { &undone };
             let step = failure(&devices.refusal(stop)).of(blamed.iter().copied());
             // What plan text hides can also be why a step that seems to fail goes through.
-            steps.push(if devices.sees_every_block() { step } else { step.probably().may_destroy() });
+            steps.push(if devices.sees_every_block() {
+                step
+            } else {
+                step.probably().may_destroy()
+            });
         }
         steps
     }

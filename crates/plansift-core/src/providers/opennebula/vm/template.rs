@@ -22,7 +22,15 @@ impl<'a> Template<'a> {
     /// The template of the VM that exists, or else of the one that is to be made.
     pub fn of(cx: &Context<'a>) -> Self {
         let resource = cx.resource;
-        Self::find(cx, if resource.before.is_null() { resource.after } else { resource.before }, cx.record)
+        Self::find(
+            cx,
+            if resource.before.is_null() {
+                resource.after
+            } else {
+                resource.before
+            },
+            cx.record,
+        )
     }
 
     pub fn find(cx: &Context<'a>, vm: Value<'a>, record: Option<Node<'a>>) -> Self {
@@ -42,8 +50,11 @@ impl<'a> Template<'a> {
             id: Some(id),
             is_absent: false,
             body: cx.record_of(&VMTEMPLATE, id).unwrap_or_default().child("TEMPLATE"),
- planned: cx.resource_with_id("opennebula_template", id).map(|template| template.before).unwrap_or_default(),
- }
+            planned: cx
+                .resource_with_id("opennebula_template", id)
+                .map(|template| template.before)
+                .unwrap_or_default(),
+        }
     }
 
     /// Whether state fails to say what came from the template, because an older provider made the VM, or because it

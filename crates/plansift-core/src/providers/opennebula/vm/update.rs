@@ -7,10 +7,13 @@ use crate::engine::{Answer, Change, Context, Does, Harm, Stage, Step, Turn};
 use crate::providers::opennebula::common;
 
 pub(super) static UNLOCK: Stage = Stage::by(unlock).always();
-pub(super) static RENAME: Stage = Stage::call("rename")
-    .words("Rename the VM.", "Apply renames the VM. Context values that were built from `$NAME` keep the old name.");
+pub(super) static RENAME: Stage = Stage::call("rename").words(
+    "Rename the VM.",
+    "Apply renames the VM. Context values that were built from `$NAME` keep the old name.",
+);
 pub(super) static CHMOD: Stage = Stage::call("chmod").words("Set the VM's permissions.", "Apply sets the permissions.");
-pub(super) static CHOWN: Stage = Stage::call("chown").words("Move the VM to its group.", "Apply moves the VM to the group.");
+pub(super) static CHOWN: Stage =
+    Stage::call("chown").words("Move the VM to its group.", "Apply moves the VM to the group.");
 /// The call that writes the user template.
 pub(super) static NOTES: Stage = Stage::by(write_notes);
 /// The simulator gives the steps of these two.
@@ -21,7 +24,8 @@ pub(super) static LOCK: Stage = Stage::call("lock").words("Lock the VM.", "Apply
 
 /// The step at which apply stops. `reason` is a clause.
 pub(super) fn failure(reason: &str) -> Step {
-    let step = Step::error(format!("Stop with an error: {reason}.")).consequence(format!("Apply fails here: {reason}."));
+    let step =
+        Step::error(format!("Stop with an error: {reason}.")).consequence(format!("Apply fails here: {reason}."));
     step.recurs(Answer::Unknown)
 }
 
@@ -34,7 +38,9 @@ pub(super) fn write(call: &str, text: String, turn: &Turn) -> Step {
 pub(super) fn refuse_if_locked(turn: &Turn, steps: &[Step], cx: &Context) -> Option<Step> {
     let level = cx.record.map_or(cx.before("lock").str(), |record| common::lock(record));
     let is_unlocked = turn.earlier.iter().any(|step| step.stage == Some(&UNLOCK));
-    let makes_calls = steps.iter().any(|step| step.calls.as_ref().is_some_and(|calls| !calls.is_empty()));
+    let makes_calls = steps
+        .iter()
+        .any(|step| step.calls.as_ref().is_some_and(|calls| !calls.is_empty()));
     let is_refused = is_locked(level) && !is_unlocked && makes_calls && *turn.stage != UNLOCK && *turn.stage != LOCK;
     is_refused.then(|| failure("the VM is locked. Set `lock = \"UNLOCK\"` in the same apply"))
 }
@@ -42,11 +48,18 @@ pub(super) fn refuse_if_locked(turn: &Turn, steps: &[Step], cx: &Context) -> Opt
 fn unlock(_: &Turn, cx: &Context) -> Vec<Step> {
     let unlocks = |change: &&Change| change.attribute() == "lock" && change.after.str() == "UNLOCK";
     let step = || Step::new(Does::Update, "Unlock the VM.").consequence("Apply unlocks the VM first.");
-    cx.edits().filter(unlocks).map(|change| step().calls(["one.vm.unlock"]).of([change])).collect()
+    cx.edits()
+        .filter(unlocks)
+        .map(|change| step().calls(["one.vm.unlock"]).of([change]))
+        .collect()
 }
 
 fn write_notes(turn: &Turn, cx: &Context) -> Vec<Step> {
-    let call = write("one.vm.update", format!("Write {} to the VM's user template.", turn.attributes()), turn);
+    let call = write(
+        "one.vm.update",
+        format!("Write {} to the VM's user template.", turn.attributes()),
+        turn,
+    );
     let power = facts::power(cx);
     if power == Power::Running || cx.release.before(since::UPDATE_WAITS) {
         return vec![call];
@@ -62,14 +75,21 @@ fn resize(turn: &Turn, cx: &Context) -> Vec<Step> {
     let changes = || turn.changes.iter().copied();
     let set = write("one.vm.resize", format!("Set {}.", turn.attributes()), turn);
     match facts::power(cx) {
-        Power::Off | Power::Undeployed => return vec![set.consequence("Apply resizes the VM, which is off and stays off.")],
+        Power::Off | Power::Undeployed => {
+            return vec![set.consequence("Apply resizes the VM, which is off and stays off.")];
+        }
         Power::Other(words) => {
-            return vec![failure(&format!("the VM is {words}, and cannot be powered off for the resize")).of(changes())];
+            return vec![
+                failure(&format!("the VM is {words}, and cannot be powered off for the resize")).of(changes()),
+            ];
         }
         Power::Running => {}
     }
     let (call, text) = if cx.after("hard_shutdown").is_true() {
-        ("one.vm.action poweroff-hard", "Cut the VM's power, without a clean shutdown.")
+        (
+            "one.vm.action poweroff-hard",
+            "Cut the VM's power, without a clean shutdown.",
+        )
     } else {
         ("one.vm.action poweroff", "Shut the VM down.")
     };
@@ -78,18 +98,28 @@ fn resize(turn: &Turn, cx: &Context) -> Vec<Step> {
     if is_blind(cx) {
         stop = stop.probably().calls_unknown();
     }
-    vec![stop, set, Step::new(Does::Update, "Start the VM again.").calls(["one.vm.action resume"])]
+    vec![
+        stop,
+        set,
+        Step::new(Does::Update, "Start the VM again.").calls(["one.vm.action resume"]),
+    ]
 }
 
 /// What the steps leave open: whether a VM whose state is hidden takes them, and what a failure hides from later plans.
 pub(super) fn doubts(steps: &[Step], cx: &Context) -> Step {
     let mut remark = Step::remark();
     let any_state_will_do = [&UNLOCK, &RENAME, &CHMOD, &CHOWN];
-    if is_blind(cx) && steps.iter().any(|step| step.stage.is_some_and(|stage| !any_state_will_do.contains(&stage))) {
+    if is_blind(cx)
+        && steps
+            .iter()
+            .any(|step| step.stage.is_some_and(|stage| !any_state_will_do.contains(&stage)))
+    {
         remark = remark.may_fail();
     }
     let is_unread = |change: &Change| ["context", "group"].contains(&change.attribute());
-    let has_begun = steps.iter().any(|step| step.stops() && step.stage != cx.spec.stages.first().copied());
+    let has_begun = steps
+        .iter()
+        .any(|step| step.stops() && step.stage != cx.spec.stages.first().copied());
     if has_begun && cx.edits().any(is_unread) {
         remark = remark.note(
             "State takes the planned values even when apply fails. `context` and `group` are never read back, so the \

@@ -36,7 +36,13 @@ pub(crate) struct DeviceChange<'c, 'a> {
 
 impl<'c, 'a> DeviceChange<'c, 'a> {
     pub fn new(devices: &'c Devices<'a>, paired: &'c Paired<'a>, all: &'c [Paired<'a>]) -> Self {
-        let mut change = Self { devices, paired, all, shadower: None, really_edited: paired.edited() };
+        let mut change = Self {
+            devices,
+            paired,
+            all,
+            shadower: None,
+            really_edited: paired.edited(),
+        };
         let (Some(old), Some(device)) = (paired.old, paired.device) else {
             return change;
         };
@@ -53,7 +59,9 @@ impl<'c, 'a> DeviceChange<'c, 'a> {
         let differs = |field: &Field| match field {
             Field::Size if !new.is_set(*field) => false,
             _ if !new.is_set(*field) => change.shadower.is_none() || !change.has_by_default(*field, &device.has),
-            Field::Groups => change.extra_groups().is_none_or(|extras| change.network_gives(&extras) == Some(false)),
+            Field::Groups => change
+                .extra_groups()
+                .is_none_or(|extras| change.network_gives(&extras) == Some(false)),
             _ => new[*field] != device.has[*field],
         };
         change.really_edited = paired.edited().into_iter().filter(differs).collect();
@@ -62,15 +70,25 @@ impl<'c, 'a> DeviceChange<'c, 'a> {
 
     fn has_by_default(&self, field: Field, has: &Fields) -> bool {
         match field {
-            Field::Groups => self.network_gives(&groups(has[field]).filter(|id| *id != "0").collect::<Vec<_>>()) == Some(true),
+            Field::Groups => {
+                self.network_gives(&groups(has[field]).filter(|id| *id != "0").collect::<Vec<_>>()) == Some(true)
+            }
             Field::Driver | Field::DevPrefix | Field::VolatileFormat | Field::Gateway | Field::Dns => true,
-            _ => self.devices.has_record() && machine_template(&self.devices.cx).child("NIC_DEFAULT").str(field.element()) == has[field],
+            _ => {
+                self.devices.has_record()
+                    && machine_template(&self.devices.cx)
+                        .child("NIC_DEFAULT")
+                        .str(field.element())
+                        == has[field]
+            }
         }
     }
 
     /// The record of the NIC's network.
     pub fn network(&self) -> Option<Node<'a>> {
-        self.devices.cx.record_of(&VNET, self.paired.device?.has[Field::Network])
+        self.devices
+            .cx
+            .record_of(&VNET, self.paired.device?.has[Field::Network])
     }
 
     /// The groups that the NIC has beyond the block's; nothing unless it has all of those.
@@ -79,7 +97,9 @@ impl<'c, 'a> DeviceChange<'c, 'a> {
         let held: Vec<_> = groups(nic.has[Field::Groups]).collect();
         // Without the record, state hides group 0, which nearly every network has.
         let has_all = groups(asked).all(|group| held.contains(&group) || group == "0" && !nic.node.exists());
-        let extras = held.into_iter().filter(|group| *group != "0" && groups(asked).all(|own| own != *group));
+        let extras = held
+            .into_iter()
+            .filter(|group| *group != "0" && groups(asked).all(|own| own != *group));
         (has_all && !asked.is_empty()).then(|| extras.collect())
     }
 
@@ -91,10 +111,20 @@ impl<'c, 'a> DeviceChange<'c, 'a> {
         }
         let given: Vec<&str> = if let Some(network) = self.network() {
             let is_own = |range: &Node| !nic.node.exists() || range.str("AR_ID") == nic.node.str("AR_ID");
-            let lists = network.child("AR_POOL").all("AR").filter(is_own).map(|range| range.str("SECURITY_GROUPS"));
-            lists.chain([network.str("TEMPLATE/SECURITY_GROUPS")]).flat_map(groups).collect()
+            let lists = network
+                .child("AR_POOL")
+                .all("AR")
+                .filter(is_own)
+                .map(|range| range.str("SECURITY_GROUPS"));
+            lists
+                .chain([network.str("TEMPLATE/SECURITY_GROUPS")])
+                .flat_map(groups)
+                .collect()
         } else {
-            let network = self.devices.cx.resource_with_id("opennebula_virtual_network", nic.has[Field::Network])?;
+            let network = self
+                .devices
+                .cx
+                .resource_with_id("opennebula_virtual_network", nic.has[Field::Network])?;
             Some(network.before.texts_at("security_groups")).filter(|ids| !ids.is_empty())?
         };
         Some(wanted.iter().all(|group| given.contains(group)))
@@ -127,7 +157,9 @@ impl<'c, 'a> DeviceChange<'c, 'a> {
         let paired = self.paired;
         quote::capitalised(&match paired.device {
             Some(device) => self.devices.label(&device),
-            None => self.devices.block_label(paired.kind, &paired.new.or(paired.old).unwrap_or_default()),
+            None => self
+                .devices
+                .block_label(paired.kind, &paired.new.or(paired.old).unwrap_or_default()),
         })
     }
 
@@ -149,12 +181,21 @@ impl<'c, 'a> DeviceChange<'c, 'a> {
         let mut compared = Compared::planned(Value::Text(&state), Value::Text(&configuration));
         if devices.has_record() {
             compared.server = Some(Value::Text(&server));
-            compared.odd = Some(if paired.old.is_none() && node.exists() { Column::State } else { Column::Configuration });
+            compared.odd = Some(if paired.old.is_none() && node.exists() {
+                Column::State
+            } else {
+                Column::Configuration
+            });
         }
         if let (Some(device), None) = (paired.device, paired.new) {
-            compared.template = devices.template.has_device(&device).map(|has| Value::Text(if has { &state } else { "(none)" }));
+            compared.template = devices
+                .template
+                .has_device(&device)
+                .map(|has| Value::Text(if has { &state } else { "(none)" }));
         }
-        self.showing(diagnosis, compared).title(self.label()).evidence(devices.quote(paired.kind, node, &[]))
+        self.showing(diagnosis, compared)
+            .title(self.label())
+            .evidence(devices.quote(paired.kind, node, &[]))
     }
 
     /// Gives a diagnosis the path, the title, the values and the evidence of one field of the device.
@@ -170,12 +211,22 @@ impl<'c, 'a> DeviceChange<'c, 'a> {
         self.showing(diagnosis, compared)
             .at([self.path(), path![field.argument()]].concat())
             .title(format!("{}: `{}`", self.label(), field.argument()))
-            .evidence(paired.device.and_then(|device| devices.quote(paired.kind, device.node, &[field])))
+            .evidence(
+                paired
+                    .device
+                    .and_then(|device| devices.quote(paired.kind, device.node, &[field])),
+            )
     }
 
     /// The values are already masked, field by field.
     fn showing(&self, diagnosis: Diagnosis, compared: Compared) -> Diagnosis {
-        let change = Change::new(Source::Plan, self.path(), &Attribute::UNLISTED, Value::Hidden, Value::Hidden);
+        let change = Change::new(
+            Source::Plan,
+            self.path(),
+            &Attribute::UNLISTED,
+            Value::Hidden,
+            Value::Hidden,
+        );
         diagnosis.values(&change, &self.devices.cx, compared)
     }
 }

@@ -66,7 +66,9 @@ fn likeliest<'d, 'a>(
     old: &Block,
     new: &Block,
 ) -> Option<&'d Device<'a>> {
-    let fitting: Vec<_> = devices.filter(|device| device.mismatches(&old.set).is_empty()).collect();
+    let fitting: Vec<_> = devices
+        .filter(|device| device.mismatches(&old.set).is_empty())
+        .collect();
     let best = fitting.iter().map(|device| device.mismatches(&new.set).len()).min()?;
     let mut tied = fitting
         .into_iter()

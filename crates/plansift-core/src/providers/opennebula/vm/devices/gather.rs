@@ -21,8 +21,14 @@ const MOST_TRIALS: usize = 32;
 pub(crate) fn within_limit(cx: &Context) -> bool {
     Kind::ALL.into_iter().all(|kind| {
         let attribute = kind.attribute();
-        let lists = [cx.resource.stored().get(attribute), cx.before(attribute), cx.after(attribute), cx.before(kind.snapshot())];
-        lists.iter().all(|list| list.items().len() <= MOST_BLOCKS) && machine_template(cx).all(kind.element()).count() <= MOST_BLOCKS
+        let lists = [
+            cx.resource.stored().get(attribute),
+            cx.before(attribute),
+            cx.after(attribute),
+            cx.before(kind.snapshot()),
+        ];
+        lists.iter().all(|list| list.items().len() <= MOST_BLOCKS)
+            && machine_template(cx).all(kind.element()).count() <= MOST_BLOCKS
     })
 }
 
@@ -54,7 +60,10 @@ pub(crate) fn gather<'a>(cx: &Context<'a>) -> Devices<'a> {
         trials_left: Cell::new(MOST_TRIALS),
     };
     // A list that is wholly unknown is no empty one. The general rules report it, with no effect known.
-    for kind in Kind::ALL.into_iter().filter(|kind| cx.after(kind.attribute()).is_unknown()) {
+    for kind in Kind::ALL
+        .into_iter()
+        .filter(|kind| cx.after(kind.attribute()).is_unknown())
+    {
         devices.after[kind] = devices.before[kind].clone();
     }
     if cx.plan.from_text {
@@ -85,7 +94,10 @@ fn infer_machine(devices: &mut Devices) {
     }
     for kind in Kind::ALL {
         let entries = devices.before[kind].iter().chain(devices.inherited(kind));
-        let mut found: Vec<_> = (0..).zip(entries).map(|(position, entry)| Device::inferred(kind, entry, position)).collect();
+        let mut found: Vec<_> = (0..)
+            .zip(entries)
+            .map(|(position, entry)| Device::inferred(kind, entry, position))
+            .collect();
         found.extend(supposed.iter().filter(|device| device.kind == kind));
         found.sort_by_key(|device| device.id);
         found.dedup_by_key(|device| device.id);
@@ -98,23 +110,42 @@ fn perhaps_hidden<'a>(devices: &Devices<'a>) -> Vec<Device<'a>> {
     let cx = &devices.cx;
     let mut hidden = Vec::new();
     // A disk that the refresh dropped was detached, or was grown and no longer fits its size.
-    for entry in devices.stored[Kind::Disk].iter().filter(|entry| entry.set.is_set(Field::Size)) {
+    for entry in devices.stored[Kind::Disk]
+        .iter()
+        .filter(|entry| entry.set.is_set(Field::Size))
+    {
         if devices.before[Kind::Disk].iter().all(|now| now.id != entry.id) {
-            let grown = Block { seen: entry.seen.with(Field::Size, UNKNOWN), ..*entry };
+            let grown = Block {
+                seen: entry.seen.with(Field::Size, UNKNOWN),
+                ..*entry
+            };
             hidden.push(Device::inferred(Kind::Disk, &grown, -1));
         }
     }
     // A VM exists and state knows no device of it: an import read none, or the server overwrote a disk's driver.
     for kind in Kind::ALL {
-        let knows_none = devices.stored[kind].is_empty() && devices.before[kind].is_empty() && devices.inherited(kind).is_empty();
+        let knows_none =
+            devices.stored[kind].is_empty() && devices.before[kind].is_empty() && devices.inherited(kind).is_empty();
         if !knows_none || cx.resource.before.is_null() {
             continue;
         }
         let as_held = devices.after[kind].iter().filter_map(|block| {
             let is_overwritten = block.set.is_set(Field::Driver) && !cx.plan.from_text;
-            cx.resource.importing.then_some(block.set).or(is_overwritten.then(|| block.set.with(Field::Driver, UNKNOWN)))
+            cx.resource
+                .importing
+                .then_some(block.set)
+                .or(is_overwritten.then(|| block.set.with(Field::Driver, UNKNOWN)))
         });
-        hidden.extend((0..).zip(as_held).map(|(id, seen)| Device::inferred(kind, &Block { seen, ..Block::default() }, id)));
+        hidden.extend((0..).zip(as_held).map(|(id, seen)| {
+            Device::inferred(
+                kind,
+                &Block {
+                    seen,
+                    ..Block::default()
+                },
+                id,
+            )
+        }));
     }
     hidden
 }
@@ -122,10 +153,20 @@ fn perhaps_hidden<'a>(devices: &Devices<'a>) -> Vec<Device<'a>> {
 fn secret_fields(objects: [Value; 3]) -> Vec<Field> {
     let mut secret = Vec::new();
     for kind in Kind::ALL {
-        for list in objects.map(|object| object.get(kind.attribute())).into_iter().filter(|list| list.holds_secret()) {
+        for list in objects
+            .map(|object| object.get(kind.attribute()))
+            .into_iter()
+            .filter(|list| list.holds_secret())
+        {
             let is_marked = |value: &Value| matches!(value, Value::Secret(_));
             let is_whole = is_marked(&list) || list.items().iter().any(is_marked);
-            let is_secret = |field: &&Field| is_whole || list.items().iter().any(|block| block.get(field.argument()).holds_secret());
+            let is_secret = |field: &&Field| {
+                is_whole
+                    || list
+                        .items()
+                        .iter()
+                        .any(|block| block.get(field.argument()).holds_secret())
+            };
             secret.extend(kind.fields().iter().filter(is_secret));
         }
     }

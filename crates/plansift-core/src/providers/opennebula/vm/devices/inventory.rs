@@ -89,8 +89,14 @@ impl<'a> Devices<'a> {
 
     pub fn dropped(&self, kind: Kind) -> impl Iterator<Item = &Device<'a>> {
         let dropped = self.dropped.get_or_init(|| {
-            let stored = Kind::ALL.into_iter().flat_map(|kind| self.stored[kind].iter().map(move |entry| Device::inferred(kind, entry, -1)));
-            stored.filter(|device| entry_of(&self.before[device.kind], device).is_none()).collect()
+            let stored = Kind::ALL.into_iter().flat_map(|kind| {
+                self.stored[kind]
+                    .iter()
+                    .map(move |entry| Device::inferred(kind, entry, -1))
+            });
+            stored
+                .filter(|device| entry_of(&self.before[device.kind], device).is_none())
+                .collect()
         });
         dropped.iter().filter(move |device| device.kind == kind)
     }
@@ -98,5 +104,7 @@ impl<'a> Devices<'a> {
 
 /// The entry that stands for a device. An id is handed out again, so the source must fit too.
 pub(super) fn entry_of<'l, 'a>(entries: &'l [Block<'a>], device: &Device) -> Option<&'l Block<'a>> {
-    entries.iter().find(|entry| entry.id == Some(device.id) && entry.set.accepts(device.kind.source(), &device.has))
+    entries
+        .iter()
+        .find(|entry| entry.id == Some(device.id) && entry.set.accepts(device.kind.source(), &device.has))
 }

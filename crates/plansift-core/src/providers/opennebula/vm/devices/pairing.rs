@@ -83,17 +83,33 @@ pub(super) fn changes<'a>(devices: &Devices<'a>, kind: Kind) -> Vec<Paired<'a>> 
 /// For each block, the entry of state that is the same device. Surer signs of identity go first.
 fn pair(devices: &Devices, kind: Kind) -> Vec<Option<usize>> {
     let (old, new) = (&devices.before[kind], &devices.after[kind]);
-    let behind = |entry| devices.machine.behind(kind, entry).copied().unwrap_or_else(|| Device::inferred(kind, entry, -1));
+    let behind = |entry| {
+        devices
+            .machine
+            .behind(kind, entry)
+            .copied()
+            .unwrap_or_else(|| Device::inferred(kind, entry, -1))
+    };
     let held: Vec<Device> = old.iter().map(behind).collect();
     let place = kind.place();
     // A device that was attached outside has no block to swap with, and neither has one that dropped out of state.
-    let was_stored: Vec<_> = held.iter().map(|device| devices.stored_entry(device).is_some()).collect();
-    let is_new: Vec<_> = new.iter().map(|block| existing(devices, kind, &block.set, &FxHashSet::default()).is_none()).collect();
+    let was_stored: Vec<_> = held
+        .iter()
+        .map(|device| devices.stored_entry(device).is_some())
+        .collect();
+    let is_new: Vec<_> = new
+        .iter()
+        .map(|block| existing(devices, kind, &block.set, &FxHashSet::default()).is_none())
+        .collect();
     let may_swap = |entry: usize, block: usize| was_stored[entry] && is_new[block];
     let signs: [&dyn Fn(usize, usize) -> bool; 7] = [
         &|entry, block| entry == block && old[entry].set == new[block].set,
         &|entry, block| old[entry].set == new[block].set,
-        &|entry, block| kind.fields().iter().all(|field| *field == Field::Size || old[entry].set[*field] == new[block].set[*field]),
+        &|entry, block| {
+            kind.fields()
+                .iter()
+                .all(|field| *field == Field::Size || old[entry].set[*field] == new[block].set[*field])
+        },
         &|entry, block| {
             let lacks_image = kind == Kind::Disk && new[block].set.lacks_image();
             (lacks_image || held[entry].has_source_of(&new[block].set))
@@ -130,7 +146,8 @@ fn existing<'a>(devices: &Devices<'a>, kind: Kind, block: &Fields, adopted: &FxH
     // The server, or somebody on it, can change these on a device that stays the same device.
     let changeable = [Size, Driver, VolatileFormat, Model, PhysicalDevice, Name, Groups];
     let plausible = |device: &&Device| {
-        devices.stored_entry(device).is_some() || device.mismatches(block).iter().all(|field| changeable.contains(field))
+        devices.stored_entry(device).is_some()
+            || device.mismatches(block).iter().all(|field| changeable.contains(field))
     };
     // Plan text hides the blocks that do not change, so a device that fits may well have an entry of its own.
     let hidden = |device: &&Device| {

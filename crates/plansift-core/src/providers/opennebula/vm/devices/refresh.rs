@@ -26,7 +26,10 @@ fn check(devices: &Devices, kind: Kind) -> Vec<(Path, Diagnosis)> {
     let Some(drift) = cx.resource.drift else {
         return Vec::new();
     };
-    if cx.plan.from_text || drift.read.is_null() || equal_but_for_zeros(drift.stored.get(attribute), drift.read.get(attribute)) {
+    if cx.plan.from_text
+        || drift.read.is_null()
+        || equal_but_for_zeros(drift.stored.get(attribute), drift.read.get(attribute))
+    {
         return Vec::new();
     }
     let mut found = Vec::new();
@@ -38,7 +41,8 @@ fn check(devices: &Devices, kind: Kind) -> Vec<(Path, Diagnosis)> {
     }
     if found.is_empty() {
         let why = "The devices are the same; only the way in which state lists them differs.";
-        let diagnosis = Diagnosis::proven(Cause::Provider, why).title(format!("The `{attribute}` entries were read anew"));
+        let diagnosis =
+            Diagnosis::proven(Cause::Provider, why).title(format!("The `{attribute}` entries were read anew"));
         found.push((path![attribute], diagnosis.derived()));
     }
     found
@@ -50,16 +54,36 @@ fn lost(devices: &Devices, kind: Kind, entry: &Block) -> Option<Diagnosis> {
     if entry_of(&devices.before[kind], &old).is_some() {
         return None;
     }
-    Some(match devices.machine.behind(kind, entry).filter(|device| device.node.exists()) {
-        Some(device) => devices.drift(device, "dropped out of state", "It was changed on the server, and no longer fits its entry."),
-        None if devices.has_record() => devices.drift(&old, "was detached", "Somebody detached it outside Terraform."),
-        None => devices.drift(&old, "is gone from state", "It was detached or changed outside Terraform."),
-    })
+    Some(
+        match devices
+            .machine
+            .behind(kind, entry)
+            .filter(|device| device.node.exists())
+        {
+            Some(device) => devices.drift(
+                device,
+                "dropped out of state",
+                "It was changed on the server, and no longer fits its entry.",
+            ),
+            None if devices.has_record() => {
+                devices.drift(&old, "was detached", "Somebody detached it outside Terraform.")
+            }
+            None => devices.drift(
+                &old,
+                "is gone from state",
+                "It was detached or changed outside Terraform.",
+            ),
+        },
+    )
 }
 
 /// An entry that the refresh added or changed.
 fn read(devices: &Devices, kind: Kind, entry: &Block) -> Option<Diagnosis> {
-    let device = devices.machine.behind(kind, entry).copied().unwrap_or_else(|| Device::inferred(kind, entry, -1));
+    let device = devices
+        .machine
+        .behind(kind, entry)
+        .copied()
+        .unwrap_or_else(|| Device::inferred(kind, entry, -1));
     let Some(old) = devices.stored_entry(&device) else {
         if !devices.is_untouched_inheritance(&device) {
             let why = "It was attached or changed outside Terraform, and one of the blocks fits it.";
@@ -75,7 +99,10 @@ fn read(devices: &Devices, kind: Kind, entry: &Block) -> Option<Diagnosis> {
         !was.is_empty() && was != is && (*field != Field::Groups || devices.setting.listed_groups(was) != is)
     };
     let field = kind.fields().iter().copied().find(differs)?;
-    let (was, is) = (devices.show(field, old.seen[field]), devices.show(field, entry.seen[field]));
+    let (was, is) = (
+        devices.show(field, old.seen[field]),
+        devices.show(field, entry.seen[field]),
+    );
     let why = format!("Its `{}` went from {was} to {is} outside Terraform.", field.argument());
     Some(devices.drift(&device, "was changed", &why))
 }

@@ -4,7 +4,9 @@
 use super::edit::DeviceChange;
 use super::inventory::{Devices, Trial, entry_of};
 use super::pairing::Paired;
-use crate::providers::opennebula::vm::model::{Device, Field, Fields, Kind, Lists, Machine, Run, UNKNOWN, groups, read, settled};
+use crate::providers::opennebula::vm::model::{
+    Device, Field, Fields, Kind, Lists, Machine, Run, UNKNOWN, groups, read, settled,
+};
 use crate::quote;
 use crate::report::Fix;
 
@@ -25,7 +27,13 @@ impl<'a> Devices<'a> {
     }
 
     /// Whether a configuration settles the plan after the state or the server has been changed by hand.
-    pub(super) fn settles_after(&self, kind: Kind, state: &Lists<'a>, blocks: &[Fields<'a>], machine: &Machine<'a>) -> bool {
+    pub(super) fn settles_after(
+        &self,
+        kind: Kind,
+        state: &Lists<'a>,
+        blocks: &[Fields<'a>],
+        machine: &Machine<'a>,
+    ) -> bool {
         self.sees_every_block()
             && self.takes_a_trial()
             && self.trial(kind, &read(&self.setting, state, machine), blocks, machine) == Trial::Settles
@@ -42,12 +50,18 @@ impl<'a> Devices<'a> {
         let mut run = Run::new(&self.setting, machine.clone());
         let failure = run.all(before, &planned).err();
         let detached: Vec<_> = run.detached().map(|device| self.name(device)).collect();
-        let unmanaged: Vec<_> = machine.of(kind).filter(|device| entry_of(&before[kind], device).is_none()).collect();
+        let unmanaged: Vec<_> = machine
+            .of(kind)
+            .filter(|device| entry_of(&before[kind], device).is_none())
+            .collect();
         if !detached.is_empty() {
             Trial::Harms(format!("detaches {}", quote::list(&detached)))
         } else if let Some(failure) = failure {
             Trial::Harms(format!("fails: {}", self.refusal(&failure)))
-        } else if run.attached().any(|(new, _)| unmanaged.iter().any(|old| old.has_source_of(&new.has))) {
+        } else if run
+            .attached()
+            .any(|(new, _)| unmanaged.iter().any(|old| old.has_source_of(&new.has)))
+        {
             Trial::Harms(format!("attaches a second {}", kind.noun()))
         } else if before.same(&planned, kind) || settled(&self.setting, &planned, &run.machine).same(&planned, kind) {
             Trial::Settles
@@ -68,10 +82,17 @@ impl<'a> Devices<'a> {
         } else if self.after[kind].is_empty() {
             Fix::hcl(format!("{summary} Add this to the resource:"), self.hcl(kind, blocks)?)
         } else {
-            Fix::hcl(format!("{summary} The `{attribute}` blocks then read, in this order:"), self.hcl(kind, blocks)?)
+            Fix::hcl(
+                format!("{summary} The `{attribute}` blocks then read, in this order:"),
+                self.hcl(kind, blocks)?,
+            )
         };
         let is_shared = self.cx.resource.address.contains('[') || self.cx.resource.module.is_some();
-        Some(if is_shared { fix.caution("This fits this one VM. If others share its blocks, check their plans too.") } else { fix })
+        Some(if is_shared {
+            fix.caution("This fits this one VM. If others share its blocks, check their plans too.")
+        } else {
+            fix
+        })
     }
 
     fn hcl(&self, kind: Kind, blocks: &[Fields]) -> Option<String> {
@@ -101,25 +122,54 @@ impl<'a> Devices<'a> {
 
     /// A fix that writes the same blocks into the state and the configuration, so that every device that a block
     /// describes, and `extra`, is managed as it is. `planned` are the changes to that kind of device.
-    pub(super) fn restore(&self, kind: Kind, planned: &[Paired<'a>], extra: Option<&Device<'a>>, summary: &str) -> Option<Fix> {
+    pub(super) fn restore(
+        &self,
+        kind: Kind,
+        planned: &[Paired<'a>],
+        extra: Option<&Device<'a>>,
+        summary: &str,
+    ) -> Option<Fix> {
         // An import has no state to edit yet, and a device that is only supposed has no values to write.
         if self.cx.plan.from_text || self.cx.resource.importing || self.is_supposed || self.trials_left.get() == 0 {
             return None;
         }
         let block_for = |device: &Device<'a>, pins_all: bool| {
-            let own = planned.iter().find(|paired| paired.device.is_some_and(|own| own.id == device.id));
-            let asked = own.and_then(|paired| paired.new).filter(|block| device.has_source_of(block));
+            let own = planned
+                .iter()
+                .find(|paired| paired.device.is_some_and(|own| own.id == device.id));
+            let asked = own
+                .and_then(|paired| paired.new)
+                .filter(|block| device.has_source_of(block));
             let entry = entry_of(&self.before[kind], device).map(|entry| entry.set);
             let is_extra = extra.is_some_and(|extra| extra.id == device.id);
             let block = self.fitted(asked.or(entry).or(is_extra.then(Fields::default))?, device);
-            Some(if pins_all || entry.is_none() { block.with(kind.place(), device.has[kind.place()]) } else { block })
+            Some(if pins_all || entry.is_none() {
+                block.with(kind.place(), device.has[kind.place()])
+            } else {
+                block
+            })
         };
-        let attempt = |pins_all| self.machine.of(kind).filter_map(|device| block_for(device, pins_all)).collect::<Vec<_>>();
-        let settles = |blocks: &Vec<Fields<'a>>| self.settles_after(kind, &self.before.with(kind, blocks.iter().copied()), blocks, &self.machine);
+        let attempt = |pins_all| {
+            self.machine
+                .of(kind)
+                .filter_map(|device| block_for(device, pins_all))
+                .collect::<Vec<_>>()
+        };
+        let settles = |blocks: &Vec<Fields<'a>>| {
+            self.settles_after(
+                kind,
+                &self.before.with(kind, blocks.iter().copied()),
+                blocks,
+                &self.machine,
+            )
+        };
         let blocks = [false, true].into_iter().map(attempt).find(settles)?;
 
         let mut script = self.state_edit(kind, &blocks)?;
-        script += &format!("\n\n# Then make the {} blocks read as follows, and plan again:", kind.attribute());
+        script += &format!(
+            "\n\n# Then make the {} blocks read as follows, and plan again:",
+            kind.attribute()
+        );
         for line in self.hcl(kind, &blocks)?.lines() {
             script += format!("\n#   {line}").trim_end();
         }
@@ -196,7 +246,9 @@ impl<'a> DeviceChange<'_, 'a> {
         let mut with_edits = as_read.clone();
         for other in self.all.iter().filter(|other| !std::ptr::eq(*other, self.paired)) {
             match (&other.old, &other.new) {
-                (None, Some(new)) if other.device.is_none() && !(kind == Kind::Disk && new.lacks_image()) => with_edits.push(*new),
+                (None, Some(new)) if other.device.is_none() && !(kind == Kind::Disk && new.lacks_image()) => {
+                    with_edits.push(*new)
+                }
                 (Some(old), Some(new)) if new.size() > old.size() && other.edited() == [Field::Size] => {
                     if let Some(block) = with_edits.iter_mut().find(|block| *block == old) {
                         *block = *new;
@@ -205,12 +257,17 @@ impl<'a> DeviceChange<'_, 'a> {
                 _ => {}
             }
         }
-        let blocks = [with_edits, as_read].into_iter().find(|blocks| devices.try_blocks(kind, blocks) == Trial::Settles)?;
+        let blocks = [with_edits, as_read]
+            .into_iter()
+            .find(|blocks| devices.try_blocks(kind, blocks) == Trial::Settles)?;
         let fix = devices.blocks_fix(kind, &blocks, summary)?;
         if self.all.len() == 1 {
             return Some(fix);
         }
-        let others = format!("It also keeps every other {} that the plan would detach or edit; make such changes in a later apply.", kind.noun());
+        let others = format!(
+            "It also keeps every other {} that the plan would detach or edit; make such changes in a later apply.",
+            kind.noun()
+        );
         let cautions: Vec<_> = fix.caution.iter().cloned().chain([others]).collect();
         Some(fix.caution(cautions.join(" ")))
     }
@@ -237,7 +294,8 @@ impl<'a> DeviceChange<'_, 'a> {
     /// Advice to ignore this kind of block.
     pub(super) fn ignore(&self) -> Fix {
         let attribute = self.kind().attribute();
-        let hides = format!("every later edit to the `{attribute}` blocks, and any change to these devices on the server");
+        let hides =
+            format!("every later edit to the `{attribute}` blocks, and any change to these devices on the server");
         Fix::ignore_changes(&[attribute], &hides)
     }
 }

@@ -30,13 +30,23 @@ impl<'a> Replay<'a> {
             entry.is_some_and(|entry| devices.after[device.kind].iter().any(|block| block.set == entry.set))
         };
         let bystanders = run.detached().filter(stays).copied().collect();
-        Self { run, disk_acts, disk_failure, nic_failure, bystanders }
+        Self {
+            run,
+            disk_acts,
+            disk_failure,
+            nic_failure,
+            bystanders,
+        }
     }
 
     /// The calls of the stage that handles this kind, and why it stops, if it does.
     pub fn stage(&self, kind: Kind) -> (&[Act<'a>], Option<&Failure<'a>>) {
         let (disks, nics) = self.run.acts.split_at(self.disk_acts);
-        if kind == Kind::Disk { (disks, self.disk_failure.as_ref()) } else { (nics, self.nic_failure.as_ref()) }
+        if kind == Kind::Disk {
+            (disks, self.disk_failure.as_ref())
+        } else {
+            (nics, self.nic_failure.as_ref())
+        }
     }
 
     /// The device that is detached for a change.
@@ -46,19 +56,27 @@ impl<'a> Replay<'a> {
         let is_taken_for_it = |device: &Device| {
             devices.cx.release.before(since::MATCHING) && device.kind == paired.kind && device.has_source_of(old)
         };
-        self.run.detached().find(|device| paired.is_about(device) || is_taken_for_it(device))
+        self.run
+            .detached()
+            .find(|device| paired.is_about(device) || is_taken_for_it(device))
     }
 
     /// What becomes of one change; nothing if its stage fails on it or before it.
     pub fn fate(&self, paired: &Paired, devices: &Devices) -> Option<Step> {
         let (acts, failure) = self.stage(paired.kind);
         let noun = paired.kind.noun();
-        let attached = self.run.attached().filter(|(_, sent)| Some(*sent) == paired.new.as_ref()).count();
+        let attached = self
+            .run
+            .attached()
+            .filter(|(_, sent)| Some(*sent) == paired.new.as_ref())
+            .count();
         let is_culprit = failure.is_some_and(|failure| failure.block.is_some() && failure.block == paired.new.as_ref());
         if let Some(device) = self.detached_for(paired, devices) {
             let is_left_without = paired.new.is_some() && attached == 0;
             let then = match failure {
-                Some(failure) if is_culprit || is_left_without => format!(" Then {}, and apply fails.", devices.refusal(failure)),
+                Some(failure) if is_culprit || is_left_without => {
+                    format!(" Then {}, and apply fails.", devices.refusal(failure))
+                }
                 _ if is_left_without => " Nothing is attached in its place.".to_owned(),
                 _ if attached == 0 => String::new(),
                 _ if device.kind == Kind::Disk => " A fresh disk is attached in its place.".to_owned(),
@@ -78,35 +96,76 @@ impl<'a> Replay<'a> {
         let (does, consequence) = if is_culprit {
             return None;
         } else if let Some(grown) = grown(true) {
-            (Does::Update, format!("Apply grows {grown} in place. The guest must then grow its file system."))
+            (
+                Does::Update,
+                format!("Apply grows {grown} in place. The guest must then grow its file system."),
+            )
         } else if let (1.., None, Some(device)) = (attached, paired.old, paired.device) {
             let part = format!("a second copy of {}", devices.name(&device));
-            (duplicate(part), format!("Apply attaches a second {noun} beside the one that is there."))
+            (
+                duplicate(part),
+                format!("Apply attaches a second {noun} beside the one that is there."),
+            )
         } else if attached > 1 {
             let part = format!("a duplicate {noun}");
-            (duplicate(part), format!("Apply attaches this {noun} twice, because the provider takes another block for it."))
+            (
+                duplicate(part),
+                format!("Apply attaches this {noun} twice, because the provider takes another block for it."),
+            )
         } else if attached == 1 {
-            (Does::Update, format!("Apply attaches a new {noun} to the VM as it runs."))
+            (
+                Does::Update,
+                format!("Apply attaches a new {noun} to the VM as it runs."),
+            )
         } else if failure.is_some() && paired.needs_a_call(devices) {
             return None;
         } else if devices.cx.release.before(since::HOT_PLUG) {
-            (Does::Ignore, format!("This provider changes no {noun} of an existing VM; 0.3.0 is the first that does."))
+            (
+                Does::Ignore,
+                format!("This provider changes no {noun} of an existing VM; 0.3.0 is the first that does."),
+            )
         } else if let Some(grown) = grown(false) {
-            (Does::Ignore, format!("Apply attaches nothing, and grows {grown} instead."))
+            (
+                Does::Ignore,
+                format!("Apply attaches nothing, and grows {grown} instead."),
+            )
         } else if paired.old.is_none() && self.run.attached().any(|(device, _)| device.kind == paired.kind) {
-            (Does::Ignore, format!("Apply reports success without attaching this {noun}: the provider takes another block for it."))
+            (
+                Does::Ignore,
+                format!(
+                    "Apply reports success without attaching this {noun}: the provider takes another block for it."
+                ),
+            )
         } else {
-            (Does::Ignore, "Apply reports success and makes no call for it, so the next plan shows it again.".to_owned())
+            (
+                Does::Ignore,
+                "Apply reports success and makes no call for it, so the next plan shows it again.".to_owned(),
+            )
         };
         Some(Step::unlisted(does, consequence).without_calls())
     }
 
     fn detach(&self, paired: &Paired, device: &Device, then: &str, devices: &Devices) -> Step {
-        let bystanders = self.bystanders.iter().filter(|other| (other.kind == Kind::Disk) == (device.kind == Kind::Disk));
+        let bystanders = self
+            .bystanders
+            .iter()
+            .filter(|other| (other.kind == Kind::Disk) == (device.kind == Kind::Disk));
         let names: Vec<_> = bystanders.map(|other| devices.name(other)).collect();
-        let lead = if devices.setting.keep_nic_order { "Because of `keep_nic_order`, it" } else { "It" };
-        let also = if names.is_empty() { String::new() } else { format!(" {lead} also detaches and attaches {}.", quote::list(&names)) };
-        let consequence = format!("Apply detaches {}. {}{then}{also}", devices.name(device), devices.cost(device));
+        let lead = if devices.setting.keep_nic_order {
+            "Because of `keep_nic_order`, it"
+        } else {
+            "It"
+        };
+        let also = if names.is_empty() {
+            String::new()
+        } else {
+            format!(" {lead} also detaches and attaches {}.", quote::list(&names))
+        };
+        let consequence = format!(
+            "Apply detaches {}. {}{then}{also}",
+            devices.name(device),
+            devices.cost(device)
+        );
         let step = Step::unlisted(Does::Harm(devices.detachment(device)), consequence);
         step.without_calls().unasked(paired.new.is_some() || !names.is_empty())
     }
@@ -114,7 +173,8 @@ impl<'a> Replay<'a> {
 
 impl Paired<'_> {
     pub fn is_about(&self, device: &Device) -> bool {
-        self.device.is_some_and(|own| (own.kind, own.id) == (device.kind, device.id))
+        self.device
+            .is_some_and(|own| (own.kind, own.id) == (device.kind, device.id))
     }
 
     /// Whether the provider takes the change for one to act on, though a failure may keep it from doing so.
@@ -135,17 +195,27 @@ impl<'a> Devices<'a> {
             Kind::Disk => Loss::Data,
             _ => Loss::Connectivity,
         };
-        Harm::Detach { part: self.name(device), loss }
+        Harm::Detach {
+            part: self.name(device),
+            loss,
+        }
     }
 
     /// One call, as the server's log spells it.
     pub fn step(&self, act: &Act) -> Step {
         let suffix = |device: &Device| if device.kind == Kind::Disk { "" } else { "nic" };
         match act {
-            Act::Detach(device) => Step::harm(self.detachment(device), format!("Detach {}. {}", self.label(device), self.cost(device)))
-                .consequence(format!("Apply also detaches {}. {}", self.name(device), self.cost(device)))
-                .unasked(true)
-                .calls([format!("one.vm.detach{} {}", suffix(device), device.id)]),
+            Act::Detach(device) => Step::harm(
+                self.detachment(device),
+                format!("Detach {}. {}", self.label(device), self.cost(device)),
+            )
+            .consequence(format!(
+                "Apply also detaches {}. {}",
+                self.name(device),
+                self.cost(device)
+            ))
+            .unasked(true)
+            .calls([format!("one.vm.detach{} {}", suffix(device), device.id)]),
             Act::Attach(device, _) => {
                 let text = format!("Attach a new {}.", self.block_label(device.kind, &device.has));
                 Step::new(Does::Update, text).calls([format!("one.vm.attach{}", suffix(device))])

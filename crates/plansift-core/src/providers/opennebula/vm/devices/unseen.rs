@@ -25,7 +25,11 @@ pub(crate) static RULE: FindingRule = Rule {
 fn check(devices: &Devices, kind: Kind) -> Vec<(Path, Diagnosis)> {
     let cx = &devices.cx;
     // A router's NICs belong to other resources. Plan text and imports say nothing of what state knows.
-    if !devices.has_record() || cx.plan.from_text || cx.resource.importing || devices.setting.is_router && kind != Kind::Disk {
+    if !devices.has_record()
+        || cx.plan.from_text
+        || cx.resource.importing
+        || devices.setting.is_router && kind != Kind::Disk
+    {
         return Vec::new();
     }
     let mut found = Vec::new();
@@ -33,7 +37,10 @@ fn check(devices: &Devices, kind: Kind) -> Vec<(Path, Diagnosis)> {
     for device in devices.unmanaged(kind) {
         if let Some(entry) = devices.inherited_entry(device) {
             if entry.seen.size() < device.has.size() {
-                let why = format!("It came from the template with {}.", devices.show(Field::Size, entry.seen[Field::Size]));
+                let why = format!(
+                    "It came from the template with {}.",
+                    devices.show(Field::Size, entry.seen[Field::Size])
+                );
                 found.push(devices.drift(device, "was grown outside Terraform", &why));
             }
             continue;
@@ -50,8 +57,13 @@ fn check(devices: &Devices, kind: Kind) -> Vec<(Path, Diagnosis)> {
         let mut diagnosis = devices
             .drift(device, "is on the server but not in Terraform", why)
             .fixes(devices.restore(kind, planned, Some(device), summary))
-            .fix(Fix::advice("If it should not be there, find out who attached it before you detach it."))
-            .avoid(format!("Only adding a block for it attaches a second {}, or fails.", kind.noun()));
+            .fix(Fix::advice(
+                "If it should not be there, find out who attached it before you detach it.",
+            ))
+            .avoid(format!(
+                "Only adding a block for it attaches a second {}, or fails.",
+                kind.noun()
+            ));
         diagnosis.is_proven = is_proven;
         found.push(diagnosis);
     }
@@ -60,14 +72,19 @@ fn check(devices: &Devices, kind: Kind) -> Vec<(Path, Diagnosis)> {
         let why = "It was detached, and the provider has not noticed.";
         found.push(devices.drift(&Device::inferred(kind, entry, -1), "is gone from the server", why));
     }
-    found.into_iter().map(|diagnosis| (path![kind.attribute()], diagnosis)).collect()
+    found
+        .into_iter()
+        .map(|diagnosis| (path![kind.attribute()], diagnosis))
+        .collect()
 }
 
 /// For a device that is not the template's, whether that is proven. Nothing for one that may be the template's.
 fn is_foreign(devices: &Devices, device: &Device) -> Option<bool> {
     let kind = device.kind;
     // One real block at creation takes the place of all the template's devices, and none makes state note them.
-    let has_real_block = devices.before[kind].iter().any(|entry| kind != Kind::Disk || !entry.set.lacks_image());
+    let has_real_block = devices.before[kind]
+        .iter()
+        .any(|entry| kind != Kind::Disk || !entry.set.lacks_image());
     let is_accounted = has_real_block || !devices.inherited(kind).is_empty();
     match devices.template.has_device(device) {
         Some(false) => Some(true),

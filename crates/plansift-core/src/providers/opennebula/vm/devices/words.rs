@@ -1,9 +1,9 @@
 //! How devices are named and described to people.
 
 use super::inventory::Devices;
+use crate::engine::Diagnosis;
 use crate::providers::opennebula::records::{IMAGE, VNET};
 use crate::providers::opennebula::vm::model::{Device, Failure, Field, Fields, Kind, Refusal, UNKNOWN};
-use crate::engine::Diagnosis;
 use crate::quote;
 use crate::report::Cause;
 use crate::secrets::MASK;
@@ -48,7 +48,10 @@ impl Devices<'_> {
             (Field::Ip, "network", &VNET)
         };
         let id = fields[kind.source()];
-        let recorded = self.cx.record_of(record_kind, id).map_or("", |record| record.str("NAME"));
+        let recorded = self
+            .cx
+            .record_of(record_kind, id)
+            .map_or("", |record| record.str("NAME"));
         let origin = match [node.str("IMAGE"), fields[Field::NetworkName], recorded, id]
             .into_iter()
             .find(|name| !name.is_empty())
@@ -91,7 +94,9 @@ impl Devices<'_> {
     /// The diagnosis of what somebody did to a device on the server. `what` completes its label.
     pub(super) fn drift(&self, device: &Device, what: &str, why: &str) -> Diagnosis {
         let title = format!("{} {what}", quote::capitalised(&self.label(device)));
-        Diagnosis::proven(Cause::Drift, why).title(title).evidence(self.quote(device.kind, device.node, &[]))
+        Diagnosis::proven(Cause::Drift, why)
+            .title(title)
+            .evidence(self.quote(device.kind, device.node, &[]))
     }
 
     /// What detaching a device costs.
@@ -139,52 +144,52 @@ impl Devices<'_> {
         )
     }
 
-/// Why apply stops, as a clause.
-pub fn refusal(&self, failure: &Failure) -> String {
-    let noun = failure.kind.noun();
-    match failure.refusal {
-        Refusal::Crash => format!(
-            "the provider crashes, because another `{}` block differs from the new one in nothing that it compares",
-            failure.kind.attribute()
-        ),
-        Refusal::NotFoundAgain => {
-            format!("the provider attaches the {noun} and then cannot find it, because of its security groups")
+    /// Why apply stops, as a clause.
+    pub fn refusal(&self, failure: &Failure) -> String {
+        let noun = failure.kind.noun();
+        match failure.refusal {
+            Refusal::Crash => format!(
+                "the provider crashes, because another `{}` block differs from the new one in nothing that it compares",
+                failure.kind.attribute()
+            ),
+            Refusal::NotFoundAgain => {
+                format!("the provider attaches the {noun} and then cannot find it, because of its security groups")
+            }
+            Refusal::AliasStays => "the provider refuses to detach a NIC whose alias stays".to_owned(),
+            Refusal::State(power) => format!(
+                "the VM is {}, and the server changes no {noun} in that state",
+                power.words()
+            ),
+            Refusal::Router => "the server attaches and detaches no disk on a router's VM".to_owned(),
+            Refusal::Gone => format!("the server no longer has the {noun} as state has it"),
+            Refusal::TargetInUse(target) => {
+                format!(
+                    "the server refuses the disk, because target {} is in use",
+                    self.show(Field::Target, target)
+                )
+            }
+            Refusal::ImageInUse => {
+                "the server refuses the disk, because its image is persistent and already in use".to_owned()
+            }
+            Refusal::ImageSize(size) => format!(
+                "the server refuses that size for an image of {}",
+                quote::mebibytes(size)
+            ),
+            Refusal::NoSize => "the server refuses a volatile disk that has no size".to_owned(),
+            Refusal::OutOfRange(ip) => format!(
+                "the server refuses the {noun}, because {} is in none of the network's ranges",
+                self.show(Field::Ip, ip)
+            ),
+            Refusal::Leased(address) => {
+                format!(
+                    "the server refuses the {noun}, because {} is already leased",
+                    self.show(Field::Ip, address)
+                )
+            }
+            Refusal::SeveralAddresses => {
+                format!("the server refuses a {noun} that sets more than one of `ip`, `ip6` and `mac`")
+            }
+            Refusal::NoParent => "the server refuses the alias, because no NIC has its parent's name".to_owned(),
         }
-        Refusal::AliasStays => "the provider refuses to detach a NIC whose alias stays".to_owned(),
-        Refusal::State(power) => format!(
-            "the VM is {}, and the server changes no {noun} in that state",
-            power.words()
-        ),
-        Refusal::Router => "the server attaches and detaches no disk on a router's VM".to_owned(),
-        Refusal::Gone => format!("the server no longer has the {noun} as state has it"),
-        Refusal::TargetInUse(target) => {
-            format!(
-                "the server refuses the disk, because target {} is in use",
-                self.show(Field::Target, target)
-            )
-        }
-        Refusal::ImageInUse => {
-            "the server refuses the disk, because its image is persistent and already in use".to_owned()
-        }
-        Refusal::ImageSize(size) => format!(
-            "the server refuses that size for an image of {}",
-            quote::mebibytes(size)
-        ),
-        Refusal::NoSize => "the server refuses a volatile disk that has no size".to_owned(),
-        Refusal::OutOfRange(ip) => format!(
-            "the server refuses the {noun}, because {} is in none of the network's ranges",
-            self.show(Field::Ip, ip)
-        ),
-        Refusal::Leased(address) => {
-            format!(
-                "the server refuses the {noun}, because {} is already leased",
-                self.show(Field::Ip, address)
-            )
-        }
-        Refusal::SeveralAddresses => {
-            format!("the server refuses a {noun} that sets more than one of `ip`, `ip6` and `mac`")
-        }
-        Refusal::NoParent => "the server refuses the alias, because no NIC has its parent's name".to_owned(),
     }
-}
 }

@@ -114,7 +114,9 @@ impl<'a> Run<'a> {
     }
 
     pub fn nics(&mut self, before: &Lists<'a>, after: &Lists<'a>) -> Outcome<'a> {
-        if self.setting.release.before(since::HOT_PLUG) || before.same(after, Kind::Nic) && before.same(after, Kind::Alias) {
+        if self.setting.release.before(since::HOT_PLUG)
+            || before.same(after, Kind::Nic) && before.same(after, Kind::Alias)
+        {
             return Ok(());
         }
         let (nics_out, nics_in) = self.exchange(Kind::Nic, before, after, Vec::new());

@@ -185,8 +185,7 @@ fn nic<'a>(
             .child("AR_POOL")
             .all("AR")
             .flat_map(|range| range.child("LEASES").children());
-        !held.contains(ip)
-            && (freed.iter().any(|nic| nic.has[Ip] == ip) || leases.all(|l| l.str("IP") != ip))
+        !held.contains(ip) && (freed.iter().any(|nic| nic.has[Ip] == ip) || leases.all(|l| l.str("IP") != ip))
     };
     let mut ranges = network.child("AR_POOL").all("AR").filter_map(|range| {
         let first = u32::from(range.str("IP").parse::<Ipv4Addr>().ok()?);

@@ -19,10 +19,10 @@ pub(crate) fn read<'a>(setting: &Setting<'a>, state: &Lists<'a>, machine: &Machi
         });
         next[kind] = entries.collect();
         let notices_none = setting.release.since(if kind == Kind::Disk {
-                since::LAST_DISK
-            } else {
-                since::LAST_NIC
-            });
+            since::LAST_DISK
+        } else {
+            since::LAST_NIC
+        });
         if next[kind].is_empty() && !notices_none {
             next[kind].clone_from(&state[kind]);
         }
@@ -64,7 +64,9 @@ impl<'a> Setting<'a> {
             _ if self.release.since(since::NIC_NAMES) => {
                 &[Ip, Mac, Groups, Model, Queues, PhysicalDevice, Gateway, Dns, Name, Ip6]
             }
-            _ if self.release.since(since::NIC_ROUTES) => &[Ip, Mac, Groups, Model, Queues, PhysicalDevice, Gateway, Dns],
+            _ if self.release.since(since::NIC_ROUTES) => {
+                &[Ip, Mac, Groups, Model, Queues, PhysicalDevice, Gateway, Dns]
+            }
             _ => &[Ip, Mac, Groups, Model, Queues, PhysicalDevice],
         };
         self.inherited[device.kind as usize]

@@ -43,21 +43,36 @@ pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
         return Some(removal(change, cx));
     }
     if is_unread_password(change, cx) {
-        return Some(Step::unlisted(Does::Update, "Apply writes the password, and the next plan shows it again.").in_call().recurs(true));
+        return Some(
+            Step::unlisted(
+                Does::Update,
+                "Apply writes the password, and the next plan shows it again.",
+            )
+            .in_call()
+            .recurs(true),
+        );
     }
     let is_read = change.row.read_on(cx) != Read::Never;
     let is_new = cx.before(change.attribute()).is_empty();
     if (is_new || !is_read) && server_has(change, change.after, cx) == Some(true) {
         return None;
     }
-    let has_section = if cx.record.is_some() { machine_template(cx).child(change.row.element).exists() } else { !is_new || !is_read };
+    let has_section = if cx.record.is_some() {
+        machine_template(cx).child(change.row.element).exists()
+    } else {
+        !is_new || !is_read
+    };
     if has_section && DROPPED.contains(&argument) {
         let step = Step::ignoring("the server drops this key from an update", is_read, cx);
         return Some(step.in_call().told_by(&DROPPED_KEY).fixes([Fix::advice(ONLY_A_NEW_VM)]));
     }
     if is_new && change.element.exists() && ["os", "graphics"].contains(&change.attribute()) {
         let advice = "Add the block with the values that the VM has now, and apply. Then change them, and apply again.";
-        let step = Step::ignoring("the VM already has another value, and the server keeps that one", is_read, cx);
+        let step = Step::ignoring(
+            "the VM already has another value, and the server keeps that one",
+            is_read,
+            cx,
+        );
         return Some(step.in_call().told_by(&SECOND_VALUE).fixes([Fix::advice(advice)]));
     }
     None
@@ -83,7 +98,10 @@ fn is_unread_password(change: &Change, cx: &Context) -> bool {
 pub(crate) fn never_read_password(template: &Template, cx: &Context) -> bool {
     let password = cx.after("graphics").at(0).get("passwd");
     let is_set = !password.is_empty() && (password.holds_secret() || !password.is_hidden());
-    is_set && template.section_value("graphics", "GRAPHICS", "type").is_none_or(str::is_empty)
+    is_set
+        && template
+            .section_value("graphics", "GRAPHICS", "type")
+            .is_none_or(str::is_empty)
 }
 
 fn password(change: &Change, cx: &Context) -> Option<Diagnosis> {
@@ -94,17 +112,33 @@ fn password(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let held = change.element.text();
-    let is_cut_from = |text: &str| PASSWORD_LENGTHS.iter().any(|length| text.chars().take(*length).eq(held.chars()));
-    let is_set = cx.record.and(change.after.text()).map(|text| held == text || is_cut_from(text));
+    let is_cut_from = |text: &str| {
+        PASSWORD_LENGTHS
+            .iter()
+            .any(|length| text.chars().take(*length).eq(held.chars()))
+    };
+    let is_set = cx
+        .record
+        .and(change.after.text())
+        .map(|text| held == text || is_cut_from(text));
     let diagnosis = match is_set {
         Some(true) => {
-            let ignore = Fix::ignore_changes(&["graphics[0].passwd"], "any later change of the password in the configuration");
+            let ignore = Fix::ignore_changes(
+                &["graphics[0].passwd"],
+                "any later change of the password in the configuration",
+            );
             let why = "The VM already has this password. The provider never reads it back.";
             Diagnosis::proven(Cause::Provider, why).equivalent().fix(ignore)
         }
-        Some(false) => Diagnosis::proven(Cause::Requested, "The configuration asks for a password that the VM does not have."),
+        Some(false) => Diagnosis::proven(
+            Cause::Requested,
+            "The configuration asks for a password that the VM does not have.",
+        ),
         // Plan text withholds the password, so there the VM's having one at all is the best sign.
-        None if change.element.exists() => Diagnosis::likely(Cause::Provider, "The VM has a password, and the provider never reads it back."),
+        None if change.element.exists() => Diagnosis::likely(
+            Cause::Provider,
+            "The VM has a password, and the provider never reads it back.",
+        ),
         None => {
             let why = "The provider never reads the password back, so a new one and the same one look alike in a plan.";
             Diagnosis::likely(Cause::Unexplained, why)

@@ -33,27 +33,42 @@ fn option(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return Some(Diagnosis::likely(Cause::Provider, why));
     }
     // State lacks a default after an import or an upgrade, and upgrades have changed the default timeout.
-    let is_default = matches!((change.attribute(), change.after.str()), ("on_disk_change", "swap") | ("timeout", "3" | "20"));
+    let is_default = matches!(
+        (change.attribute(), change.after.str()),
+        ("on_disk_change", "swap") | ("timeout", "3" | "20")
+    );
     let diagnosis = if is_default && !cx.expressions().has(change.attribute()) {
         Diagnosis::new(Cause::Provider, change.before.is_null(), why)
     } else {
         Diagnosis::proven(Cause::Requested, why)
     };
-    Some(diagnosis.title(title(change, cx)).derived().if_harmless("Only state changes."))
+    Some(
+        diagnosis
+            .title(title(change, cx))
+            .derived()
+            .if_harmless("Only state changes."),
+    )
 }
 
 fn computed(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let derived = |why| Diagnosis::proven(Cause::Computed, why).derived();
     let attribute = change.attribute();
     if change.origin(cx) == Origin::ReadOnly {
-        let diagnosis = derived("The provider fills this in for its own use.").recurs(change.before.is_null() && change.after.is_unknown());
+        let diagnosis = derived("The provider fills this in for its own use.")
+            .recurs(change.before.is_null() && change.after.is_unknown());
         if change.path.len() == 1 {
             return Some(diagnosis);
         }
-        return Some(diagnosis.title(format!("`{attribute}` is read again")).together().at(path![attribute]));
+        return Some(
+            diagnosis
+                .title(format!("`{attribute}` is read again"))
+                .together()
+                .at(path![attribute]),
+        );
     }
     if change.is_planned() {
-        return (change.applied.effect == Effect::None).then(|| derived("Nobody sets it, and Terraform only shows it as changing.").echo(true));
+        return (change.applied.effect == Effect::None)
+            .then(|| derived("Nobody sets it, and Terraform only shows it as changing.").echo(true));
     }
     if change.source != Source::Refresh {
         return None;
@@ -61,7 +76,9 @@ fn computed(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let is_argument = change.path.len() == 3 && attribute != "template_section";
     let is_upgraded = cx.resource.stored().get("template_section_names").is_null();
     match change.leaf() {
-        "cpu" | "vcpu" | "memory" if change.path.len() == 1 && change.before.is_null() => Some(derived("An older provider did not read it.")),
+        "cpu" | "vcpu" | "memory" if change.path.len() == 1 && change.before.is_null() => {
+            Some(derived("An older provider did not read it."))
+        }
         "port" | "uuid" if is_argument => Some(derived("The server assigns it.")),
         argument if is_argument && (!change.blocks.0.has(argument) || change.before.is_null() && is_upgraded) => {
             Some(Diagnosis::likely(Cause::Provider, "An older provider did not read it.").derived())

@@ -45,16 +45,29 @@ fn resized(change: &Change, cx: &Context) -> Option<Diagnosis> {
         Some(size) if change.attribute() == "memory" && !value.holds_secret() => quote::mebibytes(size),
         _ => cx.show(value),
     };
-    let title = format!("`{}`: from {} to {}", change.attribute(), show(change.before), show(change.after));
+    let title = format!(
+        "`{}`: from {} to {}",
+        change.attribute(),
+        show(change.before),
+        show(change.after)
+    );
     let diagnosis = edited::plain(change, cx).title(title);
-    Some(if change.is_drift() { diagnosis.fixes(avoid_restart(change, cx)) } else { diagnosis })
+    Some(if change.is_drift() {
+        diagnosis.fixes(avoid_restart(change, cx))
+    } else {
+        diagnosis
+    })
 }
 
 fn avoid_restart(change: &Change, cx: &Context) -> Option<Fix> {
     if change.before.int() == Some(-1) {
         return None;
     }
-    adopt(change, "To keep the server's value, and avoid the restart, write it in the configuration.", cx)
+    adopt(
+        change,
+        "To keep the server's value, and avoid the restart, write it in the configuration.",
+        cx,
+    )
 }
 
 fn rewritten(change: &Change, cx: &Context) -> Option<Diagnosis> {
@@ -67,15 +80,19 @@ fn rewritten(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let diagnosis = match change.attribute() {
         "cpu" if is_pinned => {
             let why = "The VM's CPUs are pinned, so the server sets `CPU` to `VCPU` whatever is asked.";
-            Diagnosis::proven(Cause::Computed, why).recurs(true).fixes(avoid_restart(change, cx))
+            Diagnosis::proven(Cause::Computed, why)
+                .recurs(true)
+                .fixes(avoid_restart(change, cx))
         }
         "permissions" if same_number(read, configured) => {
             let why = "These are the same permissions. The provider drops the leading zero when it reads them.";
             Diagnosis::proven(Cause::Provider, why).equivalent().recurs(true)
         }
-        "sched_requirements" if is_expanded => Diagnosis::likely(Cause::Computed, "The server expanded the variable when it made the VM.")
-            .if_harmless("Apply stores the rule with the variable unexpanded.")
-            .fixes(adopt(change, "Write the expanded rule in the configuration.", cx)),
+        "sched_requirements" if is_expanded => {
+            Diagnosis::likely(Cause::Computed, "The server expanded the variable when it made the VM.")
+                .if_harmless("Apply stores the rule with the variable unexpanded.")
+                .fixes(adopt(change, "Write the expanded rule in the configuration.", cx))
+        }
         _ => return None,
     };
     Some(diagnosis.title(title(change, cx)))

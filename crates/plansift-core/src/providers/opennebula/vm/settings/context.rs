@@ -97,17 +97,24 @@ pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
         return Some(failure("the VM has no context, and the server cannot add one"));
     }
     if is_router(cx) && cx.release.before(since::ROUTER_CONTEXT) {
-        return Some(failure("this provider cannot edit a router instance's context. Upgrade to 1.4.1"));
+        return Some(failure(
+            "this provider cannot edit a router instance's context. Upgrade to 1.4.1",
+        ));
     }
     if is_removed && !is_held {
         let keep_one = Fix::advice("Keep at least one key in `context`; the others are then removed.");
-        return Some(Step::ignoring("the server never removes a whole context", false, cx).in_call().fixes([keep_one]));
+        return Some(
+            Step::ignoring("the server never removes a whole context", false, cx)
+                .in_call()
+                .fixes([keep_one]),
+        );
     }
     if is_overridden && !is_held && change.path.len() > 1 && has_context(cx) == Some(true) {
         return Some(overriding(change, cx).in_call());
     }
     if is_network_key(change.leaf()) && guards_network_context(cx) && !change.after.is_empty() {
-        let reason = "OpenNebula 6.10 and later refuse an edit to an `ETH` key, unless `CONTEXT_ALLOW_ETH_UPDATES` is on";
+        let reason =
+            "OpenNebula 6.10 and later refuse an edit to an `ETH` key, unless `CONTEXT_ALLOW_ETH_UPDATES` is on";
         return Some(failure(reason));
     }
     let consequence = "Apply writes it, and the running VM gets a new context disk without a restart.";
@@ -117,7 +124,8 @@ pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
 /// A key that is new to state on a VM that has it, or any key of a first map.
 fn overriding(change: &Change, cx: &Context) -> Step {
     if !change.element.exists() {
-        let reason = "the provider sends a first `context` as a second section, and the server uses the one that it has";
+        let reason =
+            "the provider sends a first `context` as a second section, and the server uses the one that it has";
         let advice = "Apply a `context` with only `NETWORK` or another key that the VM has, at its present value. Add \
                       this key in a second apply.";
         return Step::ignoring(reason, false, cx).fixes([Fix::advice(advice)]);
@@ -125,7 +133,9 @@ fn overriding(change: &Change, cx: &Context) -> Step {
     let (name, held) = (change.leaf(), change.element.text());
     let summary = "Add the key with the value that the VM has now, and apply. Then change it, and apply again.";
     let fix = match cx.literal(Value::Text(held)) {
-        Some(value) if !change.is_secret(cx) && is_comparable(name, held) => Fix::hcl(summary, format!("{} = {value}", quote::hcl(name))),
+        Some(value) if !change.is_secret(cx) && is_comparable(name, held) => {
+            Fix::hcl(summary, format!("{} = {value}", quote::hcl(name)))
+        }
         _ => Fix::advice(summary),
     };
     let reason = "the VM already has this key from its template, and the server keeps that value";
@@ -136,8 +146,17 @@ fn read_back(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !is_in_place(change, cx) || !is_read_back(change, cx) {
         return None;
     }
-    let diagnosis = Diagnosis::likely(Cause::Provider, "This provider reads back what the server added to the context.");
-    Some(diagnosis.title(title(change, cx)).equivalent().recurs(true).fix(Fix::advice(READ_BACK.fix)))
+    let diagnosis = Diagnosis::likely(
+        Cause::Provider,
+        "This provider reads back what the server added to the context.",
+    );
+    Some(
+        diagnosis
+            .title(title(change, cx))
+            .equivalent()
+            .recurs(true)
+            .fix(Fix::advice(READ_BACK.fix)),
+    )
 }
 
 fn overridden(change: &Change, cx: &Context) -> Option<Diagnosis> {
@@ -146,7 +165,12 @@ fn overridden(change: &Change, cx: &Context) -> Option<Diagnosis> {
 }
 
 fn requested(change: &Change, cx: &Context) -> Diagnosis {
-    Diagnosis::new(Cause::Requested, cx.record.is_some(), "The configuration asks for this.").title(title(change, cx))
+    Diagnosis::new(
+        Cause::Requested,
+        cx.record.is_some(),
+        "The configuration asks for this.",
+    )
+    .title(title(change, cx))
 }
 
 fn written(change: &Change, cx: &Context) -> Option<Diagnosis> {

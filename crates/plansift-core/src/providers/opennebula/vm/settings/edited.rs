@@ -41,7 +41,8 @@ pub(super) static NOT_SENT: Rule = Rule {
 /// A longer value is not spelt out in a title.
 const LONGEST_IN_TITLE: usize = 40;
 
-pub(super) const ONLY_A_NEW_VM: &str = "Only a new VM takes this value. Undo the edit, or save the VM's data and replace it.";
+pub(super) const ONLY_A_NEW_VM: &str =
+    "Only a new VM takes this value. Undo the edit, or save the VM's data and replace it.";
 
 /// The diagnosis of a setting that is what it seems.
 pub(super) fn plain(change: &Change, cx: &Context) -> Diagnosis {
@@ -113,16 +114,23 @@ pub(super) fn leading_zero(change: &Change, _: &Context) -> Option<Step> {
 
 pub(super) fn no_group(change: &Change, cx: &Context) -> Option<Step> {
     let keep = || inherited::adopt(change, "Keep naming a group.", cx);
-    change.after.is_empty().then(|| failure("the provider looks up a group with no name").fixes(keep()))
+    change
+        .after
+        .is_empty()
+        .then(|| failure("the provider looks up a group with no name").fixes(keep()))
 }
 
 pub(super) fn note_step(change: &Change, cx: &Context) -> Option<Step> {
     if !change.before.is_empty() && cx.release.before(since::CLEAN_UPDATE) {
-        let consequence = "This provider stores the value beside the old one, or not at all. Upgrade to 0.4.2 or later.";
+        let consequence =
+            "This provider stores the value beside the old one, or not at all. Upgrade to 0.4.2 or later.";
         return Some(Step::unlisted(Does::Ignore, consequence).in_call().recurs(true));
     }
     if inherited::is_inherited(change, cx) != Some(false) {
-        return Some(inherited::erase(format!("`{}`", change.attribute()), "Apply erases it from the VM."));
+        return Some(inherited::erase(
+            format!("`{}`", change.attribute()),
+            "Apply erases it from the VM.",
+        ));
     }
     let consequence = "Apply writes it in place. The VM is not moved; the rule counts at its next placement.";
     (change.attribute() != "description").then(|| Step::unlisted(Does::Update, consequence).in_call())

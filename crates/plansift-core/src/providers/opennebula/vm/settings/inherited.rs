@@ -41,18 +41,32 @@ const KEEP: &str = "To keep it, write it in the configuration.";
 /// Whether what a plan removes, or a refresh finds, is just what the template gives, with no note of that in state.
 /// `None` when the inputs do not say.
 pub(super) fn is_inherited(change: &Change, cx: &Context) -> Option<bool> {
-    let (value, other) = if change.is_planned() { (change.before, change.after) } else { (change.after, change.before) };
+    let (value, other) = if change.is_planned() {
+        (change.before, change.after)
+    } else {
+        (change.after, change.before)
+    };
     let template = Template::of(cx);
     let attribute = change.attribute();
     if NOTES.contains(&attribute) && other.is_empty() && template.is_forgotten("template_tags", cx) {
         // The server expands the variables in a scheduling rule.
-        return template.value(attribute).map(|given| given == value.str() || given.contains('$'));
+        return template
+            .value(attribute)
+            .map(|given| given == value.str() || given.contains('$'));
     }
-    if !SECTIONS.contains(&attribute) || !change.is_block() || !other.is_null() || !template.is_forgotten("template_section_names", cx) {
+    if !SECTIONS.contains(&attribute)
+        || !change.is_block()
+        || !other.is_null()
+        || !template.is_forgotten("template_section_names", cx)
+    {
         return Some(false);
     }
     let mut is_same = true;
-    for (argument, value) in value.entries().iter().filter(|(argument, value)| !value.is_zero() && !SERVERS_OWN.contains(argument)) {
+    for (argument, value) in value
+        .entries()
+        .iter()
+        .filter(|(argument, value)| !value.is_zero() && !SERVERS_OWN.contains(argument))
+    {
         let given = template.section_value(attribute, change.row.element, argument)?;
         let is_default = given.is_empty() && (*argument, value.str()) == ("keymap", "en-us");
         is_same &= is_default || given.eq_ignore_ascii_case(value.str());
@@ -62,7 +76,14 @@ pub(super) fn is_inherited(change: &Change, cx: &Context) -> Option<bool> {
 
 /// The step that removes a setting which the user never asked to lose.
 pub(super) fn erase(part: String, consequence: impl Into<String>) -> Step {
-    Step::unlisted(Does::Harm(Harm::Erase { part, loss: Loss::Settings }), consequence).in_call()
+    Step::unlisted(
+        Does::Harm(Harm::Erase {
+            part,
+            loss: Loss::Settings,
+        }),
+        consequence,
+    )
+    .in_call()
 }
 
 fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
@@ -102,11 +123,22 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let compared = Compared::planned(change.before, change.after).server(change.server);
     let compared = compared.template(template.value(attribute).map(Value::Text));
-    Some(diagnosis.title(format!("`{attribute}` is removed")).values(change, cx, compared))
+    Some(
+        diagnosis
+            .title(format!("`{attribute}` is removed"))
+            .values(change, cx, compared),
+    )
 }
 
 fn refreshed(change: &Change, cx: &Context) -> Option<Diagnosis> {
-    let diagnosis = |is_proven| Diagnosis::new(Cause::Template, is_proven, "The VM inherited it, and the provider now reads it.").derived();
+    let diagnosis = |is_proven| {
+        Diagnosis::new(
+            Cause::Template,
+            is_proven,
+            "The VM inherited it, and the provider now reads it.",
+        )
+        .derived()
+    };
     // The provider would have read the section before, unless it is newer than the state.
     let is_upgraded = cx.resource.stored().get("template_section_names").is_null();
     match is_inherited(change, cx) {
@@ -118,14 +150,24 @@ fn refreshed(change: &Change, cx: &Context) -> Option<Diagnosis> {
 
 /// The two ways to keep what a plan removes.
 pub(super) fn keep(change: &Change, cx: &Context) -> impl Iterator<Item = Fix> {
-    let copy = if change.is_block() { copy_block(change, cx) } else { adopt(change, KEEP, cx) };
-    let ignore = Fix::ignore_changes(&[change.attribute()], "every later edit to it, in the configuration or on the server");
+    let copy = if change.is_block() {
+        copy_block(change, cx)
+    } else {
+        adopt(change, KEEP, cx)
+    };
+    let ignore = Fix::ignore_changes(
+        &[change.attribute()],
+        "every later edit to it, in the configuration or on the server",
+    );
     copy.into_iter().chain([ignore])
 }
 
 /// Advice to make the configuration say what the server has.
 pub(super) fn adopt(change: &Change, summary: &str, cx: &Context) -> Option<Fix> {
-    Some(Fix::hcl(summary, format!("{} = {}", change.attribute(), cx.literal(change.before)?)))
+    Some(Fix::hcl(
+        summary,
+        format!("{} = {}", change.attribute(), cx.literal(change.before)?),
+    ))
 }
 
 /// The block as state has it, with every argument that would otherwise be planned away or take a default.
@@ -133,7 +175,14 @@ fn copy_block(change: &Change, cx: &Context) -> Option<Fix> {
     let mut arguments = Vec::new();
     for (argument, value) in change.before.entries() {
         if ["boot", "keymap"].contains(argument) || !value.is_zero() && !["uuid", "port"].contains(argument) {
-            arguments.push((*argument, if value.is_null() { quote::hcl("") } else { cx.literal(*value)? }));
+            arguments.push((
+                *argument,
+                if value.is_null() {
+                    quote::hcl("")
+                } else {
+                    cx.literal(*value)?
+                },
+            ));
         }
     }
     // Plan text leaves out the arguments that are empty, and an empty keymap is planned as its default.

@@ -25,14 +25,22 @@ pub(super) fn level<'a>(_: &Change, cx: &Context<'a>) -> Node<'a> {
 }
 
 pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
-    let is_locked = if cx.record.is_some() { !change.element.text().is_empty() } else { change.before.str() != "UNLOCK" };
+    let is_locked = if cx.record.is_some() {
+        !change.element.text().is_empty()
+    } else {
+        change.before.str() != "UNLOCK"
+    };
     Some(match change.after.str() {
         // The first stage of the update has done it.
         "UNLOCK" => Step::remark(),
-        "ALL" => Step::unlisted(Does::Update, "Apply locks the VM last, and the difference returns.").in_call().recurs(true),
+        "ALL" => Step::unlisted(Does::Update, "Apply locks the VM last, and the difference returns.")
+            .in_call()
+            .recurs(true),
         "" if change.after.is_empty() && is_locked => {
             let unlock = Fix::hcl("To unlock the VM, say so.", "lock = \"UNLOCK\"");
-            Step::unlisted(Does::Ignore, "Apply leaves the VM locked, and the difference returns.").recurs(true).fixes([unlock])
+            Step::unlisted(Does::Ignore, "Apply leaves the VM locked, and the difference returns.")
+                .recurs(true)
+                .fixes([unlock])
         }
         "" if change.after.is_empty() => Step::unlisted(Does::Nothing, "The VM is not locked, so nothing is sent."),
         _ => return None,
@@ -45,7 +53,12 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let mut diagnosis = if (change.before.str(), change.after.str()) == ("USE", "ALL") {
         let as_stored = Fix::hcl("Write the level as the server stores it.", "lock = \"USE\"");
-        Diagnosis::proven(Cause::Computed, "The server stores ALL as USE, which is the strictest level.").equivalent().fix(as_stored)
+        Diagnosis::proven(
+            Cause::Computed,
+            "The server stores ALL as USE, which is the strictest level.",
+        )
+        .equivalent()
+        .fix(as_stored)
     } else {
         Diagnosis::plain(change, cx)
     };

@@ -42,8 +42,13 @@ pub(super) static ATTRIBUTES: &[Attribute] = &[
         .at(Place::Leaf(edited::permissions), "")
         .special(edited::leading_zero)
         .rules(&[&capacity::REWRITTEN]),
-    Attribute::new("group", Read::Never, Write::In(&CHOWN)).at(Place::Leaf(on_record), "GNAME").special(edited::no_group),
-    Attribute::new("lock", Read::IfPresent, Write::In(&LOCK)).at(Place::Leaf(lock::level), "").special(lock::step).rules(&[&lock::RULE]),
+    Attribute::new("group", Read::Never, Write::In(&CHOWN))
+        .at(Place::Leaf(on_record), "GNAME")
+        .special(edited::no_group),
+    Attribute::new("lock", Read::IfPresent, Write::In(&LOCK))
+        .at(Place::Leaf(lock::level), "")
+        .special(lock::step)
+        .rules(&[&lock::RULE]),
     note("description"),
     note("sched_requirements").rules(&[&capacity::REWRITTEN]),
     note("sched_ds_requirements"),
@@ -106,12 +111,17 @@ const fn note(name: &'static str) -> Attribute {
 }
 
 const fn tag(name: &'static str) -> Attribute {
-    Attribute::new(name, Read::IfStated, Write::In(&NOTES)).at(Place::Leaf(tags::element), "").special(tags::step)
+    Attribute::new(name, Read::IfStated, Write::In(&NOTES))
+        .at(Place::Leaf(tags::element), "")
+        .special(tags::step)
 }
 
 const fn size(name: &'static str) -> Attribute {
     Attribute::new(name, Read::Loosely, Write::In(&RESIZE))
-        .at(Place::Leaf(|change, cx| machine_template(cx).only_child(change.leaf())), "")
+        .at(
+            Place::Leaf(|change, cx| machine_template(cx).only_child(change.leaf())),
+            "",
+        )
         .read_since(since::RESIZE)
         .formerly(&[(since::RESIZE, Write::Never)])
 }
@@ -122,7 +132,9 @@ const fn section(name: &'static str, element: &'static str, formerly: &'static [
     Attribute::new(name, Read::Loosely, Write::In(&configure::STAGE))
         .at(Place::Leaf(in_section), element)
         .paired(Identity::Single)
-        .unread_if(|row, cx| !["raw", "vmgroup"].contains(&row.name) && cx.before("template_section_names").has(row.element))
+        .unread_if(|row, cx| {
+            !["raw", "vmgroup"].contains(&row.name) && cx.before("template_section_names").has(row.element)
+        })
         .formerly(formerly)
         .special(blocks::step)
 }
@@ -150,5 +162,9 @@ fn among_notes<'a>(change: &Change, cx: &Context<'a>) -> Node<'a> {
 
 fn in_section<'a>(change: &Change, cx: &Context<'a>) -> Node<'a> {
     let section = machine_template(cx).child(change.row.element);
-    if change.names().count() > 1 { section.only_child(change.leaf()) } else { section }
+    if change.names().count() > 1 {
+        section.only_child(change.leaf())
+    } else {
+        section
+    }
 }

@@ -29,8 +29,15 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let state = cx.before("state").int().unwrap_or(RUNNING);
     let power = Power::of(state, cx.before("lcmstate").int().unwrap_or(RUNNING));
-    let is_told = attribute == "lcmstate" && cx.resource.stored().get("state") != cx.before("state") || state == TERMINATED;
+    let is_told =
+        attribute == "lcmstate" && cx.resource.stored().get("state") != cx.before("state") || state == TERMINATED;
     let diagnosis = Diagnosis::proven(Cause::Drift, "Its state changed outside Terraform.");
-    let diagnosis = diagnosis.title(format!("The VM is now {}", power.words())).echo(is_told);
-    Some(if power == Power::Running { diagnosis } else { diagnosis.if_harmless("Apply does not start it.") })
+    let diagnosis = diagnosis
+        .title(format!("The VM is now {}", power.words()))
+        .echo(is_told);
+    Some(if power == Power::Running {
+        diagnosis
+    } else {
+        diagnosis.if_harmless("Apply does not start it.")
+    })
 }

@@ -53,7 +53,12 @@ pub(crate) fn is_reserved(name: &str) -> bool {
 /// Whether state holds a section whose copy may have no effect, which only the VM's record can tell.
 pub(crate) fn may_be_stale(cx: &Context) -> bool {
     let stays = matches!(cx.resource.action, Action::Update | Action::NoOp);
-    stays && cx.before("template_section").items().iter().any(|block| is_reserved(name(*block)))
+    stays
+        && cx
+            .before("template_section")
+            .items()
+            .iter()
+            .any(|block| is_reserved(name(*block)))
 }
 
 fn name(block: Value<'_>) -> &str {
@@ -62,7 +67,11 @@ fn name(block: Value<'_>) -> &str {
 
 /// The block that a change is in: as planned or read, or else as it was.
 fn block<'a>(change: &Change<'a>) -> Value<'a> {
-    if change.blocks.1.is_null() { change.blocks.0 } else { change.blocks.1 }
+    if change.blocks.1.is_null() {
+        change.blocks.0
+    } else {
+        change.blocks.1
+    }
 }
 
 /// The blocks of an object that have the same name as this one.
@@ -77,14 +86,20 @@ fn is_repeated(change: &Change, cx: &Context) -> bool {
 
 pub(super) fn element<'a>(change: &Change, cx: &Context<'a>) -> Node<'a> {
     let section = user_template(cx).only_child(name(block(change)));
-    if change.path.len() > 3 { section.only_child(change.leaf()) } else { section }
+    if change.path.len() > 3 {
+        section.only_child(change.leaf())
+    } else {
+        section
+    }
 }
 
 /// A reserved section as the VM really has it, and whether that is what the block asks. `None` without a record.
 pub(super) fn in_effect<'a>(block: Value, cx: &Context<'a>) -> Option<(Node<'a>, bool)> {
     let is_backup = name(block).eq_ignore_ascii_case("BACKUP_CONFIG");
     let holder = cx.record?.child(if is_backup { "BACKUPS" } else { "TEMPLATE" });
-    let mut sections = holder.children().filter(|section| section.name().eq_ignore_ascii_case(name(block)));
+    let mut sections = holder
+        .children()
+        .filter(|section| section.name().eq_ignore_ascii_case(name(block)));
     Some(match sections.clone().find(|section| fits(*section, block)) {
         Some(section) => (section, true),
         None => (sections.next().unwrap_or_default(), false),
@@ -92,7 +107,11 @@ pub(super) fn in_effect<'a>(block: Value, cx: &Context<'a>) -> Option<(Node<'a>,
 }
 
 fn fits(section: Node, block: Value) -> bool {
-    let has = |(key, value): &(&str, Value)| value.text().is_some_and(|text| same_text(section.only_child(key).text(), text));
+    let has = |(key, value): &(&str, Value)| {
+        value
+            .text()
+            .is_some_and(|text| same_text(section.only_child(key).text(), text))
+    };
     section.exists() && block.get("elements").entries().iter().all(has)
 }
 
@@ -101,7 +120,11 @@ fn as_elements<'a>(section: Node<'a>, block: Value<'a>, cx: &Context<'a>) -> Val
     if !section.exists() {
         return Value::Null;
     }
-    let entries = block.get("elements").entries().iter().map(|(key, _)| (*key, Value::Text(section.only_child(key).text())));
+    let entries = block
+        .get("elements")
+        .entries()
+        .iter()
+        .map(|(key, _)| (*key, Value::Text(section.only_child(key).text())));
     Value::Map(Map::new(cx.arena.alloc_slice_fill_iter(entries)))
 }
 
@@ -112,7 +135,11 @@ pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
         return Some(Step::remark());
     }
     let step = if is_repeated(change, cx) {
-        Step::unlisted(Does::Ignore, "Apply leaves only one of them in the user template, and the difference returns.").recurs(true)
+        Step::unlisted(
+            Does::Ignore,
+            "Apply leaves only one of them in the user template, and the difference returns.",
+        )
+        .recurs(true)
     } else if !is_reserved(name(own)) {
         return None;
     } else if !change.removes_block() {
@@ -120,7 +147,10 @@ pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
                            clean although the VM is wrong.";
         Step::unlisted(Does::Ignore, consequence)
     } else if in_effect(own, cx).is_none_or(|(section, _)| section.exists()) {
-        Step::unlisted(Does::Ignore, "Apply removes only the copy that has no effect. The VM keeps the section.")
+        Step::unlisted(
+            Does::Ignore,
+            "Apply removes only the copy that has no effect. The VM keeps the section.",
+        )
     } else {
         return None;
     };
@@ -132,7 +162,11 @@ fn of_whole(diagnosis: Diagnosis, change: &Change, held: Option<Node>, cx: &Cont
     let (old, new) = change.blocks;
     let compared = Compared::planned(old.get("elements"), new.get("elements"));
     let compared = compared.server(held.map(|section| as_elements(section, new, cx)));
-    diagnosis.together().at(change.path[..2].to_vec()).values(change, cx, compared).evidence(cx.quote_all(held))
+    diagnosis
+        .together()
+        .at(change.path[..2].to_vec())
+        .values(change, cx, compared)
+        .evidence(cx.quote_all(held))
 }
 
 fn repeated(change: &Change, cx: &Context) -> Option<Diagnosis> {
@@ -143,9 +177,15 @@ fn repeated(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let mut sections = user_template(cx).children().chain(machine_template(cx).children());
     let is_there = sections.any(|section| section.name().eq_ignore_ascii_case(name(own)) && fits(section, own));
     let why = "Another block has the same name, and the provider reads and writes only one section of a name.";
-    let diagnosis = Diagnosis::new(if is_there { Cause::Provider } else { Cause::Requested }, cx.record.is_some(), why)
-        .title(title(change, cx))
-        .fix(Fix::advice("Merge the blocks into one, or give each a name of its own."));
+    let diagnosis = Diagnosis::new(
+        if is_there { Cause::Provider } else { Cause::Requested },
+        cx.record.is_some(),
+        why,
+    )
+    .title(title(change, cx))
+    .fix(Fix::advice(
+        "Merge the blocks into one, or give each a name of its own.",
+    ));
     Some(of_whole(diagnosis, change, None, cx))
 }
 
@@ -155,7 +195,8 @@ fn reserved(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let shown = cx.show(own.get("name"));
     if change.source == Source::Refresh {
         let is_unreadable = is_reserved(name(own)) || namesakes(cx.resource.stored(), own).nth(1).is_some();
-        let why = "The provider looks for one section of this name in the user template, and the server does not keep it so.";
+        let why =
+            "The provider looks for one section of this name in the user template, and the server does not keep it so.";
         let diagnosis = Diagnosis::proven(Cause::Provider, why).title(format!("Section `{shown}` is not read back"));
         return (change.removes_block() && is_unreadable).then(|| diagnosis.derived());
     }
@@ -165,7 +206,9 @@ fn reserved(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let held = in_effect(own, cx);
     // The refresh drops the section as it was when the VM was made.
     let as_created = namesakes(cx.resource.stored(), own).next();
-    let is_applied = held.map(|(_, fits)| fits).or(as_created.map(|stored| equal_but_for_zeros(stored, own)));
+    let is_applied = held
+        .map(|(_, fits)| fits)
+        .or(as_created.map(|stored| equal_but_for_zeros(stored, own)));
     let diagnosis = if change.source == Source::Server {
         let why = "An earlier apply wrote a copy that has no effect, and the provider reads that copy. The VM still has \
                    what it was made with.";
@@ -176,14 +219,25 @@ fn reserved(change: &Change, cx: &Context) -> Option<Diagnosis> {
         let why = "The VM got this section when it was made. The server moved it to where the provider does not read.";
         let consequence = "Apply writes a copy that has no effect, and the difference ends. Later edits to the block \
                            will not reach the VM.";
-        let diagnosis = Diagnosis::new(Cause::Provider, held.is_some(), why).equivalent().if_harmless(consequence);
+        let diagnosis = Diagnosis::new(Cause::Provider, held.is_some(), why)
+            .equivalent()
+            .if_harmless(consequence);
         diagnosis.title(format!("Section `{shown}` is already applied"))
     } else {
-        let cause = if is_applied.is_some() { Cause::Requested } else { Cause::Unexplained };
+        let cause = if is_applied.is_some() {
+            Cause::Requested
+        } else {
+            Cause::Unexplained
+        };
         let why = "The server takes this section from the configuration only when it makes the VM.";
         Diagnosis::new(cause, held.is_some(), why).title(format!("Section `{shown}` will not reach the VM"))
     };
-    Some(of_whole(diagnosis.fix(reaching_block(own, cx)), change, held.map(|(section, _)| section), cx))
+    Some(of_whole(
+        diagnosis.fix(reaching_block(own, cx)),
+        change,
+        held.map(|(section, _)| section),
+        cx,
+    ))
 }
 
 /// A section that is new to state, and that the VM has as its block asks.
@@ -195,16 +249,29 @@ fn already_there(change: &Change, cx: &Context) -> Option<Diagnosis> {
 /// The fix for a reserved section: the block that does reach the VM, where the provider has one.
 fn reaching_block(block: Value, cx: &Context) -> Fix {
     let element = name(block).to_uppercase();
-    let row = cx.spec.rows().find(|row| row.element == element && ["os", "graphics", "cpumodel", "raw"].contains(&row.name));
+    let row = cx
+        .spec
+        .rows()
+        .find(|row| row.element == element && ["os", "graphics", "cpumodel", "raw"].contains(&row.name));
     let Some(attribute) = row.map(|row| row.name) else {
-        return Fix::advice("Put the section in the VM's template, where new VMs get it, and change this VM with `onevm updateconf`.");
+        return Fix::advice(
+            "Put the section in the VM's template, where new VMs get it, and change this VM with `onevm updateconf`.",
+        );
     };
     let lacks_block = attribute == "raw" && !cx.resource.before.has("raw") && !cx.plan.from_text;
-    let upgrade = if lacks_block { "Upgrade the provider to 1.3.0 or later. " } else { "" };
-    let summary = format!("{upgrade}Write a `{attribute}` block in place of this `template_section`; that does reach the VM.");
+    let upgrade = if lacks_block {
+        "Upgrade the provider to 1.3.0 or later. "
+    } else {
+        ""
+    };
+    let summary =
+        format!("{upgrade}Write a `{attribute}` block in place of this `template_section`; that does reach the VM.");
     let elements = block.get("elements");
     let argument = |argument: &'static str| {
-        let (_, value) = elements.entries().iter().find(|(key, _)| key.eq_ignore_ascii_case(argument))?;
+        let (_, value) = elements
+            .entries()
+            .iter()
+            .find(|(key, _)| key.eq_ignore_ascii_case(argument))?;
         Some((argument, cx.literal(*value)?))
     };
     let is_plain_raw = attribute == "raw" && elements.entries().len() == 2 && !matches!(elements, Value::Secret(_));

@@ -57,7 +57,9 @@ const RESERVED_VALUES: &[&str] = &[
 
 /// Whether the server takes a value of this name out of the user template when it makes a VM.
 pub(super) fn is_reserved(name: &str) -> bool {
-    RESERVED_VALUES.iter().any(|reserved| reserved.eq_ignore_ascii_case(name))
+    RESERVED_VALUES
+        .iter()
+        .any(|reserved| reserved.eq_ignore_ascii_case(name))
 }
 
 fn sets_reserved(change: &Change) -> bool {
@@ -65,13 +67,19 @@ fn sets_reserved(change: &Change) -> bool {
 }
 
 pub(super) fn element<'a>(change: &Change, cx: &Context<'a>) -> Node<'a> {
-    let holder = if sets_reserved(change) { machine_template(cx) } else { user_template(cx) };
+    let holder = if sets_reserved(change) {
+        machine_template(cx)
+    } else {
+        user_template(cx)
+    };
     holder.only_child(change.leaf())
 }
 
 /// Whether the change is to tags that are not known, and that `tags_all` is not waiting for.
 fn is_unknown_tag(change: &Change, cx: &Context) -> bool {
-    change.attribute() == "tags" && change.after.is_unknown() && (change.path.len() == 1 || !cx.after("tags_all").holds_unknown())
+    change.attribute() == "tags"
+        && change.after.is_unknown()
+        && (change.path.len() == 1 || !cx.after("tags_all").holds_unknown())
 }
 
 fn replan(_: &Turn, cx: &Context) -> Vec<Step> {
@@ -79,7 +87,8 @@ fn replan(_: &Turn, cx: &Context) -> Vec<Step> {
     if unknown.is_empty() || cx.after("tags_all").is_unknown() || cx.release.before(since::TEMPLATE_TAGS) {
         return Vec::new();
     }
-    let reason = "the provider planned `tags_all` without these tags, and Terraform reports an \"inconsistent final plan\"";
+    let reason =
+        "the provider planned `tags_all` without these tags, and Terraform reports an \"inconsistent final plan\"";
     let advice = "Use a value that is known when planning, such as `plantimestamp()` or a variable, or apply what the \
                   tag depends on first.";
     vec![failure(reason).fixes([Fix::advice(advice)]).of(unknown)]
@@ -89,7 +98,10 @@ pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
     let step = if is_unknown_tag(change, cx) {
         Step::unlisted(Does::Update, "Apply writes the tags.").recurs(Answer::Unknown)
     } else if sets_reserved(change) {
-        Step::unlisted(Does::Ignore, "Apply writes a copy that has no effect, and the next plan looks clean.")
+        Step::unlisted(
+            Does::Ignore,
+            "Apply writes a copy that has no effect, and the next plan looks clean.",
+        )
     } else if change.after.is_empty() && cx.release.before(since::MATCHING) {
         Step::unlisted(Does::Ignore, "This provider leaves a removed tag on the VM.")
     } else {
@@ -109,7 +121,9 @@ fn mirror(change: &Change, cx: &Context) -> Option<Diagnosis> {
         _ => (cx.resource.before, cx.resource.after),
     };
     let key = &change.path[1..];
-    if change.after.is_unknown() && key.is_empty() || !equal_but_for_zeros(old.get("tags").walk(key), new.get("tags").walk(key)) {
+    if change.after.is_unknown() && key.is_empty()
+        || !equal_but_for_zeros(old.get("tags").walk(key), new.get("tags").walk(key))
+    {
         return Some(derived("It repeats the change to `tags`.").echo(true));
     }
     let is_late = is_refresh && (change.before.is_null() || change.after.is_null());
@@ -121,7 +135,13 @@ fn reserved(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let cause = match server_has(change, change.after, cx) {
-        Some(true) => return Some(already_there(change, cx, "The server moved it to where the provider does not look for tags.")),
+        Some(true) => {
+            return Some(already_there(
+                change,
+                cx,
+                "The server moved it to where the provider does not look for tags.",
+            ));
+        }
         Some(false) => Cause::Requested,
         None => Cause::Unexplained,
     };

@@ -39,12 +39,17 @@ pub(super) fn server_has(change: &Change, value: Value, cx: &Context) -> Option<
 fn escaped(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let (read, configured) = (change.before.text()?, change.after.text()?);
     let bare = |text: &str| text.replace("\\t", "t").replace('\t', "t").replace('\\', "");
-    if !is_in_place(change, cx) || !is_mangled(configured) || bare(read) != bare(configured) && !same_text(read, configured) {
+    if !is_in_place(change, cx)
+        || !is_mangled(configured)
+        || bare(read) != bare(configured) && !same_text(read, configured)
+    {
         return None;
     }
     let why = "The two differ only in backslashes, which the provider adds when it writes and strips when it reads.";
     let diagnosis = Diagnosis::new(Cause::Provider, server_has(change, change.after, cx) == Some(true), why)
         .if_harmless("Apply writes the text again, and the difference returns.")
         .recurs(change.is_read_back(cx));
-    Some(diagnosis.fix(Fix::advice("Store the text as base64, or do without backslashes and tabs.")))
+    Some(diagnosis.fix(Fix::advice(
+        "Store the text as base64, or do without backslashes and tabs.",
+    )))
 }

@@ -41,18 +41,25 @@ pub(crate) fn changes<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
     let held_state = cx.record.unwrap_or_default().child("STATE");
     if cx.before("state").int().or(held_state.text().trim().parse().ok()) == Some(facts::TERMINATED) {
         let path = path!["state"];
-        return vec![Change::on_server(path.clone(), cx.spec.row(&path), Value::Hidden, Value::Hidden).about(held_state)];
+        return vec![
+            Change::on_server(path.clone(), cx.spec.row(&path), Value::Hidden, Value::Hidden).about(held_state),
+        ];
     }
     if cx.record.is_none() {
         return Vec::new();
     }
     let mut changes = Vec::new();
     for row in cx.spec.rows() {
-        changes.extend(unread_paths(row, cx).into_iter().filter_map(|path| differs(path, row, cx)));
+        changes.extend(
+            unread_paths(row, cx)
+                .into_iter()
+                .filter_map(|path| differs(path, row, cx)),
+        );
     }
     // The last stage of a reserved section: an edit was applied to its copy, and the plan is empty.
     for (index, block) in cx.after("template_section").items().iter().enumerate() {
-        let is_settled = sections::is_reserved(block.get("name").str()) && cx.before("template_section").items().contains(block);
+        let is_settled =
+            sections::is_reserved(block.get("name").str()) && cx.before("template_section").items().contains(block);
         if is_settled && let Some((_, false)) = sections::in_effect(*block, cx) {
             let path = path!["template_section", index];
             let mut change = Change::on_server(path.clone(), cx.spec.row(&path), *block, Value::Null);
@@ -76,13 +83,23 @@ fn unread_paths(row: &Attribute, cx: &Context) -> Vec<Path> {
     match row.name {
         _ if value.is_zero() => Vec::new(),
         "tags_all" | "template_section" | "virtual_router_id" => Vec::new(),
-        "context" => keys(value, &|key, value| context::is_comparable(key, value.str()), path![row.name]),
+        "context" => keys(
+            value,
+            &|key, value| context::is_comparable(key, value.str()),
+            path![row.name],
+        ),
         "tags" => keys(value, &|key, _| tags::is_reserved(key), path![row.name]),
-        "lock" if value.str() != "UNLOCK" && cx.record.is_some_and(|record| record.int("LOCK/LOCKED") < Some(1)) => vec![path![row.name]],
-        _ if !value.items().is_empty() && (row.read_on(cx) == Read::Never || !machine_template(cx).child(row.element).exists()) => {
+        "lock" if value.str() != "UNLOCK" && cx.record.is_some_and(|record| record.int("LOCK/LOCKED") < Some(1)) => {
+            vec![path![row.name]]
+        }
+        _ if !value.items().is_empty()
+            && (row.read_on(cx) == Read::Never || !machine_template(cx).child(row.element).exists()) =>
+        {
             keys(value.at(0), &|key, _| !SERVERS_OWN.contains(&key), path![row.name, 0])
         }
-        _ if value.text().is_some_and(|text| !text.contains('$')) && row.read_on(cx) == Read::Never => vec![path![row.name]],
+        _ if value.text().is_some_and(|text| !text.contains('$')) && row.read_on(cx) == Read::Never => {
+            vec![path![row.name]]
+        }
         _ => Vec::new(),
     }
 }
@@ -123,10 +140,18 @@ fn terminated(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let address = quote::shell(cx.resource.address);
     let forget = format!("terraform state pull > backup.tfstate &&\nterraform state rm {address}");
-    let diagnosis = Diagnosis::proven(Cause::Drift, "This provider takes the record of a terminated VM for a live one.")
-        .title("The VM was terminated outside Terraform")
-        .if_harmless("Apply makes no new VM, and the plan looks clean although the VM is gone.")
-        .fix(Fix::advice("Upgrade the provider to 1.4.1 or later; the next plan then makes a new VM."))
-        .fix(Fix::shell("Take the VM out of state, so that the next plan makes a new one.", forget));
+    let diagnosis = Diagnosis::proven(
+        Cause::Drift,
+        "This provider takes the record of a terminated VM for a live one.",
+    )
+    .title("The VM was terminated outside Terraform")
+    .if_harmless("Apply makes no new VM, and the plan looks clean although the VM is gone.")
+    .fix(Fix::advice(
+        "Upgrade the provider to 1.4.1 or later; the next plan then makes a new VM.",
+    ))
+    .fix(Fix::shell(
+        "Take the VM out of state, so that the next plan makes a new one.",
+        forget,
+    ));
     Some(diagnosis)
 }

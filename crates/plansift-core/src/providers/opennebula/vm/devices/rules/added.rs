@@ -1,8 +1,8 @@
 //! A block for a device that the VM does not have.
 
 use crate::engine::{Diagnosis, Rule};
-use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
 use crate::providers::opennebula::releases::REPO;
+use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
 use crate::providers::opennebula::vm::devices::inventory::Trial;
 use crate::providers::opennebula::vm::model::{Field, Fields, Kind, Run, free_target};
 use crate::quote;
@@ -27,17 +27,32 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
     let block = change.paired.new?;
     let diagnosis = match devices.dropped(kind).find(|device| device.has_source_of(&block)) {
         Some(device) => {
-            let lost = if kind == Kind::Disk { " It does not have the old one's data, unless the image is persistent." } else { "" };
-            let why = format!("State had this {} until the refresh, and the plan attaches another.{lost}", kind.noun());
-            let title = format!("{} was detached outside Terraform", quote::capitalised(&devices.label(device)));
-            change.about_device(Diagnosis::new(Cause::Drift, devices.has_record(), why)).title(title)
+            let lost = if kind == Kind::Disk {
+                " It does not have the old one's data, unless the image is persistent."
+            } else {
+                ""
+            };
+            let why = format!(
+                "State had this {} until the refresh, and the plan attaches another.{lost}",
+                kind.noun()
+            );
+            let title = format!(
+                "{} was detached outside Terraform",
+                quote::capitalised(&devices.label(device))
+            );
+            change
+                .about_device(Diagnosis::new(Cause::Drift, devices.has_record(), why))
+                .title(title)
         }
         None => {
             let diagnosis = Diagnosis::new(Cause::Requested, devices.has_record(), "The configuration asks for it.");
-            change.about_device(diagnosis).title(format!("New {}", devices.block_label(kind, &block)))
+            change
+                .about_device(diagnosis)
+                .title(format!("New {}", devices.block_label(kind, &block)))
         }
     };
-    let can_be_tried = kind == Kind::Disk && change.all.len() == 1 && devices.has_record() && devices.sees_every_block();
+    let can_be_tried =
+        kind == Kind::Disk && change.all.len() == 1 && devices.has_record() && devices.sees_every_block();
     if !can_be_tried || devices.try_blocks(kind, &change.blocks_with(Some(block))) == Trial::Settles {
         return Some(diagnosis);
     }
@@ -47,7 +62,11 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
 /// Tells a new disk from its look-alikes by a free target.
 fn with_target<'a>(change: &DeviceChange<'_, 'a>, block: Fields<'a>) -> Option<Fix> {
     let devices = change.devices;
-    let prefix = devices.machine.of(Kind::Disk).map(|disk| disk.has[Field::DevPrefix]).find(|prefix| !prefix.is_empty())?;
+    let prefix = devices
+        .machine
+        .of(Kind::Disk)
+        .map(|disk| disk.has[Field::DevPrefix])
+        .find(|prefix| !prefix.is_empty())?;
     let target = devices.cx.arena.alloc_str(&free_target(&devices.machine, prefix));
     let blocks = change.blocks_with(Some(block.with(Field::Target, target)));
     if devices.try_blocks(Kind::Disk, &blocks) != Trial::Settles {
@@ -62,11 +81,20 @@ fn by_hand<'a>(change: &DeviceChange<'_, 'a>, block: Fields<'a>) -> Option<Fix> 
     let image: u32 = block[Field::Image].parse().ok()?;
     let none = devices.before.with(Kind::Disk, []);
     let mut run = Run::new(&devices.setting, devices.machine.clone());
-    run.disks(&none, &none.with(Kind::Disk, [Fields::default().with(Field::Image, block[Field::Image])])).ok()?;
+    run.disks(
+        &none,
+        &none.with(Kind::Disk, [Fields::default().with(Field::Image, block[Field::Image])]),
+    )
+    .ok()?;
     let blocks = change.blocks_with(Some(block));
-    if devices.secret.contains(&Field::Image) || !devices.settles_after(Kind::Disk, &devices.stored, &blocks, &run.machine) {
+    if devices.secret.contains(&Field::Image)
+        || !devices.settles_after(Kind::Disk, &devices.stored, &blocks, &run.machine)
+    {
         return None;
     }
     let summary = "Attach the disk on the server, and keep the block. The next refresh takes it into state.";
-    Some(Fix::shell(summary, format!("onevm disk-attach {} --image {image}", devices.cx.shell_id())))
+    Some(Fix::shell(
+        summary,
+        format!("onevm disk-attach {} --image {image}", devices.cx.shell_id()),
+    ))
 }

@@ -28,11 +28,18 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
         // State can lack a device for other reasons than an import, and a twin of it can be what was meant.
         let fits = device.mismatches(&block).is_empty();
         let is_importing = devices.cx.resource.importing;
-        let cause = if fits && (is_importing || devices.forgets_inheritance()) { Cause::Provider } else { Cause::Requested };
+        let cause = if fits && (is_importing || devices.forgets_inheritance()) {
+            Cause::Provider
+        } else {
+            Cause::Requested
+        };
         let why = format!("The VM has this {noun}, but state has no entry for it, as after an import.");
-        Diagnosis::new(cause, fits && is_importing && devices.has_record(), why).fixes(change.restore(&format!("Put the {noun} in state.")))
+        Diagnosis::new(cause, fits && is_importing && devices.has_record(), why)
+            .fixes(change.restore(&format!("Put the {noun} in state.")))
     };
     let remove = change.keep_as_read(&format!("Unless you want a second {noun}, remove the block."));
-    let diagnosis = change.about_device(diagnosis).title(format!("{} is already attached", change.label()));
+    let diagnosis = change
+        .about_device(diagnosis)
+        .title(format!("{} is already attached", change.label()));
     Some(diagnosis.fixes(remove).fix(change.ignore()))
 }

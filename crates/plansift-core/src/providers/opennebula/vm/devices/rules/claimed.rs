@@ -21,7 +21,10 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
     change.removed()?;
     let (devices, device, noun) = (change.devices, change.paired.device?, change.noun());
     let (what, how) = if devices.inherited_entry(&device).is_some() {
-        ("changed", "came from the template and was changed on the server, so the provider no longer knows it")
+        (
+            "changed",
+            "came from the template and was changed on the server, so the provider no longer knows it",
+        )
     } else if devices.stored_entry(&device).is_none() {
         ("attached", "was attached on the server")
     } else {
@@ -30,5 +33,9 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
     let why = format!("This {noun} {how}. The refresh took it into state, where it has no block of its own.");
     let diagnosis = change.about_device(Diagnosis::proven(Cause::Drift, why));
     let diagnosis = diagnosis.title(format!("{} was {what} outside Terraform", change.label()));
-    Some(diagnosis.fixes(change.keep_as_read(&format!("To keep the {noun}, declare it."))).fix(change.ignore()))
+    Some(
+        diagnosis
+            .fixes(change.keep_as_read(&format!("To keep the {noun}, declare it.")))
+            .fix(change.ignore()),
+    )
 }

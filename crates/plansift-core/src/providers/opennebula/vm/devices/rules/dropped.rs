@@ -25,11 +25,17 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
         return None;
     }
     let stored = devices.stored_entry(&device).map(|entry| entry.set);
-    let field = [block, stored.unwrap_or_default()].iter().find_map(|asked| device.mismatches(asked).first().copied())?;
+    let field = [block, stored.unwrap_or_default()]
+        .iter()
+        .find_map(|asked| device.mismatches(asked).first().copied())?;
     if !devices.has_record() {
         let why = "The refresh dropped this disk from state. If somebody grew it, it is still there, and the provider no \
                    longer recognises it.";
-        return Some(change.about_device(Diagnosis::likely(Cause::Drift, why)).fix(change.ignore()));
+        return Some(
+            change
+                .about_device(Diagnosis::likely(Cause::Drift, why))
+                .fix(change.ignore()),
+        );
     }
     let (noun, argument, has) = (change.noun(), field.argument(), change.show(field, &device.has));
     let why = format!(
@@ -38,10 +44,17 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
     );
     let mut diagnosis = change
         .about_field(field, Diagnosis::new(Cause::Drift, stored.is_some(), why))
-        .fixes(change.restore(&format!("Accept the server's `{argument}`, in both the state and the configuration.")))
-        .fixes(change.keep_as_read(&format!("Remove the block, which leaves the {noun} attached but unmanaged.")))
+        .fixes(change.restore(&format!(
+            "Accept the server's `{argument}`, in both the state and the configuration."
+        )))
+        .fixes(change.keep_as_read(&format!(
+            "Remove the block, which leaves the {noun} attached but unmanaged."
+        )))
         .fix(change.ignore());
     let corrected = change.blocks_with(Some(block.with(field, device.has[field])));
-    diagnosis.avoid.extend(change.warn_against(&corrected, &format!("Do not correct `{argument}` in the configuration alone")));
+    diagnosis.avoid.extend(change.warn_against(
+        &corrected,
+        &format!("Do not correct `{argument}` in the configuration alone"),
+    ));
     Some(diagnosis)
 }

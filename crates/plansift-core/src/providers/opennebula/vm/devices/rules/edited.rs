@@ -21,20 +21,40 @@ pub(super) static RULE: DeviceRule = Rule {
 fn check(change: &DeviceChange) -> Option<Diagnosis> {
     let (devices, paired, noun) = (change.devices, change.paired, change.noun());
     let (old, new) = (paired.old?, paired.new?);
-    let field = change.really_edited.first().copied().or(paired.edited().first().copied())?;
+    let field = change
+        .really_edited
+        .first()
+        .copied()
+        .or(paired.edited().first().copied())?;
     let describe = |field: &Field| {
-        let was = if old.is_set(*field) { old } else { paired.device.map_or(old, |device| device.has) };
-        format!("`{}` from {} to {}", field.argument(), change.show(*field, &was), change.show(*field, &new))
+        let was = if old.is_set(*field) {
+            old
+        } else {
+            paired.device.map_or(old, |device| device.has)
+        };
+        format!(
+            "`{}` from {} to {}",
+            field.argument(),
+            change.show(*field, &was),
+            change.show(*field, &new)
+        )
     };
     let edits: Vec<_> = change.really_edited.iter().map(describe).collect();
     let stored = paired.device.and_then(|device| devices.stored_entry(&device));
     let is_set_back = stored.is_none_or(|stored| stored.set[field] != old[field] && stored.set[field] == new[field]);
     let diagnosis = if is_set_back && devices.cx.resource.drift.is_some() {
-        Diagnosis::proven(Cause::Drift, format!("The {noun} was changed or exchanged on the server, and the plan puts it back."))
+        Diagnosis::proven(
+            Cause::Drift,
+            format!("The {noun} was changed or exchanged on the server, and the plan puts it back."),
+        )
     } else {
-        let why = format!("The configuration asks for this. The provider changes no {noun} in place, whatever the plan's `~` suggests.");
+        let why = format!(
+            "The configuration asks for this. The provider changes no {noun} in place, whatever the plan's `~` suggests."
+        );
         Diagnosis::new(Cause::Requested, new[field] != UNKNOWN, why)
     };
-    let diagnosis = change.about_field(field, diagnosis).title(format!("{}: {}", change.label(), edits.join(", ")));
+    let diagnosis = change
+        .about_field(field, diagnosis)
+        .title(format!("{}: {}", change.label(), edits.join(", ")));
     Some(diagnosis.fixes(change.keep_as_read(&format!("To keep the {noun} as it is, leave its block as it was."))))
 }

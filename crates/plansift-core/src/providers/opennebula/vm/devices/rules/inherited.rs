@@ -25,7 +25,10 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
     let (entry, device) = (change.removed()?, change.paired.device?);
     let is_noted = devices.is_untouched_inheritance(&device);
     let is_unfiltered = cx.release.before(since::MATCHING);
-    let is_upgraded = cx.resource.drift.is_some_and(|drift| drift.stored.get(Kind::Disk.snapshot()).is_null());
+    let is_upgraded = cx
+        .resource
+        .drift
+        .is_some_and(|drift| drift.stored.get(Kind::Disk.snapshot()).is_null());
     // A VM that an old provider made keeps such entries for ever. Only the first refresh after the upgrade proves it.
     let may_be_old = !cx.plan.from_text && devices.forgets_inheritance() && devices.inherited(kind).is_empty();
     let may_be_inherited = is_bare(change, &entry, &device) && (is_unfiltered || is_upgraded || may_be_old);
@@ -39,9 +42,15 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
                  plans to remove it.",
                 template.id.unwrap_or_default()
             );
-            let line = template.element_for(&device).and_then(|element| devices.quote(kind, element, &[]));
+            let line = template
+                .element_for(&device)
+                .and_then(|element| devices.quote(kind, element, &[]));
             change
-                .about_device(Diagnosis::new(Cause::Template, is_noted || is_unfiltered || is_upgraded, why))
+                .about_device(Diagnosis::new(
+                    Cause::Template,
+                    is_noted || is_unfiltered || is_upgraded,
+                    why,
+                ))
                 .title(format!("{} comes from the template", change.label()))
                 .evidence(line.map(|line| format!("{line} <!-- in the template -->")))
         }
@@ -64,15 +73,24 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
         }
     };
     if is_unfiltered {
-        diagnosis = diagnosis.avoid(format!("Do not only upgrade the provider: apply still detaches the {noun}."));
+        diagnosis = diagnosis.avoid(format!(
+            "Do not only upgrade the provider: apply still detaches the {noun}."
+        ));
     }
-    Some(diagnosis.fixes(change.keep_as_read(&format!("To keep the {noun}, declare it."))).fix(change.ignore()))
+    Some(
+        diagnosis
+            .fixes(change.keep_as_read(&format!("To keep the {noun}, declare it.")))
+            .fix(change.ignore()),
+    )
 }
 
 /// Whether state has had the entry for some time, with no sign of a block of the user's in it.
 fn is_bare(change: &DeviceChange, entry: &Fields, device: &Device) -> bool {
     let (cx, kind) = (&change.devices.cx, change.kind());
-    let has_other_field = kind.fields().iter().any(|field| entry.is_set(*field) && ![kind.source(), Field::VolatileType].contains(field));
+    let has_other_field = kind
+        .fields()
+        .iter()
+        .any(|field| entry.is_set(*field) && ![kind.source(), Field::VolatileType].contains(field));
     // Only an apply of a block leaves a null list of groups behind.
     let stored = cx.resource.stored().walk(&change.path());
     let was_applied = stored.has("security_groups") && stored.get("security_groups").is_null() && !cx.plan.from_text;

@@ -1,9 +1,9 @@
 //! A NIC whose security groups read back together with its network's.
 
 use crate::engine::{Answer, Diagnosis, Rule};
-use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
 use crate::providers::opennebula::records::VNET;
 use crate::providers::opennebula::releases::REPO;
+use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
 use crate::providers::opennebula::vm::model::Field;
 use crate::report::Cause;
 
@@ -34,10 +34,17 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
     let diagnosis = if extras.is_empty() {
         let why = "The NIC has exactly these groups. The provider lists them in ascending order and without group 0, so \
                    the two lists never agree.";
-        Diagnosis::new(Cause::Provider, devices.has_record() || change.paired.new?.accepts(Field::Groups, &nic.has), why)
+        Diagnosis::new(
+            Cause::Provider,
+            devices.has_record() || change.paired.new?.accepts(Field::Groups, &nic.has),
+            why,
+        )
     } else if change.network_gives(&extras).is_some() {
-        network_line = change.network().and_then(|network| devices.cx.quote(network.at("TEMPLATE/SECURITY_GROUPS"), &[]));
-        let why = format!("The network adds {ids} to every NIC on it. The provider reads that back as if you had listed it.");
+        network_line = change
+            .network()
+            .and_then(|network| devices.cx.quote(network.at("TEMPLATE/SECURITY_GROUPS"), &[]));
+        let why =
+            format!("The network adds {ids} to every NIC on it. The provider reads that back as if you had listed it.");
         Diagnosis::proven(Cause::Computed, why)
     } else {
         let why = format!(
@@ -45,8 +52,12 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
         );
         let missing = VNET.missing(nic.has[Field::Network]);
         // Whether the NIC settles depends on which it is.
-        Diagnosis::likely(Cause::Unexplained, why).wants(missing, "which security groups the network adds").recurs(Answer::Unknown)
+        Diagnosis::likely(Cause::Unexplained, why)
+            .wants(missing, "which security groups the network adds")
+            .recurs(Answer::Unknown)
     };
-    let diagnosis = change.about_field(Field::Groups, diagnosis).evidence(network_line.map(|line| format!("{line} <!-- in the network -->")));
+    let diagnosis = change
+        .about_field(Field::Groups, diagnosis)
+        .evidence(network_line.map(|line| format!("{line} <!-- in the network -->")));
     Some(diagnosis.fixes(change.keep_as_read("List the groups as the provider reads them.")))
 }

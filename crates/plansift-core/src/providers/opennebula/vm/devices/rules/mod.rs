@@ -66,7 +66,12 @@ pub(crate) fn explain<'a>(devices: &Devices<'a>, kind: Kind) -> Vec<Found<'a>> {
             let further = change.really_edited.iter().skip(1);
             diagnoses.extend(further.map(|field| change.about_field(*field, bare.clone()).echo(true)));
         }
-        let one = |diagnosis| Found { path: change.path(), rule, diagnosis, paired: Some(*paired) };
+        let one = |diagnosis| Found {
+            path: change.path(),
+            rule,
+            diagnosis,
+            paired: Some(*paired),
+        };
         found.extend(diagnoses.into_iter().map(one));
     }
     found

@@ -32,7 +32,11 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
     if !devices.has_record() {
         let why = "State knows no disk of this VM. Most likely the server overwrote this disk's `driver`, and the \
                    provider no longer recognises it.";
-        return Some(change.about_device(Diagnosis::likely(Cause::Computed, why)).fix(change.ignore()));
+        return Some(
+            change
+                .about_device(Diagnosis::likely(Cause::Computed, why))
+                .fix(change.ignore()),
+        );
     }
     let (noun, argument, has) = (change.noun(), field.argument(), change.show(field, &device.has));
     let is_all = mismatches.iter().all(|field| OVERWRITTEN.contains(field));
@@ -41,10 +45,15 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
          and plans to attach one."
     );
     let mut diagnosis = change
-        .about_field(field, Diagnosis::new(if is_all { Cause::Computed } else { Cause::Drift }, is_all, why))
+        .about_field(
+            field,
+            Diagnosis::new(if is_all { Cause::Computed } else { Cause::Drift }, is_all, why),
+        )
         .fixes(change.restore(&format!("Drop `{argument}`, and put the {noun} back in state.")))
         .fix(change.ignore());
     let without = change.blocks_with(Some(block.with(field, "")));
-    diagnosis.avoid.extend(change.warn_against(&without, &format!("Do not only drop `{argument}`")));
+    diagnosis
+        .avoid
+        .extend(change.warn_against(&without, &format!("Do not only drop `{argument}`")));
     Some(diagnosis)
 }

@@ -1,8 +1,8 @@
 //! An edit that asks for nothing new.
 
 use crate::engine::{Diagnosis, Rule};
-use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
 use crate::providers::opennebula::releases::REPO;
+use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
 use crate::providers::opennebula::vm::model::Field;
 use crate::providers::opennebula::vm::since;
 use crate::report::Cause;
@@ -27,20 +27,31 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
         let diagnosis = change.about_field(Field::VolatileFormat, Diagnosis::likely(Cause::Provider, why));
         return Some(diagnosis.fixes(change.keep_as_read("Write the format into the block, or upgrade to 0.5.0.")));
     }
-    let field = change.paired.edited().into_iter().min_by_key(|field| *field == Field::Size)?;
+    let field = change
+        .paired
+        .edited()
+        .into_iter()
+        .min_by_key(|field| *field == Field::Size)?;
     if change.paired.device.is_none() || !change.really_edited.is_empty() {
         return None;
     }
     let (noun, argument) = (change.noun(), field.argument());
     let diagnosis = if field != Field::Size {
-        let why = format!("The {noun} already has this `{argument}`. The provider takes a block with one more field for another {noun}.");
+        let why = format!(
+            "The {noun} already has this `{argument}`. The provider takes a block with one more field for another {noun}."
+        );
         Diagnosis::proven(Cause::Provider, why)
             .fixes(change.keep_as_read(&format!("Leave `{argument}` as it was; the {noun} keeps its value.")))
-            .fixes(change.restore(&format!("Write `{argument}` into both the state and the configuration.")))
+            .fixes(change.restore(&format!(
+                "Write `{argument}` into both the state and the configuration."
+            )))
     } else if block.is_set(field) {
         Diagnosis::proven(Cause::Provider, "The disk already has this size.")
     } else {
-        Diagnosis::likely(Cause::Provider, "The block no longer asks for a size, and the disk keeps the one that it has.")
+        Diagnosis::likely(
+            Cause::Provider,
+            "The block no longer asks for a size, and the disk keeps the one that it has.",
+        )
     };
     Some(change.about_field(field, diagnosis))
 }

@@ -19,7 +19,10 @@ pub(super) static RULE: DeviceRule = Rule {
 
 fn check(change: &DeviceChange) -> Option<Diagnosis> {
     let (entry, noun) = (change.paired.old?, change.noun());
-    let diagnosis = if change.devices.after[change.kind()].iter().any(|block| block.set == entry) {
+    let diagnosis = if change.devices.after[change.kind()]
+        .iter()
+        .any(|block| block.set == entry)
+    {
         let why = format!(
             "One of two identical blocks is gone. The provider cannot tell them apart, and sees the {noun} in the one that stays."
         );
@@ -28,5 +31,9 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
     } else {
         Diagnosis::proven(Cause::Requested, "Its block is no longer in the configuration.")
     };
-    Some(change.about_device(diagnosis).title(format!("{} is removed", change.label())))
+    Some(
+        change
+            .about_device(diagnosis)
+            .title(format!("{} is removed", change.label())),
+    )
 }

@@ -22,5 +22,9 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
     }
     let why = "Every device is there as configured. State lists them in the order in which they were attached.";
     let title = format!("The `{}` blocks are only in another order", change.kind().attribute());
-    Some(Diagnosis::proven(Cause::Provider, why).title(title).fixes(change.keep_as_read(RULE.fix)))
+    Some(
+        Diagnosis::proven(Cause::Provider, why)
+            .title(title)
+            .fixes(change.keep_as_read(RULE.fix)),
+    )
 }

@@ -26,9 +26,16 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
     }
     let (asked, has) = (change.show(Field::Size, &block), change.show(Field::Size, &disk.has));
     let keep = || change.keep_as_read("Keep the size that the disk has, and do so before you apply.");
-    let was_grown = change.devices.stored_entry(&disk).is_some_and(|entry| entry.seen.size() < disk.has.size());
+    let was_grown = change
+        .devices
+        .stored_entry(&disk)
+        .is_some_and(|entry| entry.seen.size() < disk.has.size());
     let diagnosis = if block.size().is_none() || block.size() > disk.has.size() {
-        Diagnosis::new(Cause::Requested, block.size().is_some(), "The configuration asks for a larger disk.")
+        Diagnosis::new(
+            Cause::Requested,
+            block.size().is_some(),
+            "The configuration asks for a larger disk.",
+        )
     } else if was_grown {
         let why = format!("The disk was grown to {has} on the server, and no disk can be made smaller.");
         Diagnosis::proven(Cause::Drift, why).fixes(keep())
@@ -36,6 +43,9 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
         let why = "The configuration asks for a smaller disk, and no disk can be made smaller.";
         Diagnosis::proven(Cause::Requested, why).fixes(keep())
     };
-    let title = format!("{}: from {has} to {asked}", quote::capitalised(&change.devices.name(&disk)));
+    let title = format!(
+        "{}: from {has} to {asked}",
+        quote::capitalised(&change.devices.name(&disk))
+    );
     Some(change.about_field(Field::Size, diagnosis).title(title))
 }

@@ -21,9 +21,17 @@ pub(super) static RULE: DeviceRule = Rule {
 
 fn check(change: &DeviceChange) -> Option<Diagnosis> {
     let (devices, kind, device) = (change.devices, change.kind(), change.paired.device?);
-    let field = change.paired.edited().into_iter().min_by_key(|field| *field == Field::Size)?;
+    let field = change
+        .paired
+        .edited()
+        .into_iter()
+        .min_by_key(|field| *field == Field::Size)?;
     // Plan text hides the earlier block, so there any device but the first is taken to have one.
-    let is_later = devices.machine.of(kind).next().is_some_and(|first| first.id != device.id);
+    let is_later = devices
+        .machine
+        .of(kind)
+        .next()
+        .is_some_and(|first| first.id != device.id);
     let is_shadowed = change.shadower.is_some() || devices.cx.resource.hidden_blocks > 0 && is_later;
     if !is_shadowed || !change.really_edited.is_empty() {
         return None;
@@ -38,13 +46,22 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
     );
     let mut diagnosis = change
         .about_field(field, Diagnosis::new(Cause::Provider, is_proven, why))
-        .fixes(change.keep_as_read(&format!("Drop `{argument}` from this block; the {noun} keeps its value.")))
-        .fixes(change.restore(&format!("Give every block its `{place}`, in both the state and the configuration.")));
-    let placed: Vec<_> = devices.before[kind].iter().map(|entry| entry.set.with(kind.place(), entry.seen[kind.place()])).collect();
+        .fixes(change.keep_as_read(&format!(
+            "Drop `{argument}` from this block; the {noun} keeps its value."
+        )))
+        .fixes(change.restore(&format!(
+            "Give every block its `{place}`, in both the state and the configuration."
+        )));
+    let placed: Vec<_> = devices.before[kind]
+        .iter()
+        .map(|entry| entry.set.with(kind.place(), entry.seen[kind.place()]))
+        .collect();
     let temptation = format!("Do not give every block its `{place}` in the configuration alone");
     diagnosis.avoid.extend(change.warn_against(&placed, &temptation));
     let mut swapped = change.blocks_with(None);
     swapped.splice(0..0, change.paired.new);
-    diagnosis.avoid.extend(change.warn_against(&swapped, "Do not move this block to the front"));
+    diagnosis
+        .avoid
+        .extend(change.warn_against(&swapped, "Do not move this block to the front"));
     Some(diagnosis)
 }

@@ -1,8 +1,8 @@
 //! A `disk` block with neither an image nor a volatile type.
 
 use crate::engine::{Diagnosis, Rule};
-use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
 use crate::providers::opennebula::releases::REPO;
+use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
 use crate::providers::opennebula::vm::model::{Device, Field, Fields, Kind};
 use crate::providers::opennebula::vm::since;
 use crate::report::{Cause, Fix};
@@ -38,29 +38,42 @@ const SKIPPED: &str = "The block names no image, so the provider never sends it.
 
 fn check(change: &DeviceChange) -> Option<Diagnosis> {
     let devices = change.devices;
-    let block = change.added().filter(|block| change.kind() == Kind::Disk && block.lacks_image())?;
+    let block = change
+        .added()
+        .filter(|block| change.kind() == Kind::Disk && block.lacks_image())?;
     let diagnose = |cause, why: String| Diagnosis::new(cause, devices.has_record(), why);
     let Some(disk) = change.paired.device else {
         let diagnosis = change
             .about_device(diagnose(Cause::Requested, SKIPPED.to_owned()))
-            .fix(Fix::advice("If the VM's disk should grow, do that with `onevm disk-resize`, and remove the block."));
+            .fix(Fix::advice(
+                "If the VM's disk should grow, do that with `onevm disk-resize`, and remove the block.",
+            ));
         return Some(diagnosis.avoid("Do not write an `image_id` into the block: apply then attaches a second disk."));
     };
     let mut diagnosis = match disk.mismatches(&block).first().copied() {
         None => {
-            let field = if block.is_set(Field::Size) { Field::Size } else { Field::Image };
+            let field = if block.is_set(Field::Size) {
+                Field::Size
+            } else {
+                Field::Image
+            };
             let diagnosis = diagnose(Cause::Provider, format!("{SKIPPED} The disk is already as it asks."));
-            change.about_field(field, diagnosis).fixes(change.keep_as_read("Remove the block."))
+            change
+                .about_field(field, diagnosis)
+                .fixes(change.keep_as_read("Remove the block."))
         }
         Some(field) => {
             let (asked, has) = (change.show(field, &block), change.show(field, &disk.has));
             let why = format!("{SKIPPED} It asks for {asked}, and {} has {has}.", devices.name(&disk));
-            let fix = grow_by_hand(change, &disk, &block).or_else(|| change.keep_as_read("Remove the block, which does nothing."));
+            let fix = grow_by_hand(change, &disk, &block)
+                .or_else(|| change.keep_as_read("Remove the block, which does nothing."));
             change.about_field(field, diagnose(Cause::Requested, why)).fixes(fix)
         }
     };
     let with_image = change.blocks_with(Some(block.with(Field::Image, disk.has[Field::Image])));
-    diagnosis.avoid.extend(change.warn_against(&with_image, "Do not write the `image_id` into the block"));
+    diagnosis
+        .avoid
+        .extend(change.warn_against(&with_image, "Do not write the `image_id` into the block"));
     Some(diagnosis)
 }
 
@@ -77,9 +90,15 @@ fn grow_by_hand<'a>(change: &DeviceChange<'_, 'a>, disk: &Device<'a>, block: &Fi
     if !devices.settles_after(Kind::Disk, &devices.stored, &change.blocks_with(None), &grown) {
         return None;
     }
-    let summary = format!("Grow {} on the server, and remove this `disk` block from the configuration.", devices.name(disk));
+    let summary = format!(
+        "Grow {} on the server, and remove this `disk` block from the configuration.",
+        devices.name(disk)
+    );
     let command = format!("onevm disk-resize {} {} {size}", devices.cx.shell_id(), disk.id);
-    Some(Fix::shell(summary, command).caution("A disk cannot be made smaller again. The guest must then grow its file system."))
+    Some(
+        Fix::shell(summary, command)
+            .caution("A disk cannot be made smaller again. The guest must then grow its file system."),
+    )
 }
 
 fn has_claimed_a_disk(change: &DeviceChange) -> Option<Diagnosis> {
@@ -94,9 +113,14 @@ fn has_claimed_a_disk(change: &DeviceChange) -> Option<Diagnosis> {
     let why = "The provider took this disk for the block when it read the VM. The block has no `image_id`, so the provider \
                now sees another disk in it.";
     let mut diagnosis = change
-        .about_field(Field::Image, Diagnosis::proven(if fits { Cause::Provider } else { Cause::Requested }, why))
+        .about_field(
+            Field::Image,
+            Diagnosis::proven(if fits { Cause::Provider } else { Cause::Requested }, why),
+        )
         .title(format!("{}: its block names no image", change.label()))
         .fixes(change.keep_as_read("Write the disk's `image_id` into its block."));
-    diagnosis.avoid.extend(change.warn_against(&change.blocks_with(None), "Do not remove the block"));
+    diagnosis
+        .avoid
+        .extend(change.warn_against(&change.blocks_with(None), "Do not remove the block"));
     Some(diagnosis)
 }
