@@ -60,6 +60,7 @@ fn is_visible(label: &Label, level: Level) -> bool {
     }
 }
 
+/// A path as `truth.json` spells it.
 pub fn words(path: &[Step]) -> Vec<String> {
     let word = |step: &Step| match step {
         Step::Index(index) => index.to_string(),

@@ -14,6 +14,7 @@ use plansift_core::{Error, Report};
 use plansift_render::{MarkdownOptions, TextOptions};
 use serde_json::Value;
 
+pub use labels::words;
 pub use leaves::is_derived;
 pub use measure::{Check, Measure};
 pub use recording::{File, Level, Recording, explain, folder};

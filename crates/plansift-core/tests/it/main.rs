@@ -2,6 +2,7 @@
 
 mod support;
 
+mod altered;
 mod general;
 mod input;
 mod layers;

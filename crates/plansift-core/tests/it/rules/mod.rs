@@ -1,6 +1,6 @@
 //! Every rule fires on some input, and every released id keeps working.
 
-mod examples;
+pub mod examples;
 mod released;
 
 use std::collections::BTreeSet;

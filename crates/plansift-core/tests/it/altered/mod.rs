@@ -1,0 +1,5 @@
+//! Plans with something more in them than was recorded.
+
+mod edit;
+mod second_edit;
+mod situations;
