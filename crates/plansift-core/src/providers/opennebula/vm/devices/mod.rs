@@ -16,7 +16,6 @@ mod words;
 pub(super) use self::edit::Found;
 pub(super) use self::gather::{gather, within_limit};
 pub(super) use self::inventory::Devices;
-pub(super) use self::pairing::Paired;
 pub(super) use self::refresh::RULE as REFRESHED;
 pub(super) use self::replay::{NextPlan, Replay};
 pub(super) use self::rules::without_image::RULE as WITHOUT_IMAGE;

@@ -29,7 +29,7 @@ impl Paired<'_> {
             .fields()
             .iter()
             .copied()
-            .filter(|field| old[*field] != new[*field])
+            .filter(|field| !old.agree(&new, &[*field]))
             .collect()
     }
 }
@@ -108,7 +108,7 @@ fn pair(devices: &Devices, kind: Kind) -> Vec<Option<usize>> {
         &|entry, block| {
             kind.fields()
                 .iter()
-                .all(|field| *field == Field::Size || old[entry].set[*field] == new[block].set[*field])
+                .all(|field| *field == Field::Size || old[entry].set.agree(&new[block].set, &[*field]))
         },
         &|entry, block| {
             let lacks_image = kind == Kind::Disk && new[block].set.lacks_image();

@@ -1,5 +1,6 @@
 //! The arguments of `disk`, `nic` and `nic_alias` blocks, and where each lives in a VM's record.
 
+use std::hash::{Hash, Hasher};
 use std::ops::{Index, IndexMut};
 
 pub(crate) use crate::report::DeviceKind as Kind;
@@ -160,8 +161,25 @@ impl Kind {
 }
 
 /// A value for each field, as the record would spell it. `""` is "unset".
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[derive(Debug, Clone, Copy, Eq, Default)]
 pub(crate) struct Fields<'a>([&'a str; NAMES.len()]);
+
+/// Most fields are empty, and `==` calls `memcmp` even on two empty strings.
+fn is_same(a: &str, b: &str) -> bool {
+    a.len() == b.len() && (a.is_empty() || a == b)
+}
+
+impl PartialEq for Fields<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().zip(other.0).all(|(a, b)| is_same(a, b))
+    }
+}
+
+impl Hash for Fields<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
 
 impl<'a> Fields<'a> {
     /// The same, with one field changed.
@@ -175,7 +193,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn agree(&self, other: &Self, fields: &[Field]) -> bool {
-        fields.iter().all(|field| self[*field] == other[*field])
+        fields.iter().all(|field| is_same(self[*field], other[*field]))
     }
 
     pub fn size(&self) -> Option<i64> {

@@ -8,7 +8,7 @@ fn inherited_devices_are_kept_by_declaring_them_and_not_by_upgrading() {
     with_vm(Version(0, 3, 0), &devices, |mut world| {
         assert_eq!(world.apply(&[]).detached, 2);
         assert_eq!(world.apply(&devices), SETTLES);
-        world.setting.version = LATEST;
+        world.setting.release = Release::new(LATEST, world.setting.arena.alloc(Cell::new(Version::FIRST)));
         assert_eq!(world.apply(&[]).detached, 2);
     });
 }

@@ -4,9 +4,13 @@ mod fixes;
 mod properties;
 mod recorded;
 
+use std::cell::Cell;
+
 use bumpalo::Bump;
 
 use super::*;
+use crate::engine::{Release, Version};
+use crate::evidence::Evidence;
 
 const LATEST: Version = Version(1, 5, 0);
 
@@ -36,12 +40,12 @@ const SETTLES: Applied = Applied {
 
 /// Runs `test` with a VM that was made with these blocks.
 fn with_vm(version: Version, blocks: &[&str], test: impl FnOnce(World)) {
-    let (evidence, arena, inherited) = (Evidence::default(), Bump::new(), Lists::default());
+    let (evidence, arena, asked) = (Evidence::default(), Bump::new(), Cell::new(Version::FIRST));
     let setting = Setting {
-        version,
+        release: Release::new(version, &asked),
         evidence: &evidence,
         arena: &arena,
-        inherited: &inherited,
+        inherited: Default::default(),
         keep_nic_order: false,
         is_router: false,
     };

@@ -32,10 +32,10 @@ fn check(case: &str, version: Version) {
     let inherited = Lists::from_value(vm.before, Kind::snapshot, &arena);
     let keep_nic_order = vm.after.get("keep_nic_order").is_true();
     let setting = Setting {
-        version,
+        release: Release::new(version, arena.alloc(Cell::new(Version::FIRST))),
         evidence: &evidence,
         arena: &arena,
-        inherited: &inherited,
+        inherited: Kind::ALL.map(|kind| &inherited[kind][..]),
         keep_nic_order,
         is_router: false,
     };
