@@ -284,11 +284,8 @@ fn merge_calls(steps: &mut [Step]) {
 }
 
 fn attributes(changes: &[&Change]) -> String {
-    let mut names: Vec<_> = changes
-        .iter()
-        .map(|change| format!("`{}`", change.attribute()))
-        .collect();
+    let mut names: Vec<_> = changes.iter().map(|change| change.attribute()).collect();
     names.sort_unstable();
     names.dedup();
-    quote::list(&names)
+    quote::list(&names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>())
 }

@@ -52,6 +52,10 @@ impl Change<'_> {
         if let Some(is_held) = self.server_has_planned() {
             return !is_held;
         }
+        // An import leaves out of state what the provider reads only where state already has it.
+        if cx.resource.importing && self.before.is_zero() && !matches!(self.write(cx), Write::Local) {
+            return false;
+        }
         if !cx.spec.needs_record || matches!(self.write(cx), Write::Local) {
             return true;
         }

@@ -143,7 +143,8 @@ impl<'a> Comparison<'_, 'a> {
         let mut change = Change::of(difference, source, row);
         if let (Place::Leaf(locate), Some(_), Source::Plan) = (row.place, cx.record, source) {
             change.element = locate(&change, cx);
-            change.server = (!change.is_block()).then(|| cx.typed(change.element.text(), change.after));
+            let is_map = [change.before, change.after].iter().any(|side| matches!(side.bare(), Value::Map(_)));
+            change.server = (!is_map).then(|| cx.typed(change.element.text(), change.after));
         }
         if is_in_secret && !row.is_public {
             change.before = Value::Secret(cx.arena.alloc(change.before));

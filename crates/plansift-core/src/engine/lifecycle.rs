@@ -13,7 +13,7 @@ pub(super) fn steps(cx: &Context) -> Vec<Step> {
         _ if let Some(step) = cx.spec.whole_change => vec![step(cx)],
         Action::Create => (cx.spec.create)(cx),
         Action::Delete if resource.is_data => vec![Step::unlisted(Does::StateOnly, "Nothing changes on the server.")],
-        Action::Delete => delete(cx, "Apply deletes the object."),
+        Action::Delete => delete(cx, &format!("Apply deletes the {}.", cx.spec.noun)),
         Action::Replace => replace(cx),
         Action::Read => {
             let read = Step::unlisted(
@@ -87,9 +87,12 @@ fn replace(cx: &Context) -> Vec<Step> {
         );
         return [vec![abandon], create].concat();
     }
+    let noun = cx.spec.noun;
     if cx.resource.creates_first {
-        [create, delete(cx, "Apply makes a new object, then destroys this one.")].concat()
+        let lead = format!("Apply makes a new {noun}, then destroys this one.");
+        [create, delete(cx, &lead)].concat()
     } else {
-        [delete(cx, "Apply destroys the object, then makes a new one."), create].concat()
+        let lead = format!("Apply destroys the {noun}, then makes a new one.");
+        [delete(cx, &lead), create].concat()
     }
 }

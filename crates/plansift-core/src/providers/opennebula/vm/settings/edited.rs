@@ -53,6 +53,10 @@ pub(super) fn plain(change: &Change, cx: &Context) -> Diagnosis {
     }
     let mut diagnosis = Diagnosis::plain(change, cx).title(title(change, cx));
     diagnosis.is_proven |= change.removes_block();
+    // An edit to `tags` is mirrored in `tags_all` under another rule, so this one is to the default tags.
+    if change.attribute() == "tags_all" && diagnosis.cause == Cause::Requested {
+        diagnosis = diagnosis.why("The provider block's `default_tags` asks for it.");
+    }
     diagnosis.recurs(is_mangled(change.after.str()) && change.is_read_back(cx))
 }
 

@@ -198,7 +198,7 @@ fn reserved(change: &Change, cx: &Context) -> Option<Diagnosis> {
         let why =
             "The provider looks for one section of this name in the user template, and the server does not keep it so.";
         let diagnosis = Diagnosis::proven(Cause::Provider, why).title(format!("Section `{shown}` is not read back"));
-        return (change.removes_block() && is_unreadable).then(|| diagnosis.derived());
+        return (change.removes_block() && is_unreadable).then(|| diagnosis.derived().without_values());
     }
     if !is_reserved(name(own)) || change.removes_block() || cx.resource.action == Action::Replace {
         return None;

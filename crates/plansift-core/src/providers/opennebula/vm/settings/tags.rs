@@ -111,7 +111,10 @@ pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
 }
 
 fn mirror(change: &Change, cx: &Context) -> Option<Diagnosis> {
-    let derived = |why| Diagnosis::proven(Cause::Computed, why).derived();
+    let derived = |why| {
+        let title = format!("{} is brought up to date", change.subject(cx));
+        Diagnosis::proven(Cause::Computed, why).title(title).derived()
+    };
     let is_refresh = change.source == Source::Refresh;
     if change.attribute() == "default_tags" {
         return is_refresh.then(|| derived("It is copied from the provider block."));

@@ -25,7 +25,7 @@ fn check(case: &str, version: Version) {
     let mut evidence = Evidence::default();
     trees
         .iter()
-        .flat_map(|(_, tree)| records::within(*tree))
+        .flat_map(|(_, tree)| records::read(*tree))
         .for_each(|record| evidence.add(record));
 
     let (vm, arena) = (&documents.plans[0].resources[0], Bump::new());
