@@ -143,7 +143,9 @@ impl<'a> Comparison<'_, 'a> {
         let mut change = Change::of(difference, source, row);
         if let (Place::Leaf(locate), Some(_), Source::Plan) = (row.place, cx.record, source) {
             change.element = locate(&change, cx);
-            let is_map = [change.before, change.after].iter().any(|side| matches!(side.bare(), Value::Map(_)));
+            let is_map = [change.before, change.after]
+                .iter()
+                .any(|side| matches!(side.bare(), Value::Map(_)));
             change.server = (!is_map).then(|| cx.typed(change.element.text(), change.after));
         }
         if is_in_secret && !row.is_public {

@@ -1,33 +1,19 @@
-//! The only writer of findings and outcomes. It joins each change's diagnosis to the steps that name the change.
+//! The only writer of findings. It joins each change's diagnosis to the steps that name the change.
 
-use std::cmp::Reverse;
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::apply::Prediction;
 use super::diagnosis::Substance;
-use super::{
-    Answer, Change, Compared, Context, Diagnosis, Does, Entry, Forces, Harm, Missing, Need, Step, long_text, server,
-};
+use super::{Answer, Change, Compared, Context, Diagnosis, Does, Entry, Forces, Harm, Need, Step, long_text, server};
 use crate::diff::equal_but_for_zeros;
 use crate::quote;
-use crate::report::{self, Action, ApplyStep, Cause, Confidence, Effect, Finding, Fix, Loss, Outcome, Source, Warning};
+use crate::report::{Action, Cause, Confidence, Effect, Finding, Fix, Loss, Source};
 use crate::value::Value;
 
 /// One change's diagnosis, with the rule that gave it.
 pub(super) struct Diagnosed {
     pub rule: &'static Entry,
     pub diagnosis: Diagnosis,
-}
-
-/// One resource's part of the report.
-pub(crate) struct ResourceAnalysis {
-    pub resource: report::Resource,
-    /// The worst first.
-    pub findings: Vec<Judged>,
-    pub backups: Vec<Fix>,
-    pub needs: Vec<Need>,
-    pub warnings: Vec<Warning>,
 }
 
 /// A finding, with what the summary needs to know of it.
@@ -45,90 +31,8 @@ pub(crate) fn danger(finding: &Finding) -> (bool, bool, Effect, Option<Loss>) {
     (finding.stands_out(), finding.surprise, finding.effect, finding.loses)
 }
 
-/// The result of one reading. `diagnosed` is in the order of the context's changes.
-pub(super) fn write(diagnosed: Vec<Diagnosed>, prediction: Prediction, cx: &Context) -> ResourceAnalysis {
-    let effects: Vec<_> = cx
-        .changes
-        .iter()
-        .zip(&diagnosed)
-        .map(|(c, d)| effect(c, &d.diagnosis, cx))
-        .collect();
-    let planned = cx
-        .changes
-        .iter()
-        .zip(&diagnosed)
-        .filter(|(change, _)| change.is_planned());
-    let recurs = planned.map(|(change, diagnosed)| {
-        let is_left_undone = effects[change.id.0] == Effect::Fails && change.is_read_back(cx);
-        diagnosed.diagnosis.recurs.max(is_left_undone.into())
-    });
-    let recurs = recurs.max().unwrap_or_default();
-    let findings = findings(diagnosed, &effects, &prediction, cx);
-
-    let mut steps = prediction.steps;
-    steps.truncate(prediction.reached);
-    // Nothing is unknown about changes that turn out to need nothing sent.
-    let needs_nothing =
-        |step: &Step| !step.changes.is_empty() && step.changes.iter().all(|id| effects[id.0] == Effect::None);
-    steps.retain(|step| step.does != Does::Unknown || !needs_nothing(step));
-    let listed = steps.iter().filter(|step| !step.text.is_empty()).map(|step| {
-        let is_idle = matches!(step.does, Does::Update | Does::Ignore) && needs_nothing(step);
-        ApplyStep {
-            text: step.text.clone(),
-            effect: if is_idle { Effect::None } else { step.does.effect() },
-        }
-    });
-    let resource = cx.resource;
-    let calls: Option<Vec<_>> = steps.iter().map(|step| step.calls.clone()).collect();
-    let published = report::Resource {
-        address: resource.address.to_owned(),
-        plan: None,
-        deposed: resource.deposed.map(str::to_owned),
-        type_name: resource.type_name.to_owned(),
-        module: resource.module.map(str::to_owned),
-        object: (cx.spec.name_object)(cx),
-        action: resource.action,
-        modelled: cx.spec.is_modelled,
-        provider: resource.provider.to_owned(),
-        outcome: outcome(&steps, recurs, cx),
-        calls: calls.map(|calls| calls.concat()),
-        steps: listed.collect(),
-        devices: Vec::new(),
-        notes: Vec::new(),
-    };
-    let mut analysis = ResourceAnalysis {
-        resource: published,
-        findings,
-        backups: Vec::new(),
-        needs: Vec::new(),
-        warnings: Vec::new(),
-    };
-    for step in steps {
-        analysis.resource.devices.extend(step.devices);
-        analysis.resource.notes.extend(step.notes);
-        analysis.backups.extend(step.backups);
-        analysis.needs.extend(step.need);
-    }
-    analysis.resource.notes.dedup();
-    analysis
-}
-
-fn outcome(steps: &[Step], recurs: Answer, cx: &Context) -> Outcome {
-    let any = |fact: fn(&Step) -> Answer| steps.iter().map(fact).max().unwrap_or_default();
-    let can_restart = cx.spec.is_machine || !cx.spec.is_modelled;
-    Outcome {
-        destroys: any(|step| step.destroys).known(),
-        restarts: match any(|step| step.restarts) {
-            Answer::Unknown if !can_restart => Some(false),
-            restarts => restarts.known(),
-        },
-        fails: any(|step| step.fails).known(),
-        recurs: any(|step| step.recurs).max(recurs).known(),
-    }
-}
-
 /// The effect of the steps, less what the diagnosis shows to be no change. Harm is never taken away.
-fn effect(change: &Change, diagnosis: &Diagnosis, cx: &Context) -> Effect {
+pub(super) fn effect(change: &Change, diagnosis: &Diagnosis, cx: &Context) -> Effect {
     let applied = change.applied;
     let is_nothing = match (diagnosis.substance, applied.effect) {
         (Substance::Real, _) => false,
@@ -140,7 +44,12 @@ fn effect(change: &Change, diagnosis: &Diagnosis, cx: &Context) -> Effect {
     if is_nothing { Effect::None } else { applied.effect }
 }
 
-fn findings(diagnosed: Vec<Diagnosed>, effects: &[Effect], prediction: &Prediction, cx: &Context) -> Vec<Judged> {
+pub(super) fn findings(
+    diagnosed: Vec<Diagnosed>,
+    effects: &[Effect],
+    prediction: &Prediction,
+    cx: &Context,
+) -> Vec<Judged> {
     let mut findings: Vec<Judged> = Vec::new();
     // For each set of changes that go together, its finding's position and how many more changes that stands for.
     let mut sets: FxHashMap<_, (usize, usize)> = FxHashMap::default();
@@ -338,71 +247,5 @@ fn without_step(change: &Change, effect: Effect, cx: &Context) -> &'static str {
         Action::Delete | Action::Replace => "The object is destroyed, and this change goes with it.",
         Action::Update if is_planned_too() => "The plan also changes this attribute.",
         _ => "Apply keeps the server's value, and stores it in state.",
-    }
-}
-
-impl ResourceAnalysis {
-    /// Decides what is harmless, a surprise or an echo, once the readings are merged.
-    pub(super) fn settle(&mut self, plan_number: Option<usize>, from_text: bool) {
-        self.resource.plan = plan_number;
-        for judged in &mut self.findings {
-            self.needs.extend(judged.need.take());
-            let finding = &mut judged.finding;
-            finding.plan = plan_number;
-            if from_text && finding.confidence == Confidence::Proven {
-                // The text hides the values that a proof would have to rule out.
-                finding.confidence = Confidence::Likely;
-                finding.settled_by = Some(Missing::plan_json().what);
-            }
-            let is_proven = finding.confidence == Confidence::Proven;
-            if is_proven {
-                finding.settled_by = None;
-            }
-            finding.harmless = finding.cause.is_artefact() && is_proven && finding.effect == Effect::None;
-            finding.surprise = match finding.effect {
-                Effect::Restart | Effect::Destructive => finding.cause != Cause::Requested || judged.is_unintended,
-                Effect::Ignored | Effect::Duplicates | Effect::Fails => true,
-                effect => self.resource.modelled && (effect == Effect::Unknown || finding.cause == Cause::Unexplained),
-            };
-        }
-        let mut asked = FxHashSet::default();
-        self.needs.retain(|need| asked.insert(need.missing.clone()));
-        mark_echoes(&mut self.findings);
-        self.findings
-            .sort_by_key(|judged| (Reverse(danger(&judged.finding)), judged.finding.source));
-        // A finding is large, and an estate holds every resource's at once.
-        self.findings.shrink_to_fit();
-    }
-}
-
-/// One outside edit shows in the refresh and again in the plan. The plan's finding tells of both.
-fn mark_echoes(findings: &mut [Judged]) {
-    let family = |finding: &Finding| {
-        let length = finding.path.iter().take_while(|step| step.key().is_some()).count();
-        (finding.path[..length].to_vec(), finding.cause)
-    };
-    let all = findings.iter().map(|judged| &judged.finding);
-    let planned: FxHashSet<_> = all
-        .filter(|f| f.source == Source::Plan && !f.harmless)
-        .map(family)
-        .collect();
-    for finding in findings.iter_mut().map(|judged| &mut judged.finding) {
-        if finding.source == Source::Refresh && !planned.is_empty() {
-            finding.echo |= planned.contains(&family(finding));
-        }
-        // What is folded away is counted as that.
-        finding.echo &= !finding.harmless;
-    }
-    // An echo is never worse than every finding that is shown.
-    let shown = findings
-        .iter()
-        .map(|judged| &judged.finding)
-        .filter(|finding| finding.stands_out());
-    let worst_shown = shown.map(|finding| finding.effect.max(Effect::Unknown)).max();
-    for judged in findings
-        .iter_mut()
-        .filter(|judged| Some(judged.finding.effect) > worst_shown)
-    {
-        judged.finding.echo = false;
     }
 }

@@ -7,7 +7,8 @@ use bumpalo::Bump;
 use super::apply::{self, Prediction};
 use super::change::ChangeId;
 use super::context::Supposition;
-use super::finding::{self, Diagnosed, ResourceAnalysis};
+use super::finding::Diagnosed;
+use super::outcome::{self, ResourceAnalysis};
 use super::releases::Release;
 use super::spec::Simulator;
 use super::{
@@ -122,7 +123,7 @@ impl Subject<'_> {
         };
         let diagnose = |change| self.diagnose(change, Some(&prediction), simulator, cx);
         diagnosed.extend(changes[refreshes..].iter().map(diagnose));
-        finding::write(diagnosed, prediction, cx)
+        outcome::write(diagnosed, prediction, cx)
     }
 
     /// Tries the rules on one change, the most particular first. The last general rule takes whatever is left.

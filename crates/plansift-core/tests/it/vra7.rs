@@ -1,6 +1,6 @@
 //! vRA 7 deployments.
 
-use plansift_core::report::{Cause, Confidence, Effect, Loss, Source, Verdict};
+use plansift_core::report::{Cause, Confidence, Effect, Finding, Loss, Source, Verdict};
 use plansift_core::{Input, Report, wanted_records};
 use serde_json::{Value, json};
 
@@ -45,6 +45,13 @@ fn outcome(report: &Report) -> [Option<bool>; 4] {
     [outcome.destroys, outcome.restarts, outcome.fails, outcome.recurs]
 }
 
+/// The one finding that is shown. Terraform's way of printing an edited block is folded away beside it.
+fn shown(report: &Report) -> &Finding {
+    let shown: Vec<_> = report.findings.iter().filter(|found| found.stands_out()).collect();
+    assert_eq!(shown.len(), 1, "{shown:#?}");
+    shown[0]
+}
+
 const NO: Option<bool> = Some(false);
 const YES: Option<bool> = Some(true);
 const CPU: &str = "/resource_configuration/0/configuration/cpu";
@@ -53,7 +60,7 @@ const CLUSTER: &str = "/resource_configuration/0/cluster";
 #[test]
 fn a_block_that_shows_as_replaced_is_one_edited_value() {
     let report = explain_case("vra-cpu-only");
-    let found = only(&report);
+    let found = shown(&report);
     assert_eq!(found.path_text(), "resource_configuration[0].configuration.cpu");
     assert_eq!(verdict(found), (Cause::Requested, Confidence::Proven, Effect::Update));
     assert!(found.evidence[0].ends_with("\"MachineCPU\": 2"));
@@ -68,7 +75,7 @@ fn a_block_that_shows_as_replaced_is_one_edited_value() {
 #[test]
 fn the_same_edit_made_in_the_console_is_drift() {
     let report = explain_case("vra-cpu-changed-in-console");
-    let found = finding(&report, Source::Plan, "resource_configuration");
+    let found = shown(&report);
     assert_eq!(
         (found.cause, first_fix(found), report.summary.changes),
         (Cause::Drift, r#""cpu" = "8""#, 1)
@@ -254,7 +261,7 @@ fn a_record_from_another_time_proves_nothing() {
     );
     let report = explain_texts(&[&texts[0], &later.to_string()]);
     assert_eq!(
-        (report.warnings[0].code.as_str(), only(&report).evidence.len()),
+        (report.warnings[0].code.as_str(), shown(&report).evidence.len()),
         ("stale-record", 0)
     );
 }

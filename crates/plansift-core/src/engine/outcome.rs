@@ -1,0 +1,98 @@
+//! Derives a resource's outcome, calls, backups and listed steps from the steps that apply reaches.
+
+use super::apply::Prediction;
+use super::finding::{Diagnosed, Judged, effect, findings};
+use super::{Answer, Context, Does, Need, Step};
+use crate::report::{self, ApplyStep, Effect, Fix, Outcome, Warning};
+
+/// One resource's part of the report.
+pub(crate) struct ResourceAnalysis {
+    pub resource: report::Resource,
+    /// The worst first.
+    pub findings: Vec<Judged>,
+    pub backups: Vec<Fix>,
+    pub needs: Vec<Need>,
+    pub warnings: Vec<Warning>,
+}
+
+/// The result of one reading. `diagnosed` is in the order of the context's changes.
+pub(super) fn write(diagnosed: Vec<Diagnosed>, prediction: Prediction, cx: &Context) -> ResourceAnalysis {
+    let effects: Vec<_> = cx
+        .changes
+        .iter()
+        .zip(&diagnosed)
+        .map(|(c, d)| effect(c, &d.diagnosis, cx))
+        .collect();
+    let planned = cx
+        .changes
+        .iter()
+        .zip(&diagnosed)
+        .filter(|(change, _)| change.is_planned());
+    let recurs = planned.map(|(change, diagnosed)| {
+        let is_left_undone = effects[change.id.0] == Effect::Fails && change.is_read_back(cx);
+        diagnosed.diagnosis.recurs.max(is_left_undone.into())
+    });
+    let recurs = recurs.max().unwrap_or_default();
+    let findings = findings(diagnosed, &effects, &prediction, cx);
+
+    let mut steps = prediction.steps;
+    steps.truncate(prediction.reached);
+    // Nothing is unknown about changes that turn out to need nothing sent.
+    let needs_nothing =
+        |step: &Step| !step.changes.is_empty() && step.changes.iter().all(|id| effects[id.0] == Effect::None);
+    steps.retain(|step| step.does != Does::Unknown || !needs_nothing(step));
+    let listed = steps.iter().filter(|step| !step.text.is_empty()).map(|step| {
+        let is_idle = matches!(step.does, Does::Update | Does::Ignore) && needs_nothing(step);
+        ApplyStep {
+            text: step.text.clone(),
+            effect: if is_idle { Effect::None } else { step.does.effect() },
+        }
+    });
+    let resource = cx.resource;
+    let calls: Option<Vec<_>> = steps.iter().map(|step| step.calls.clone()).collect();
+    let published = report::Resource {
+        address: resource.address.to_owned(),
+        plan: None,
+        deposed: resource.deposed.map(str::to_owned),
+        type_name: resource.type_name.to_owned(),
+        module: resource.module.map(str::to_owned),
+        object: (cx.spec.name_object)(cx),
+        action: resource.action,
+        modelled: cx.spec.is_modelled,
+        provider: resource.provider.to_owned(),
+        outcome: outcome(&steps, recurs, cx),
+        calls: calls.map(|calls| calls.concat()),
+        steps: listed.collect(),
+        devices: Vec::new(),
+        notes: Vec::new(),
+    };
+    let mut analysis = ResourceAnalysis {
+        resource: published,
+        findings,
+        backups: Vec::new(),
+        needs: Vec::new(),
+        warnings: Vec::new(),
+    };
+    for step in steps {
+        analysis.resource.devices.extend(step.devices);
+        analysis.resource.notes.extend(step.notes);
+        analysis.backups.extend(step.backups);
+        analysis.needs.extend(step.need);
+    }
+    analysis.resource.notes.dedup();
+    analysis
+}
+
+fn outcome(steps: &[Step], recurs: Answer, cx: &Context) -> Outcome {
+    let any = |fact: fn(&Step) -> Answer| steps.iter().map(fact).max().unwrap_or_default();
+    let can_restart = cx.spec.is_machine || !cx.spec.is_modelled;
+    Outcome {
+        destroys: any(|step| step.destroys).known(),
+        restarts: match any(|step| step.restarts) {
+            Answer::Unknown if !can_restart => Some(false),
+            restarts => restarts.known(),
+        },
+        fails: any(|step| step.fails).known(),
+        recurs: any(|step| step.recurs).max(recurs).known(),
+    }
+}
