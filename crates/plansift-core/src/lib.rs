@@ -70,3 +70,31 @@ pub fn rules() -> Vec<report::Rule> {
     let by_id: std::collections::BTreeMap<_, _> = all.map(|rule| (rule.id, rule)).collect();
     by_id.values().map(|rule| rule.publish()).collect()
 }
+
+// The functions below serve plansift's own crates, and are no part of the released interface.
+
+/// A YAML file with none of these in it holds no server's record.
+#[doc(hidden)]
+pub fn yaml_record_signs() -> impl Iterator<Item = &'static str> {
+    providers::ALL
+        .iter()
+        .flat_map(|provider| provider.forms.yaml_signs)
+        .copied()
+}
+
+/// As [`yaml_record_signs`], for a file that is not named as YAML, XML or JSON.
+#[doc(hidden)]
+pub fn text_record_signs() -> impl Iterator<Item = &'static str> {
+    providers::ALL
+        .iter()
+        .flat_map(|provider| provider.forms.text_signs)
+        .copied()
+}
+
+/// The providers' words that name nothing of a user's, in small letters.
+#[doc(hidden)]
+pub fn provider_vocabulary() -> impl Iterator<Item = &'static str> {
+    providers::ALL
+        .iter()
+        .flat_map(|provider| provider.vocabulary.split_whitespace())
+}

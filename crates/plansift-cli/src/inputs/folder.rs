@@ -12,6 +12,9 @@ const EXTENSIONS: [&str; 11] = [
     "json", "jsonl", "xml", "yaml", "yml", "txt", "log", "out", "plan", "tfplan", "bin",
 ];
 
+/// A plan, as text or as JSON, holds one of these.
+const PLAN_SIGNS: [&str; 4] = ["Terraform ", "OpenTofu ", "Plan: ", "\"terraform_version\""];
+
 /// The files whose names are worth a look, in a fixed order. Hidden folders, such as `.terraform`, are left out.
 pub fn candidates(root: &Path) -> Result<Vec<PathBuf>> {
     let is_skipped = |entry: &DirEntry| {
@@ -35,17 +38,10 @@ pub fn candidates(root: &Path) -> Result<Vec<PathBuf>> {
 
 /// Whether a candidate's content is worth handing on. JSON and XML always are, so that a damaged one is reported.
 pub fn is_plausible(path: &Path, bytes: &[u8]) -> bool {
-    let signs: &[&str] = match extension(path).as_str() {
+    let signs: Vec<_> = match extension(path).as_str() {
         "json" | "xml" | "hcl" | "toml" => return true,
-        "yaml" | "yml" => &["TEMPLATE:"],
-        _ => &[
-            "Terraform ",
-            "OpenTofu ",
-            "Plan: ",
-            "\"terraform_version\"",
-            "TEMPLATE>",
-            "</uuid>",
-        ],
+        "yaml" | "yml" => plansift_core::yaml_record_signs().collect(),
+        _ => plansift_core::text_record_signs().chain(PLAN_SIGNS).collect(),
     };
     // The signs are ASCII, which UTF-16 writes with a NUL beside each letter.
     let without_nuls: Vec<u8> = bytes.iter().copied().filter(|byte| *byte != 0).collect();

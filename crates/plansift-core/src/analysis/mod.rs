@@ -49,7 +49,7 @@ impl<'a> Options<'a> {
 
 pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Error> {
     let arenas = input::Arenas::default();
-    let mut documents = input::read(inputs, &arenas)?;
+    let mut documents = input::read(inputs, &arenas, &providers::servers())?;
     let settings = documents
         .settings
         .iter()
@@ -100,7 +100,7 @@ pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Err
 
 pub(crate) fn wanted_records(inputs: &[Input]) -> Result<Vec<WantedRecord>, Error> {
     let arenas = input::Arenas::default();
-    let mut documents = input::read(inputs, &arenas)?;
+    let mut documents = input::read(inputs, &arenas, &providers::servers())?;
     let (evidence, secrets) = (gather_evidence(&mut documents), Secrets::default());
     let (mut wanted, mut seen) = (Vec::new(), FxHashSet::default());
     for plan in &documents.plans {

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::evidence::Evidence;
-use crate::quote;
 use crate::report::Warning;
 use crate::value::Node;
+use crate::{providers, quote};
 
 /// The root element of the list.
 pub(super) const ROOT: &str = "UNCOLLECTED";
@@ -19,37 +19,20 @@ pub(super) fn warnings(list: Node, evidence: &Evidence) -> Vec<Warning> {
         .all("GAP")
         .filter(|gap| evidence.get(gap.str("KIND"), gap.str("ID")).is_none())
     {
-        // A server keeps a VM's record even after termination, but a template or an image is deleted for good.
-        let (partial, reason) = match (gap.str("REASON"), gap.str("KIND")) {
-            ("unfinished", _) => {
-                let message = "`plansift collect` did not finish, so records may be missing or old. Run it again.";
-                return vec![Warning {
-                    code: "not-collected".to_owned(),
-                    message: message.to_owned(),
-                    partial: true,
-                }];
-            }
-            ("missing", "VM") => (
-                true,
-                "The server has no such VM; check that it is the one that the plan is for.",
-            ),
-            ("missing", _) => (false, "The server has no such object now."),
-            ("unsupported", _) => (
-                false,
-                "plansift fetches only from OpenNebula; see `plansift collect --print`.",
-            ),
-            ("forbidden", _) => (
-                true,
-                "The user lacks the right to read; grant USE, or add the record by hand.",
-            ),
-            _ => (true, "The server gave an error; `plansift collect` shows it."),
-        };
+        if gap.str("REASON") == "unfinished" {
+            let message = "`plansift collect` did not finish, so records may be missing or old. Run it again.";
+            return vec![Warning {
+                code: "not-collected".to_owned(),
+                message: message.to_owned(),
+                partial: true,
+            }];
+        }
         by_reason
-            .entry((partial, reason))
+            .entry(reason(gap))
             .or_default()
             .push(gap.str("NAME").to_owned());
     }
-    let warning = |((partial, reason), mut names): ((bool, &str), Vec<String>)| {
+    let warning = |((partial, reason), mut names): ((bool, String), Vec<String>)| {
         if names.len() > NAMED {
             let more = names.drain(NAMED..).count();
             names.push(format!("{more} more"));
@@ -62,4 +45,36 @@ pub(super) fn warnings(list: Node, evidence: &Evidence) -> Vec<Warning> {
         }
     };
     by_reason.into_iter().map(warning).collect()
+}
+
+/// Whether the gap leaves the report incomplete, and why the record is not there.
+fn reason(gap: Node) -> (bool, String) {
+    let mut collections = providers::ALL
+        .iter()
+        .filter_map(|provider| provider.collection.as_ref());
+    let kind = gap.str("KIND");
+    let own = collections.find(|collection| collection.kinds.iter().any(|own| own.name == kind));
+    match gap.str("REASON") {
+        "missing" if own.is_some_and(|own| own.lasting.contains(&kind)) => {
+            let reason = format!("The server has no such {kind}; check that it is the one that the plan is for.");
+            (true, reason)
+        }
+        "missing" => (false, "The server has no such object now.".to_owned()),
+        "unsupported" => {
+            let collected = providers::ALL.iter().filter(|provider| provider.collection.is_some());
+            let titles: Vec<_> = collected.map(|provider| provider.title.to_owned()).collect();
+            let servers = quote::list(&titles);
+            let reason = format!("plansift fetches only from {servers}; see `plansift collect --print`.");
+            (false, reason)
+        }
+        "forbidden" => {
+            let right = own.map_or("it", |own| own.right_to_read);
+            let reason = format!("The user lacks the right to read; grant {right}, or add the record by hand.");
+            (true, reason)
+        }
+        _ => (
+            true,
+            "The server gave an error; `plansift collect` shows it.".to_owned(),
+        ),
+    }
 }

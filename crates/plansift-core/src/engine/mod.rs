@@ -37,7 +37,7 @@ pub(crate) use finding::{Judged, danger};
 pub(crate) use index::PlanIndex;
 pub(crate) use long_text::json_document;
 pub(crate) use outcome::ResourceAnalysis;
-pub(crate) use provider::{GeneralRules, PlanAnalysis, Provider};
+pub(crate) use provider::{Collection, GeneralRules, PlanAnalysis, Provider};
 pub use records::WantedRecord;
 pub(crate) use records::{Missing, Need, RecordKind};
 pub(crate) use releases::{Release, ReleaseTable, Releases, SchemaChange};

@@ -1,8 +1,9 @@
 //! What a provider brings to the engine, and the analysis of one plan with the providers that it uses.
 
 use super::reading::Subject;
-use super::{Entry, Inputs, ReleaseTable, Releases, ResourceAnalysis, ResourceSpec, Rule, WantedRecord};
+use super::{Entry, Inputs, RecordKind, ReleaseTable, Releases, ResourceAnalysis, ResourceSpec, Rule, WantedRecord};
 use crate::evidence::Record;
+use crate::input::RecordForms;
 use crate::plan::Resource;
 use crate::report::{Action, Warning};
 use crate::value::Node;
@@ -22,6 +23,21 @@ pub(crate) struct Provider {
     pub other_rules: &'static [&'static [&'static Entry]],
     /// The records of its server that a document holds. The root of a JSON or YAML document has no name.
     pub read_records: for<'a> fn(Node<'a>) -> Vec<Record<'a>>,
+    /// How its records are found in an input, beyond plain XML and JSON.
+    pub forms: RecordForms,
+    /// Nothing if `plansift collect` cannot fetch from its server.
+    pub collection: Option<Collection>,
+    /// Its words that name nothing of a user's, and so stay in the text for an issue. Small letters, between spaces.
+    pub vocabulary: &'static str,
+}
+
+/// What the warning on a record that could not be fetched says of the server.
+pub(crate) struct Collection {
+    pub kinds: &'static [&'static RecordKind],
+    /// The names of the kinds that outlast their object, so that a server which lacks one is the wrong server.
+    pub lasting: &'static [&'static str],
+    /// The server's name for the right to read a record.
+    pub right_to_read: &'static str,
 }
 
 /// The rules and tables for any provider. The kind of a change says which lists are tried on it.

@@ -13,7 +13,7 @@ use crate::value::{Node, Value};
 pub(crate) struct Record<'a> {
     /// The kind of object, such as `VM`. Ids are unique only within a kind, and kinds across providers.
     pub kind: &'static str,
-    /// What a person calls that kind, such as "OpenNebula VM".
+    /// What a person calls that kind, with the name of its server.
     pub label: &'static str,
     /// The elements that change from minute to minute, and so may differ between two records of one object.
     pub volatile: &'static [&'static str],

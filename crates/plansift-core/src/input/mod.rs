@@ -2,17 +2,19 @@
 
 mod arenas;
 mod decode;
+mod forms;
 mod lock;
 mod notices;
 mod plan_json;
 mod plan_text;
 mod problem;
 mod recognise;
-mod rpc;
 mod split;
 mod unwrap;
 
 pub(crate) use arenas::Arenas;
+pub(crate) use forms::{RecordForms, XmlList};
+pub(crate) use problem::{Format, Unreadable, Unusable};
 
 use self::problem::{GET_PLAN, Problem};
 use crate::Error;
@@ -40,6 +42,12 @@ impl<'a> Input<'a> {
     pub fn new(name: &'a str, bytes: &'a [u8]) -> Self {
         Self { name, bytes }
     }
+}
+
+/// What the providers say of their servers, for reading inputs.
+#[derive(Default)]
+pub(crate) struct Servers {
+    pub forms: Vec<&'static RecordForms>,
 }
 
 /// Everything that the inputs hold.
@@ -104,8 +112,8 @@ impl Contents<'_> {
 }
 
 /// Reads every input. It fails unless one of them holds a plan or a saved report.
-pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a Arenas) -> Result<Documents<'a>, Error> {
-    let each = Threads::for_bytes(size(inputs)).map(inputs.iter(), |input| split::read(input, arenas));
+pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a Arenas, servers: &Servers) -> Result<Documents<'a>, Error> {
+    let each = Threads::for_bytes(size(inputs)).map(inputs.iter(), |input| split::read(input, arenas, servers));
 
     let (mut documents, mut problems, mut saved) = (Documents::default(), Vec::new(), Vec::new());
     for (position, (input, contents)) in inputs.iter().zip(each).enumerate() {
@@ -132,7 +140,7 @@ pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a Arenas) -> Result<Docum
     }
     problems.extend(saved.iter().map(|(name, _)| (*name, Problem::SpareReport)));
     if documents.plans.is_empty() {
-        return Err(no_plan(&documents, &problems));
+        return Err(no_plan(&documents, &problems, servers));
     }
     documents
         .warnings
@@ -152,7 +160,7 @@ pub(crate) fn size(inputs: &[Input]) -> usize {
 }
 
 /// The likeliest reason why there is no plan.
-fn no_plan(documents: &Documents, problems: &[(&str, Problem)]) -> Error {
+fn no_plan(documents: &Documents, problems: &[(&str, Problem)], servers: &Servers) -> Error {
     let worst = problems
         .iter()
         .min_by_key(|(_, problem)| (!problem.loses_plan(), problem.is_vague()));
@@ -161,7 +169,11 @@ fn no_plan(documents: &Documents, problems: &[(&str, Problem)]) -> Error {
     {
         return problem.error(name);
     }
-    if let Some((position, _)) = documents.trees.iter().find(|(_, tree)| looks_like_record(*tree)) {
+    if let Some((position, _)) = documents
+        .trees
+        .iter()
+        .find(|(_, tree)| looks_like_record(*tree, servers))
+    {
         let name = &documents.inputs[*position].name;
         let message = format!("{name} holds a server's record, but there is no plan to check against it. {GET_PLAN}");
         return Error::new("records-only", message);
@@ -180,13 +192,9 @@ fn no_plan(documents: &Documents, problems: &[(&str, Problem)]) -> Error {
     }
 }
 
-/// XML has a named root, OpenNebula's JSON and YAML have one key in capitals, and a vRA deployment has components.
-fn looks_like_record(tree: Node) -> bool {
-    let is_root = |child: Node| child.is_section() && !child.name().contains(char::is_lowercase);
-    !tree.name().is_empty()
-        || tree
-            .children()
-            .any(|child| is_root(child) || child.name() == "components")
+/// Only XML and a provider's own text have a named root, and no plan comes in either.
+fn looks_like_record(tree: Node, servers: &Servers) -> bool {
+    !tree.name().is_empty() || servers.forms.iter().any(|forms| (forms.resembles_record)(tree))
 }
 
 /// Lock files that disagree on a provider say nothing of which version made the plan.

@@ -1,5 +1,7 @@
 //! What can be wrong with an input, and what to do about it. No message quotes a value, since it may be a secret.
 
+use std::mem::discriminant;
+
 use super::Input;
 use crate::Error;
 use crate::report::Warning;
@@ -16,8 +18,12 @@ pub(crate) enum Problem {
     /// Plan JSON whose beginning is missing.
     MissingStart,
     TooManyFaults,
-    LostRecords(usize),
-    EmptyPool,
+    LostRecords {
+        /// What the server's users call the list that held them.
+        list: &'static str,
+        count: usize,
+    },
+    Unusable(Unusable),
     OldText,
     FailedRun,
     BinaryPlan,
@@ -31,17 +37,22 @@ pub(crate) enum Problem {
     NewerReport,
     SpareReport,
     Configuration,
-    RecordTable,
     WebPage,
-    RpcRequest,
-    RpcError {
-        code: Option<i64>,
-    },
     InvalidBytes,
     UnmarkedUtf16,
     Binary,
     Empty,
     Unknown,
+}
+
+/// Something from a server that holds no record that could be used, in its provider's words.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Unusable {
+    /// The code of the warning or the error.
+    pub code: &'static str,
+    /// The sentence that follows the input's name.
+    pub what: &'static str,
+    pub next_step: &'static str,
 }
 
 /// A document that cannot be parsed.
@@ -107,6 +118,14 @@ impl Problem {
         }
     }
 
+    /// Whether it would only repeat the other.
+    pub fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Unusable(own), Self::Unusable(other)) => own.code == other.code,
+            _ => discriminant(self) == discriminant(other) && self.loses_plan() == other.loses_plan(),
+        }
+    }
+
     /// Whether it says nothing on why there is no plan.
     pub fn is_vague(&self) -> bool {
         matches!(self, Self::InvalidBytes | Self::Binary | Self::Empty | Self::Unknown)
@@ -147,8 +166,10 @@ impl Problem {
         match *self {
             Self::TooLarge => too_large(),
             Self::Unreadable(document) => document.describe(),
-            Self::LostRecords(count) => lost_records(count),
-            Self::RpcError { code } => rpc_error(code),
+            Self::LostRecords { list, count } => lost_records(list, count),
+            Self::Unusable(Unusable { code, what, next_step }) => {
+                Description::of_other(code, format!("{what} {next_step}"))
+            }
             Self::MissingStart => Description::of_plan(
                 "truncated",
                 "holds plan JSON whose beginning is missing or damaged. \
@@ -158,11 +179,6 @@ impl Problem {
                 "broken",
                 "has too many broken documents, so the rest of it was not read. \
                  Give each document as a file of its own.",
-            ),
-            Self::EmptyPool => Description::of_other(
-                "empty-pool",
-                "is an OpenNebula pool with nothing in it. \
-                 Check that the user may see the objects, or fetch each with `show -x ID`.",
             ),
             Self::OldText => Description::of_plan(
                 "old-plan-text",
@@ -217,20 +233,10 @@ impl Problem {
                 "is a saved report, which can be shown only by itself. Give it as the only input.",
             ),
             Self::Configuration => Description::not_a_plan("configuration", "is Terraform configuration, not a plan."),
-            Self::RecordTable => Description::of_other(
-                "record-table",
-                "is the table that an OpenNebula command prints without `-x`, \
-                 which leaves too much out to prove anything. Add `-x`, as in `onevm show -x ID`.",
-            ),
             Self::WebPage => Description::of_other(
                 "web-page",
                 "is a web page, perhaps a login or error page that was saved instead of the file. \
                  Download the raw file.",
-            ),
-            Self::RpcRequest => Description::of_other(
-                "rpc-request",
-                "is an XML-RPC request, which holds a password and no record. \
-                 Give the server's reply instead, or the output of `onevm show -x ID`.",
             ),
             Self::InvalidBytes => Description::of_other(
                 "not-unicode",
@@ -321,33 +327,14 @@ fn too_large() -> Description {
     Description::of_plan("too-large", text)
 }
 
-fn lost_records(count: usize) -> Description {
+fn lost_records(list: &str, count: usize) -> Description {
     let places = match count {
         1 => "one place".to_owned(),
         _ => format!("{count} places"),
     };
     let text = format!(
-        "holds a pool that is broken or cut short in {places}. The whole records in it are used. \
+        "holds a {list} that is broken or cut short in {places}. The whole records in it are used. \
          Save it again to prove anything with the others."
     );
     Description::of_other("broken-record", text)
-}
-
-fn rpc_error(code: Option<i64>) -> Description {
-    // The error codes of the server's `Request.h`.
-    const AUTHENTICATION: i64 = 0x100;
-    const AUTHORIZATION: i64 = 0x200;
-    const NO_EXISTS: i64 = 0x400;
-
-    let cause = match code {
-        Some(AUTHENTICATION) => "the login was refused",
-        Some(AUTHORIZATION) => "the user may not see the object",
-        Some(NO_EXISTS) => "the object does not exist",
-        _ => "the call failed",
-    };
-    let text = format!(
-        "is an XML-RPC reply with no record in it: {cause}. \
-         Check the id and the login, and fetch the record again, as with `onevm show -x ID`."
-    );
-    Description::of_other("rpc-error", text)
 }

@@ -1,23 +1,19 @@
 //! Tells what a document is from its content.
 
-use super::plan_json;
 use super::problem::{Format, Problem, Unreadable};
 use super::split::Reader;
+use super::{Servers, plan_json};
 use crate::report::FORMAT_VERSION;
 use crate::syntax::{Fault, json};
 use crate::threads::Threads;
-use crate::value::Value;
+use crate::value::{Node, Value};
 
-impl<'a> Reader<'a> {
+impl<'a> Reader<'a, '_> {
     /// Files a JSON document under what it is. `text` is its source.
     pub(super) fn recognise(&mut self, root: Value<'a>, text: &'a str) -> Result<(), Fault> {
         let has = |keys: &[&str]| keys.iter().all(|key| root.has(key));
         if let Value::List(documents) = root {
-            // `jq` gives lists of plans, or of changes.
-            let share = &text[..text.floor_char_boundary(text.len() / documents.len().max(1))];
-            return documents
-                .iter()
-                .try_for_each(|document| self.recognise(*document, share));
+            return self.recognise_list(documents, text);
         }
         if is_plan(root) {
             let plan = plan_json::read(self.name, root, Threads::for_bytes(text.len()), self.arenas)?;
@@ -44,6 +40,22 @@ impl<'a> Reader<'a> {
             self.report(problem);
         } else if !root.entries().is_empty() {
             self.contents.trees.push(json::to_tree("", root, self.arena));
+        }
+        Ok(())
+    }
+
+    /// `jq` gives lists of plans, of changes, or of records. A server may also give one record as a list, so a list of
+    /// nothing but trees is kept whole as well, with each as an `entry`.
+    fn recognise_list(&mut self, documents: &[Value<'a>], text: &'a str) -> Result<(), Fault> {
+        let share = &text[..text.floor_char_boundary(text.len() / documents.len().max(1))];
+        let earlier_trees = self.contents.trees.len();
+        for document in documents {
+            self.recognise(*document, share)?;
+        }
+        if !documents.is_empty() && self.contents.trees.len() == earlier_trees + documents.len() {
+            let to_entry = |document: &Value<'a>| json::to_tree("entry", *document, self.arena);
+            let entries: Vec<_> = documents.iter().map(to_entry).collect();
+            self.contents.trees.push(Node::holding("", "", &entries, self.arena));
         }
         Ok(())
     }
@@ -156,16 +168,9 @@ pub(super) fn is_web_page(text: &str) -> bool {
 }
 
 /// What a line that no reader wants gives away about its input.
-pub(super) fn problem_in_line(line: &str) -> Option<Problem> {
-    let line = line.trim();
-    let is_capitals = || {
-        line.bytes()
-            .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b' ')
-    };
-    let is_show = line.ends_with(" INFORMATION") && line.contains(|c: char| c.is_ascii_digit()) && is_capitals();
-    let is_list = line.starts_with("ID ") && line.contains(" NAME ") && is_capitals();
-    if is_show || is_list {
-        return Some(Problem::RecordTable);
+pub(super) fn problem_in_line(line: &str, servers: &Servers) -> Option<Problem> {
+    if let Some(unusable) = servers.forms.iter().find_map(|forms| (forms.check_line)(line.trim())) {
+        return Some(Problem::Unusable(unusable));
     }
     if line.contains("\"resource_changes\":") {
         return Some(Problem::MissingStart);

@@ -4,10 +4,11 @@ use bumpalo::Bump;
 
 use super::decode::decode;
 use super::problem::{Format, Problem, Unreadable};
-use super::{Arenas, Contents, Input, lock, plan_json, plan_text, recognise, rpc, unwrap};
+use super::{Arenas, Contents, Input, Servers, XmlList, lock, plan_json, plan_text, recognise, unwrap};
 use crate::syntax::json::Parser;
 use crate::syntax::lines::{Lines, indent};
-use crate::syntax::{Fault, xml, yaml};
+use crate::syntax::{Fault, xml};
+use crate::value::Node;
 
 /// A document that never closes is scanned to the end of the input, so only this many are tried.
 const MAX_FAULTS: usize = 32;
@@ -16,22 +17,24 @@ const MAX_FAULTS: usize = 32;
 const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
 
 /// One input while it is being read.
-pub(super) struct Reader<'a> {
+pub(super) struct Reader<'a, 's> {
     /// The input's name, or that of the Terragrunt unit being read.
     pub name: &'a str,
     pub arenas: &'a Arenas,
     /// The arena of the thread that reads this input.
     pub arena: &'a Bump,
+    pub servers: &'s Servers,
     pub contents: Contents<'a>,
     faults: usize,
 }
 
 /// Everything in one input. It depends on no other input.
-pub(super) fn read<'a>(input: &Input<'a>, arenas: &'a Arenas) -> Contents<'a> {
+pub(super) fn read<'a>(input: &Input<'a>, arenas: &'a Arenas, servers: &Servers) -> Contents<'a> {
     let mut reader = Reader {
         name: input.name,
         arenas,
         arena: arenas.local(),
+        servers,
         contents: Contents::default(),
         faults: 0,
     };
@@ -63,13 +66,10 @@ impl Syntax {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Reader<'a, '_> {
     /// Notes a problem once, however often it occurs in a row.
     pub fn report(&mut self, problem: Problem) {
-        let kind = std::mem::discriminant(&problem);
-        let is_same = |(name, known): &(&str, Problem)| {
-            *name == self.name && std::mem::discriminant(known) == kind && known.loses_plan() == problem.loses_plan()
-        };
+        let is_same = |(name, known): &(&str, Problem)| *name == self.name && known.is_like(&problem);
         if !self.contents.problems.last().is_some_and(is_same) {
             self.contents.problems.push((self.name, problem));
         }
@@ -136,14 +136,14 @@ impl<'a> Reader<'a> {
                 lines.skip_bytes(start);
             } else if let Some(version) = lock::take_provider(&mut lines) {
                 self.contents.versions.push(version);
-            } else if let Some(record) = yaml::take_record(&mut lines) {
-                match yaml::parse(record, self.arena) {
+            } else if let Some(record) = self.take_text_record(&mut lines) {
+                match record {
                     Ok(tree) => self.contents.trees.push(tree),
-                    Err(fault) => self.report(Problem::Unreadable(Unreadable::record(Format::Yaml, fault))),
+                    Err(unreadable) => self.report(Problem::Unreadable(unreadable)),
                 }
             } else if !printed.take(&mut lines) {
                 let line = lines.take_line().unwrap_or_default();
-                if let Some(problem) = recognise::problem_in_line(line) {
+                if let Some(problem) = recognise::problem_in_line(line, self.servers) {
                     self.report(problem);
                 }
             }
@@ -153,6 +153,11 @@ impl<'a> Reader<'a> {
         for problem in problems {
             self.report(problem);
         }
+    }
+
+    fn take_text_record(&self, lines: &mut Lines<'a>) -> Option<Result<Node<'a>, Unreadable>> {
+        let mut forms = self.servers.forms.iter();
+        forms.find_map(|forms| (forms.take_text)(lines, self.arena))
     }
 
     fn take_document(&mut self, syntax: Syntax, margin: usize, lines: &mut Lines<'a>) {
@@ -206,28 +211,42 @@ impl<'a> Reader<'a> {
             self.report(Problem::WebPage);
             return Ok(text.find("</html>").map_or(text.len(), |end| end + "</html>".len()));
         }
-        let document = xml::first(text, self.arena)?;
+        let document = self.parse_xml(text)?;
         let length = document.length;
-        match document.root.name() {
-            "methodCall" => self.report(Problem::RpcRequest),
-            "methodResponse" => match rpc::payload(document.root) {
-                Ok(record) => self.add_tree(xml::first(record, self.arena)?),
-                Err(problem) => self.report(problem),
-            },
-            _ => self.add_tree(document),
+        let mut forms = self.servers.forms.iter();
+        match forms.find_map(|forms| (forms.open_envelope)(document.root)) {
+            Some(Ok(record)) => self.add_tree(self.parse_xml(record)?),
+            Some(Err(unusable)) => self.report(Problem::Unusable(unusable)),
+            None => self.add_tree(document),
         }
         Ok(length)
     }
 
+    fn parse_xml(&self, text: &'a str) -> Result<xml::Document<'a>, Fault> {
+        xml::first(text, self.arena, &|root| self.xml_list(root).is_some())
+    }
+
+    /// The kind of list whose root element has this name.
+    fn xml_list(&self, root: &str) -> Option<XmlList> {
+        let mut lists = self.servers.forms.iter().filter_map(|forms| forms.xml_list);
+        lists.find(|list| root.ends_with(list.suffix))
+    }
+
     fn add_tree(&mut self, document: xml::Document<'a>) {
         let root = document.root;
-        if xml::is_pool(root.name()) && !root.is_section() {
-            self.report(Problem::EmptyPool);
-        } else {
+        let Some(list) = self.xml_list(root.name()) else {
+            return self.contents.trees.push(root);
+        };
+        if root.is_section() {
             self.contents.trees.push(root);
+        } else {
+            self.report(Problem::Unusable(list.if_empty));
         }
         if document.lost > 0 {
-            self.report(Problem::LostRecords(document.lost));
+            self.report(Problem::LostRecords {
+                list: list.noun,
+                count: document.lost,
+            });
         }
     }
 }

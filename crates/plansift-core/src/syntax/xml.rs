@@ -12,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 use super::{Fault, MAX_DEPTH};
 use crate::value::Node;
 
-/// How many elements without children are remembered for sharing: those of a few VMs.
+/// How many elements without children are remembered for sharing: those of a few records.
 const LEAF_CACHE_SIZE: usize = 2048;
 
 /// One document.
@@ -20,12 +20,12 @@ pub(crate) struct Document<'a> {
     pub root: Node<'a>,
     /// How many bytes it takes up.
     pub length: usize,
-    /// How many records of a pool could not be read, and are left out of `root`.
+    /// How many records of a list could not be read, and are left out of `root`.
     pub lost: usize,
 }
 
-/// The document at the start of `text`.
-pub(crate) fn first<'a>(text: &'a str, arena: &'a Bump) -> Result<Document<'a>, Fault> {
+/// The document at the start of `text`. `is_list` tells from the name of its root whether it is a list of records.
+pub(crate) fn first<'a>(text: &'a str, arena: &'a Bump, is_list: &dyn Fn(&str) -> bool) -> Result<Document<'a>, Fault> {
     let mut builder = TreeBuilder::new(text, arena);
     let (mut from, mut lost) = (0, 0);
     let length = loop {
@@ -33,15 +33,15 @@ pub(crate) fn first<'a>(text: &'a str, arena: &'a Bump) -> Result<Document<'a>, 
             Ok(length) => break length,
             Err(stop) => stop,
         };
-        if stop == Stop::TooDeep || !builder.open.first().is_some_and(|root| is_pool(root.name)) {
+        if stop == Stop::TooDeep || !builder.open.first().is_some_and(|root| is_list(root.name)) {
             return Err(stop.fault(text));
         }
-        // One unreadable record of a pool costs only itself.
+        // One unreadable record of a list costs only itself.
         lost += 1;
         let at = if let Stop::BrokenAt(at) = stop { at } else { text.len() };
         match builder.skip_record(at) {
             Some(next) => from = next,
-            None => break builder.close_pool(at).ok_or_else(|| stop.fault(text))?,
+            None => break builder.close_list(at).ok_or_else(|| stop.fault(text))?,
         }
     };
     Ok(Document {
@@ -49,11 +49,6 @@ pub(crate) fn first<'a>(text: &'a str, arena: &'a Bump) -> Result<Document<'a>, 
         length,
         lost,
     })
-}
-
-/// Whether a root element with this name is a list of records.
-pub(crate) fn is_pool(name: &str) -> bool {
-    name.ends_with("_POOL")
 }
 
 /// Why reading stopped before the end of the root.
@@ -157,7 +152,7 @@ impl<'a> TreeBuilder<'a> {
         }
     }
 
-    /// Drops the pool's record that is broken at an offset, and gives the offset after its end tag, if it has one.
+    /// Drops the list's record that is broken at an offset, and gives the offset after its end tag, if it has one.
     fn skip_record(&mut self, at: usize) -> Option<usize> {
         let record = *self.open.get(1)?;
         self.open.truncate(1);
@@ -166,9 +161,9 @@ impl<'a> TreeBuilder<'a> {
         Some(at + self.text.get(at..)?.find(&end_tag)? + end_tag.len())
     }
 
-    /// Ends a pool with its last whole record before an offset, and gives the offset after that record. What follows
+    /// Ends a list with its last whole record before an offset, and gives the offset after that record. What follows
     /// may be another document, so it is left to the caller.
-    fn close_pool(&mut self, at: usize) -> Option<usize> {
+    fn close_list(&mut self, at: usize) -> Option<usize> {
         self.in_leaf = false;
         self.close();
         let last_record = self.nodes[0].children().last()?;

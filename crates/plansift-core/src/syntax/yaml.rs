@@ -1,4 +1,4 @@
-//! The records that OpenNebula's commands print with `--yaml`.
+//! YAML text to trees, with the habits of Ruby's writer allowed for.
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
@@ -6,25 +6,12 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
-use super::lines::{Lines, indent};
 use super::{Fault, MAX_DEPTH};
 use crate::value::Node;
 
-/// The text of a record, if one starts at the next line: a name in capitals, and everything indented under it.
-pub(crate) fn take_record<'a>(lines: &mut Lines<'a>) -> Option<&'a str> {
-    let is_name = |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
-    let mut ahead = *lines;
-    let margin = indent(ahead.take_if(|line| line.trim().strip_suffix(':').is_some_and(is_name))?);
-    ahead.take_if(|line| indent(line) > margin && line.trim().split_once(':').is_some_and(|(key, _)| is_name(key)))?;
-    // Ruby puts the quote that closes a string of several lines at the margin.
-    ahead.skip_while(|line| indent(line) > margin || matches!(line.trim(), "" | "'"));
-    let text = &lines.rest()[..lines.rest().len() - ahead.rest().len()];
-    *lines = ahead;
-    Some(text)
-}
-
 /// The tree of a record, under a root with no name, as for JSON.
 pub(crate) fn parse<'a>(text: &'a str, arena: &'a Bump) -> Result<Node<'a>, Fault> {
+    // Ruby puts the quote that closes a string of several lines at the margin, where YAML does not allow it.
     let text = if text.contains("\n'") {
         arena.alloc_str(&text.replace("\n'", &format!("\n{:64}'", "")))
     } else {

@@ -8,18 +8,15 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 
 use plansift_core::report::Step;
 
-/// Words that mean the same in every estate.
+/// Words that mean the same in every estate, whatever its server. Each provider adds its own.
 const VOCABULARY: &str = "\
-    true false yes no null none not set unset empty absent known after apply sensitive secret hidden default a an and \
-    at of on in to from the with is bytes b kib mib gib tib kb mb gb tb vm vmtemplate template user_template image \
-    image_id network network_id vnet disk disk_id nic nic_id nic_alias alias id name size original_size target cache \
-    driver dev_prefix io discard format type volatile volatile_type volatile_format fs swap raw qcow2 virtio scsi ide \
-    sata e1000 model ip ip6 mac gateway dns method security_groups writeback writethrough directsync unsafe native \
-    threads unmap ignore context cpu vcpu memory os arch boot x86_64 graphics vnc spice listen keymap kvm qemu data \
-    state lcm_state running poweroff template_id tcp udp icmp icmpsec all inbound outbound protocol range rule \
-    rule_type ar ar_id ip4 ether bridge persistent clone vms role roles policy vm_group set_hostname ssh_public_key \
-    start_script description sched_requirements permissions domain devices source file dev bus volume capacity unit \
-    interface address currentmemory cluster storage component_name elements";
+    true false yes no null none not set unset empty absent known after apply sensitive secret hidden default a an \
+    and at of on in to from the with is bytes b kib mib gib tib kb mb gb tb vm template image network disk nic alias \
+    id name size target cache driver io discard format type fs swap raw qcow2 virtio scsi ide sata e1000 model ip \
+    ip6 mac gateway dns method writeback writethrough directsync unsafe native threads unmap ignore cpu vcpu memory \
+    os arch boot x86_64 graphics vnc spice listen keymap kvm qemu data state running tcp udp icmp all inbound \
+    outbound protocol range rule ip4 ether bridge persistent clone vms role roles policy description permissions \
+    source file bus volume capacity unit interface address cluster storage elements";
 
 /// The aliases given so far.
 #[derive(Default)]
@@ -80,7 +77,8 @@ impl Aliases {
         let is_target = ["vd", "sd", "hd"]
             .iter()
             .any(|bus| word.len() == 3 && word.starts_with(bus));
-        let is_common = VOCABULARY.split(' ').any(|known| known == lower) || self.attributes.contains(&lower);
+        let mut vocabulary = VOCABULARY.split(' ').chain(plansift_core::provider_vocabulary());
+        let is_common = vocabulary.any(|known| known == lower) || self.attributes.contains(&lower);
         if is_number || is_target || is_common || word == "0.0.0.0" || !word.contains(char::is_alphanumeric) {
             return word.to_owned();
         }

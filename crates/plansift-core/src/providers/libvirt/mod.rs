@@ -10,6 +10,7 @@ mod storage;
 mod volume;
 
 use crate::engine::Provider;
+use crate::input::RecordForms;
 
 pub(super) static PROVIDER: Provider = Provider {
     name: "libvirt",
@@ -29,4 +30,10 @@ pub(super) static PROVIDER: Provider = Provider {
     ]],
     other_rules: &[],
     read_records: records::read,
+    forms: RecordForms {
+        text_signs: &["</uuid>"],
+        ..RecordForms::PLAIN
+    },
+    collection: None,
+    vocabulary: "domain devices dev currentmemory",
 };

@@ -1,12 +1,13 @@
 //! The OpenNebula provider, 0.1.0 to 1.5.0, and its server.
 
 mod common;
+mod forms;
 mod objects;
 mod records;
 mod releases;
 mod vm;
 
-use crate::engine::Provider;
+use crate::engine::{Collection, Provider};
 
 pub(super) static PROVIDER: Provider = Provider {
     name: "opennebula",
@@ -16,4 +17,14 @@ pub(super) static PROVIDER: Provider = Provider {
     specs: &[vm::SPECS, objects::SPECS],
     other_rules: &[vm::OTHER_RULES, vm::NEW_BLOCK_RULES, objects::OTHER_RULES],
     read_records: records::read,
+    forms: forms::FORMS,
+    collection: Some(Collection {
+        kinds: &records::KINDS,
+        lasting: &["VM"],
+        right_to_read: "USE",
+    }),
+    vocabulary: "\
+        vmtemplate user_template image_id network_id vnet disk_id nic_id nic_alias original_size dev_prefix volatile \
+        volatile_type volatile_format security_groups context lcm_state poweroff template_id icmpsec rule_type ar \
+        ar_id vm_group set_hostname ssh_public_key start_script sched_requirements",
 };

@@ -60,7 +60,7 @@ pub(super) static SERVICE_TEMPLATE: RecordKind = RecordKind {
 };
 
 #[rustfmt::skip]
-static KINDS: [&RecordKind; 17] = [
+pub(super) static KINDS: [&RecordKind; 17] = [
     &VM, &VMTEMPLATE, &IMAGE, &VNET, &VM_GROUP, &SECURITY_GROUP, &VROUTER, &DOCUMENT, &USER, &GROUP, &CLUSTER,
     &DATASTORE, &HOST, &VDC, &ACL, &MARKETPLACE, &MARKETPLACEAPP,
 ];

@@ -15,6 +15,7 @@ mod settings;
 use self::component::BLOCKS;
 use crate::diff::Identity;
 use crate::engine::{Answer, Attribute, Provider, Read, ResourceSpec, Rule, Step, Write};
+use crate::input::RecordForms;
 use crate::rules::TIMEOUTS;
 
 pub(super) static PROVIDER: Provider = Provider {
@@ -25,6 +26,12 @@ pub(super) static PROVIDER: Provider = Provider {
     specs: &[&[&DEPLOYMENT]],
     other_rules: &[],
     read_records: records::read,
+    forms: RecordForms {
+        resembles_record: |tree| tree.child("components").exists(),
+        ..RecordForms::PLAIN
+    },
+    collection: None,
+    vocabulary: "component_name",
 };
 
 static DEPLOYMENT: ResourceSpec = ResourceSpec {
