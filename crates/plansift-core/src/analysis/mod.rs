@@ -49,7 +49,8 @@ impl<'a> Options<'a> {
 
 pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Error> {
     let arenas = input::Arenas::default();
-    let mut documents = input::read(inputs, &arenas, &providers::servers())?;
+    let servers = providers::servers();
+    let mut documents = input::read(inputs, &arenas, &servers)?;
     let settings = documents
         .settings
         .iter()
@@ -61,7 +62,7 @@ pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Err
     }
     let evidence = gather_evidence(&mut documents);
     let threads = Threads::for_bytes(input::size(inputs));
-    let secrets = Secrets::find(&documents.plans, &evidence, threads);
+    let secrets = Secrets::find(&documents.plans, &evidence, servers.secrets, threads);
 
     let total = documents.plans.iter().map(|plan| plan.resources.len()).sum();
     let (mut explained, mut done) = (Vec::with_capacity(total), 0);

@@ -6,6 +6,7 @@ use crate::evidence::Record;
 use crate::input::RecordForms;
 use crate::plan::Resource;
 use crate::report::{Action, Warning};
+use crate::secrets::SecretSigns;
 use crate::value::Node;
 
 /// What plansift knows of one Terraform provider and its server.
@@ -25,6 +26,8 @@ pub(crate) struct Provider {
     pub read_records: for<'a> fn(Node<'a>) -> Vec<Record<'a>>,
     /// How its records are found in an input, beyond plain XML and JSON.
     pub forms: RecordForms,
+    /// Where its server keeps secrets, beyond the names that look secret anywhere.
+    pub secrets: SecretSigns,
     /// Nothing if `plansift collect` cannot fetch from its server.
     pub collection: Option<Collection>,
     /// Its words that name nothing of a user's, and so stay in the text for an issue. Small letters, between spaces.

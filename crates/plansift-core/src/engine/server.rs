@@ -4,7 +4,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Attribute, Change, Context, Place, Read};
 use crate::diff::{Identity, equal_but_for_zeros, fields};
-use crate::secrets::is_secret_name;
 use crate::value::{Map, Node, PathStep, Value};
 
 /// How many elements of a record a finding quotes.
@@ -208,7 +207,10 @@ pub(super) fn unseen<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
         for path in places {
             let (wanted, held) = (wanted.walk(&path[1..]), held.walk(&path[1..]));
             // The server may hold a secret in encrypted form.
-            let is_secret = path.iter().filter_map(PathStep::key).any(is_secret_name);
+            let is_secret = path
+                .iter()
+                .filter_map(PathStep::key)
+                .any(|key| cx.secrets.is_secret_name(key));
             let is_unchanged = same(cx.resource.before.walk(&path), wanted);
             if is_unchanged && !is_secret && !holds(held, wanted) && is_configured(row, cx) {
                 changes.push(Change::on_server(path, row, wanted, held));

@@ -22,7 +22,7 @@ use crate::evidence::schema_of;
 use crate::plan::Plan;
 use crate::quote;
 use crate::report::{InputInfo, Report, Warning};
-use crate::secrets::Masker;
+use crate::secrets::{Masker, Signs};
 use crate::threads::Threads;
 use crate::value::{Node, Value};
 
@@ -48,6 +48,7 @@ impl<'a> Input<'a> {
 #[derive(Default)]
 pub(crate) struct Servers {
     pub forms: Vec<&'static RecordForms>,
+    pub secrets: Signs,
 }
 
 /// Everything that the inputs hold.
@@ -147,7 +148,7 @@ pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a Arenas, servers: &Serve
         .extend(problems.iter().map(|(name, problem)| problem.warning(name)));
     drop_disputed_versions(&mut documents);
     plan_text::drop_printed_copies(&mut documents.plans);
-    mask_by_schema(&mut documents, &Masker::new(arenas.local()));
+    mask_by_schema(&mut documents, &Masker::new(arenas.local(), servers.secrets));
     Ok(documents)
 }
 

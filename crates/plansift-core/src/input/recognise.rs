@@ -16,7 +16,13 @@ impl<'a> Reader<'a, '_> {
             return self.recognise_list(documents, text);
         }
         if is_plan(root) {
-            let plan = plan_json::read(self.name, root, Threads::for_bytes(text.len()), self.arenas)?;
+            let plan = plan_json::read(
+                self.name,
+                root,
+                Threads::for_bytes(text.len()),
+                self.arenas,
+                self.servers.secrets,
+            )?;
             self.contents.plans.push(plan);
             let schemas = root.get("provider_schemas");
             if !schemas.is_null() {
@@ -66,7 +72,7 @@ impl<'a> Reader<'a, '_> {
         if changes.is_empty() {
             return;
         }
-        match plan_json::read_loose(self.name, &changes, self.arenas) {
+        match plan_json::read_loose(self.name, &changes, self.arenas, self.servers.secrets) {
             Ok(plan) => self.contents.plans.push(plan),
             Err(fault) => self.report(Problem::Unreadable(Unreadable::plan(Format::Json, fault))),
         }

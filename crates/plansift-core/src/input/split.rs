@@ -126,7 +126,7 @@ impl<'a> Reader<'a, '_> {
     fn search(&mut self, text: &'a str) {
         // A line break after a cut would turn a document that is cut short into a broken one.
         let mut lines = Lines::new(text.trim_end());
-        let mut printed = plan_text::Reader::new(self.name, self.arena);
+        let mut printed = plan_text::Reader::new(self.name, self.arena, self.servers.secrets);
         while !lines.rest().is_empty() {
             let margin = indent(lines.rest());
             if let Some(syntax) = Syntax::at(&lines.rest()[margin..]) {

@@ -4,13 +4,19 @@ mod libvirt;
 mod opennebula;
 mod vra7;
 
+use std::sync::LazyLock;
+
 use crate::engine::Provider;
 use crate::input::Servers;
+use crate::secrets::{SecretSigns, Signs};
 
 pub(crate) const ALL: &[&Provider] = &[&libvirt::PROVIDER, &opennebula::PROVIDER, &vra7::PROVIDER];
 
 pub(crate) fn servers() -> Servers {
+    static SECRETS: LazyLock<Vec<&SecretSigns>> =
+        LazyLock::new(|| ALL.iter().map(|provider| &provider.secrets).collect());
     Servers {
         forms: ALL.iter().map(|provider| &provider.forms).collect(),
+        secrets: Signs(&SECRETS),
     }
 }

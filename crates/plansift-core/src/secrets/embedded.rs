@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Signs;
 use super::names::is_secret_name;
 
 /// How far from a separator a name may start, or from a `://` the `@`.
@@ -15,7 +16,7 @@ pub(super) struct Embedded<'t> {
 }
 
 /// Tells `found` of each value that the text gives to a secret-looking name, each password in a URL, and each private key.
-pub(super) fn scan<'t>(text: &'t str, found: &mut impl FnMut(Embedded<'t>)) {
+pub(super) fn scan<'t>(text: &'t str, signs: Signs, found: &mut impl FnMut(Embedded<'t>)) {
     let bytes = text.as_bytes();
     let mut report = |from: usize, value: Range<usize>| {
         // A variable or a template's placeholder only refers to the secret.
@@ -44,9 +45,9 @@ pub(super) fn scan<'t>(text: &'t str, found: &mut impl FnMut(Embedded<'t>)) {
         let secret = match bytes[separator] {
             b':' if rest.starts_with("://") => in_url(text, separator + 3),
             b'-' if rest.starts_with("-----BEGIN ") => private_key(text, separator),
-            b'-' if rest.starts_with("--") => after_flag(text, separator),
+            b'-' if rest.starts_with("--") => after_flag(text, separator, signs),
             b'-' => None,
-            _ => assigned(text, separator)
+            _ => assigned(text, separator, signs)
                 .or_else(|| (sets_passwords && rest.starts_with(':')).then(|| after_user(text, separator))?),
         };
         at = secret.as_ref().map_or(0, |(_, value)| value.end).max(separator + 1);
@@ -76,7 +77,7 @@ fn is_name_byte(byte: u8) -> bool {
 }
 
 /// `NAME=value`, `"name": "value"`, `name: value` or `<NAME>value<`.
-fn assigned(text: &str, separator: usize) -> Place {
+fn assigned(text: &str, separator: usize, signs: Signs) -> Place {
     let bytes = text.as_bytes();
     let back = |from: usize, test: fn(u8) -> bool| {
         from - bytes[..from]
@@ -94,7 +95,7 @@ fn assigned(text: &str, separator: usize) -> Place {
         b':' => end < separator || text[separator..].starts_with(": "),
         _ => true,
     };
-    if !is_assignment || end - start < 2 || !is_secret_name(&text[start..end]) {
+    if !is_assignment || end - start < 2 || !is_secret_name(&text[start..end], signs) {
         return None;
     }
     let rest = text[separator + 1..].trim_start_matches([' ', '>', '\\']);
@@ -123,7 +124,7 @@ fn value(text: &str, start: usize, enders: &[char]) -> Range<usize> {
 }
 
 /// `--password value`.
-fn after_flag(text: &str, start: usize) -> Place {
+fn after_flag(text: &str, start: usize, signs: Signs) -> Place {
     let end = start
         + text.as_bytes()[start..]
             .iter()
@@ -134,7 +135,7 @@ fn after_flag(text: &str, start: usize) -> Place {
         .strip_prefix(' ')
         .filter(|rest| !rest.starts_with(['-', '<', '|']))?;
     let name = &text[start..end];
-    (!name.ends_with("stdin") && is_secret_name(name))
+    (!name.ends_with("stdin") && is_secret_name(name, signs))
         .then(|| (start, value(text, text.len() - rest.len(), &[' ', '\n', '\r', ';'])))
 }
 

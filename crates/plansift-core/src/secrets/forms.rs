@@ -5,13 +5,14 @@ use std::fmt::Write as _;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
+use super::Signs;
 use super::names::is_switch;
 use crate::quote;
 
 /// Nothing shorter is looked for outside its own attribute.
 const SHORTEST: usize = 4;
 /// Masking these wherever they occur would wreck a report, and the gaps would give them away.
-const COMMON: [&str; 24] = [
+const COMMON: [&str; 22] = [
     "admin",
     "administrator",
     "after",
@@ -23,8 +24,6 @@ const COMMON: [&str; 24] = [
     "empty",
     "known",
     "localhost",
-    "oneadmin",
-    "opennebula",
     "password",
     "postgres",
     "production",
@@ -47,9 +46,17 @@ pub(super) struct Forms {
     pub plain: Vec<String>,
     /// Parts of base64 strings.
     pub encoded: Vec<String>,
+    signs: Signs,
 }
 
 impl Forms {
+    pub fn new(signs: Signs) -> Self {
+        Self {
+            signs,
+            ..Self::default()
+        }
+    }
+
     pub fn add(&mut self, secret: &str) {
         let secret = secret.trim();
         self.add_spellings(secret);
@@ -61,11 +68,11 @@ impl Forms {
                 .filter(|line| !line.starts_with("#!") && !line.starts_with("-----"));
             self.distinctive.extend(
                 lines
-                    .filter(|line| line.len() >= 8 && is_distinctive(line))
+                    .filter(|line| line.len() >= 8 && is_distinctive(line, self.signs))
                     .map(str::to_owned),
             );
         }
-        if secret.len() >= 6 && !is_common(secret) {
+        if secret.len() >= 6 && !is_common(secret, self.signs) {
             // Base64 spells a text in one of three ways, by where it starts. The characters at either end vary.
             for skipped in 0..3 {
                 let whole = &secret.as_bytes()[skipped..];
@@ -77,10 +84,10 @@ impl Forms {
     }
 
     fn add_spellings(&mut self, secret: &str) {
-        if secret.len() < SHORTEST || is_common(secret) {
+        if secret.len() < SHORTEST || is_common(secret, self.signs) {
             return;
         }
-        let list = if is_distinctive(secret) {
+        let list = if is_distinctive(secret, self.signs) {
             &mut self.distinctive
         } else {
             &mut self.plain
@@ -112,17 +119,18 @@ impl Forms {
 }
 
 /// Whether a text is unlikely to occur by chance, even inside a word.
-pub(super) fn is_distinctive(text: &str) -> bool {
+pub(super) fn is_distinctive(text: &str, signs: Signs) -> bool {
     let is_plain = text.chars().all(char::is_alphabetic) || text.chars().all(|c| c.is_ascii_digit() || c == '.');
-    text.len() >= if is_plain { 16 } else { 6 } && !is_common(text)
+    text.len() >= if is_plain { 16 } else { 6 } && !is_common(text, signs)
 }
 
 pub(super) fn is_base64(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
 }
 
-fn is_common(text: &str) -> bool {
-    is_switch(text) || COMMON.iter().any(|word| text.eq_ignore_ascii_case(word))
+fn is_common(text: &str, signs: Signs) -> bool {
+    let is_among = |words: &[&str]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
+    is_switch(text) || is_among(&COMMON) || signs.any(|own| is_among(own.common_words))
 }
 
 fn is_unreserved(byte: u8) -> bool {

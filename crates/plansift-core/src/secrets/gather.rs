@@ -6,7 +6,7 @@ use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{Names, is_description, is_secret_name, is_switch};
-use super::{Masker, embedded, forms};
+use super::{Masker, Questions, Signs, embedded, forms};
 use crate::evidence::Evidence;
 use crate::plan::{Plan, Resource};
 use crate::syntax::json;
@@ -22,7 +22,7 @@ const MOST_LAYERS: usize = 3;
 #[derive(Default)]
 pub(super) struct Gathered {
     pub values: FxHashSet<String>,
-    /// In capitals, the names that an OpenNebula template asks a password for.
+    /// In capitals, the names that a template asks a password for.
     pub names: FxHashSet<String>,
     /// In capitals, the keys that hold a secret in the resource with each id. The server's copy of a marked attribute may
     /// differ from the plan's, and plan text has no value to look for.
@@ -32,11 +32,12 @@ pub(super) struct Gathered {
     /// How many secrets were met, repeats included.
     met: usize,
     layers: usize,
+    signs: Signs,
 }
 
-pub(super) fn gather<'a>(plans: &[Plan<'a>], evidence: &Evidence<'a>, threads: Threads) -> Gathered {
-    let searches: [&(dyn Fn() -> Gathered + Sync); 2] = [&|| in_plans(plans), &|| in_records(evidence)];
-    let mut found = Gathered::default();
+pub(super) fn gather<'a>(plans: &[Plan<'a>], evidence: &Evidence<'a>, signs: Signs, threads: Threads) -> Gathered {
+    let searches: [&(dyn Fn() -> Gathered + Sync); 2] = [&|| in_plans(plans, signs), &|| in_records(evidence, signs)];
+    let mut found = Gathered::new(signs);
     let mut marked = FxHashMap::default();
     for part in threads.map(searches.into_iter(), |search| search()) {
         found.values.extend(part.values);
@@ -64,8 +65,8 @@ pub(super) fn gather<'a>(plans: &[Plan<'a>], evidence: &Evidence<'a>, threads: T
     Gathered { names: asked, ..found }
 }
 
-fn in_plans(plans: &[Plan]) -> Gathered {
-    let (mut found, mut names) = (Gathered::default(), Names::default());
+fn in_plans(plans: &[Plan], signs: Signs) -> Gathered {
+    let (mut found, mut names) = (Gathered::new(signs), Names::new(signs));
     for plan in plans {
         for resource in &plan.resources {
             let met = found.met;
@@ -94,8 +95,8 @@ fn in_plans(plans: &[Plan]) -> Gathered {
     found
 }
 
-fn in_records(evidence: &Evidence) -> Gathered {
-    let (mut found, mut names) = (Gathered::default(), Names::default());
+fn in_records(evidence: &Evidence, signs: Signs) -> Gathered {
+    let (mut found, mut names) = (Gathered::new(signs), Names::new(signs));
     evidence
         .records()
         .iter()
@@ -124,6 +125,13 @@ fn marked_keys<'a>(key: &'a str, value: Value<'a>, secret: bool, keys: &mut FxHa
 }
 
 impl Gathered {
+    fn new(signs: Signs) -> Self {
+        Self {
+            signs,
+            ..Self::default()
+        }
+    }
+
     fn value(&mut self, value: Value, secret: bool) {
         match value {
             Value::Secret(inner) => {
@@ -133,10 +141,10 @@ impl Gathered {
             Value::List(items) => items.iter().for_each(|item| self.value(*item, secret)),
             Value::Map(map) => {
                 for (key, part) in map.entries() {
-                    if *key == "user_inputs" {
+                    if let Some(questions) = self.signs.questions_in_plan(key) {
                         part.entries()
                             .iter()
-                            .for_each(|(name, question)| self.user_input(name, question.str()));
+                            .for_each(|(name, question)| self.question(questions, name, question.str()));
                     }
                     self.value(*part, secret);
                 }
@@ -152,7 +160,10 @@ impl Gathered {
             .items()
             .iter()
             .for_each(|item| self.named_values(*item, is_chosen));
-        for (key, part) in value.entries().iter().filter(|(key, _)| *key != "user_inputs") {
+        for (key, part) in value.entries() {
+            if self.signs.questions_in_plan(key).is_some() {
+                continue;
+            }
             if is_chosen(key) {
                 self.value(*part, true)
             } else {
@@ -168,11 +179,18 @@ impl Gathered {
             .children()
             .filter(|child| child.is_section() || child.text().len() > 2)
         {
+            if let Some(questions) = self.signs.questions_in_record(child.name()) {
+                for question in child.children() {
+                    self.question(questions, question.name(), question.text());
+                }
+                continue;
+            }
             match child.name() {
-                "USER_INPUTS" => child
-                    .children()
-                    .for_each(|input| self.user_input(input.name(), input.text())),
-                "value" if ["key", "name"].iter().any(|label| is_secret_name(node.str(label))) => {
+                "value"
+                    if ["key", "name"]
+                        .iter()
+                        .any(|label| is_secret_name(node.str(label), self.signs)) =>
+                {
                     self.node(child, true, is_secret)
                 }
                 name => self.node(child, is_secret(name) || secret && !is_description(name), is_secret),
@@ -180,19 +198,18 @@ impl Gathered {
         }
     }
 
-    /// An OpenNebula user input, which is `M|type|description|options|default`.
-    fn user_input(&mut self, name: &str, question: &str) {
-        let mut fields = question.splitn(5, '|');
-        if fields.nth(1) == Some("password") {
+    /// Notes the name and the default answer of a question that asks for a password.
+    fn question(&mut self, questions: Questions, name: &str, question: &str) {
+        if let Some(default) = (questions.default_password)(question) {
             self.names.insert(name.to_uppercase());
-            self.text(fields.nth(2).unwrap_or_default(), true);
+            self.text(default, true);
         }
     }
 
     /// The variables and the constants that the plan repeats with no mark at all.
     fn configuration<'a>(&mut self, plan: &Plan<'a>, names: &mut Names<'a>) {
         let arena = Bump::new();
-        let mut masker = Masker::new(&arena);
+        let mut masker = Masker::new(&arena, self.signs);
         let declared = plan.configuration.root().get("variables");
         for (name, variable) in plan.variables.entries() {
             self.value(
@@ -263,19 +280,19 @@ impl Gathered {
             .filter(|text| text.starts_with(['{', '[']))
             .and_then(|text| json::parse(text, &arena))
         {
-            self.value(Masker::new(&arena).by_name(document), false);
+            self.value(Masker::new(&arena, self.signs).by_name(document), false);
         } else if let Some(plain) = decoded(text) {
             self.text(&plain, secret);
             if self.met > met {
                 self.values.insert(text.to_owned());
             }
         } else {
-            embedded::scan(text, &mut |found| {
+            embedded::scan(text, self.signs, &mut |found| {
                 if !is_switch(found.value) && found.value.contains(char::is_alphanumeric) {
                     self.met += 1;
                     self.values.insert(found.value.to_owned());
                     self.values
-                        .extend((!forms::is_distinctive(found.value)).then(|| found.phrase.to_owned()));
+                        .extend((!forms::is_distinctive(found.value, self.signs)).then(|| found.phrase.to_owned()));
                 }
             });
         }

@@ -2,6 +2,7 @@
 
 use bumpalo::Bump;
 
+use super::Signs;
 use super::names::{Names, is_description, is_secret_name, is_switch};
 use crate::plan::Resource;
 use crate::value::{Map, Value};
@@ -20,10 +21,10 @@ pub(crate) struct Masker<'a> {
 }
 
 impl<'a> Masker<'a> {
-    pub fn new(arena: &'a Bump) -> Self {
+    pub fn new(arena: &'a Bump, signs: Signs) -> Self {
         Self {
             arena,
-            names: Names::default(),
+            names: Names::new(signs),
         }
     }
 
@@ -104,8 +105,9 @@ impl<'a> Masker<'a> {
                 if matches!(part, Value::Null | Value::Bool(_) | Value::Text("") | Value::List([])) {
                     return None;
                 }
-                let secret =
-                    self.names.is_secret(key) || secret && !is_description(key) || is_secret_within(name, key, value);
+                let secret = self.names.is_secret(key)
+                    || secret && !is_description(key)
+                    || is_secret_within(name, key, value, self.names.signs);
                 self.visit(key, part, secret)
             }),
             _ => None,
@@ -114,17 +116,16 @@ impl<'a> Masker<'a> {
 }
 
 /// Secrets that only their surroundings give away.
-fn is_secret_within(parent: &str, key: &str, map: Value) -> bool {
-    match (parent, key) {
-        // A pair such as `{ name = "DB_PASSWORD", value = "..." }`.
-        (_, "value") => ["name", "key"]
-            .iter()
-            .any(|label| map.get(label).text().is_some_and(is_secret_name)),
-        ("ceph", "key") => true,
-        // OpenNebula puts the keys of a context into capitals.
-        ("context", _) => key.contains(char::is_lowercase) && is_secret_name(&key.to_ascii_uppercase()),
-        _ => false,
+fn is_secret_within(parent: &str, key: &str, map: Value, signs: Signs) -> bool {
+    // A pair such as `{ name = "DB_PASSWORD", value = "..." }`.
+    if key == "value" {
+        let mut labels = ["name", "key"].iter().filter_map(|label| map.get(label).text());
+        return labels.any(|label| is_secret_name(label, signs));
     }
+    if signs.any(|own| own.capitalised_maps.contains(&parent)) {
+        return key.contains(char::is_lowercase) && is_secret_name(&key.to_ascii_uppercase(), signs);
+    }
+    signs.any(|own| own.in_blocks.contains(&(parent, key)))
 }
 
 /// The map with the entries that `change` replaces, or nothing if it replaces none.

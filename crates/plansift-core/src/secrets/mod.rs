@@ -11,9 +11,11 @@ mod mask;
 mod matcher;
 mod names;
 mod report;
+mod signs;
 
 pub(crate) use mask::Masker;
-pub(crate) use names::{is_secret_name, is_switch};
+pub(crate) use names::is_switch;
+pub(crate) use signs::{Questions, SecretSigns, Signs};
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -40,6 +42,7 @@ pub(crate) struct Secrets {
     encoded: Matcher,
     /// In capitals, the names that the inputs themselves say hold a password.
     names: FxHashSet<String>,
+    signs: Signs,
 }
 
 /// Who wrote a text.
@@ -51,9 +54,9 @@ enum Author {
 }
 
 impl Secrets {
-    pub fn find<'a>(plans: &[Plan<'a>], evidence: &Evidence<'a>, threads: Threads) -> Self {
-        let gathered = gather::gather(plans, evidence, threads);
-        let mut forms = Forms::default();
+    pub fn find<'a>(plans: &[Plan<'a>], evidence: &Evidence<'a>, signs: Signs, threads: Threads) -> Self {
+        let gathered = gather::gather(plans, evidence, signs, threads);
+        let mut forms = Forms::new(signs);
         gathered.values.iter().for_each(|secret| forms.add(secret));
         let [distinctive, plain, encoded] = [forms.distinctive, forms.plain, forms.encoded].map(Matcher::new);
         Self {
@@ -61,12 +64,18 @@ impl Secrets {
             plain,
             encoded,
             names: gathered.names,
+            signs,
         }
+    }
+
+    /// Whether an attribute or element with this name is taken to hold a secret in any run.
+    pub fn is_secret_name(&self, name: &str) -> bool {
+        names::is_secret_name(name, self.signs)
     }
 
     /// Whether an attribute or element with this name holds a secret in this run.
     pub fn hides(&self, name: &str) -> bool {
-        is_secret_name(name) || !self.names.is_empty() && self.names.contains(&name.to_uppercase())
+        self.is_secret_name(name) || !self.names.is_empty() && self.names.contains(&name.to_uppercase())
     }
 
     /// A value from the inputs, with every secret in it masked.

@@ -4,13 +4,15 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
+use super::Signs;
+
 /// A longer key is data rather than a name.
 const LONGEST: usize = 256;
 
 static STEM_FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| AhoCorasick::new(STEMS).expect("the stems are short"));
 
 /// A name that holds one of these, ignoring case and separators, is secret.
-const STEMS: [&str; 21] = [
+const STEMS: [&str; 20] = [
     "password",
     "passwd",
     "passphrase",
@@ -29,7 +31,6 @@ const STEMS: [&str; 21] = [
     "licencekey",
     "connectionstring",
     "kubeconfig",
-    "startscript",
     "authtoken",
     "accesstoken",
 ];
@@ -98,19 +99,9 @@ const DESCRIPTIONS: [&str; 44] = [
     "description",
     "namespace",
 ];
-/// OpenNebula's own keys that hold a secret under a name that does not say so.
-const OPENNEBULA: [&str; 7] = [
-    "USER_DATA",
-    "USERDATA",
-    "ISCSI_USAGE",
-    "PROVISION_BODY",
-    "EC2_ACCESS",
-    "AZ_CERT",
-    "AZ_ID",
-];
 
 /// Whether an attribute or element with this name is taken to hold a secret.
-pub(crate) fn is_secret_name(name: &str) -> bool {
+pub(super) fn is_secret_name(name: &str, signs: Signs) -> bool {
     let is = |word: &str, list: &[&str]| list.iter().any(|known| word.eq_ignore_ascii_case(known));
     if name.len() > LONGEST {
         return false;
@@ -121,15 +112,17 @@ pub(crate) fn is_secret_name(name: &str) -> bool {
         length += 1;
     }
     let letters = &buffer[..length];
-    let is_listed = OPENNEBULA.contains(&name) || letters == b"secretid" || letters == b"authorization";
+    let is_listed = signs.any(|own| own.names.contains(&name)) || letters == b"secretid" || letters == b"authorization";
     let mut previous = "";
     let mut is_secret_word = |word| {
         let is_key = str::eq_ignore_ascii_case(word, "key") && is(previous, &KEYS);
         previous = word;
         is_key || is(word, &WORDS)
     };
-    let looks_secret =
-        name.starts_with("ONEAPP_") || STEM_FINDER.is_match(letters) || words(name).any(&mut is_secret_word);
+    let has_stem = |stem: &&str| letters.windows(stem.len()).any(|part| part == stem.as_bytes());
+    let has_prefix = |prefix: &&str| name.starts_with(prefix);
+    let has_sign = signs.any(|own| own.prefixes.iter().any(has_prefix) || own.stems.iter().any(has_stem));
+    let looks_secret = has_sign || STEM_FINDER.is_match(letters) || words(name).any(&mut is_secret_word);
     is_listed || looks_secret && !is_description(name)
 }
 
@@ -165,21 +158,38 @@ fn words(name: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Remembers [`is_secret_name`], since a plan repeats a few hundred names a million times.
-#[derive(Default)]
-pub(super) struct Names<'a>(rustc_hash::FxHashMap<&'a str, bool>);
+pub(super) struct Names<'a> {
+    pub signs: Signs,
+    known: rustc_hash::FxHashMap<&'a str, bool>,
+}
 
 impl<'a> Names<'a> {
+    pub fn new(signs: Signs) -> Self {
+        Self {
+            signs,
+            known: Default::default(),
+        }
+    }
+
     pub fn is_secret(&mut self, name: &'a str) -> bool {
-        self.0
+        self.known
             .get(name)
             .copied()
-            .unwrap_or_else(|| *self.0.entry(name).or_insert(is_secret_name(name)))
+            .unwrap_or_else(|| *self.known.entry(name).or_insert(is_secret_name(name, self.signs)))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::is_secret_name;
+    use crate::secrets::{SecretSigns, Signs};
+
+    const SIGNS: Signs = Signs(&[&SecretSigns {
+        names: &["USER_DATA"],
+        prefixes: &["APPLIANCE_"],
+        stems: &["startscript"],
+        ..SecretSigns::NONE
+    }]);
 
     #[test]
     fn a_secret_is_told_from_its_harmless_neighbours() {
@@ -191,9 +201,9 @@ mod tests {
             "CEPH_KEY",
             "START_SCRIPT_BASE64",
             "USER_DATA",
-            "ONEAPP_K8S_HASH",
+            "APPLIANCE_K8S_HASH",
         ] {
-            assert!(is_secret_name(name), "{name}");
+            assert!(is_secret_name(name, SIGNS), "{name}");
         }
         for name in [
             "bypass",
@@ -204,9 +214,9 @@ mod tests {
             "token_ttl",
             "password_length",
             "user_data",
-            "ONEAPP_VNF_DNS_ENABLED",
+            "APPLIANCE_VNF_DNS_ENABLED",
         ] {
-            assert!(!is_secret_name(name), "{name}");
+            assert!(!is_secret_name(name, SIGNS), "{name}");
         }
     }
 }

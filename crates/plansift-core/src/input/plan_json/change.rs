@@ -6,7 +6,7 @@ use memchr::memmem::Finder;
 use crate::input::plan_json::marks;
 use crate::plan::{Drift, Output, Resource, address, without_host};
 use crate::report::{Action, Step};
-use crate::secrets::Masker;
+use crate::secrets::{Masker, Signs};
 use crate::syntax::Fault;
 use crate::syntax::json::Parser;
 use crate::value::{Path, Value};
@@ -34,11 +34,11 @@ pub(super) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(arena: &'a Bump, redacted: bool) -> Self {
+    pub fn new(arena: &'a Bump, signs: Signs, redacted: bool) -> Self {
         Self {
             arena,
             parser: Parser::new(arena),
-            masker: Masker::new(arena),
+            masker: Masker::new(arena, signs),
             mark: Finder::new("true"),
             neighbour: Value::Null,
             redacted,

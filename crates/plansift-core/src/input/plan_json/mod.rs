@@ -13,6 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::change::{Builder, Entries};
 use crate::input::Arenas;
 use crate::plan::{Configuration, Plan, Resource};
+use crate::secrets::Signs;
 use crate::syntax::Fault;
 use crate::syntax::json::Shape::{self, Keys, Raw};
 use crate::threads::Threads;
@@ -45,18 +46,24 @@ static MODULE: Shape = Keys(&[
 const BATCH: usize = 64;
 
 /// Reads a document that was parsed to [`SHAPE`].
-pub(crate) fn read<'a>(name: &str, root: Value<'a>, threads: Threads, arenas: &'a Arenas) -> Result<Plan<'a>, Fault> {
+pub(crate) fn read<'a>(
+    name: &str,
+    root: Value<'a>,
+    threads: Threads,
+    arenas: &'a Arenas,
+    signs: Signs,
+) -> Result<Plan<'a>, Fault> {
     let redacted = root.has("plan_format_version");
     let entries = join(root.get("resource_changes").items(), root.get("resource_drift").items());
     let mut plan = Plan {
         name: name.to_owned(),
         terraform_version: root.get("terraform_version").text(),
-        resources: resources(&entries, redacted, threads, arenas)?,
+        resources: resources(&entries, redacted, threads, arenas, signs)?,
         configuration: Configuration::new(root.get("configuration")),
         variables: root.get("variables"),
         ..Plan::default()
     };
-    let mut builder = Builder::new(arenas.local(), redacted);
+    let mut builder = Builder::new(arenas.local(), signs, redacted);
     for deferred in root.get("deferred_changes").items() {
         let resource = builder.resource(Entries {
             change: deferred.get("resource_change"),
@@ -91,8 +98,13 @@ pub(crate) fn read<'a>(name: &str, root: Value<'a>, threads: Threads, arenas: &'
 }
 
 /// Reads entries that were cut out of `resource_changes`, as with `jq`.
-pub(crate) fn read_loose<'a>(name: &str, changes: &[Value<'a>], arenas: &'a Arenas) -> Result<Plan<'a>, Fault> {
-    let resources = resources(&join(changes, &[]), false, Threads::One, arenas)?;
+pub(crate) fn read_loose<'a>(
+    name: &str,
+    changes: &[Value<'a>],
+    arenas: &'a Arenas,
+    signs: Signs,
+) -> Result<Plan<'a>, Fault> {
+    let resources = resources(&join(changes, &[]), false, Threads::One, arenas, signs)?;
     let message = format!(
         "{name} holds only some entries of a plan, which may change more. \
          Give all of the output of `terraform show -json tfplan`."
@@ -136,9 +148,10 @@ fn resources<'a>(
     redacted: bool,
     threads: Threads,
     arenas: &'a Arenas,
+    signs: Signs,
 ) -> Result<Vec<Resource<'a>>, Fault> {
     let built = threads.map(entries.chunks(BATCH), |batch| {
-        let mut builder = Builder::new(arenas.local(), redacted);
+        let mut builder = Builder::new(arenas.local(), signs, redacted);
         batch
             .iter()
             .map(|entries| builder.resource(*entries))

@@ -12,7 +12,7 @@ use crate::input::Problem;
 use crate::input::notices::{errored, note, partial, targeted};
 use crate::plan::{Drift, Output, Plan, Resource};
 use crate::report::{Action, Warning};
-use crate::secrets::Masker;
+use crate::secrets::{Masker, Signs};
 use crate::value::Value;
 
 /// What to do about text that is not whole.
@@ -184,7 +184,7 @@ impl<'a> PlanBuilder<'a> {
     }
 
     /// The plan, unless the text had no sign of one.
-    pub fn finish(self, name: &str, arena: &'a Bump) -> Result<Option<Plan<'a>>, Problem> {
+    pub fn finish(self, name: &str, arena: &'a Bump, signs: Signs) -> Result<Option<Plan<'a>>, Problem> {
         if self.is_old && !self.has_resources() {
             return Err(Problem::OldText);
         } else if self.is_empty() && self.ending == Ending::Open {
@@ -197,7 +197,7 @@ impl<'a> PlanBuilder<'a> {
             warnings,
             ..self.plan
         };
-        let mut masker = Masker::new(arena);
+        let mut masker = Masker::new(arena, signs);
         for resource in &mut plan.resources {
             resource.sides_mut().for_each(|side| *side = masker.by_name(*side));
             masker.mirrors(resource);

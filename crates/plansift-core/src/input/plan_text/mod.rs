@@ -22,6 +22,7 @@ use self::sentence::Sentence;
 use crate::input::problem::{Format, Problem, Unreadable};
 use crate::plan::{Plan, address};
 use crate::report::Action;
+use crate::secrets::Signs;
 use crate::syntax::Fault;
 use crate::syntax::lines::Lines;
 
@@ -29,6 +30,7 @@ use crate::syntax::lines::Lines;
 pub(crate) struct Reader<'a> {
     name: &'a str,
     arena: &'a Bump,
+    signs: Signs,
     parser: Parser<'a>,
     current: PlanBuilder<'a>,
     plans: Vec<Plan<'a>>,
@@ -36,10 +38,11 @@ pub(crate) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(name: &'a str, arena: &'a Bump) -> Self {
+    pub fn new(name: &'a str, arena: &'a Bump, signs: Signs) -> Self {
         Self {
             name,
             arena,
+            signs,
             parser: Parser::new(arena),
             current: PlanBuilder::default(),
             plans: Vec::new(),
@@ -162,7 +165,7 @@ impl<'a> Reader<'a> {
     }
 
     fn close(&mut self) {
-        match std::mem::take(&mut self.current).finish(self.name, self.arena) {
+        match std::mem::take(&mut self.current).finish(self.name, self.arena, self.signs) {
             Ok(plan) => self.plans.extend(plan),
             Err(problem) => self.problems.push(problem),
         }

@@ -11,6 +11,7 @@ mod volume;
 
 use crate::engine::Provider;
 use crate::input::RecordForms;
+use crate::secrets::SecretSigns;
 
 pub(super) static PROVIDER: Provider = Provider {
     name: "libvirt",
@@ -34,6 +35,7 @@ pub(super) static PROVIDER: Provider = Provider {
         text_signs: &["</uuid>"],
         ..RecordForms::PLAIN
     },
+    secrets: SecretSigns::NONE,
     collection: None,
     vocabulary: "domain devices dev currentmemory",
 };

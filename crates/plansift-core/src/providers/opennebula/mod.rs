@@ -5,6 +5,7 @@ mod forms;
 mod objects;
 mod records;
 mod releases;
+mod secrets;
 mod vm;
 
 use crate::engine::{Collection, Provider};
@@ -18,6 +19,7 @@ pub(super) static PROVIDER: Provider = Provider {
     other_rules: &[vm::OTHER_RULES, vm::NEW_BLOCK_RULES, objects::OTHER_RULES],
     read_records: records::read,
     forms: forms::FORMS,
+    secrets: secrets::SIGNS,
     collection: Some(Collection {
         kinds: &records::KINDS,
         lasting: &["VM"],

@@ -17,6 +17,7 @@ use crate::diff::Identity;
 use crate::engine::{Answer, Attribute, Provider, Read, ResourceSpec, Rule, Step, Write};
 use crate::input::RecordForms;
 use crate::rules::TIMEOUTS;
+use crate::secrets::SecretSigns;
 
 pub(super) static PROVIDER: Provider = Provider {
     name: "vra7",
@@ -30,6 +31,7 @@ pub(super) static PROVIDER: Provider = Provider {
         resembles_record: |tree| tree.child("components").exists(),
         ..RecordForms::PLAIN
     },
+    secrets: SecretSigns::NONE,
     collection: None,
     vocabulary: "component_name",
 };
