@@ -111,7 +111,12 @@ impl ResourceSpec {
 
     /// The row that a path falls under.
     pub fn row(&self, path: &[PathStep]) -> &'static Attribute {
-        let fitting = self.rows().rev().filter_map(|row| Some((row, row.depth_on(path)?)));
+        let top = path.first().and_then(PathStep::key).unwrap_or_default();
+        let candidates = self
+            .rows()
+            .rev()
+            .filter(|row| row.name.starts_with(top) || row.name.starts_with('*'));
+        let fitting = candidates.filter_map(|row| Some((row, row.depth_on(path)?)));
         fitting
             .max_by_key(|(_, depth)| *depth)
             .map_or(self.otherwise, |(row, _)| row)
