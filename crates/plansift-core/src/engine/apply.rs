@@ -138,8 +138,12 @@ fn update(cx: &Context, simulator: Option<&dyn Simulator>) -> Vec<Step> {
         if stage.steps.is_none() {
             merge_calls(&mut own);
         }
-        let refusal = (cx.spec.guard)(&turn, &own, cx);
-        steps.extend(refusal.map(|refusal| refusal.of(edits.iter().map(|(change, _)| *change))));
+        if let Some(mut refusal) = (cx.spec.guard)(&turn, &own, cx) {
+            if refusal.changes.is_empty() {
+                refusal = refusal.of(edits.iter().map(|(change, _)| *change));
+            }
+            steps.push(refusal);
+        }
         steps.extend(own);
     }
     steps

@@ -47,7 +47,8 @@ pub(crate) struct ResourceSpec {
     pub call_prefix: &'static str,
     /// Predicts a change that neither its row nor its row's `special` should.
     pub special: Special,
-    /// Refuses a stage before it takes the given steps, as a lock does.
+    /// Gives a step that comes before a stage's own, such as a lock's refusal. Unless it names changes, it is taken
+    /// for all of the stage's.
     pub guard: fn(&Turn, &[Step], &Context) -> Option<Step>,
     pub create: fn(&Context) -> Vec<Step>,
     pub delete: fn(&Context) -> Vec<Step>,
