@@ -13,8 +13,10 @@ pub(crate) type Special = fn(&Change, &Context) -> Option<Step>;
 pub(crate) struct Attribute {
     /// The names on its path, joined by dots and without indices. `*` stands for any one name.
     pub name: &'static str,
-    /// What a person calls one block or key of it; empty where the path is plain enough.
+    /// What a person calls it, or one block or key of it; empty where the path is plain enough.
     pub label: &'static str,
+    /// The arguments whose values follow the label of a block.
+    pub(super) labelled_by: &'static [&'static str],
     pub place: Place,
     /// The path of its elements in the record, such as `TEMPLATE/DISK`.
     pub element: &'static str,
@@ -34,6 +36,8 @@ pub(crate) struct Attribute {
     read_since: Version,
     /// Whether a refresh passes over it on this one object.
     is_skipped: fn(&Attribute, &Context) -> bool,
+    /// Whether the record of this one object may differ from the configuration without anything being wrong.
+    pub(super) is_unchecked: fn(&Context) -> bool,
     write: Write,
     /// How it was written before each of these releases, oldest first.
     formerly: &'static [(Version, Write)],
@@ -111,6 +115,7 @@ impl Attribute {
         Self {
             name,
             label: "",
+            labelled_by: &[],
             place: Place::Nowhere,
             element: "",
             spellings: &[],
@@ -123,6 +128,7 @@ impl Attribute {
             read,
             read_since: Version::FIRST,
             is_skipped: |_, _| false,
+            is_unchecked: |_| false,
             write,
             formerly: &[],
         }
@@ -134,6 +140,14 @@ impl Attribute {
 
     pub const fn label(self, label: &'static str) -> Self {
         Self { label, ..self }
+    }
+
+    pub const fn block_label(self, label: &'static str, labelled_by: &'static [&'static str]) -> Self {
+        Self {
+            label,
+            labelled_by,
+            ..self
+        }
     }
 
     pub const fn spellings(self, spellings: &'static [(&'static str, &'static str)]) -> Self {
@@ -178,6 +192,10 @@ impl Attribute {
         Self { is_skipped, ..self }
     }
 
+    pub const fn unchecked_if(self, is_unchecked: fn(&Context) -> bool) -> Self {
+        Self { is_unchecked, ..self }
+    }
+
     pub const fn formerly(self, formerly: &'static [(Version, Write)]) -> Self {
         Self { formerly, ..self }
     }
@@ -207,6 +225,39 @@ impl Attribute {
     pub fn write(&self, release: Release) -> Write {
         let former = self.formerly.iter().find(|(until, _)| release.before(*until));
         former.map_or(self.write, |(_, write)| *write)
+    }
+
+    /// How the newest release writes it.
+    pub fn latest_write(&self) -> Write {
+        self.write
+    }
+
+    /// What a person calls the part of it that a change is about; nothing where the row has no label for that.
+    pub(super) fn label_for(&self, change: &Change, cx: &Context) -> Option<String> {
+        let label = self.label;
+        let block = if change.removes_block() {
+            change.blocks.0
+        } else {
+            change.blocks.1
+        };
+        let has_blocks = !self.labelled_by.is_empty();
+        match &change.path[..] {
+            _ if label.is_empty() => None,
+            [_] if !has_blocks && matches!(self.place, Place::Text) => Some(label.to_owned()),
+            [_, PathStep::Key(key)] => Some(format!("{label} `{}`", cx.show_text(key))),
+            [_, PathStep::Index(_), rest @ ..] if has_blocks && !change.is_secret(cx) => {
+                let values = self.labelled_by.iter().map(|argument| block.get(argument));
+                let mut name = label.to_owned();
+                for value in values.filter(|value| !value.str().is_empty()) {
+                    name += &format!(" {}", cx.show(value));
+                }
+                if rest.is_empty() {
+                    return Some(name);
+                }
+                Some(format!("`{}` of {name}", cx.show_text(&PathStep::join(rest))))
+            }
+            _ => None,
+        }
     }
 
     /// The release that first sends a change to it, if this one is older.

@@ -251,15 +251,15 @@ impl<'a> Change<'a> {
 
     /// What changes, for a sentence: the path in backticks with its block's name, or the row's label for it.
     pub fn subject(&self, cx: &Context) -> String {
-        let label = self.row.label;
-        let has_name = !self.block_name.is_null() && self.block_name != self.after;
-        let path = || cx.show_text(&PathStep::join(&self.path));
-        match &self.path[..] {
-            [_, PathStep::Key(key)] if !label.is_empty() => format!("{label} `{}`", cx.show_text(key)),
-            [_, _] if !label.is_empty() && has_name => format!("{label} `{}`", cx.show(self.block_name)),
-            _ if has_name => format!("`{}` (`{}`)", path(), cx.show(self.block_name)),
-            _ => format!("`{}`", path()),
+        if let Some(label) = self.row.label_for(self, cx) {
+            return label;
         }
+        let has_name = !self.block_name.is_null() && self.block_name != self.after;
+        let path = cx.show_text(&PathStep::join(&self.path));
+        if has_name {
+            return format!("`{path}` (`{}`)", cx.show(self.block_name));
+        }
+        format!("`{path}`")
     }
 
     /// The title of a finding whose rule gives none.

@@ -152,6 +152,12 @@ pub(super) fn evidence(change: &Change, cx: &Context) -> Vec<String> {
     match (change.row.place, &change.path[..]) {
         (Place::Keys, [_, PathStep::Key(key)]) => cx.quote_all(elements.first().map(|section| section.only_child(key))),
         (Place::Keys, _) => Vec::new(),
+        // Blocks that a function reads are sections under their own names.
+        (Place::By(_), [_, PathStep::Index(_), ..]) => cx.quote_all(
+            elements
+                .first()
+                .map(|section| section.only_child(change.block_name.str())),
+        ),
         _ => cx.quote_all(elements),
     }
 }
@@ -186,9 +192,12 @@ pub(super) fn mismatch(cx: &Context) -> Option<String> {
 pub(super) fn unseen<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
     let mut changes = Vec::new();
     for row in cx.spec.rows().filter(|row| !matches!(row.place, Place::Nowhere)) {
-        let read = row.read(cx.release);
         let wanted = cx.after(row.name);
-        if matches!(read, Read::Always | Read::Loosely) || wanted.is_zero() || !cx.spec.counts(row) {
+        if matches!(row.place, Place::Leaf(_)) || wanted.is_zero() {
+            continue;
+        }
+        let read = row.read_on(cx);
+        if matches!(read, Read::Always | Read::Loosely) || (row.is_unchecked)(cx) || !cx.spec.counts(row) {
             continue;
         }
         let Some(held) = cx.on_server(row) else {
@@ -238,7 +247,7 @@ pub(crate) fn same(held: Value, planned: Value) -> bool {
         _ => {
             equal_but_for_zeros(held, planned)
                 || held.text().is_some() && held.text() == planned.text()
-                || is_unset(held) && is_unset(planned)
+                || held.is_null() && is_unset(planned)
         }
     }
 }
