@@ -18,6 +18,7 @@ pub(crate) struct PlanIndex {
     /// By address, and by the address without instance keys, which is all that the configuration knows.
     pending: OnceLock<FxHashMap<String, usize>>,
     postponed_reads: OnceLock<Vec<usize>>,
+    deleted_types: OnceLock<FxHashSet<String>>,
     renames: OnceLock<FxHashMap<String, usize>>,
     /// By resource type and dotted path.
     by_value: Mutex<FxHashMap<(&'static str, &'static str), Positions>>,
@@ -46,6 +47,15 @@ impl<'a> Inputs<'a> {
             index
         });
         index.get(value).into_iter().flatten().map(|at| &all[*at]).collect()
+    }
+
+    /// Whether apply deletes any object of this type.
+    pub fn deletes_any(&self, type_name: &str) -> bool {
+        let types = self.index.deleted_types.get_or_init(|| {
+            let deleted = self.plan.resources.iter().filter(|resource| resource.is_deleted());
+            deleted.map(|resource| resource.type_name.to_owned()).collect()
+        });
+        types.contains(type_name)
     }
 
     /// The records of this kind that have this name.

@@ -152,6 +152,11 @@ impl<'a> Resource<'a> {
         }
     }
 
+    /// Whether apply deletes its present object, for good or to replace it.
+    pub fn is_deleted(&self) -> bool {
+        matches!(self.action, Action::Delete | Action::Replace) && !self.is_data && !self.forgets_old
+    }
+
     /// Whether the plan replaces it without saying why, as plans did before Terraform 0.15.3.
     pub fn is_replaced_untold(&self) -> bool {
         self.replace_paths.is_empty() && matches!(self.reason, None | Some("replace_because_cannot_update"))
