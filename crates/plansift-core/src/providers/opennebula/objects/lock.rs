@@ -1,0 +1,165 @@
+//! Locks: the levels that do not read back, and the changes that a lock refuses.
+
+use super::plain::{self, noise, plain_if};
+use super::steps::{calling, sent_again};
+use super::table::*;
+use super::{fixes, tags};
+use crate::engine::{Attribute, Change, Context, Diagnosis, Does, Place, Rule, Stage, Step, Turn, Version};
+use crate::providers::opennebula::common;
+use crate::quote;
+use crate::report::{Cause, Effect, Fix, Source};
+use crate::value::Value;
+
+pub(super) static LOCK: &[Attribute] = &[row("lock", IfPresent, In(&STAGE))
+    .at(Place::By(|_, cx| Some(Value::Text(common::lock(cx.record?)))), "LOCK")
+    .unchecked_if(|cx| cx.after("lock").str() == UNLOCK)
+    .special(step)
+    .rules(&[&LEVEL, &UNLOCKED_UNSEEN])];
+
+const UNLOCK: &str = "UNLOCK";
+
+static STAGE: Stage = Stage::call("lock");
+
+static LEVEL: Rule = Rule {
+    id: "opennebula/object-lock-level",
+    title: "A lock that does not settle",
+    seen: "`lock` goes from `USE` to `ALL`, or from a level to nothing, in every plan.",
+    why: "The server stores `ALL` as `USE`. The provider unlocks only for the word `UNLOCK`.",
+    apply: "Locks the object again, or does nothing.",
+    fix: "Write `USE` for `ALL`, and `UNLOCK` to unlock.",
+    versions: "0.4.0 and later",
+    check: level,
+    ..Rule::PLAIN
+};
+
+pub(super) static LOCKED: Rule = Rule {
+    id: "opennebula/object-locked",
+    title: "A locked object is changed",
+    seen: "The object is locked at level `USE` or `MANAGE`, and the plan changes it without unlocking it.",
+    why: "The server refuses changes to a locked object, even to an administrator.",
+    apply: "Fails.",
+    fix: "Set `lock` to `UNLOCK` in the same apply, and lock the object again in the next.",
+    check: locked,
+    ..Rule::PLAIN
+};
+
+pub(super) static ERROR_HIDDEN: Rule = Rule {
+    id: "opennebula/template-error-hidden",
+    title: "A template's update fails in silence",
+    seen: "A change to a template comes back after an apply that reported success. A lock shows in the inputs; \
+           missing rights and values that the server rejects do not, and cannot be foreseen.",
+    why: "The provider throws away any error from the update of a template.",
+    apply: "Reports success, and leaves the template as it was.",
+    fix: "Unlock the template, or check the rights of the account that Terraform uses.",
+    versions: "0.5.0 and later",
+    check: locked,
+    ..Rule::PLAIN
+};
+
+static UNLOCKED_UNSEEN: Rule = plain::UNSEEN.checked_by(unlocked_unseen);
+
+/// The level of a lock that stops the object from being changed, by the record or else by the state.
+pub(super) fn blocking<'a>(cx: &Context<'a>) -> Option<&'a str> {
+    let level = cx.record.map_or(cx.before("lock").str(), |record| common::lock(record));
+    let is_unlocked_first = cx
+        .edits()
+        .any(|edit| edit.attribute() == "lock" && edit.after.str() == UNLOCK);
+    let is_lifted = is_unlocked_first && !cx.resource.is_deleted();
+    (["USE", "MANAGE"].contains(&level) && !is_lifted).then_some(level)
+}
+
+/// The guard of every stage.
+pub(super) fn refuse(turn: &Turn, steps: &[Step], cx: &Context) -> Option<Step> {
+    let (call, refusal) = refusal(turn, steps, cx)?;
+    let step = Step::error(format!("Calls `{call}`, and stops with an error.")).calls([call]);
+    Some(
+        step.consequence(refusal)
+            .told_by(&LOCKED)
+            .of(tags::own_changes(turn, cx)),
+    )
+}
+
+/// The guard of a template's stages.
+pub(super) fn refuse_in_silence(turn: &Turn, steps: &[Step], cx: &Context) -> Option<Step> {
+    let (call, refusal) = refusal(turn, steps, cx)?;
+    if cx.release.before(Version(0, 5, 0)) {
+        return refuse(turn, steps, cx);
+    }
+    let changes = tags::own_changes(turn, cx);
+    let step = Step::new(Does::Ignore, format!("Hides that the server refuses `{call}`."))
+        .consequence(refusal + " The provider hides the error, and apply reports success.")
+        .recurs(changes.iter().any(|change| change.is_read_back(cx)));
+    Some(step.told_by(&ERROR_HIDDEN).of(changes))
+}
+
+/// The first call of a stage, and why the server refuses it.
+fn refusal<'s>(turn: &Turn, steps: &'s [Step], cx: &Context) -> Option<(&'s String, String)> {
+    if *turn.stage == STAGE {
+        return None;
+    }
+    let call = steps.iter().flat_map(|step| &step.calls).flatten().next()?;
+    let (noun, level) = (cx.spec.noun, blocking(cx)?);
+    Some((
+        call,
+        format!("The {noun} is locked at level {level}, so the server refuses the change."),
+    ))
+}
+
+fn locked(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let fix = if cx.resource.before.has("lock") {
+        set("Unlock it in the same apply, and lock it again in the next.", UNLOCK)
+    } else {
+        Fix::shell("Unlock it first.", fixes::command("unlock", cx))
+    };
+    Some(
+        Diagnosis::plain(change, cx)
+            .evidence(cx.quote_all(cx.elements("LOCK")))
+            .fix(fix),
+    )
+}
+
+fn step(change: &Change, cx: &Context) -> Option<Step> {
+    if change.after.is_empty() {
+        if change.before.str() == UNLOCK {
+            return Some(Step::unlisted(Does::StateOnly, "The object stays unlocked."));
+        }
+        let consequence = "Apply reports success, but the provider leaves the lock in place.";
+        return Some(
+            calling(Does::Ignore, &[], change, cx)
+                .consequence(consequence)
+                .recurs(change.is_read_back(cx)),
+        );
+    }
+    match change.after.str() {
+        UNLOCK => Some(calling(Does::Update, &["unlock"], change, cx)),
+        "ALL" => Some(sent_again()),
+        _ => None,
+    }
+}
+
+fn level(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let before = change.before.str();
+    if let (Source::Refresh, "ALL", "USE") | (Source::Plan, "USE", "ALL") = (change.source, before, change.after.str())
+    {
+        let why = "The server stores `ALL` as `USE`, which locks as much.";
+        return Some(noise(change, Cause::Computed, true, why).fix(set("Write the level as the server does.", "USE")));
+    }
+    let diagnosis = plain_if(change.applied.effect == Effect::Ignored, change, cx)?;
+    Some(diagnosis.fixes([
+        set("To unlock it, say so.", UNLOCK),
+        set("To keep the lock, declare it.", before),
+    ]))
+}
+
+fn set(summary: &str, level: &str) -> Fix {
+    Fix::hcl(summary, format!("lock = {}", quote::hcl(level)))
+}
+
+fn unlocked_unseen(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let flag = match change.after.str() {
+        "MANAGE" => " --manage",
+        "ADMIN" => " --admin",
+        _ => " --use",
+    };
+    Some(plain::unseen(change, cx)?.fix(Fix::shell("Lock it again.", fixes::command("lock", cx) + flag)))
+}
