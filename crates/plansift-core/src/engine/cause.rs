@@ -1,6 +1,6 @@
 //! The cause of a change that is what it seems: requested, drift, derived, or already on the server.
 
-use super::{Change, ChangeKind, Context, Diagnosis, Place, Read, Write, server};
+use super::{Change, ChangeKind, Context, Diagnosis, Place, Read, Write, Written, server};
 use crate::report::{Cause, Source};
 use crate::value::Value;
 
@@ -34,6 +34,11 @@ impl Change<'_> {
         Some(self.kind != ChangeKind::Order && server::same(held, self.after))
     }
 
+    /// Whether it is a default that state lacked, as after an import.
+    pub fn is_default(&self, cx: &Context) -> bool {
+        self.before.is_null() && matches!(cx.written(self), Written::Unset)
+    }
+
     /// Whether the refresh left this value in state without looking at the server.
     fn is_unread(&self, cx: &Context) -> bool {
         match self.row.read_on(cx) {
@@ -46,7 +51,8 @@ impl Change<'_> {
 
     /// Whether the inputs show that the server lacks the planned value.
     fn is_surely_new(&self, cx: &Context) -> bool {
-        if !self.row.is_listed() || self.after.holds_unknown() {
+        // A block is new whatever apply computes in it.
+        if !self.row.is_listed() || self.after.holds_unknown() && !self.adds_block() {
             return false;
         }
         if let Some(is_held) = self.server_has_planned() {
@@ -71,6 +77,10 @@ impl Change<'_> {
 impl Diagnosis {
     /// The diagnosis that the compared values give. A rule that only adds words or fixes starts from it.
     pub fn plain(change: &Change, cx: &Context) -> Self {
+        if change.comes_along(cx) && change.is_default(cx) {
+            let why = "It is the provider's default. The state had no value for it, as happens after an import.";
+            return Self::proven(Cause::Provider, why).equivalent();
+        }
         let is_listed = change.row.is_listed();
         match (change.origin(cx), change.source) {
             (Origin::ReadOnly, _) => {

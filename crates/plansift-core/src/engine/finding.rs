@@ -55,8 +55,9 @@ pub(super) fn findings(
     let mut sets: FxHashMap<_, (usize, usize)> = FxHashMap::default();
     for ((change, diagnosed), effect) in cx.changes.iter().zip(diagnosed).zip(effects.iter().copied()) {
         let diagnosis = &diagnosed.diagnosis;
-        // A replacement makes the object afresh, so an artefact that does not force it tells of nothing.
-        if change.comes_along(cx) && diagnosis.cause.is_artefact() && effect <= Effect::Create {
+        // A replacement makes the object afresh, so an artefact that neither forces it nor has a row tells of nothing.
+        let has_row = change.row.is_listed() && change.simulated.is_none();
+        if change.comes_along(cx) && !has_row && diagnosis.cause.is_artefact() && effect <= Effect::Create {
             continue;
         }
         if diagnosis.goes_together {

@@ -35,7 +35,8 @@ pub(super) fn mark<'a>(changes: &mut Vec<Change<'a>>, cx: &Context<'a>) {
             changes[at].forces = Forces::Yes;
         }
     }
-    changes.retain(|change| change.replaces() || is_known_edit(change) && !is_default(change, cx));
+    let is_told = |change: &Change| change.row.is_listed() || !change.is_default(cx);
+    changes.retain(|change| change.replaces() || is_known_edit(change) && is_told(change));
     if cx.resource.is_replaced_untold() {
         let is_known = changes.iter().any(|change| change.row.replaces);
         for change in changes.iter_mut().filter(|change| change.row.replaces || !is_known) {
@@ -67,9 +68,4 @@ fn culprits(changes: &[Change], mut under: Vec<usize>, cx: &Context) -> Vec<usiz
 fn is_known_edit(change: &Change) -> bool {
     let is_blank = !change.is_block() && crate::diff::equal_but_for_zeros(change.before, change.after);
     change.simulated.is_some() || !is_blank && !change.after.is_unknown()
-}
-
-/// A default that state lacked, as after an import.
-fn is_default(change: &Change, cx: &Context) -> bool {
-    change.before.is_null() && matches!(cx.written(change), Written::Unset)
 }
