@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Attribute, Change, Context, Place, Read};
+use super::{Attribute, Change, ChangeKind, Context, Place, Read};
 use crate::diff::{Identity, equal_but_for_zeros, fields};
 use crate::value::{Map, Node, PathStep, Value};
 
@@ -145,7 +145,7 @@ fn counterpart<'a>(
 
 /// The elements that hold a changed value in the record.
 pub(super) fn evidence(change: &Change, cx: &Context) -> Vec<String> {
-    if change.element.exists() || change.row.element.is_empty() {
+    if change.element.exists() || change.kind == ChangeKind::Blank || change.row.element.is_empty() {
         return cx.quote_all([change.element]);
     }
     let elements = cx.elements(change.row.element);

@@ -61,6 +61,16 @@ fn a_quota_entry_without_limits_is_noise_and_one_with_limits_stays() {
 }
 
 #[test]
+fn lifting_a_limit_of_zero_is_a_real_change() {
+    let leases = |limit| json!({"network": [{"id": 1, "leases": limit}]});
+    let record = "<NETWORK_QUOTA><NETWORK><ID>1</ID><LEASES>0</LEASES></NETWORK></NETWORK_QUOTA>";
+    let lifted = scene("group_quotas", leases(0))
+        .planned(leases(-1))
+        .record("GROUP", record);
+    assert_eq!(lifted.plan("network"), (Requested, Proven, Effect::Update));
+}
+
+#[test]
 fn a_group_takes_no_members_and_its_block_only_with_a_tag() {
     let block = |order| json!({"opennebula": [{"api_list_order": order}]});
     let group = scene("group", merged(&json!({"admins": [], "users": [1]}), &block("ASC")));

@@ -50,6 +50,22 @@ fn what_the_server_chose_for_a_reservation_is_noise_and_an_edit_is_not() {
 }
 
 #[test]
+fn a_reservation_excuses_only_the_defaults_of_what_it_inherits() {
+    let reservation = scene(
+        "virtual_network",
+        json!({"reservation_vnet": 3, "mtu": 9000, "type": "dummy"}),
+    );
+    let defaults = reservation.planned(json!({"mtu": 1500, "type": "bridge"}));
+    let edited = reservation.planned(json!({"mtu": 1400, "type": "fw"}));
+    for path in ["mtu", "type"] {
+        assert_eq!(defaults.plan(path), (Template, Proven, Effect::None));
+        assert_eq!(edited.plan(path), (Requested, Likely, Effect::Ignored));
+    }
+    let written = defaults.written(json!({"mtu": {"constant_value": 1500}}));
+    assert_eq!(written.plan("mtu"), (Requested, Likely, Effect::Ignored));
+}
+
+#[test]
 fn a_vlan_id_that_never_arrived_shows_only_in_the_record() {
     let network = scene("virtual_network", json!({"vlan_id": "12"}));
     assert_eq!(network.record("VNET", "<VLAN_ID/>").unseen(), ["vlan_id"]);

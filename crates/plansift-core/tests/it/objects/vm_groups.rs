@@ -32,7 +32,8 @@ fn a_policy_that_changes_beside_the_members_is_drift() {
     let joined = group.was(json!({"role": [{"name": "web", "policy": "NONE", "vms": []}]}));
     assert_eq!(joined.refresh("role"), (Computed, Proven, Effect::None));
     let edited = group.was(json!({"role": [{"name": "web", "policy": "AFFINED", "vms": []}]}));
-    assert_eq!(edited.refresh("role"), (Drift, Proven, Effect::StateOnly));
+    assert_eq!(edited.refresh("role[0].policy"), (Drift, Proven, Effect::StateOnly));
+    assert_eq!(edited.refresh("role[0].vms"), (Computed, Proven, Effect::None));
 }
 
 #[test]

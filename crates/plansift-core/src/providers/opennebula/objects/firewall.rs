@@ -77,12 +77,14 @@ const STICKY: [&str; 5] = ["ip", "size", "range", "icmp_type", "network_id"];
 const MOST_SEARCHED: usize = 256;
 
 /// The provider commits whenever the rules differ, whether or not it has sent them.
-fn commit(_: &Turn, cx: &Context) -> Vec<Step> {
+fn commit(turn: &Turn, cx: &Context) -> Vec<Step> {
     if cx.after("commit").is_zero() || !cx.edits().any(|edit| edit.attribute() == "rule") {
         return Vec::new();
     }
     let text = "Calls `one.secgroup.commit`, which passes the rules that the server has on to the VMs.";
-    vec![Step::new(Does::Nothing, text).calls(["one.secgroup.commit"])]
+    let is_sent = turn.earlier.iter().any(|step| step.does == Does::Update);
+    let does = if is_sent { Does::Update } else { Does::Nothing };
+    vec![Step::new(does, text).calls(["one.secgroup.commit"])]
 }
 
 fn send_rule(change: &Change, cx: &Context) -> Option<Step> {

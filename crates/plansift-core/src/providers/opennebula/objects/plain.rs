@@ -120,7 +120,7 @@ pub(super) fn unseen(change: &Change, cx: &Context) -> Option<Diagnosis> {
 fn derived(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let is_read_only = change.origin(cx) == Origin::ReadOnly;
     if change.source != Source::Refresh {
-        return plain_if(is_read_only, change, cx);
+        return plain_if(is_read_only || change.comes_along(cx) && change.is_default(cx), change, cx);
     }
     let is_always_stored = matches!(change.row.place, Place::Text) && change.row.read(cx.release) != Read::IfPresent;
     if is_always_stored && change.before.is_null() || matches!(change.write(cx), Write::Local) {

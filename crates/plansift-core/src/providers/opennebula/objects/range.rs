@@ -15,7 +15,7 @@ use crate::engine::{
 };
 use crate::providers::opennebula::records::VNET;
 use crate::quote;
-use crate::report::{Cause, Fix, Loss, Source};
+use crate::report::{Cause, Effect, Fix, Loss, Source};
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     name_object: name_part,
@@ -65,6 +65,7 @@ pub(super) static EDIT: Rule = Rule {
             out.",
     fix: "Declare a second range, and remove the first when it is empty.",
     versions: "1.0.0 and later",
+    check: edit,
     ..Rule::PLAIN
 };
 
@@ -89,6 +90,14 @@ const LEASE_HOLDERS: [(&str, &str); 4] = [
     (links::VM, "nic_alias.computed_ip"),
     ("opennebula_virtual_router_nic", "ip"),
 ];
+
+fn edit(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let diagnosis = Diagnosis::plain(change, cx);
+    if change.applied.effect != Effect::Fails {
+        return Some(diagnosis);
+    }
+    Some(diagnosis.evidence(cx.quote_all(cx.elements("USED_LEASES"))))
+}
 
 fn second_range() -> [Fix; 1] {
     let advice =

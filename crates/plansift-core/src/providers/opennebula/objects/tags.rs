@@ -111,5 +111,9 @@ fn mirror(change: &Change, cx: &Context) -> Option<Diagnosis> {
     } else {
         return None;
     };
-    Some(Diagnosis::proven(Cause::Computed, why).derived())
+    Some(
+        Diagnosis::proven(Cause::Computed, why)
+            .derived()
+            .echo(repeats_tags(change, cx)),
+    )
 }
