@@ -4,15 +4,11 @@ use super::links::{self, addresses, beyond, ids};
 use super::membership::{self, OTHER_SIDE};
 use super::object::{FIXED_NAME, object};
 use super::plain::{self, noise};
+use super::prelude::*;
 use super::removal::{self, Occupants};
 use super::steps::{self, UPDATE, calling};
-use super::table::*;
 use super::tags::TAGS;
 use super::{import, quotas, spelling};
-use crate::engine::{Change, Context, Diagnosis, Does, ResourceSpec, Rule, Stage, Step, Version};
-use crate::plan::Resource;
-use crate::providers::opennebula::records;
-use crate::report::{Cause, Fix, Source};
 
 pub(super) static GROUP: ResourceSpec = ResourceSpec {
     attributes: &[

@@ -2,18 +2,21 @@
 
 use super::membership::CLUSTER_IDS;
 use super::object::{NAME, object};
+use super::prelude::*;
 use super::removal::{self, Occupants};
 use super::steps::{self, UPDATE};
-use super::table::*;
 use super::tags::TAGS;
 use super::{fixes, plain, spelling};
-use crate::engine::{Attribute, Change, Context, Does, Read, Refusal, ResourceSpec, Rule, Step, Version, Write};
-use crate::providers::opennebula::records::DATASTORE;
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     attributes: &[SETTINGS, TAGS],
     delete: |cx| removal::delete(cx, &[Occupants("IMAGES/ID", "image", "opennebula_image")]),
-    ..object("opennebula_datastore", "datastore", &DATASTORE, "one.datastore.")
+    ..object(
+        "opennebula_datastore",
+        "datastore",
+        &records::DATASTORE,
+        "one.datastore.",
+    )
 };
 
 static SETTINGS: &[Attribute] = &[

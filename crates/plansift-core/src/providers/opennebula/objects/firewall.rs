@@ -2,18 +2,12 @@
 
 use super::object::{OWNED, object};
 use super::plain::{self, noise, plain_if};
+use super::prelude::*;
 use super::removal::{self, vms};
 use super::steps::{UPDATE, sends_template, sent_again};
-use super::table::*;
 use super::tags::TAGS;
 use super::{fixes, outdated};
 use crate::diff::changed_keys;
-use crate::engine::{Change, Context, Diagnosis, Does, ResourceSpec, Rule, Stage, Step, Turn, Version};
-use crate::providers::opennebula::records::SECURITY_GROUP;
-use crate::providers::opennebula::releases::REPO;
-use crate::quote;
-use crate::report::{Cause, Effect, Fix};
-use crate::value::{PathStep, Value};
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     attributes: &[
@@ -35,7 +29,7 @@ pub(super) static SPEC: ResourceSpec = ResourceSpec {
     ..object(
         "opennebula_security_group",
         "security group",
-        &SECURITY_GROUP,
+        &records::SECURITY_GROUP,
         "one.secgroup.",
     )
 };

@@ -1,11 +1,7 @@
 //! Advice that several rules share.
 
 use super::links::{self, ids, is_kind};
-use crate::engine::{Change, Context, Place, Version};
-use crate::providers::opennebula::records::{IMAGE, VMTEMPLATE, VNET};
-use crate::quote;
-use crate::report::{Fix, Loss};
-use crate::value::Value;
+use super::prelude::*;
 
 /// The tag whose edit makes the provider send a template.
 const REVISION: &str = "revision";
@@ -30,7 +26,7 @@ pub(super) fn by_hand(change: &Change, cx: &Context) -> Option<Fix> {
             let line = assignment(change.leaf(), change.after, cx)?;
             return Some(Fix::shell(SET_IT, append(&[line], cx)));
         }
-        (_, key) if is_kind(&VNET, cx) && NETWORK_KEYS.contains(&key) => key,
+        (_, key) if is_kind(&records::VNET, cx) && NETWORK_KEYS.contains(&key) => key,
         (_, element) => element.strip_prefix("TEMPLATE/")?,
     };
     let fix = match (change.row.place, assignment(key, change.after, cx)) {
@@ -42,7 +38,9 @@ pub(super) fn by_hand(change: &Change, cx: &Context) -> Option<Fix> {
     };
     Some(match key {
         "RULE" => fix.caution("The new rules reach running VMs at once."),
-        _ if is_kind(&VNET, cx) => fix.caution("Recent servers pass the change on to the NICs of running VMs at once."),
+        _ if is_kind(&records::VNET, cx) => {
+            fix.caution("Recent servers pass the change on to the NICs of running VMs at once.")
+        }
         _ => fix,
     })
 }
@@ -108,9 +106,9 @@ pub(super) fn upgrade(release: Version) -> Fix {
 
 /// The warning against forcing a replacement, for the objects on which that does harm.
 pub(super) fn against_replacing(cx: &Context) -> Option<String> {
-    let cost = if is_kind(&VMTEMPLATE, cx) {
+    let cost = if is_kind(&records::VMTEMPLATE, cx) {
         "it gets a new id, and every VM that takes its `template_id` from it is destroyed and rebuilt"
-    } else if is_kind(&IMAGE, cx) {
+    } else if is_kind(&records::IMAGE, cx) {
         "its data is lost"
     } else if cx.spec.cost.0 == Loss::Connectivity {
         "it gets a new id, and whatever is attached to it loses its connection"

@@ -4,20 +4,16 @@ use super::links::{self, some};
 use super::lock::LOCK;
 use super::object::{OWNED, TIMEOUTS, object};
 use super::plain::{self, plain_if};
+use super::prelude::*;
 use super::steps::{FAILS, UPDATE, calling};
-use super::table::*;
 use super::tags::TAGS;
 use super::{fixes, import, removal};
-use crate::engine::{Attribute, Change, Context, Diagnosis, Origin, Place, ResourceSpec, Rule, Stage, Step, Version};
-use crate::providers::opennebula::records::IMAGE;
-use crate::report::{Cause, Fix};
-use crate::value::Value;
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     attributes: &[OWNED, SETTINGS, TAGS, LOCK, TIMEOUTS],
     delete,
     cost: removal::DATA,
-    ..object("opennebula_image", "image", &IMAGE, "one.image.")
+    ..object("opennebula_image", "image", &records::IMAGE, "one.image.")
 };
 
 static SETTINGS: &[Attribute] = &[
@@ -116,7 +112,7 @@ fn cloned_description(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !is_cleared || original.is_empty() {
         return None;
     }
-    let description = match cx.record_of(&IMAGE, original) {
+    let description = match cx.record_of(&records::IMAGE, original) {
         Some(record) => Some(record.str("TEMPLATE/DESCRIPTION")),
         None => cx
             .resource_with_id(SPEC.type_name, original)
@@ -125,7 +121,8 @@ fn cloned_description(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let Some(description) = description else {
         let why = "Either it was taken out of the configuration, or the image took it over from its original.";
         return Some(
-            Diagnosis::likely(Cause::Requested, why).wants(IMAGE.missing(original), "the original's description"),
+            Diagnosis::likely(Cause::Requested, why)
+                .wants(records::IMAGE.missing(original), "the original's description"),
         );
     };
     let why = "The image took it over from its original.";

@@ -1,7 +1,6 @@
 //! An import leaves out what the provider never reads, and some of that forces a replacement.
 
-use crate::engine::{Change, Context, Diagnosis, Rule};
-use crate::report::{Cause, Fix};
+use super::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
     id: "opennebula/import-replaces-object",

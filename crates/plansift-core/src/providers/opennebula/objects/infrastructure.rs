@@ -2,14 +2,11 @@
 
 use super::membership::{self, list};
 use super::object::{FIXED_NAME, NAME, TIMEOUTS, object};
+use super::prelude::*;
 use super::removal::{self, Occupants};
 use super::steps::{FAILS, UPDATE, calling};
-use super::table::*;
 use super::tags::{TAGS, tags_all};
 use super::{plain, spelling};
-use crate::engine::{Change, Context, Diagnosis, ResourceSpec, Rule, Stage, Step};
-use crate::providers::opennebula::records;
-use crate::report::{Cause, Fix, Source};
 
 pub(super) static CLUSTER: ResourceSpec = ResourceSpec {
     attributes: &[

@@ -2,11 +2,8 @@
 
 use super::links;
 use super::plain::plain_if;
+use super::prelude::*;
 use super::steps::{FAILS, calling};
-use super::table::*;
-use crate::engine::{Attribute, Change, ChangeKind, Context, Diagnosis, Does, Harm, Rule, Stage, Step, Turn};
-use crate::report::{Cause, Effect, Fix, Loss};
-use crate::value::{Node, Value};
 
 pub(super) static ROWS: &[Attribute] = &[
     row("ar", Loosely, In(&STAGE))

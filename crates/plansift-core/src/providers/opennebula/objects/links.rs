@@ -2,10 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::engine::{Change, Context, RecordKind};
-use crate::plan::Resource;
-use crate::quote;
-use crate::value::Value;
+use super::prelude::*;
 
 pub(super) const VM: &str = "opennebula_virtual_machine";
 

@@ -1,14 +1,9 @@
 //! Locks: the levels that do not read back, and the changes that a lock refuses.
 
 use super::plain::{self, noise, plain_if};
+use super::prelude::*;
 use super::steps::{calling, sent_again};
-use super::table::*;
 use super::{fixes, tags};
-use crate::engine::{Attribute, Change, Context, Diagnosis, Does, Place, Rule, Stage, Step, Turn, Version};
-use crate::providers::opennebula::common;
-use crate::quote;
-use crate::report::{Cause, Effect, Fix, Source};
-use crate::value::Value;
 
 pub(super) static LOCK: &[Attribute] = &[row("lock", IfPresent, In(&STAGE))
     .at(Place::By(|_, cx| Some(Value::Text(common::lock(cx.record?)))), "LOCK")

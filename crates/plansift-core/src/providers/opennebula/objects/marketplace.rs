@@ -2,12 +2,10 @@
 
 use super::lock::LOCK;
 use super::object::{NAME, OWNED, TIMEOUTS, object};
+use super::prelude::*;
 use super::removal;
 use super::steps::UPDATE;
-use super::table::*;
 use super::tags::TAGS;
-use crate::engine::{ResourceSpec, Stage};
-use crate::providers::opennebula::records::{MARKETPLACE, MARKETPLACEAPP};
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     attributes: &[
@@ -26,7 +24,12 @@ pub(super) static SPEC: ResourceSpec = ResourceSpec {
         OWNED,
         TIMEOUTS,
     ],
-    ..object("opennebula_marketplace", "marketplace", &MARKETPLACE, "one.market.")
+    ..object(
+        "opennebula_marketplace",
+        "marketplace",
+        &records::MARKETPLACE,
+        "one.market.",
+    )
 };
 
 pub(super) static APPLIANCE: ResourceSpec = ResourceSpec {
@@ -52,7 +55,7 @@ pub(super) static APPLIANCE: ResourceSpec = ResourceSpec {
     ..object(
         "opennebula_marketplace_appliance",
         "appliance",
-        &MARKETPLACEAPP,
+        &records::MARKETPLACEAPP,
         "one.marketapp.",
     )
 };

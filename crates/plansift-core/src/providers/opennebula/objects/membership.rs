@@ -2,14 +2,9 @@
 
 use super::links::{self, addresses};
 use super::plain::noise;
+use super::prelude::*;
 use super::reservation;
 use super::steps::{self, calling};
-use super::table::*;
-use crate::engine::{Attribute, Change, Context, Diagnosis, Does, Rule, Stage, Step, Version, Write};
-use crate::plan::Resource;
-use crate::providers::opennebula::releases::REPO;
-use crate::report::{Cause, Fix, Source};
-use crate::value::Value;
 
 pub(super) const CLUSTER: &str = "opennebula_cluster";
 pub(super) static CLUSTER_IDS: Attribute = members("cluster_ids", "CLUSTERS/ID", Loosely, In(&STAGE))

@@ -20,6 +20,7 @@ mod object;
 mod outdated;
 mod ownership;
 mod plain;
+mod prelude;
 mod quotas;
 mod range;
 mod removal;

@@ -3,13 +3,11 @@
 use super::lock::LOCK;
 use super::membership::CLUSTER_IDS;
 use super::object::{OWNED, TIMEOUTS, object};
+use super::prelude::*;
 use super::reservation::{self, is_reservation};
 use super::steps::{CHOWN, HOLD, UPDATE};
-use super::table::*;
 use super::tags::{TAGS, tags_all};
 use super::{inline_range, plain, removal};
-use crate::engine::{Attribute, Read, ResourceSpec, Rule, Version};
-use crate::providers::opennebula::records::VNET;
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     attributes: &[
@@ -24,7 +22,7 @@ pub(super) static SPEC: ResourceSpec = ResourceSpec {
     ],
     delete: |cx| removal::delete(cx, &[removal::vms("AR_POOL/AR/LEASES/LEASE/VM")]),
     cost: removal::CONNECTIVITY,
-    ..object("opennebula_virtual_network", "network", &VNET, "one.vn.")
+    ..object("opennebula_virtual_network", "network", &records::VNET, "one.vn.")
 };
 
 const READS_ADDRESSING: Version = Version(1, 2, 1);

@@ -1,13 +1,8 @@
 //! What the tables of all objects share.
 
+use super::prelude::*;
 use super::steps::{CHMOD, RENAME};
-use super::table::*;
 use super::{links, lock, outdated, ownership, plain, removal, spelling};
-use crate::engine::{Attribute, Context, Inputs, Place, RecordKind, Releases, ResourceSpec, Rule, Step, Version};
-use crate::plan::Resource;
-use crate::providers::opennebula::common;
-use crate::report::Action;
-use crate::value::Value;
 
 /// The rest of an object's table.
 pub(super) const fn object(

@@ -2,9 +2,7 @@
 
 use super::links::is_kind;
 use super::plain;
-use crate::engine::{Change, Context, Diagnosis, Rule};
-use crate::providers::opennebula::records::{VMTEMPLATE, VNET};
-use crate::providers::opennebula::releases::REPO;
+use super::prelude::*;
 
 pub(super) static TEMPLATES: Rule = Rule {
     id: "opennebula/template-old-release",
@@ -15,7 +13,7 @@ pub(super) static TEMPLATES: Rule = Rule {
     fix: "Upgrade the provider.",
     versions: "Fixed in 0.4.2; `cpu`, `vcpu` and `memory` in 0.5.0; `raw` in 1.3.0",
     issues: &[(REPO, 220), (REPO, 236)],
-    check: |change, cx| check(is_kind(&VMTEMPLATE, cx), change, cx),
+    check: |change, cx| check(is_kind(&records::VMTEMPLATE, cx), change, cx),
 };
 
 pub(super) static NETWORKS: Rule = Rule {
@@ -29,7 +27,7 @@ pub(super) static NETWORKS: Rule = Rule {
     fix: "Upgrade the provider.",
     versions: "Fixed in 0.4.1, 1.1.1, 1.2.1 and 1.5.0",
     issues: &[(REPO, 397), (REPO, 428), (REPO, 515), (REPO, 589)],
-    check: |change, cx| check(is_kind(&VNET, cx), change, cx),
+    check: |change, cx| check(is_kind(&records::VNET, cx), change, cx),
 };
 
 pub(super) static OTHERS: Rule = Rule {

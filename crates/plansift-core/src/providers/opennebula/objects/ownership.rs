@@ -1,13 +1,9 @@
 //! An object's owner and group.
 
 use super::links::is_kind;
+use super::prelude::*;
 use super::steps::{CHOWN, FAILS, calling};
-use super::table::*;
 use super::{fixes, plain};
-use crate::engine::{Attribute, Change, Context, Diagnosis, Does, Rule, Step};
-use crate::providers::opennebula::records::{VMTEMPLATE, VNET};
-use crate::quote;
-use crate::report::{Cause, Fix, Source};
 
 pub(super) static GROUP: Attribute = text("group", "GNAME", UNREAD, In(&CHOWN))
     .special(removal)
@@ -36,9 +32,9 @@ fn removal(change: &Change, cx: &Context) -> Option<Step> {
     if !change.after.is_empty() {
         return None;
     }
-    let (does, consequence) = if is_kind(&VNET, cx) {
+    let (does, consequence) = if is_kind(&records::VNET, cx) {
         (Does::StateOnly, "The network stays in its present group.")
-    } else if is_kind(&VMTEMPLATE, cx) {
+    } else if is_kind(&records::VMTEMPLATE, cx) {
         (
             Does::Update,
             "The provider hands the template to group 0, the administrators.",

@@ -1,8 +1,7 @@
 //! The rules that the tables give when no other knows better.
 
 use super::fixes;
-use crate::engine::{Change, Context, Diagnosis, Does, Origin, Place, Read, Rule, Step, Write};
-use crate::report::{Cause, Effect, Source};
+use super::prelude::*;
 
 pub(super) static CHANGE: Rule = Rule {
     id: "opennebula/object-change",
@@ -103,7 +102,7 @@ pub(super) fn noise(change: &Change, cause: Cause, is_proven: bool, why: impl In
 
 /// The step for a value that the server already has, where the provider makes no call for its sake.
 pub(super) fn only_state(change: &Change, cx: &Context) -> Option<Step> {
-    let is_unsent = matches!(change.write(cx), Write::Never | Write::Along(_));
+    let is_unsent = matches!(change.write(cx), Never | Along(_));
     let holds = is_unsent && change.origin(cx) == Origin::AlreadyThere;
     holds.then(|| Step::unlisted(Does::Nothing, "Apply only brings the state up to date."))
 }
@@ -120,10 +119,14 @@ pub(super) fn unseen(change: &Change, cx: &Context) -> Option<Diagnosis> {
 fn derived(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let is_read_only = change.origin(cx) == Origin::ReadOnly;
     if change.source != Source::Refresh {
-        return plain_if(is_read_only || change.comes_along(cx) && change.is_default(cx), change, cx);
+        return plain_if(
+            is_read_only || change.comes_along(cx) && change.is_default(cx),
+            change,
+            cx,
+        );
     }
-    let is_always_stored = matches!(change.row.place, Place::Text) && change.row.read(cx.release) != Read::IfPresent;
-    if is_always_stored && change.before.is_null() || matches!(change.write(cx), Write::Local) {
+    let is_always_stored = matches!(change.row.place, Place::Text) && change.row.read(cx.release) != IfPresent;
+    if is_always_stored && change.before.is_null() || matches!(change.write(cx), Local) {
         let why = "The state had no value for it, as happens after an upgrade of the provider.";
         return Some(Diagnosis::likely(Cause::Provider, why));
     }
@@ -133,17 +136,17 @@ fn derived(change: &Change, cx: &Context) -> Option<Diagnosis> {
 /// Diagnoses a change that the provider drops or crashes on, and gives the ways around that.
 pub(super) fn unwritten(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let write = change.write(cx);
-    let crashes = matches!(write, Write::Crash(_)) && change.applied.effect == Effect::Fails;
+    let crashes = matches!(write, Crash(_)) && change.applied.effect == Effect::Fails;
     let is_dropped = change.applied.effect == Effect::Ignored && change.origin(cx) != Origin::AlreadyThere;
     let mut diagnosis = plain_if(crashes || is_dropped, change, cx)?;
     if let Some(release) = change.row.mended_in(cx.release) {
         let mut upgrade = fixes::upgrade(release);
-        if matches!(change.row.latest_write(), Write::Along(_)) {
+        if matches!(change.row.latest_write(), Along(_)) {
             upgrade.summary += " Then change a tag in the same apply.";
         }
         diagnosis.fixes.push(upgrade);
     }
-    if matches!(write, Write::Along(_)) {
+    if matches!(write, Along(_)) {
         diagnosis.fixes.push(fixes::send_along(cx));
     }
     diagnosis.avoid.extend(fixes::against_replacing(cx));

@@ -4,23 +4,23 @@ use super::fixes;
 use super::links::{self, addresses, is_kind};
 use super::object::object;
 use super::plain::{noise, plain_if};
+use super::prelude::*;
 use super::steps::{calling, sent_again};
-use super::table::*;
 use crate::diff::equal_but_for_zeros;
-use crate::engine::{Attribute, Change, ChangeKind, Context, Diagnosis, Does, Read, ResourceSpec, Rule, Stage, Step};
-use crate::providers::opennebula::records::{GROUP, USER};
-use crate::quote;
-use crate::report::{Cause, Effect, Fix, Source};
-use crate::value::{PathStep, Value};
 
 pub(super) static OF_GROUP: ResourceSpec = ResourceSpec {
     attributes: &[KINDS, OWNER],
-    ..object("opennebula_group_quotas", "quotas of group", &GROUP, "one.group.")
+    ..object(
+        "opennebula_group_quotas",
+        "quotas of group",
+        &records::GROUP,
+        "one.group.",
+    )
 };
 
 pub(super) static OF_USER: ResourceSpec = ResourceSpec {
     attributes: &[KINDS, OWNER],
-    ..object("opennebula_user_quotas", "quotas of user", &USER, "one.user.")
+    ..object("opennebula_user_quotas", "quotas of user", &records::USER, "one.user.")
 };
 
 static KINDS: &[Attribute] = &[
@@ -127,7 +127,7 @@ fn in_block(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !change.is_nested() || change.is_planned() && !change.removes_block() {
         return None;
     }
-    let is_user = is_kind(&USER, cx);
+    let is_user = is_kind(&records::USER, cx);
     let (spec, path) = if is_user {
         (&OF_USER, "user_id")
     } else {

@@ -7,15 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::links::{self, beyond, ids, some};
 use super::object::{TIMEOUTS, name_part, object};
 use super::plain::{self, noise};
+use super::prelude::*;
 use super::removal;
 use super::steps::{self, FAILS, HOLD, calling};
-use super::table::*;
-use crate::engine::{
-    Attribute, Change, Context, Diagnosis, Does, Harm, ResourceSpec, Rule, Stage, Step, Turn, Version,
-};
-use crate::providers::opennebula::records::VNET;
-use crate::quote;
-use crate::report::{Cause, Effect, Fix, Loss, Source};
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     name_object: name_part,
@@ -30,7 +24,7 @@ pub(super) static SPEC: ResourceSpec = ResourceSpec {
     ..object(
         "opennebula_virtual_network_address_range",
         "address range",
-        &VNET,
+        &records::VNET,
         "one.vn.",
     )
 };

@@ -2,8 +2,7 @@
 
 use super::links::{self, some};
 use super::lock;
-use crate::engine::{Answer, Change, ChangeKind, Context, Diagnosis, Harm, Rule, Step};
-use crate::report::{Action, Cause, Loss};
+use super::prelude::*;
 
 pub(super) const DATA: (Loss, &str) = (Loss::Data, "Its data is lost.");
 pub(super) const CONNECTIVITY: (Loss, &str) = (Loss::Connectivity, "Whatever uses it loses its connection.");

@@ -1,10 +1,8 @@
 //! A network that is reserved from another, and reads back what it has from its parent.
 
 use super::plain::{self, noise};
+use super::prelude::*;
 use super::{fixes, links};
-use crate::engine::{Change, Context, Diagnosis, Rule, Written};
-use crate::providers::opennebula::releases::REPO;
-use crate::report::{Cause, Fix};
 
 pub(super) static CHOSEN: Rule = Rule {
     id: "opennebula/network-reservation",

@@ -4,15 +4,10 @@ use super::links::{self, ids};
 use super::lock::{self, LOCK};
 use super::object::{OWNED, TIMEOUTS, name_part, object};
 use super::plain::{self, noise, plain_if};
+use super::prelude::*;
 use super::steps::{self, UPDATE};
-use super::table::*;
 use super::tags::{self, TAGS, tags_all};
 use super::{fixes, removal};
-use crate::engine::{Change, ChangeKind, Context, Diagnosis, ResourceSpec, Rule, Step, Turn};
-use crate::providers::opennebula::records::{VNET, VROUTER};
-use crate::quote;
-use crate::report::{Cause, Effect, Fix, Source};
-use crate::value::{Node, Value};
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     attributes: &[
@@ -27,7 +22,7 @@ pub(super) static SPEC: ResourceSpec = ResourceSpec {
     ],
     guard: |turn, steps, cx| lock::refuse(turn, steps, cx).or_else(|| erase(turn, cx)),
     cost: removal::CONNECTIVITY,
-    ..object("opennebula_virtual_router", "router", &VROUTER, "one.vrouter.")
+    ..object("opennebula_virtual_router", "router", &records::VROUTER, "one.vrouter.")
 };
 
 pub(super) static NIC: ResourceSpec = ResourceSpec {
@@ -54,8 +49,13 @@ pub(super) static NIC: ResourceSpec = ResourceSpec {
         let mut nics = router.all_at("TEMPLATE/NIC").into_iter();
         nics.find(|nic| Some(nic.str("NIC_ID")) == resource.id())
     },
-    related_records: |resource, _| Vec::from_iter(VNET.wanted(resource.before.get("network_id").str())),
-    ..object("opennebula_virtual_router_nic", "NIC", &VROUTER, "one.vrouter.")
+    related_records: |resource, _| Vec::from_iter(records::VNET.wanted(resource.before.get("network_id").str())),
+    ..object(
+        "opennebula_virtual_router_nic",
+        "NIC",
+        &records::VROUTER,
+        "one.vrouter.",
+    )
 };
 
 static ERASED: Rule = Rule {
@@ -183,14 +183,14 @@ fn nic_groups(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let keep = fixes::keep("To keep the NIC as it is, list every group that it has.", change, cx);
     Some(
         diagnosis
-            .wants(VNET.missing(network), "which groups the network adds")
+            .wants(records::VNET.missing(network), "which groups the network adds")
             .fixes(keep),
     )
 }
 
 /// A network's security groups, if its record or its resource tells, and the record's elements that list them.
 fn groups_of<'a>(network: &str, cx: &Context<'a>) -> (Option<Vec<&'a str>>, Vec<Node<'a>>) {
-    if let Some(record) = cx.record_of(&VNET, network) {
+    if let Some(record) = cx.record_of(&records::VNET, network) {
         let lists = [
             record.all_at("TEMPLATE/SECURITY_GROUPS"),
             record.all_at("AR_POOL/AR/SECURITY_GROUPS"),

@@ -3,16 +3,10 @@
 use super::links::some;
 use super::object::{NAME, PERMISSIONS, TIMEOUTS, object};
 use super::plain::{self, noise};
+use super::prelude::*;
 use super::steps::{CHOWN, UPDATE};
-use super::table::*;
 use super::{import, removal};
 use crate::diff::{Difference, differences};
-use crate::engine::{Attribute, Change, Context, Diagnosis, Does, Harm, ResourceSpec, Rule, Step, json_document};
-use crate::providers::opennebula::records::{DOCUMENT, SERVICE_TEMPLATE};
-use crate::providers::opennebula::releases::REPO;
-use crate::quote;
-use crate::report::{Cause, Effect, Fix, Loss, Source};
-use crate::value::{PathStep, Value};
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     attributes: &[
@@ -29,7 +23,7 @@ pub(super) static SPEC: ResourceSpec = ResourceSpec {
         TIMEOUTS,
     ],
     cost: removal::DATA,
-    ..object("opennebula_service", "service", &DOCUMENT, "one.document.")
+    ..object("opennebula_service", "service", &records::DOCUMENT, "one.document.")
 };
 
 pub(super) static TEMPLATE: ResourceSpec = ResourceSpec {
@@ -37,7 +31,7 @@ pub(super) static TEMPLATE: ResourceSpec = ResourceSpec {
     ..object(
         "opennebula_service_template",
         "service template",
-        &SERVICE_TEMPLATE,
+        &records::SERVICE_TEMPLATE,
         "one.document.",
     )
 };

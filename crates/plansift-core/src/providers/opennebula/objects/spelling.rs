@@ -3,8 +3,7 @@
 use super::fixes;
 use super::links::ids;
 use super::plain::noise;
-use crate::engine::{Change, ChangeKind, Context, Diagnosis, Read, Rule};
-use crate::report::{Cause, Source};
+use super::prelude::*;
 
 pub(super) static ORDER: Rule = Rule {
     id: "opennebula/object-value-respelt",
@@ -23,7 +22,7 @@ pub(super) static ORDER: Rule = Rule {
 pub(super) static CASE: Rule = ORDER.checked_by(case);
 
 fn order(change: &Change, cx: &Context) -> Option<Diagnosis> {
-    let is_read = matches!(change.row.read(cx.release), Read::Always | Read::Loosely);
+    let is_read = matches!(change.row.read(cx.release), Always | Loosely);
     if change.kind != ChangeKind::Order || ids(change.before).is_empty() || !is_read {
         return None;
     }

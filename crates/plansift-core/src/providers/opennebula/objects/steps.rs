@@ -1,9 +1,7 @@
 //! The stages that several objects have, and the steps that their hooks are made of.
 
 use super::links;
-use crate::engine::{Change, Context, Does, Harm, Refusal, Stage, Step, Write};
-use crate::quote;
-use crate::report::Loss;
+use super::prelude::*;
 
 /// It sends the object's template, with every change in it.
 pub(super) static UPDATE: Stage = Stage::call("update");
@@ -16,7 +14,7 @@ pub(super) const FAILS: Does = Does::Fail(Refusal::Error);
 
 pub(super) fn sends_template(cx: &Context) -> bool {
     cx.edits()
-        .any(|change| matches!(change.write(cx), Write::In(stage) | Write::Lost(stage) if *stage == UPDATE))
+        .any(|change| matches!(change.write(cx), In(stage) | Lost(stage) if *stage == UPDATE))
 }
 
 /// A step that makes calls for one attribute. A verb follows the table's `call_prefix`, unless it holds a dot.

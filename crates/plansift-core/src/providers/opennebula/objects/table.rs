@@ -1,10 +1,6 @@
-//! The words that the tables are written in.
+//! The kinds of row that the tables are made of.
 
 use crate::engine::{Attribute, Context, Place, Read, Write};
-
-pub(super) use crate::diff::Identity;
-pub(super) use crate::engine::Read::{Always, IfPresent, IfStated, Loosely};
-pub(super) use crate::engine::Write::{Along, Crash, In, Local, Lost, Never, ReadOnly};
 
 pub(super) const UNREAD: Read = Read::Never;
 
@@ -31,7 +27,7 @@ pub(super) const fn blocks(name: &'static str, element: &'static str, read: Read
 
 /// A single block, which is read only while the server has its section.
 pub(super) const fn section(name: &'static str, element: &'static str, write: Write) -> Attribute {
-    blocks(name, element, Loosely, write).unread_if(is_absent)
+    blocks(name, element, Read::Loosely, write).unread_if(is_absent)
 }
 
 fn is_absent(row: &Attribute, cx: &Context) -> bool {

@@ -1,12 +1,9 @@
 //! Tags and sections, and `tags_all` and `default_tags`, which follow `tags` and the provider block.
 
+use super::prelude::*;
 use super::steps::UPDATE;
-use super::table::*;
 use super::{fixes, outdated};
 use crate::diff::equal_but_for_zeros;
-use crate::engine::{Attribute, Change, Context, Diagnosis, Does, Place, Rule, Step, Turn, Version, Write};
-use crate::report::{Cause, Source};
-use crate::value::{Map, Value};
 
 pub(super) static TAGS: &[Attribute] = &[
     row("template_section", IfStated, In(&UPDATE))

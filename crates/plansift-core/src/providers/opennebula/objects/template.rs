@@ -4,19 +4,15 @@ use super::links::ids;
 use super::lock::{self, LOCK};
 use super::object::{OWNED, object};
 use super::plain::{self, noise, plain_if};
+use super::prelude::*;
 use super::steps::{self, UPDATE};
-use super::table::*;
 use super::tags::TAGS;
 use super::{fixes, outdated};
-use crate::engine::{Attribute, Change, Context, Diagnosis, Does, Harm, ResourceSpec, Rule, Step, Version, Write};
-use crate::providers::opennebula::records::VMTEMPLATE;
-use crate::providers::opennebula::releases::REPO;
-use crate::report::{Cause, Effect, Fix};
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     attributes: &[OWNED, SETTINGS, TAGS, LOCK],
     guard: lock::refuse_in_silence,
-    ..object("opennebula_template", "template", &VMTEMPLATE, "one.template.")
+    ..object("opennebula_template", "template", &records::VMTEMPLATE, "one.template.")
 };
 
 pub(super) static FOR_ROUTERS: ResourceSpec = ResourceSpec {
@@ -24,7 +20,7 @@ pub(super) static FOR_ROUTERS: ResourceSpec = ResourceSpec {
     ..object(
         "opennebula_virtual_router_instance_template",
         "router template",
-        &VMTEMPLATE,
+        &records::VMTEMPLATE,
         "one.template.",
     )
 };

@@ -4,14 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::links::{self, ids, some};
 use super::object::{NAME, object};
+use super::prelude::*;
 use super::steps::{self, FAILS, calling};
-use super::table::*;
 use super::{fixes, plain};
-use crate::engine::{Change, Context, Diagnosis, Does, ResourceSpec, Rule, Stage, Step};
-use crate::providers::opennebula::records::VDC;
-use crate::quote;
-use crate::report::{Cause, Fix, Source};
-use crate::value::Value;
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     attributes: &[&[
@@ -23,7 +18,7 @@ pub(super) static SPEC: ResourceSpec = ResourceSpec {
             .paired(Identity::Arguments(&["id"]))
             .block_label("zone", &["id"]),
     ]],
-    ..object("opennebula_virtual_data_center", "VDC", &VDC, "one.vdc.")
+    ..object("opennebula_virtual_data_center", "VDC", &records::VDC, "one.vdc.")
 };
 
 static ADD_GROUP: Stage = Stage::call("addgroup");

@@ -3,15 +3,10 @@
 use super::links::{self, ids, some};
 use super::object::{OWNED, object};
 use super::plain::{self, noise};
+use super::prelude::*;
 use super::steps::UPDATE;
-use super::table::*;
 use super::tags::{self, TAGS};
 use super::{fixes, lock};
-use crate::engine::{Change, Context, Diagnosis, ResourceSpec, Rule, Step, Turn, Version};
-use crate::providers::opennebula::records::{VM, VM_GROUP};
-use crate::providers::opennebula::releases::REPO;
-use crate::quote;
-use crate::report::{Cause, Effect, Fix, Source};
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     attributes: &[
@@ -30,7 +25,7 @@ pub(super) static SPEC: ResourceSpec = ResourceSpec {
     ..object(
         "opennebula_virtual_machine_group",
         "VM group",
-        &VM_GROUP,
+        &records::VM_GROUP,
         "one.vmgroup.",
     )
 };
@@ -100,7 +95,7 @@ fn membership(change: &Change, cx: &Context) -> Option<Diagnosis> {
 fn names(vms: &[&str], cx: &Context) -> String {
     let name = |id: &&str| {
         let vm = format!("VM {}", cx.show_text(id));
-        match (cx.resource_with_id(links::VM, id), cx.record_of(&VM, id)) {
+        match (cx.resource_with_id(links::VM, id), cx.record_of(&records::VM, id)) {
             (Some(resource), _) => format!("{vm} (`{}`)", resource.address),
             (None, Some(record)) => format!("{vm} ({})", cx.show_text(record.str("NAME"))),
             (None, None) => vm,
