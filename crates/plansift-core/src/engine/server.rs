@@ -191,13 +191,11 @@ pub(super) fn mismatch(cx: &Context) -> Option<String> {
 /// The configured values that the server lacks, where no refresh looks and so no plan shows it.
 pub(super) fn unseen<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
     let mut changes = Vec::new();
-    for row in cx.spec.rows().filter(|row| !matches!(row.place, Place::Nowhere)) {
-        let wanted = cx.after(row.name);
-        if matches!(row.place, Place::Leaf(_)) || wanted.is_zero() {
-            continue;
-        }
-        let read = row.read_on(cx);
-        if matches!(read, Read::Always | Read::Loosely) || (row.is_unchecked)(cx) || !cx.spec.counts(row) {
+    let is_located = |row: &&Attribute| !matches!(row.place, Place::Nowhere | Place::Leaf(_));
+    for row in cx.spec.rows().filter(is_located) {
+        let (read, wanted) = (row.read_on(cx), cx.after(row.name));
+        let is_read = matches!(read, Read::Always | Read::Loosely);
+        if is_read || wanted.is_zero() || (row.is_unchecked)(cx) || !cx.spec.counts(row) {
             continue;
         }
         let Some(held) = cx.on_server(row) else {
@@ -237,7 +235,7 @@ fn is_configured(row: &Attribute, cx: &Context) -> bool {
 
 /// Whether two values are the same to a server: unset is unset however it is spelt, a list of plain values is a set,
 /// and an argument that apply computes does not count.
-pub(crate) fn same(held: Value, planned: Value) -> bool {
+pub(super) fn same(held: Value, planned: Value) -> bool {
     match (held.bare(), planned.bare()) {
         (Value::Map(_), Value::Map(_)) => fields(held, planned).all(|(_, a, b)| b.is_unknown() || same(a, b)),
         (Value::List(a), Value::List(b)) if a.iter().chain(b).all(|item| item.text().is_some()) => {
@@ -254,7 +252,7 @@ pub(crate) fn same(held: Value, planned: Value) -> bool {
 
 /// Whether `whole` has everything that `wanted` sets, as far as a record can tell. Text that a server may escape, and
 /// values that the plan withholds, are given the benefit of the doubt.
-pub(crate) fn holds(whole: Value, wanted: Value) -> bool {
+fn holds(whole: Value, wanted: Value) -> bool {
     match wanted.bare() {
         _ if whole.is_hidden() => true,
         Value::Map(map) => map.entries().iter().all(|(key, value)| holds(whole.get(key), *value)),

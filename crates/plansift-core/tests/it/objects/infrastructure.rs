@@ -13,7 +13,8 @@ fn an_imported_image_is_replaced_for_nothing() {
             .any(|step| step.code.as_deref() == Some("oneimage clone 1716 backup-of-image-1716"))
     );
 
-    assert!(finding(&report, Source::Plan, "timeout").harmless);
+    let is_default_timeout = |it: &Finding| it.path_text() == "timeout" && it.harmless;
+    assert!(report.findings.iter().any(is_default_timeout));
 
     let larger = replay("res-image-import-replaces", json!({"size": 2048}));
     assert_eq!(

@@ -38,6 +38,13 @@ fn a_service_takes_only_its_role_sizes() {
 }
 
 #[test]
+fn a_group_name_crashes_unless_the_id_changes_too() {
+    let renamed = scene("service", json!({"gid": 1, "gname": "a"})).planned(json!({"gname": "b"}));
+    assert_eq!(renamed.plan("gname").2, Effect::Fails);
+    assert_eq!(renamed.planned(json!({"gid": 2})).plan("gname").2, Effect::Update);
+}
+
+#[test]
 fn a_service_record_is_asked_for_with_oneflow() {
     let report = scene("service", json!({"name": "a"}))
         .planned(json!({"name": "b"}))

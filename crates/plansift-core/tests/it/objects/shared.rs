@@ -71,6 +71,27 @@ fn a_lock_of_all_reads_as_use_and_no_lock_unlocks_nothing() {
 }
 
 #[test]
+fn dropping_the_word_unlock_only_changes_the_state() {
+    let unlocked = scene("image", json!({"lock": "UNLOCK"}));
+    assert!(unlocked.record("IMAGE", "<NAME/>").unseen().is_empty());
+    let dropped = unlocked.planned(json!({"lock": null}));
+    assert_eq!(
+        (dropped.plan("lock").2, dropped.outcome()),
+        (Effect::StateOnly, String::new())
+    );
+}
+
+#[test]
+fn a_lock_stops_a_tag_once_and_stops_a_deletion() {
+    let locked = scene("image", json!({"lock": "USE"})).record("IMAGE", "<LOCK><LOCKED>1</LOCKED></LOCK>");
+    let tagged = locked.planned(json!({"tags": {"a": "b"}, "tags_all": {"a": "b"}}));
+    assert_eq!(tagged.plan("tags.a").2, Effect::Fails);
+    assert!(tagged.finding(Source::Plan, "tags_all").harmless);
+    let replaced = locked.planned(json!({"size": 2, "lock": "UNLOCK"})).forced_by("size");
+    assert_eq!(replaced.outcome(), "fails recurs");
+}
+
+#[test]
 fn a_group_is_changed_unseen_and_cannot_be_removed() {
     let image = scene("image", json!({"group": "web"}));
     assert_eq!(

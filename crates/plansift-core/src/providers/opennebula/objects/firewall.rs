@@ -4,7 +4,7 @@ use super::object::{OWNED, object};
 use super::plain::{self, noise, plain_if};
 use super::prelude::*;
 use super::removal::{self, vms};
-use super::steps::{UPDATE, sends_template, sent_again};
+use super::steps::{UPDATE, in_vain, sends_template, sent_again};
 use super::tags::TAGS;
 use super::{fixes, outdated};
 use crate::diff::changed_keys;
@@ -84,7 +84,7 @@ fn commit(turn: &Turn, cx: &Context) -> Vec<Step> {
 fn send_rule(change: &Change, cx: &Context) -> Option<Step> {
     if !change.blocks.0.is_null() && cx.release.before(Version(0, 4, 0)) {
         let consequence = "This release adds new rules but never removes one, so the old rule stays in force.";
-        let step = Step::unlisted(Does::Ignore, consequence).in_call().recurs(true);
+        let step = in_vain(consequence, change, cx).recurs(true);
         return Some(step.told_by(&outdated::NEVER_REMOVES).fixes(fixes::by_hand(change, cx)));
     }
     let (kept, is_listed_twice) = (kept_values(change, cx), is_listed_twice(change, cx));
@@ -94,11 +94,12 @@ fn send_rule(change: &Change, cx: &Context) -> Option<Step> {
     let Some(kept) = kept else {
         return Some(sent_again());
     };
-    let step = Step::unlisted(
-        Does::Ignore,
-        format!("Apply writes a rule that you did not ask for: it {kept}."),
+    let step = in_vain(
+        &format!("Apply writes a rule that you did not ask for: it {kept}."),
+        change,
+        cx,
     );
-    Some(step.in_call().recurs(is_listed_twice).told_by(&KEEPS_VALUES))
+    Some(step.recurs(is_listed_twice).told_by(&KEEPS_VALUES))
 }
 
 /// The arguments of the planned rule that the configuration does not give. Dynamic blocks do not show there.

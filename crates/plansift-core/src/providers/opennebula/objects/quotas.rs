@@ -5,7 +5,7 @@ use super::links::{self, addresses, is_kind};
 use super::object::object;
 use super::plain::{noise, plain_if};
 use super::prelude::*;
-use super::steps::{calling, sent_again};
+use super::steps::{calling, in_vain, sent_again};
 use crate::diff::equal_but_for_zeros;
 
 pub(super) static OF_GROUP: ResourceSpec = ResourceSpec {
@@ -97,7 +97,7 @@ fn keep_block(change: &Change, cx: &Context) -> Option<Step> {
     }
     let consequence = "Apply reports success, but the provider never resets a quota that is left out.";
     if !cx.after("quotas").is_empty() {
-        return Some(Step::unlisted(Does::Ignore, consequence).in_call().recurs(true));
+        return Some(in_vain(consequence, change, cx).recurs(true));
     }
     Some(
         calling(Does::Ignore, &[], change, cx)
@@ -180,7 +180,7 @@ fn send_entry(change: &Change, cx: &Context) -> Option<Step> {
     if change.removes_block() {
         let consequence = "Apply reports success, but an entry that is left out keeps its limits.";
         let recurs = !cx.after(list).is_empty() || cx.plan.from_text;
-        return Some(Step::unlisted(Does::Ignore, consequence).in_call().recurs(recurs));
+        return Some(in_vain(consequence, change, cx).recurs(recurs));
     }
     // The server puts a new entry last.
     let is_early = matches!(change.path[..], [_, PathStep::Index(at)] if at < cx.before(list).items().len());

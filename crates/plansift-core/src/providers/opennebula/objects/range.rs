@@ -134,13 +134,10 @@ fn keep_old(change: &Change, cx: &Context) -> Option<Step> {
     if change.before.is_zero() || cx.edits().any(|edit| edit.write(cx).stage() == Some(&MOVE)) {
         return None;
     }
-    let reason = format!("the server keeps the old `{}`", change.attribute());
-    Some(
-        Step::ignoring(&reason, true, cx)
-            .in_call()
-            .told_by(&EDIT)
-            .fixes(second_range()),
-    )
+    let consequence =
+        "Apply reports success, but the server keeps the old value. Every plan will show the change again.";
+    let step = steps::in_vain(consequence, change, cx).recurs(true);
+    Some(step.told_by(&EDIT).fixes(second_range()))
 }
 
 fn refuse_smaller(change: &Change, cx: &Context) -> Option<Step> {

@@ -54,6 +54,12 @@ pub(super) fn erases(part: impl Into<String>) -> Does {
     })
 }
 
+/// The step for a change that goes out with its stage's call, and still does not take effect.
+pub(super) fn in_vain(consequence: &str, change: &Change, cx: &Context) -> Step {
+    let text = format!("Does not change {} as the plan shows.", change.subject(cx));
+    Step::new(Does::Ignore, text).consequence(consequence).in_call()
+}
+
 /// The step for a change that its stage sends, and that the next plan shows again.
 pub(super) fn sent_again() -> Step {
     Step::remark().in_call().recurs(true)

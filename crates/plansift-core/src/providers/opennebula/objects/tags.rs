@@ -1,7 +1,7 @@
 //! Tags and sections, and `tags_all` and `default_tags`, which follow `tags` and the provider block.
 
 use super::prelude::*;
-use super::steps::UPDATE;
+use super::steps::{UPDATE, in_vain};
 use super::{fixes, outdated};
 use crate::diff::equal_but_for_zeros;
 
@@ -72,7 +72,7 @@ fn removal(change: &Change, cx: &Context) -> Option<Step> {
         return None;
     }
     let consequence = "Apply reports success, but this release never deletes a tag from the server.";
-    let step = Step::unlisted(Does::Ignore, consequence).in_call();
+    let step = in_vain(consequence, change, cx);
     Some(
         step.told_by(&outdated::NEVER_REMOVES)
             .fixes([fixes::upgrade(REMOVES_TAGS)]),

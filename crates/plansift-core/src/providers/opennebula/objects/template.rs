@@ -11,12 +11,13 @@ use super::{fixes, outdated};
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     attributes: &[OWNED, SETTINGS, TAGS, LOCK],
-    guard: lock::refuse_in_silence,
+    guard: |turn, steps, cx| lock::refuse_in_silence(turn, steps, cx).or_else(|| damage_aliases(turn, cx)),
     ..object("opennebula_template", "template", &records::VMTEMPLATE, "one.template.")
 };
 
 pub(super) static FOR_ROUTERS: ResourceSpec = ResourceSpec {
     attributes: SPEC.attributes,
+    guard: |turn, steps, cx| lock::refuse(turn, steps, cx).or_else(|| damage_aliases(turn, cx)),
     ..object(
         "opennebula_virtual_router_instance_template",
         "router template",
@@ -56,7 +57,6 @@ static SETTINGS: &[Attribute] = &[
         .rules(&[&PHANTOM_GROUP, &NOT_SENT]),
     blocks("nic_alias", "TEMPLATE/NIC_ALIAS", Loosely, Along(&UPDATE))
         .block_label("NIC alias", &["name"])
-        .special(send_aliases)
         .rules(&[&ALIASES]),
     keys("context", "TEMPLATE/CONTEXT", UNREAD, Never)
         .label("context key")
@@ -141,8 +141,10 @@ static INPUT_CASE: Rule = Rule {
 static PHANTOM_GROUP: Rule = outdated::TEMPLATES.checked_by(phantom_group);
 static UNREAD_PASSWORD: Rule = plain::ALREADY_THERE.checked_by(unread_password);
 
-fn send_aliases(_: &Change, cx: &Context) -> Option<Step> {
-    if !steps::sends_template(cx) || lock::blocking(cx).is_some() {
+fn damage_aliases(turn: &Turn, cx: &Context) -> Option<Step> {
+    let mut edits = turn.changes.to_vec();
+    edits.retain(|edit| edit.attribute() == "nic_alias");
+    if edits.is_empty() {
         return None;
     }
     let step = if !cx.before("nic_alias").is_empty() {
@@ -150,25 +152,24 @@ fn send_aliases(_: &Change, cx: &Context) -> Option<Step> {
             .consequence("Apply deletes all of the template's aliases, adds none, and writes each NIC twice.")
             .unasked(true)
     } else if cx.after("nic").is_empty() {
-        Step::unlisted(
-            Does::Ignore,
-            "Apply reports success, but the provider never writes an alias.",
-        )
+        Step::new(Does::Ignore, "Writes no NIC alias.")
+            .consequence("Apply reports success, but the provider never writes an alias.")
     } else {
         let part = "each NIC".to_owned();
         Step::harm(Harm::Duplicate { part }, "Writes each NIC twice.")
             .consequence("Apply adds no alias, and writes each of the template's NICs twice.")
     };
-    Some(step.in_call().recurs(true))
+    Some(step.without_calls().recurs(true).of(edits))
 }
 
 fn aliases(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let warning = "Do not change a tag to force this through: the aliases are then lost and the NICs doubled.";
-    let diagnosis = plain_if(
+    let mut diagnosis = plain_if(
         change.is_planned() && change.applied.effect >= Effect::Ignored,
         change,
         cx,
     )?;
+    diagnosis.avoid.extend(fixes::against_replacing(cx));
     Some(diagnosis.fixes(fixes::by_hand(change, cx)).avoid(warning))
 }
 
