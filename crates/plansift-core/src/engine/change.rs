@@ -237,6 +237,8 @@ impl<'a> Change<'a> {
             Read::Always | Read::Loosely => true,
             Read::IfPresent if !self.is_argument() && !self.is_nested() => !cx.before(self.attribute()).is_zero(),
             Read::IfPresent => !held.is_zero(),
+            // A block that state names is read whole.
+            Read::IfStated if self.is_nested() && self.is_argument() && !self.is_block() => true,
             Read::IfStated => !self.after.is_zero() && (!held.is_zero() || !self.is_block()),
             Read::Never => false,
         }

@@ -61,6 +61,8 @@ fn what_is_read_back_recurs() {
             .outcome(),
         "recurs"
     );
+    let role = |name| json!({"vmgroup": [{"vmgroup_id": 1, "role": name}]});
+    assert_eq!(scene("template", role("web")).planned(role("")).outcome(), "recurs");
     let os = json!({"os": [{"arch": "x86_64", "boot": "disk0"}]});
     assert_eq!(scene("template", json!({"os": []})).planned(os.clone()).outcome(), "");
     assert_eq!(
