@@ -107,6 +107,13 @@ fn a_group_is_changed_unseen_and_cannot_be_removed() {
 }
 
 #[test]
+fn a_new_object_may_be_refused() {
+    let image = scene("image", json!({"name": "a"})).after;
+    let created = change("opennebula_image.it", &["create"], Value::Null, image);
+    assert_eq!(outcome(&explain_texts(&[&plan(&[created], &[])])), "fails? recurs?");
+}
+
+#[test]
 fn an_attribute_of_a_newer_release_leaves_the_outcome_open() {
     let image = scene("image", json!({"novelty": 1})).planned(json!({"novelty": 2}));
     assert_eq!(image.outcome(), "destroys? fails? recurs?");

@@ -88,7 +88,7 @@ fn narrow(_: &Resource, inputs: &Inputs, releases: &mut Releases) {
 
 fn create(cx: &Context) -> Vec<Step> {
     if cx.resource.action != Action::Replace {
-        return vec![Step::create("")];
+        return vec![Step::create("").may_fail().recurs(Answer::Unknown)];
     }
     vec![Step::create(format!("Makes a new {}, with a new id.", cx.spec.noun))]
 }
