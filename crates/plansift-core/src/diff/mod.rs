@@ -103,11 +103,6 @@ pub(crate) fn equal_where(a: Value, b: Value, excused: &impl Fn(Value, Value) ->
         }
 }
 
-/// The keys of either map, each once.
-pub(crate) fn keys<'a>(a: Value<'a>, b: Value<'a>) -> impl Iterator<Item = &'a str> {
-    fields(a, b).map(|(key, ..)| key)
-}
-
 /// The keys of either map in order, each with its value on both sides.
 pub(crate) fn fields<'a>(a: Value<'a>, b: Value<'a>) -> impl Iterator<Item = (&'a str, Value<'a>, Value<'a>)> {
     let (mut left, mut right) = (a.entries().iter().peekable(), b.entries().iter().peekable());

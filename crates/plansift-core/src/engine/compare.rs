@@ -89,7 +89,10 @@ impl<'a> Comparison<'_, 'a> {
     fn of(&self, source: Source, before: Value<'a>, after: Value<'a>) -> Vec<Change<'a>> {
         let simulated = || self.simulated.iter().filter(|change| change.source == source);
         let mut changes: Vec<_> = simulated().cloned().collect();
-        for (name, old, new) in diff::fields(before, after).filter(|(_, old, new)| old != new) {
+        for (name, old, new) in diff::fields(before, after) {
+            if old.is_shared(new) || old == new {
+                continue;
+            }
             match self.simulator {
                 Some(simulator) if simulated().any(|change| change.attribute() == name) => {
                     let is_foreign = |argument: &str| !simulator.models(name, argument);
@@ -108,7 +111,8 @@ impl<'a> Comparison<'_, 'a> {
     /// The changes within one top-level attribute.
     fn within(&self, source: Source, name: &str, old: Value<'a>, new: Value<'a>) -> Vec<Change<'a>> {
         let (cx, spec) = (self.cx, self.cx.spec);
-        let top = spec.row(&path![name]);
+        let path = path![name];
+        let top = spec.row(&path);
         let schema = Schema::of(cx.evidence.schema(cx.resource.type_name)).field(name);
         let options = diff::Options {
             schema,
@@ -119,7 +123,7 @@ impl<'a> Comparison<'_, 'a> {
             },
             opens_secrets: top.name == name,
         };
-        let mut found = diff::differences_under(path![name], old, new, &options);
+        let mut found = diff::differences_under(path, old, new, &options);
         if found.len() > MOST_PER_ATTRIBUTE && !top.is_listed() {
             found = vec![Difference {
                 schema,

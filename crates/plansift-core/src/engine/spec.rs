@@ -7,7 +7,7 @@ use super::{Attribute, Change, Context, Diagnosis, Entry, RecordKind, Releases, 
 use super::{Inputs, lifecycle};
 use crate::plan::Resource;
 use crate::report::Loss;
-use crate::value::{Node, PathStep};
+use crate::value::{Node, PathStep, same_text};
 
 /// All that the engine knows of one resource type.
 pub(crate) struct ResourceSpec {
@@ -113,10 +113,9 @@ impl ResourceSpec {
     /// The row that a path falls under.
     pub fn row(&self, path: &[PathStep]) -> &'static Attribute {
         let top = path.first().and_then(PathStep::key).unwrap_or_default();
-        let candidates = self
-            .rows()
-            .rev()
-            .filter(|row| row.name.starts_with(top) || row.name.starts_with('*'));
+        let candidates = self.rows().rev().filter(|row| {
+            row.name.get(..top.len()).is_some_and(|start| same_text(start, top)) || row.name.starts_with('*')
+        });
         let fitting = candidates.filter_map(|row| Some((row, row.depth_on(path)?)));
         fitting
             .max_by_key(|(_, depth)| *depth)

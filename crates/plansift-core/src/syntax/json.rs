@@ -155,18 +155,6 @@ impl<'a> Seed<'_, 'a> {
     }
 }
 
-/// Equal without a descent: equal collections already share their memory.
-fn is_same(a: Value, b: Value) -> bool {
-    match (a, b) {
-        (Value::List(a), Value::List(b)) => std::ptr::eq(a, b),
-        (Value::Map(a), Value::Map(b)) => std::ptr::eq(a.entries(), b.entries()),
-        (Value::Text(a), Value::Text(b)) | (Value::Number(a), Value::Number(b)) => a == b,
-        (Value::Bool(a), Value::Bool(b)) => a == b,
-        (Value::Null, Value::Null) => true,
-        _ => false,
-    }
-}
-
 impl<'a> DeserializeSeed<'a> for Seed<'_, 'a> {
     type Value = Value<'a>;
 
@@ -236,7 +224,7 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
             let Some(item) = list.next_element_seed(self.within(self.shape, like))? else {
                 break;
             };
-            same = same && is_same(item, like);
+            same = same && Value::is_shared(item, like);
             self.parser.items.push(item);
         }
         let items = &self.parser.items[first..];
@@ -273,7 +261,7 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
                 .filter(|(name, _)| *name == key)
                 .map(|(_, like)| *like);
             let value = map.next_value_seed(self.within(shape, like.unwrap_or_default()))?;
-            same = same && like.is_some_and(|like| is_same(value, like));
+            same = same && like.is_some_and(|like| Value::is_shared(value, like));
             self.parser.entries.push((key, value));
         }
         let entries = &self.parser.entries[first..];

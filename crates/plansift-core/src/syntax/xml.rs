@@ -10,7 +10,7 @@ use quick_xml::events::{BytesRef, BytesStart, Event};
 use rustc_hash::FxBuildHasher;
 
 use super::{Fault, MAX_DEPTH};
-use crate::value::Node;
+use crate::value::{Node, same_text};
 
 /// How many elements without children are remembered for sharing: those of a few records.
 const LEAF_CACHE_SIZE: usize = 2048;
@@ -179,7 +179,7 @@ impl<'a> TreeBuilder<'a> {
     fn push_leaf(&mut self, name: &'a str, text: &'a str) {
         let slot = &mut self.leaf_cache[FxBuildHasher.hash_one((name, text)) as usize % LEAF_CACHE_SIZE];
         let leaf = match *slot {
-            Some(cached) if cached.name() == name && cached.text() == text => cached,
+            Some(cached) if same_text(cached.name(), name) && same_text(cached.text(), text) => cached,
             _ => self.arena.alloc(Node::new(name, text, &[])),
         };
         *slot = Some(leaf);

@@ -79,7 +79,7 @@ impl<'a> Map<'a> {
             return self
                 .entries
                 .iter()
-                .find(|(name, _)| same_name(name, key))
+                .find(|(name, _)| same_text(name, key))
                 .map(|(_, value)| *value);
         }
         let at = self.entries.binary_search_by_key(&key, |(name, _)| *name).ok()?;
@@ -185,6 +185,18 @@ impl<'a> Value<'a> {
         self.text()?.parse().ok()
     }
 
+    /// Whether both are equal single values, or the very same list or map, as the unchanged parts of a resource are.
+    pub fn is_shared(self, other: Value) -> bool {
+        match (self, other) {
+            (Self::List(a), Value::List(b)) => std::ptr::eq(a, b),
+            (Self::Map(a), Value::Map(b)) => std::ptr::eq(a.entries, b.entries),
+            (Self::Text(a), Value::Text(b)) | (Self::Number(a), Value::Number(b)) => same_text(a, b),
+            (Self::Bool(a), Value::Bool(b)) => a == b,
+            (Self::Null, Value::Null) => true,
+            _ => false,
+        }
+    }
+
     pub fn is_true(self) -> bool {
         matches!(self.bare(), Self::Bool(true))
     }
@@ -246,7 +258,7 @@ impl PartialEq for Value<'_> {
                 matches!(self, Self::Secret(Self::Secret(_))) == matches!(other, Self::Secret(Self::Secret(_)))
             }
             (Self::Bool(a), Self::Bool(b)) => a == b,
-            (Self::Number(a), Self::Number(b)) | (Self::Text(a), Self::Text(b)) => a == b,
+            (Self::Number(a), Self::Number(b)) | (Self::Text(a), Self::Text(b)) => same_text(a, b),
             (Self::List(a), Self::List(b)) => a == b,
             (Self::Map(a), Self::Map(b)) => a.entries == b.entries,
             _ => false,
@@ -254,9 +266,10 @@ impl PartialEq for Value<'_> {
     }
 }
 
-/// Equality of names, most of which differ in their length or their last letter.
-fn same_name(a: &str, b: &str) -> bool {
-    a.len() == b.len() && a.as_bytes().last() == b.as_bytes().last() && a == b
+/// Equality that seldom calls `memcmp`. Most names differ in their length or their last letter, and many values are
+/// empty, for which that call is slowest.
+pub(crate) fn same_text(a: &str, b: &str) -> bool {
+    a.len() == b.len() && a.as_bytes().last() == b.as_bytes().last() && (a.len() < 2 || a == b)
 }
 
 /// What [`path!`] accepts as a step.

@@ -52,7 +52,7 @@ impl<'a> Node<'a> {
 
     /// Every child with this name.
     pub fn all(self, name: &str) -> impl Iterator<Item = Node<'a>> + Clone {
-        self.children().filter(move |child| super::same_name(child.name, name))
+        self.children().filter(move |child| super::same_text(child.name, name))
     }
 
     /// The first child with this name.

@@ -7,7 +7,7 @@ use super::update::{DISKS, NICS, failure};
 use super::{configure, since};
 use crate::engine::{Answer, Attribute, Change, Context, Diagnosis, Does, Entry, Read, Simulator, Step, Turn, Write};
 use crate::report::{Action, Effect, Source};
-use crate::value::Value;
+use crate::value::{PathStep, Value};
 
 static DISK: Attribute = Attribute::new("disk", Read::Loosely, Write::In(&DISKS));
 static NIC: Attribute = Attribute::new("nic", Read::Loosely, Write::In(&NICS));
@@ -32,7 +32,7 @@ pub(super) fn start<'a>(cx: &Context<'a>) -> Option<Box<dyn Simulator + 'a>> {
             .resource
             .replace_paths
             .iter()
-            .any(|path| path.starts_with(&path!["disk"]));
+            .any(|path| path.first().and_then(PathStep::key) == Some("disk"));
     let replay = (action == Action::Update || is_recreated).then(|| Replay::new(&devices));
     let mut found = Vec::new();
     for kind in Kind::ALL {

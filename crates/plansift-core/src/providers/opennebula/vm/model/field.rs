@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::{Index, IndexMut};
 
 pub(crate) use crate::report::DeviceKind as Kind;
+use crate::value::same_text;
 
 /// Stands for a value that is planned as "known after apply", or that the server will choose.
 pub(crate) const UNKNOWN: &str = "(known after apply)";
@@ -164,14 +165,9 @@ impl Kind {
 #[derive(Debug, Clone, Copy, Eq, Default)]
 pub(crate) struct Fields<'a>([&'a str; NAMES.len()]);
 
-/// Most fields are empty, and `==` calls `memcmp` even on two empty strings.
-fn is_same(a: &str, b: &str) -> bool {
-    a.len() == b.len() && (a.is_empty() || a == b)
-}
-
 impl PartialEq for Fields<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.0.iter().zip(other.0).all(|(a, b)| is_same(a, b))
+        self.0.iter().zip(other.0).all(|(a, b)| same_text(a, b))
     }
 }
 
@@ -193,7 +189,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn agree(&self, other: &Self, fields: &[Field]) -> bool {
-        fields.iter().all(|field| is_same(self[*field], other[*field]))
+        fields.iter().all(|field| same_text(self[*field], other[*field]))
     }
 
     pub fn size(&self) -> Option<i64> {
@@ -209,7 +205,7 @@ impl<'a> Fields<'a> {
     pub fn accepts(&self, field: Field, device: &Self) -> bool {
         match field {
             Field::Groups => groups(self[field]).all(|group| groups(device[field]).any(|other| other == group)),
-            _ => !self.is_set(field) || self[field] == device[field],
+            _ => !self.is_set(field) || same_text(self[field], device[field]),
         }
     }
 }
