@@ -79,6 +79,8 @@ runs:
       shell: bash
       env:
         GH_TOKEN: ${{ inputs.token }}
+        # gh reads only this one for GitHub Enterprise Server, whose name the script puts in GH_HOST.
+        GH_ENTERPRISE_TOKEN: ${{ inputs.token }}
         PULL_REQUEST: ${{ github.event.pull_request.number }}
         NAME: ${{ inputs.name || inputs.working-directory }}
         REPORTS: ${{ steps.explain.outputs.reports }}

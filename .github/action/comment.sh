@@ -2,6 +2,9 @@
 # Keeps one comment for each plan on the pull request: the first run posts it, and later runs edit it.
 set -euo pipefail
 
+# Without this, gh talks to github.com wherever the workflow runs.
+export GH_HOST=${GITHUB_SERVER_URL#*://}
+
 marker="<!-- plansift $(git hash-object --stdin <<<"$NAME") -->"
 issues="repos/$GITHUB_REPOSITORY/issues"
 body="$REPORTS/comment.md"

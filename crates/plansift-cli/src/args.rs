@@ -27,7 +27,7 @@ Examples:
 
 Environment:
   OPENNEBULA_ENDPOINT, OPENNEBULA_USERNAME, OPENNEBULA_PASSWORD   as for the provider, or
-  ONE_XMLRPC, ONE_AUTH                                            as for onevm
+  ONE_XMLRPC, ONE_AUTH or ~/.one/one_auth                         as for onevm
   OPENNEBULA_INSECURE=true                                        skip the check of the certificate
 
 Only info calls are sent, and none asks for decryption.";

@@ -91,6 +91,18 @@ pub fn text_record_signs() -> impl Iterator<Item = &'static str> {
         .copied()
 }
 
+/// What the log of a run holds before it gets to its plan.
+#[doc(hidden)]
+pub fn run_signs() -> impl Iterator<Item = &'static str> {
+    input::RUN_SIGNS.into_iter()
+}
+
+/// Whether a file of this name is meant to hold a plan.
+#[doc(hidden)]
+pub fn promises_plan(name: &str) -> bool {
+    input::promises_plan(name)
+}
+
 /// The providers' words that name nothing of a user's, in small letters.
 #[doc(hidden)]
 pub fn provider_vocabulary() -> impl Iterator<Item = &'static str> {

@@ -28,6 +28,8 @@ pub use junit::junit;
 pub use markdown::{MarkdownOptions, markdown};
 #[cfg(feature = "cli")]
 pub use prose::printable;
+#[doc(hidden)]
+pub use prose::without_ci_commands;
 pub use rules::rules_markdown;
 #[cfg(feature = "cli")]
 pub use rules::{rule_list_text, rule_text};

@@ -49,6 +49,25 @@ pub(crate) fn one_line(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// Puts a backslash into whatever a CI runner would obey in its log: `::` at the start of a line, even an indented one,
+/// and `##[`, `##vso[` or `##teamcity[` anywhere.
+pub fn without_ci_commands(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        if line.trim_start().starts_with("::") {
+            safe += &line.replacen("::", "\\::", 1);
+        } else {
+            safe += line;
+        }
+    }
+    for command in ["##[", "##vso[", "##teamcity["] {
+        if safe.contains(command) {
+            safe = safe.replace(command, &command.replace('[', "\\["));
+        }
+    }
+    safe
+}
+
 /// A stretch of prose.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Span<'t> {

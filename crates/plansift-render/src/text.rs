@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::document::{self, Block, Row, Syntax};
 use crate::presentation::{Tag, Tone, diff_mark, labels};
-use crate::prose::{Span, one_line, printable, spans};
+use crate::prose::{Span, one_line, printable, spans, without_ci_commands};
 
 /// How the terminal view looks.
 #[derive(Debug, Clone)]
@@ -57,7 +57,7 @@ pub(crate) fn write<'r>(blocks: impl IntoIterator<Item = Block<'r>>, options: &T
         writer.block(&block, 0);
     }
     writer.out.truncate(writer.out.trim_end().len());
-    writer.out + "\n"
+    without_ci_commands(&writer.out) + "\n"
 }
 
 /// The room for a label beside its paragraph. A longer label gets a line of its own.

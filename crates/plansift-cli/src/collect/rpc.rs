@@ -1,7 +1,6 @@
 //! XML-RPC over HTTP, as OpenNebula speaks it.
 
 use std::fmt::Write as _;
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
@@ -52,18 +51,15 @@ impl Client {
         if server.endpoint.scheme_str() == Some("https") && !server.insecure {
             tls = tls.root_certs(system_roots()?);
         }
-        let mut config = Agent::config_builder()
+        let config = Agent::config_builder()
             .tls_config(tls.build())
             .timeout_global(Some(timeout))
             // The body holds the password, so it goes to the named address and no other.
             .max_redirects(0)
+            // The provider uses no proxy, so whoever can plan can reach the server without one.
+            .proxy(None)
             .http_status_as_error(false)
             .user_agent(concat!("plansift/", env!("CARGO_PKG_VERSION")));
-        let host = server.endpoint.host().unwrap_or_default().trim_matches(['[', ']']);
-        if host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback()) {
-            // A tunnel's end is on this machine, not on the proxy's.
-            config = config.proxy(None);
-        }
         Ok(Self {
             agent: config.build().new_agent(),
             server,

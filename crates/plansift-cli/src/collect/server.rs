@@ -1,6 +1,7 @@
 //! Which server to ask, and as whom. Only the environment says: a plan from a pull request must not be able to send
 //! the password elsewhere.
 
+use std::path::Path;
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -44,9 +45,9 @@ impl Server {
         };
         Ok(Self {
             endpoint: endpoint.with_context(|| format!("{name} is not an address such as https://HOST:2633/RPC2"))?,
-            session: session.context(
-                "no credentials are set. Set OPENNEBULA_USERNAME and OPENNEBULA_PASSWORD, or set ONE_AUTH to a file \
-                 that holds USER:PASSWORD",
+            session: session.or_else(home_session).context(
+                "no credentials are set. Set OPENNEBULA_USERNAME and OPENNEBULA_PASSWORD, or put USER:PASSWORD in \
+                 ~/.one/one_auth or in a file that ONE_AUTH names",
             )??,
             insecure,
         })
@@ -66,6 +67,7 @@ impl Server {
         message
             .replace(&*escape(password), "***")
             .replace(password, "***")
+            .replace('\n', "\\n")
             .chars()
             .take(300)
             .collect()
@@ -88,19 +90,34 @@ fn tools_session() -> Option<Result<String>> {
     variable("ONE_AUTH").map(|value| read_auth(&value))
 }
 
+/// The credentials that OpenNebula's own commands use when no variable gives any.
+fn home_session() -> Option<Result<String>> {
+    let path = Path::new(&variable("HOME")?).join(".one/one_auth");
+    if !path.exists() {
+        return None;
+    }
+    let text = fs::read_to_string(path).context("could not read ~/.one/one_auth");
+    Some(text.and_then(|text| session_in(&text, "~/.one/one_auth")))
+}
+
 /// `ONE_AUTH` names a file. People also set it to what the file would hold, so its value is never quoted.
 fn read_auth(value: &str) -> Result<String> {
-    let is_session = |text: &str| {
-        text.split_once(':')
-            .is_some_and(|(user, password)| !user.is_empty() && !user.contains('/') && !password.is_empty())
-    };
     let is_windows_path = matches!(value.get(1..3), Some(":\\" | ":/"));
     let text = match fs::read_to_string(value) {
         Ok(text) => text,
         Err(_) if is_session(value) && !is_windows_path => value.to_owned(),
         Err(error) => bail!("could not read the file that ONE_AUTH names: {error}"),
     };
+    session_in(&text, "ONE_AUTH's file")
+}
+
+fn session_in(text: &str, file: &str) -> Result<String> {
     let session = text.trim_start_matches('\u{feff}').trim();
-    ensure!(is_session(session), "ONE_AUTH's file must hold USER:PASSWORD");
+    ensure!(is_session(session), "{file} must hold USER:PASSWORD");
     Ok(session.to_owned())
+}
+
+fn is_session(text: &str) -> bool {
+    text.split_once(':')
+        .is_some_and(|(user, password)| !user.is_empty() && !user.contains('/') && !password.is_empty())
 }

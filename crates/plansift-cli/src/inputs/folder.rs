@@ -1,48 +1,132 @@
 //! Picks the files of a folder that could be inputs. A folder may be a whole repository.
 
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use memchr::memmem;
+use same_file::Handle;
 use walkdir::{DirEntry, WalkDir};
 
+use super::binary_plan::is_binary_plan;
 use super::{LOCK_FILE, SETTINGS, is_configuration};
 
-const EXTENSIONS: [&str; 11] = [
-    "json", "jsonl", "xml", "yaml", "yml", "txt", "log", "out", "plan", "tfplan", "bin",
+/// The extensions of files that may hold a plan, or the log of a run.
+const PLAN_EXTENSIONS: [&str; 12] = [
+    "json", "jsonl", "ndjson", "txt", "log", "out", "err", "stdout", "stderr", "plan", "tfplan", "bin",
+];
+const RECORD_EXTENSIONS: [&str; 3] = ["xml", "yaml", "yml"];
+
+/// A plan holds one of these, and so does a failed run.
+const PLAN_SIGNS: [&str; 7] = [
+    "Terraform ",
+    "OpenTofu ",
+    "Plan: ",
+    "Error: ",
+    "\"terraform_version\"",
+    "\"format_version\"",
+    "\"@level\"",
 ];
 
-/// A plan, as text or as JSON, holds one of these.
-const PLAN_SIGNS: [&str; 4] = ["Terraform ", "OpenTofu ", "Plan: ", "\"terraform_version\""];
+/// An empty file with one of these in its name is not what a failed plan left.
+const OFTEN_EMPTY: [&str; 7] = ["err", "error", "errors", "stderr", "notes", "readme", "requirements"];
 
-/// The files whose names are worth a look, in a fixed order. Hidden folders, such as `.terraform`, are left out.
-pub fn candidates(root: &Path) -> Result<Vec<PathBuf>> {
-    let is_skipped = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() > 0 && entry.file_type().is_dir() && (name.starts_with('.') || name == "node_modules")
-    };
-    let mut files = Vec::new();
-    for entry in WalkDir::new(root)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|entry| !is_skipped(entry))
-    {
-        let entry = entry.with_context(|| format!("could not list {}", root.display()))?;
-        let is_file = || entry.file_type().is_file() || entry.path().is_file();
-        if has_likely_name(entry.path()) && is_file() {
-            files.push(entry.into_path());
-        }
-    }
-    Ok(files)
+/// What a search of a folder found, in a fixed order.
+#[derive(Default)]
+pub struct Candidates {
+    pub files: Vec<PathBuf>,
+    /// The links that lead nowhere, and may stand for a plan or a folder of plans.
+    pub dead_links: Vec<PathBuf>,
 }
 
-/// Whether a candidate's content is worth handing on. JSON and XML always are, so that a damaged one is reported.
-pub fn is_plausible(path: &Path, bytes: &[u8]) -> bool {
-    let signs: Vec<_> = match extension(path).as_str() {
-        "json" | "xml" | "hcl" | "toml" => return true,
-        "yaml" | "yml" => plansift_core::yaml_record_signs().collect(),
-        _ => plansift_core::text_record_signs().chain(PLAN_SIGNS).collect(),
+/// The files that are worth a look. Links are followed. Hidden folders, such as `.terraform`, are left out.
+pub fn candidates(root: &Path) -> Result<Candidates> {
+    let failure = || format!("could not list {}", root.display());
+    // Each folder is searched once, and a link to one that holds the root only leads back.
+    let real_root = root.canonicalize().with_context(failure)?;
+    let mut visited: HashSet<_> = real_root.ancestors().map(Path::to_owned).collect();
+    let is_wanted = |entry: &DirEntry| {
+        if entry.depth() == 0 || !entry.file_type().is_dir() {
+            return true;
+        }
+        let real = entry.path().canonicalize().unwrap_or_else(|_| entry.path().to_owned());
+        !is_left_out(entry.path()) && visited.insert(real)
     };
+    let mut found = Candidates::default();
+    for entry in WalkDir::new(root)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_wanted)
+    {
+        let error = match entry {
+            Ok(entry) => {
+                if entry.file_type().is_file() && is_candidate(entry.path()) {
+                    found.files.push(entry.into_path());
+                }
+                continue;
+            }
+            Err(error) => error,
+        };
+        match (error.path(), error.io_error().map(io::Error::kind)) {
+            _ if error.loop_ancestor().is_some() => {}
+            (Some(path), _) if is_left_out(path) => {}
+            (Some(path), Some(kind)) if path.is_symlink() && kind != io::ErrorKind::PermissionDenied => {
+                let may_be_folder = kind == io::ErrorKind::NotFound && path.extension().is_none();
+                if may_be_folder || may_hold_plan(path) {
+                    found.dead_links.push(path.to_owned());
+                }
+            }
+            _ => return Err(error).with_context(failure),
+        }
+    }
+    Ok(found)
+}
+
+/// Whether a candidate's content is worth handing on. JSON and XML are, so that a damaged one is reported.
+pub fn is_plausible(path: &Path, bytes: &[u8]) -> bool {
+    if bytes.is_empty() && is_own_output(path) {
+        return false;
+    }
+    let signs: Vec<_> = match extension(path).as_str() {
+        "json" => return !is_kept_state(path, bytes),
+        "xml" | "hcl" | "toml" => return true,
+        "yaml" | "yml" => plansift_core::yaml_record_signs().collect(),
+        _ if plansift_core::promises_plan(&name(path)) => return true,
+        _ if is_blank(bytes) => {
+            return !name(path)
+                .split(['.', '-', '_'])
+                .any(|word| OFTEN_EMPTY.contains(&word));
+        }
+        // JSON that is cut before its first key ends.
+        _ if bytes.starts_with(b"{") && !bytes.contains(&b':') => return true,
+        _ => plansift_core::text_record_signs()
+            .chain(plansift_core::run_signs())
+            .chain(PLAN_SIGNS)
+            .collect(),
+    };
+    holds_any(bytes, &signs)
+}
+
+/// With `> report.json`, the shell has made an empty file before the folder is searched.
+fn is_own_output(path: &Path) -> bool {
+    let Ok(file) = Handle::from_path(path) else {
+        return false;
+    };
+    let mut streams = [Handle::stdout(), Handle::stderr()].into_iter().flatten();
+    streams.any(|stream| stream == file)
+}
+
+/// Whether it is named as a copy of the state, and holds no plan. No plan step writes such a file.
+fn is_kept_state(path: &Path, bytes: &[u8]) -> bool {
+    let name = name(path);
+    let is_named_so = name == "state.json" || name.contains("tfstate");
+    is_named_so && !holds_any(bytes, &["\"planned_values\"", "\"resource_changes\"", "\"errored\""])
+}
+
+fn holds_any(bytes: &[u8], signs: &[&str]) -> bool {
     // The signs are ASCII, which UTF-16 writes with a NUL beside each letter.
     let without_nuls: Vec<u8> = bytes.iter().copied().filter(|byte| *byte != 0).collect();
     signs
@@ -50,15 +134,56 @@ pub fn is_plausible(path: &Path, bytes: &[u8]) -> bool {
         .any(|sign| memmem::find(&without_nuls, sign.as_bytes()).is_some())
 }
 
-pub fn is_plan_json(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"{") && memmem::find(bytes, b"\"planned_values\"").is_some()
+/// Whether it holds only white space and byte order marks, in UTF-8 or UTF-16.
+fn is_blank(bytes: &[u8]) -> bool {
+    bytes
+        .iter()
+        .all(|byte| byte.is_ascii_whitespace() || b"\0\xef\xbb\xbf\xfe\xff".contains(byte))
 }
 
-fn has_likely_name(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let is_terraforms_own = name.ends_with(".tf.json") || name.ends_with(".tfvars.json");
-    let has_extension = EXTENSIONS.contains(&extension(path).as_str()) && !name.starts_with('.') && !is_terraforms_own;
-    has_extension || is_configuration(path) || [LOCK_FILE, SETTINGS, "tfplan", "plan"].contains(&&*name)
+fn is_left_out(path: &Path) -> bool {
+    let name = name(path);
+    name.starts_with('.') || name == "node_modules"
+}
+
+fn is_candidate(path: &Path) -> bool {
+    if is_configuration(path) || path.ends_with(LOCK_FILE) || path.ends_with(SETTINGS) {
+        return true;
+    }
+    if is_left_out(path) {
+        return false;
+    }
+    may_hold_plan(path) || RECORD_EXTENSIONS.contains(&extension(path).as_str()) || starts_as_plan(path)
+}
+
+fn may_hold_plan(path: &Path) -> bool {
+    let name = name(path);
+    if name.ends_with(".tf.json") || name.ends_with(".tfvars.json") {
+        return false;
+    }
+    let extension = extension(path);
+    let is_packed_or_bare = matches!(
+        extension.as_str(),
+        "" | "gz" | "zip" | "xz" | "zst" | "binary" | "cache"
+    );
+    PLAN_EXTENSIONS.contains(&extension.as_str()) || is_packed_or_bare && plansift_core::promises_plan(&name)
+}
+
+/// `-out` takes any name, so the start of every other file is looked at.
+fn starts_as_plan(path: &Path) -> bool {
+    let mut start = Vec::new();
+    if File::open(path)
+        .and_then(|file| file.take(256).read_to_end(&mut start))
+        .is_err()
+    {
+        return false;
+    }
+    is_binary_plan(&start) || start.starts_with(b"{\"format_version\"") || start.starts_with(b"{\"@level\"")
+}
+
+/// In small letters.
+fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 fn extension(path: &Path) -> String {

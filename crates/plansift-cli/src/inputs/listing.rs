@@ -13,12 +13,11 @@ pub struct Source {
     pub origin: Origin,
 }
 
-/// How a file came to be listed. Files are listed in this order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// How a file came to be listed.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
     Named,
-    /// It is in the folder with this position among the folders given.
-    Folder(usize),
+    Folder,
 }
 
 #[derive(Default)]
@@ -26,6 +25,7 @@ pub struct Listing {
     pub sources: Vec<Source>,
     /// The `.tf` files.
     pub configuration: Vec<PathBuf>,
+    pub dead_links: Vec<PathBuf>,
     /// The real paths of the files so far. A file that is reached twice must not count as two plans.
     seen: HashSet<PathBuf>,
 }
@@ -47,10 +47,12 @@ impl Listing {
             listing.add(path.clone(), Origin::Named);
         }
         listing.seen.extend(output);
-        for (position, root) in folders.into_iter().enumerate() {
-            for path in folder::candidates(root)? {
+        for root in folders {
+            let found = folder::candidates(root)?;
+            listing.dead_links.extend(found.dead_links);
+            for path in found.files {
                 if find_settings || !path.ends_with(SETTINGS) {
-                    listing.add(path, Origin::Folder(position));
+                    listing.add(path, Origin::Folder);
                 }
             }
         }

@@ -42,6 +42,8 @@ pub struct Inputs {
     pub documents: Vec<Document>,
     /// The `.tf` files. The core has no use for them, but SARIF points into them.
     pub configuration: Vec<PathBuf>,
+    /// The names of the links in folders that lead nowhere.
+    dead_links: Vec<String>,
 }
 
 impl Inputs {
@@ -57,12 +59,19 @@ impl Inputs {
             source,
             mut bytes,
             is_binary_plan,
-        } in without_repeated_plans(files)
+        } in files
         {
             if is_binary_plan {
                 let workspace = binary_plan::workspace(&source.path);
-                bytes = binary_plan::to_json(&source.path, &workspace, sources.terraform.as_deref())?;
-                locks.push(workspace.join(LOCK_FILE));
+                match binary_plan::to_json(&source.path, &workspace, sources.terraform.as_deref()) {
+                    Ok(json) => {
+                        bytes = json;
+                        locks.push(workspace.join(LOCK_FILE));
+                    }
+                    // The core gets the archive itself, and notes in the report that a plan was not read.
+                    Err(error) if source.origin == Origin::Folder => output::say(Level::Warning, &format!("{error:#}")),
+                    Err(error) => return Err(error),
+                }
             }
             documents.push(Document::new(&source.path, bytes));
         }
@@ -84,6 +93,11 @@ impl Inputs {
         Ok(Self {
             documents,
             configuration: listing.configuration,
+            dead_links: listing
+                .dead_links
+                .iter()
+                .map(|path| path.display().to_string())
+                .collect(),
         })
     }
 
@@ -91,6 +105,7 @@ impl Inputs {
         self.documents
             .iter()
             .map(|document| Input::new(&document.name, &document.bytes))
+            .chain(self.dead_links.iter().map(|name| Input::unopened(name)))
             .collect()
     }
 }
@@ -117,30 +132,6 @@ impl<'a> File<'a> {
             is_binary_plan,
         }))
     }
-
-    /// A binary plan of a folder is most likely the same plan as the JSON beside it, or as that of an earlier argument.
-    fn repeats(&self, other: &File) -> bool {
-        let (own, others) = (self.source, other.source);
-        let is_beside = own.origin == others.origin && own.path.parent() == others.path.parent();
-        (is_beside || others.origin < own.origin) && folder::is_plan_json(&other.bytes)
-    }
-}
-
-/// Leaves out each binary plan that is given as JSON too. The others come after the rest of their folder.
-fn without_repeated_plans(files: Vec<File>) -> Vec<File> {
-    let is_found_plan = |file: &File| file.is_binary_plan && file.source.origin != Origin::Named;
-    let (found_plans, mut kept): (Vec<_>, Vec<_>) = files.into_iter().partition(is_found_plan);
-    for plan in found_plans {
-        if kept.iter().any(|other| plan.repeats(other)) {
-            let path = plan.source.path.display();
-            let message = format!("skipped {path}, as a plan's JSON is given too. Name it to read it");
-            output::say(Level::Warning, &message);
-        } else {
-            kept.push(plan);
-        }
-    }
-    kept.sort_by_key(|file| file.source.origin);
-    kept
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {

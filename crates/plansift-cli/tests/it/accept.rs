@@ -100,3 +100,70 @@ fn a_mistake_is_an_error_with_its_line() {
             .says(message);
     }
 }
+
+fn entry(keys: &str) -> String {
+    format!("[[accept]]\n{keys}\nreason = 'Known'\n")
+}
+
+#[test]
+fn a_headlines_address_works_and_an_entry_can_name_one_device() {
+    for (keys, status) in [
+        ("address = 'web'", 0),
+        ("address = 'we'", 2),
+        ("address = 'w*'", 2),
+        ("address = 'web'\ndevice = 'vdb'", 0),
+        ("address = 'web'\ndevice = 'disk vdb'", 0),
+        ("address = 'web'\ndevice = 'vda'", 2),
+        ("address = 'web'\ndevice = 'vd'", 2),
+    ] {
+        assert_eq!(project(entry(keys)).run(GATE).status, status, "{keys}");
+    }
+}
+
+/// The recorded plan, with the deletion of an image of this name.
+fn with_deleted_image(name: &str) -> Project {
+    let project = project(entry("address = 'web'"));
+    let mut plan: serde_json::Value = serde_json::from_str(&project.read("plan.json")).unwrap();
+    let change = json!({"actions": ["delete"], "before": {"id": "9"}});
+    let image = json!({"address": format!("opennebula_image.{name}"), "change": change});
+    plan["resource_changes"].as_array_mut().unwrap().push(image);
+    project.write("plan.json", plan.to_string());
+    project
+}
+
+#[test]
+fn a_short_address_that_fits_two_types_accepts_neither() {
+    let project = with_deleted_image("web");
+    project.run(GATE).ends_with(2).prints("`opennebula_image.web`");
+    assert_eq!(
+        project.report("plan.json evidence")["warnings"][0]["code"],
+        "accept-ambiguous"
+    );
+}
+
+#[test]
+fn an_accepted_finding_does_not_lead_the_headline() {
+    let headline = |project: &Project, inputs| project.report(inputs)["summary"]["headline"].to_string();
+    let both = with_deleted_image("old");
+    assert!(headline(&both, "plan.json evidence --no-accept").contains("vdb"));
+    both.run("explain plan.json evidence --no-accept -o saved.json")
+        .ends_with(0);
+    for inputs in ["plan.json evidence", "saved.json"] {
+        let headline = headline(&both, inputs);
+        assert!(headline.contains("old`") && !headline.contains("vdb"), "{headline}");
+        assert!(headline.contains("accepts 1 more finding"), "{headline}");
+    }
+    let alone = headline(&project(entry("address = 'web'")), "plan.json evidence");
+    assert!(alone.contains("Nothing to look at but 1 finding"), "{alone}");
+}
+
+#[test]
+fn an_entry_for_one_device_does_not_accept_the_loss_of_others() {
+    let project = Project::of("nic-keep-order");
+    for (keys, status) in [("address = 'web'", 0), ("address = 'web'\ndevice = 'NIC 0'", 2)] {
+        project.write("plansift.toml", entry(keys));
+        project
+            .run("explain plan.json evidence --fail-on destructive")
+            .ends_with(status);
+    }
+}

@@ -7,9 +7,8 @@ use serde_json::json;
 
 use crate::{Project, repository};
 
-/// Stands in for `gh`: it knows no user, lists `comments.json`, and notes what it is asked to write.
-const GH: &str =
-    r#"gh() { case "$2" in user) return 1 ;; --paginate) cat comments.json ;; *) echo "$4 $5" > sent ;; esac; }"#;
+/// Stands in for `gh`: it knows no user, lists `comments.json`, and notes its host and what it writes.
+const GH: &str = r#"gh() { printenv GH_HOST > host; case "$2" in user) return 1 ;; --paginate) cat comments.json ;; *) echo "$4 $5" > sent ;; esac; }"#;
 
 /// Runs a script, and says whether it succeeded.
 fn run(project: &Project, script: &str, variables: &[(&str, &str)]) -> bool {
@@ -91,4 +90,26 @@ fn the_action_edits_its_own_comment_and_nobody_elses() {
     assert_eq!(comment("prod", by("Bot")), "PATCH repos/o/r/issues/comments/42\n");
     assert_eq!(comment("prod", by("User")), post);
     assert_eq!(comment("staging", by("Bot")), post);
+}
+
+#[test]
+fn the_action_comments_on_the_server_that_runs_it() {
+    let project = Project::of("disk-grown");
+    project.write("report.md", "The report");
+    project.write("comments.json", "[]");
+    for host in ["github.com", "git.example.com"] {
+        let server = format!("https://{host}");
+        let variables = [
+            ("GITHUB_REPOSITORY", "o/r"),
+            ("GITHUB_SERVER_URL", &server),
+            ("GITHUB_RUN_ID", "1"),
+            ("PULL_REQUEST", "7"),
+            ("NAME", "prod"),
+            ("REPORTS", "."),
+        ];
+        assert!(run(&project, "comment.sh", &variables));
+        assert_eq!(project.read("host").trim(), host);
+    }
+    let action = std::fs::read_to_string(repository().join("action.yml")).unwrap();
+    assert!(action.contains("GH_ENTERPRISE_TOKEN: ${{ inputs.token }}"));
 }

@@ -313,3 +313,38 @@ fn print_gives_commands_and_connects_to_nothing() {
         .ends_with(0)
         .prints("vol-dumpxml");
 }
+
+#[test]
+fn no_proxy_is_used() {
+    let (project, server) = serve("disk-grown", Mood::Replay);
+    let proxy = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    proxy.set_nonblocking(true).unwrap();
+    let address = format!("http://{}", proxy.local_addr().unwrap());
+    // This short form of the loopback address reads as a host's name, so no exception for loopback could cover it.
+    let host = if cfg!(target_os = "linux") {
+        "127.1"
+    } else {
+        "127.0.0.1"
+    };
+    let endpoint = server.url.replace("127.0.0.1", host);
+    let project = project
+        .with("OPENNEBULA_ENDPOINT", endpoint)
+        .with("HTTPS_PROXY", &address)
+        .with("HTTP_PROXY", &address);
+    collect(&project, "--timeout 2s").ends_with(0);
+    assert!(proxy.accept().is_err());
+}
+
+#[test]
+fn the_credentials_in_the_home_folder_are_the_last_resort() {
+    let project = Project::of("disk-grown");
+    let server = Server::start(&project, Mood::Replay);
+    let home = project.path("home").display().to_string();
+    let project = project.with("ONE_XMLRPC", &server.url).with("HOME", home);
+    collect(&project, "").ends_with(1).says("no credentials are set");
+    project.write("home/.one/one_auth", format!("{USER}:{PASSWORD}\n"));
+    collect(&project, "").ends_with(0);
+    project.write("home/.one/one_auth", PASSWORD.replace(':', ""));
+    collect(&project, "").ends_with(1).says("~/.one/one_auth must hold");
+    collect(&project.with("ONE_AUTH", format!("{USER}:{PASSWORD}")), "").ends_with(0);
+}

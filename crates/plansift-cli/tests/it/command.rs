@@ -73,7 +73,6 @@ fn inputs_come_in_any_order_and_count_once() {
     project.write("ci.yml", "jobs: {}");
     project.write("main.tf", "locals {}");
     project.write("notes.txt", "Remember the milk");
-    project.write("tfplan", b"PK\x03\x04tfplan");
     assert_eq!(project.report("."), expected);
     project.run("explain . -o report.json").ends_with(0);
     let first = project.read("report.json");
@@ -168,4 +167,39 @@ fn a_folder_does_not_hide_a_plan_in_utf16() {
         project.write("other.txt", bytes);
         project.run("explain . --fail-on destructive").ends_with(2);
     }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_failed_write_keeps_the_old_report() {
+    let project = Project::of("vm-estate");
+    project.write("out/report.json", "old");
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" explain plan.json -o out/report.json";
+    let mut shell = std::process::Command::new("sh");
+    shell
+        .args(["-c", script, env!("CARGO_BIN_EXE_plansift")])
+        .current_dir(project.path(""));
+    assert_eq!(shell.output().unwrap().status.code(), Some(1));
+    assert_eq!(project.read("out/report.json"), "old");
+    assert_eq!(project.files("out"), ["report.json"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn the_output_keeps_its_link_and_permissions_and_may_be_a_device() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let project = Project::of("disk-grown");
+    let mode = |name| project.path(name).metadata().unwrap().permissions().mode();
+    project.write("out/old.txt", "old");
+    std::fs::set_permissions(project.path("out/old.txt"), PermissionsExt::from_mode(0o640)).unwrap();
+    symlink("out/old.txt", project.path("link.txt")).unwrap();
+    project.run("explain plan.json -o link.txt").ends_with(0);
+    project.run("explain plan.json -o new.txt").ends_with(0);
+    let printed = project.run("explain plan.json -o /dev/stdout").ends_with(0).stdout;
+    assert_eq!(project.read("out/old.txt"), printed);
+    assert_eq!(
+        (mode("out/old.txt") & 0o777, mode("new.txt")),
+        (0o640, mode("plan.json"))
+    );
 }

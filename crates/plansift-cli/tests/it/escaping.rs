@@ -123,3 +123,19 @@ fn html_and_junit_gain_no_element() {
         assert_eq!(tags(text), tags("plain"), "{text}");
     }
 }
+
+#[test]
+fn no_value_becomes_a_command_in_a_ci_log() {
+    for text in ["a\n::error::b", "::error::b", "a ##[error]b ##vso[task.complete]"] {
+        let shown = render::text(&report_with(text), &Default::default());
+        assert!(shown.contains("error"));
+        for line in shown.lines() {
+            assert!(!line.trim_start().starts_with("::"), "{line}");
+            assert!(!line.contains("##[") && !line.contains("##vso["), "{line}");
+        }
+    }
+    let mut report = report_with("fe80::1");
+    report.findings[0].evidence = vec!["NAME = a\nb".to_owned()];
+    let shown = render::text(&report, &Default::default());
+    assert!(shown.contains("NAME = a\\nb") && !shown.contains("\\::"), "{shown}");
+}

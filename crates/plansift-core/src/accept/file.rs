@@ -17,6 +17,7 @@ pub(super) struct Entry {
     pub address: Option<String>,
     pub path: Option<String>,
     pub rule: Option<String>,
+    pub device: Option<String>,
     pub reason: String,
     /// The last day on which it holds, as `YYYY-MM-DD`.
     pub expires: Option<String>,
@@ -85,12 +86,13 @@ fn entry(table: &Spanned<DeValue>) -> Result<Entry, Fault> {
             "address" => entry.address = Some(text()?),
             "path" => entry.path = Some(text()?),
             "rule" => entry.rule = Some(text()?),
+            "device" => entry.device = Some(text()?),
             "reason" => entry.reason = text()?,
             "expires" => entry.expires = Some(date(value)?),
             _ => {
                 return Err((
                     key.span(),
-                    "an entry's keys are address, path, rule, reason and expires".to_owned(),
+                    "an entry's keys are address, path, rule, device, reason and expires".to_owned(),
                 ));
             }
         }

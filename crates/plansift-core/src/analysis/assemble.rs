@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::{headline, needs, next_steps};
+use super::{accepted, needs, next_steps};
 use crate::engine::{ResourceAnalysis, danger};
 use crate::input::Documents;
 use crate::plan::Plan;
@@ -59,11 +59,12 @@ pub(super) fn report(mut explained: Vec<ResourceAnalysis>, sources: Sources) -> 
     let needs = needs::merge(&explained, &plans);
     explained.retain(|part| !part.findings.is_empty());
 
+    let summary = accepted::summarise(&mut explained, &warnings);
     let findings = || explained.iter().flat_map(|part| &part.findings);
     let rules: BTreeMap<_, _> = findings().map(|judged| (judged.rule.id, judged.rule)).collect();
     let mut report = Report {
         format_version: FORMAT_VERSION.to_owned(),
-        summary: headline::summarise(&explained, &warnings),
+        summary,
         warnings,
         needs_command: needs::script(&needs),
         needs,

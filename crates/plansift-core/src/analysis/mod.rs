@@ -1,5 +1,6 @@
 //! The pipeline: inputs to plans and evidence, each resource through the engine, then the report.
 
+mod accepted;
 mod assemble;
 mod headline;
 mod needs;
@@ -15,7 +16,7 @@ use crate::quote;
 use crate::report::{Report, Warning};
 use crate::secrets::Secrets;
 use crate::threads::Threads;
-use crate::{Error, Input, accept, providers, rules};
+use crate::{Error, Input, providers, rules};
 
 /// How many resources are done between two calls of the progress callback.
 const PROGRESS_EVERY: usize = 256;
@@ -55,9 +56,12 @@ pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Err
         .settings
         .iter()
         .map(|&(at, text)| (documents.inputs[at].name.clone(), text.to_owned()));
-    let settings: Vec<_> = settings.collect();
+    let settings = accepted::Settings {
+        files: settings.collect(),
+        today: options.today,
+    };
     if let Some(mut saved) = documents.saved.take_if(|_| documents.plans.is_empty()) {
-        accept::apply(&mut saved, &settings, options.today)?;
+        settings.mark_saved(&mut saved)?;
         return Ok(saved);
     }
     let evidence = gather_evidence(&mut documents);
@@ -93,8 +97,9 @@ pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Err
     // The arenas are the larger part of the peak, so they go before the report is put together.
     let sources = assemble::Sources::of(documents);
     drop(arenas);
+    let idle_entries = settings.mark(&mut explained)?;
     let mut report = assemble::report(explained, sources);
-    accept::apply(&mut report, &settings, options.today)?;
+    report.warnings.extend(idle_entries);
     secrets.scrub_report(&mut report, threads);
     Ok(report)
 }

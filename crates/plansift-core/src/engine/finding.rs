@@ -17,6 +17,7 @@ pub(super) struct Diagnosed {
 }
 
 /// A finding, with what the summary needs to know of it.
+#[derive(Clone)]
 pub(crate) struct Judged {
     pub finding: Finding,
     pub rule: &'static Entry,

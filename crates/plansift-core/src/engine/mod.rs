@@ -13,6 +13,7 @@ mod forcing;
 mod index;
 mod lifecycle;
 mod long_text;
+mod mistyped;
 mod outcome;
 mod provider;
 mod reading;

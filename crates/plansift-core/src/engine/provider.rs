@@ -192,7 +192,11 @@ impl<'a> PlanAnalysis<'a> {
             releases,
             legacy_sdk,
         };
-        let mut analysis = subject.analyse();
+        let mut analysis = if subject.is_mistyped(owner.is_some() && spec.is_modelled) {
+            subject.analyse_without_values()
+        } else {
+            subject.analyse()
+        };
         if let Some(version) = releases.describe() {
             analysis.resource.provider += &format!(" {version}");
         }

@@ -4,19 +4,27 @@ mod arenas;
 mod decode;
 mod forms;
 mod lock;
+mod names;
 mod notices;
 mod plan_json;
 mod plan_text;
 mod problem;
 mod recognise;
+mod repeats;
 mod split;
+mod stream;
 mod unwrap;
 
 pub(crate) use arenas::Arenas;
 pub(crate) use forms::{RecordForms, XmlList};
+pub(crate) use names::promises_plan;
 pub(crate) use problem::{Format, Unreadable, Unusable};
+pub(crate) use recognise::RUN_SIGNS;
+
+use std::cell::LazyCell;
 
 use self::problem::{GET_PLAN, Problem};
+use self::stream::Stream;
 use crate::Error;
 use crate::evidence::schema_of;
 use crate::plan::Plan;
@@ -31,6 +39,7 @@ use crate::value::{Node, Value};
 pub struct Input<'a> {
     name: &'a str,
     bytes: &'a [u8],
+    is_unopened: bool,
 }
 
 impl<'a> Input<'a> {
@@ -38,9 +47,24 @@ impl<'a> Input<'a> {
     /// more than one byte past this.
     pub const MAX_BYTES: usize = 512 << 20;
 
-    /// An input with the name that messages call it by. The name has no say in how it is read.
+    /// An input with the name that messages call it by. The name has no say in how it is read. For an input
+    /// that holds nothing of use, it tells whether a plan may be missing.
     pub fn new(name: &'a str, bytes: &'a [u8]) -> Self {
-        Self { name, bytes }
+        Self {
+            name,
+            bytes,
+            is_unopened: false,
+        }
+    }
+
+    /// Stands for a link that leads nowhere. It serves plansift's own crates, and is no part of the released interface.
+    #[doc(hidden)]
+    pub fn unopened(name: &'a str) -> Self {
+        Self {
+            name,
+            bytes: &[],
+            is_unopened: true,
+        }
     }
 }
 
@@ -80,6 +104,7 @@ struct Contents<'a> {
     schemas: Vec<Value<'a>>,
     settings: Option<&'a str>,
     saved: Vec<Report>,
+    stream: Stream<'a>,
     /// Each with the name of the input or Terragrunt unit that has it.
     problems: Vec<(&'a str, Problem)>,
 }
@@ -116,8 +141,12 @@ impl Contents<'_> {
 pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a Arenas, servers: &Servers) -> Result<Documents<'a>, Error> {
     let each = Threads::for_bytes(size(inputs)).map(inputs.iter(), |input| split::read(input, arenas, servers));
 
-    let (mut documents, mut problems, mut saved) = (Documents::default(), Vec::new(), Vec::new());
+    let (mut documents, mut saved) = (Documents::default(), Vec::new());
+    let (mut leftovers, mut plan_inputs) = (Vec::new(), Vec::new());
     for (position, (input, contents)) in inputs.iter().zip(each).enumerate() {
+        let has_record = || contents.trees.iter().any(|tree| looks_like_record(*tree, servers));
+        let breaks_promise = promises_plan(input.name) && contents.holds().is_empty() && !has_record();
+        plan_inputs.extend(contents.plans.iter().map(|_| position));
         documents.inputs.push(InputInfo {
             name: input.name.to_owned(),
             holds: contents.holds(),
@@ -132,24 +161,99 @@ pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a Arenas, servers: &Serve
             .settings
             .extend(contents.settings.map(|text| (position, text)));
         saved.extend(contents.saved.into_iter().map(|report| (input.name, report)));
-        problems.extend(contents.problems);
+        leftovers.push(Leftovers {
+            input: input.name,
+            problems: contents.problems,
+            stream: contents.stream,
+            breaks_promise,
+        });
     }
-    let loses_plan = problems.iter().any(|(_, problem)| problem.loses_plan());
-    if documents.plans.is_empty() && saved.len() == 1 && !loses_plan {
-        documents.saved = saved.pop().map(|(_, report)| report);
+    let mut notices = judge(leftovers, &documents.plans);
+    if documents.plans.is_empty() && saved.len() == 1 {
+        // The saved report may be older than the plan that is missing.
+        if let Some(lost) = notices.iter().find(|notice| notice.loses_plan) {
+            return Err(lost.problem.error(lost.name));
+        }
+        documents.saved = saved
+            .pop()
+            .map(|(name, report)| with_unused(report, name, inputs, &documents));
         return Ok(documents);
     }
-    problems.extend(saved.iter().map(|(name, _)| (*name, Problem::SpareReport)));
+    notices.extend(saved.iter().map(|(name, _)| Notice {
+        name,
+        problem: Problem::SpareReport,
+        loses_plan: false,
+    }));
     if documents.plans.is_empty() {
-        return Err(no_plan(&documents, &problems, servers));
+        return Err(no_plan(&documents, &notices, servers));
+    }
+    for notice in notices {
+        documents
+            .warnings
+            .push(notice.problem.warning(notice.name, notice.loses_plan));
     }
     documents
         .warnings
-        .extend(problems.iter().map(|(name, problem)| problem.warning(name)));
+        .extend(repeats::drop_repeats(&mut documents.plans, &plan_inputs));
     drop_disputed_versions(&mut documents);
     plan_text::drop_printed_copies(&mut documents.plans);
     mask_by_schema(&mut documents, &Masker::new(arenas.local(), servers.secrets));
     Ok(documents)
+}
+
+/// What was of no use in one input.
+struct Leftovers<'a> {
+    input: &'a str,
+    problems: Vec<(&'a str, Problem)>,
+    stream: Stream<'a>,
+    /// It is named as a plan, and holds nothing that plansift knows.
+    breaks_promise: bool,
+}
+
+/// A problem, with the name of the input or Terragrunt unit that has it.
+struct Notice<'a> {
+    name: &'a str,
+    problem: Problem,
+    loses_plan: bool,
+}
+
+/// Decides which problems may have cost a plan, given the plans that were read.
+fn judge<'a>(leftovers: Vec<Leftovers<'a>>, plans: &[Plan<'a>]) -> Vec<Notice<'a>> {
+    let planned = LazyCell::new(|| stream::changes(plans));
+    let mut notices = Vec::new();
+    for mut left in leftovers {
+        if left.breaks_promise && left.problems.is_empty() {
+            left.problems.push((left.input, Problem::Unknown));
+        }
+        for (name, problem) in left.problems {
+            let loses_plan = match problem {
+                Problem::PlanLog => !left.stream.is_covered_by(&planned),
+                _ if problem.loses_plan() || left.breaks_promise => true,
+                _ => problem.may_stand_for_plan() && !names::rules_out_plan(left.input),
+            };
+            notices.push(Notice {
+                name,
+                problem,
+                loses_plan,
+            });
+        }
+    }
+    notices
+}
+
+/// Warns of each input beside a saved report, apart from `plansift.toml`.
+fn with_unused(mut report: Report, own_name: &str, inputs: &[Input], documents: &Documents) -> Report {
+    for (position, input) in inputs.iter().enumerate() {
+        let is_settings = documents.settings.iter().any(|(at, _)| *at == position);
+        if input.name != own_name && !is_settings {
+            let message = format!(
+                "{} was not used, since a saved report is shown as it is. Give it with the plan itself.",
+                input.name
+            );
+            report.warnings.push(notices::note("unused-input", message));
+        }
+    }
+    report
 }
 
 /// How many bytes the inputs have together.
@@ -161,11 +265,11 @@ pub(crate) fn size(inputs: &[Input]) -> usize {
 }
 
 /// The likeliest reason why there is no plan.
-fn no_plan(documents: &Documents, problems: &[(&str, Problem)], servers: &Servers) -> Error {
-    let worst = problems
+fn no_plan(documents: &Documents, notices: &[Notice], servers: &Servers) -> Error {
+    let worst = notices
         .iter()
-        .min_by_key(|(_, problem)| (!problem.loses_plan(), problem.is_vague()));
-    if let Some((name, problem)) = worst
+        .min_by_key(|notice| (notice.problem.is_vague(), !notice.problem.loses_plan()));
+    if let Some(Notice { name, problem, .. }) = worst
         && !problem.is_vague()
     {
         return problem.error(name);
@@ -184,7 +288,7 @@ fn no_plan(documents: &Documents, problems: &[(&str, Problem)], servers: &Server
         let message = format!("{name} holds {holds}, but there is no plan to explain. {GET_PLAN}");
         return Error::new("no-plan", message);
     }
-    if let Some((name, problem)) = worst {
+    if let Some(Notice { name, problem, .. }) = worst {
         return problem.error(name);
     }
     match documents.inputs.first() {

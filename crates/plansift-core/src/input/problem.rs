@@ -26,6 +26,9 @@ pub(crate) enum Problem {
     Unusable(Unusable),
     OldText,
     FailedRun,
+    UnfinishedRun,
+    /// A file or folder that could not be opened.
+    Unopened,
     BinaryPlan,
     PlanLog,
     Encrypted,
@@ -42,6 +45,8 @@ pub(crate) enum Problem {
     UnmarkedUtf16,
     Binary,
     Empty,
+    /// `{}` or `null`, as `jq` writes for what is not there.
+    EmptyJson,
     Unknown,
 }
 
@@ -114,8 +119,18 @@ impl Problem {
         match self {
             Unreadable(document) => document.may_be_plan,
             TooLarge | MissingStart | TooManyFaults | OldText | FailedRun | UnmarkedUtf16 => true,
+            UnfinishedRun | Unopened => true,
             _ => false,
         }
+    }
+
+    /// Whether a step that was meant to write a plan can leave this behind, or it is a plan in a form that is not read.
+    pub fn may_stand_for_plan(&self) -> bool {
+        use Problem::*;
+        matches!(
+            self,
+            Empty | EmptyJson | State | RawState | BinaryPlan | Encrypted | RemotePlan | PlanLog | WebPage | Binary
+        )
     }
 
     /// Whether it would only repeat the other.
@@ -128,7 +143,10 @@ impl Problem {
 
     /// Whether it says nothing on why there is no plan.
     pub fn is_vague(&self) -> bool {
-        matches!(self, Self::InvalidBytes | Self::Binary | Self::Empty | Self::Unknown)
+        matches!(
+            self,
+            Self::InvalidBytes | Self::Binary | Self::Empty | Self::EmptyJson | Self::Unknown
+        )
     }
 
     /// The error of a run with no plan.
@@ -146,19 +164,19 @@ impl Problem {
     }
 
     /// The warning of a run in which another input has a plan.
-    pub fn warning(&self, input: &str) -> Warning {
+    pub fn warning(&self, input: &str, partial: bool) -> Warning {
         const UNUSED: &str = "holds nothing that plansift knows, so it was left out.";
         const EMPTY: &str = "is empty. Check that the command that wrote it succeeded.";
 
         let description = match self {
-            Self::Binary | Self::Unknown => Description::of_other("unused-input", UNUSED),
+            Self::Binary | Self::Unknown if !partial => Description::of_other("unused-input", UNUSED),
             Self::Empty => Description::of_other("empty", EMPTY),
             _ => self.describe(),
         };
         Warning {
             code: description.code.to_owned(),
             message: format!("{input} {}", description.text),
-            partial: self.loses_plan(),
+            partial,
         }
     }
 
@@ -188,6 +206,13 @@ impl Problem {
             Self::FailedRun => Description::not_a_plan(
                 "failed-run",
                 "shows a run that ended in an error before it printed a plan. Fix that error first.",
+            ),
+            Self::UnfinishedRun => {
+                Description::not_a_plan("failed-run", "shows a run that stopped before it printed a plan.")
+            }
+            Self::Unopened => Description::of_plan(
+                "unopened",
+                "is a link that leads nowhere, and may stand for a plan. Restore what it points to, or remove it.",
             ),
             Self::BinaryPlan => Description::of_plan(
                 "binary-plan",
@@ -254,7 +279,7 @@ impl Problem {
                 "is not text in UTF-8 or UTF-16. If it is compressed, unpack it first.",
             ),
             Self::Empty => Description::not_a_plan("empty", "is empty."),
-            Self::Unknown => Description::not_a_plan("no-plan", "holds no plan, as JSON or as text."),
+            Self::EmptyJson | Self::Unknown => Description::not_a_plan("no-plan", "holds no plan, as JSON or as text."),
         }
     }
 }

@@ -43,6 +43,9 @@ impl<'a> Reader<'a, '_> {
                 .versions
                 .extend(selections.map(|(source, version)| (crate::plan::without_host(source), version.str())));
         } else if let Some(problem) = mistaken_for_plan(root) {
+            if matches!(problem, Problem::PlanLog) {
+                self.contents.stream.note(root);
+            }
             self.report(problem);
         } else if !root.entries().is_empty() {
             self.contents.trees.push(json::to_tree("", root, self.arena));
@@ -182,4 +185,27 @@ pub(super) fn problem_in_line(line: &str, servers: &Servers) -> Option<Problem> 
         return Some(Problem::MissingStart);
     }
     None
+}
+
+/// What a run prints on its way to a plan, or as it dies.
+pub(crate) const RUN_SIGNS: [&str; 9] = [
+    "Acquiring state lock",
+    "Refreshing state...",
+    ": Reading...",
+    "Interrupt received",
+    "TERRAFORM CRASH",
+    "OPENTOFU CRASH",
+    "terraform: command not found",
+    "tofu: command not found",
+    "Planning failed",
+];
+
+/// What is wrong with a text in which no reader found anything.
+pub(super) fn problem_of_whole(text: &str) -> Problem {
+    match text {
+        "" => Problem::Empty,
+        "{}" | "null" => Problem::EmptyJson,
+        _ if RUN_SIGNS.iter().any(|sign| text.contains(sign)) => Problem::UnfinishedRun,
+        _ => Problem::Unknown,
+    }
 }

@@ -38,7 +38,11 @@ pub(super) fn read<'a>(input: &Input<'a>, arenas: &'a Arenas, servers: &Servers)
         contents: Contents::default(),
         faults: 0,
     };
-    reader.read_bytes(input.bytes);
+    if input.is_unopened {
+        reader.report(Problem::Unopened);
+    } else {
+        reader.read_bytes(input.bytes);
+    }
     reader.contents
 }
 
@@ -116,8 +120,7 @@ impl<'a> Reader<'a, '_> {
         }
         self.join_loose_changes();
         if !self.contents.is_useful() && self.contents.problems.is_empty() {
-            let is_empty = text.chars().all(is_blank);
-            self.report(if is_empty { Problem::Empty } else { Problem::Unknown });
+            self.report(recognise::problem_of_whole(text.trim_matches(is_blank)));
         }
     }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod address;
 mod config;
+pub(crate) mod mistyped;
 
 pub(crate) use config::{Configuration, without_keys};
 
@@ -14,6 +15,8 @@ pub(crate) struct Plan<'a> {
     /// The input or Terragrunt unit that it came from.
     pub name: String,
     pub terraform_version: Option<&'a str>,
+    /// When it was made, if it says.
+    pub timestamp: Option<&'a str>,
     /// Read from the printed text, so unchanged values are hidden, and the configuration and most drift are missing.
     pub from_text: bool,
     /// Every resource that the plan knows, unchanged ones and data sources included, each joined with its drift.
@@ -69,6 +72,8 @@ pub(crate) struct Resource<'a> {
     pub drift: Option<Drift<'a>>,
     /// How many unchanged top-level blocks the plan's text left out. Their names and positions are lost.
     pub hidden_blocks: usize,
+    /// Some value has the wrong type for its attribute, so none of them proves anything.
+    pub is_mistyped: bool,
 }
 
 /// What a refresh changed in a resource's state.
@@ -115,6 +120,7 @@ impl<'a> Resource<'a> {
             remarked: Vec::new(),
             drift: None,
             hidden_blocks: 0,
+            is_mistyped: false,
         }
     }
 

@@ -8,6 +8,7 @@ mod existence;
 mod invisible;
 mod json;
 mod lookup;
+mod mistyped;
 mod order;
 pub(crate) mod outputs;
 mod policy;
@@ -32,6 +33,7 @@ const AWS: &str = "hashicorp/terraform-provider-aws";
 
 pub(crate) static GENERAL: GeneralRules = GeneralRules {
     bookkeeping: &[
+        &mistyped::RULE,
         &sensitivity::RULE,
         &bookkeeping::MOVE,
         &bookkeeping::IMPORT,

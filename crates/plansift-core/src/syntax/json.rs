@@ -6,7 +6,7 @@ use bumpalo::Bump;
 use serde::de::{self, Deserialize, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Fault, MAX_DEPTH};
+use super::{Fault, MAX_DEPTH, number};
 use crate::value::{Map, Node, Value};
 
 /// serde_json hands over a number that fits no integer as a map with this one key.
@@ -38,7 +38,7 @@ impl Shape {
 /// Parses the JSON that a string holds. Numbers keep their digits.
 pub(crate) fn parse<'a>(text: &'a str, arena: &'a Bump) -> Option<Value<'a>> {
     let mut parser = Parser::new(arena);
-    parser.keeps_zero_fractions = true;
+    parser.keeps_digits = true;
     let (value, length) = parser.first(text, &Shape::Whole).ok()?;
     text[length..].trim().is_empty().then_some(value)
 }
@@ -63,8 +63,8 @@ pub(crate) struct Parser<'a> {
     arena: &'a Bump,
     entries: Vec<(&'a str, Value<'a>)>,
     items: Vec<Value<'a>>,
-    /// Some JSON tools write `7` as `7.0`, which Terraform never does. Unless this is set, it is read as `7` again.
-    keeps_zero_fractions: bool,
+    /// Some JSON tools write `7` as `7.0` or `0.7e1`, which Terraform never does. Unless this is set, it is read as `7` again.
+    keeps_digits: bool,
     too_deep: bool,
 }
 
@@ -74,7 +74,7 @@ impl<'a> Parser<'a> {
             arena,
             entries: Vec::new(),
             items: Vec::new(),
-            keeps_zero_fractions: false,
+            keeps_digits: false,
             too_deep: false,
         }
     }
@@ -191,11 +191,10 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
 
     /// Only the digits under [`NUMBER_KEY`] arrive as an owned string.
     fn visit_string<E>(self, digits: String) -> Result<Value<'a>, E> {
-        if !self.parser.keeps_zero_fractions
-            && let Some((whole, fraction)) = digits.split_once('.')
-            && fraction.bytes().all(|digit| digit == b'0')
+        if !self.parser.keeps_digits
+            && let Some(plain) = number::plain(&digits)
         {
-            return Ok(self.number(whole));
+            return Ok(self.number(&plain));
         }
         Ok(self.number(&digits))
     }

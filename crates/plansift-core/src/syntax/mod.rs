@@ -2,6 +2,7 @@
 
 pub(crate) mod json;
 pub(crate) mod lines;
+mod number;
 pub(crate) mod xml;
 pub(crate) mod yaml;
 

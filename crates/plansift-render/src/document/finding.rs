@@ -4,6 +4,7 @@ use plansift_core::report::{Finding, Fix, Report};
 
 use super::{Block, Syntax};
 use crate::presentation::{self, Content, Part, Tone, cause_text, effect_text};
+use crate::prose::one_line;
 
 /// What changes, the values, why, what apply does, and the fix.
 pub(crate) fn finding<'r>(report: &'r Report, finding: &'r Finding) -> Block<'r> {
@@ -40,7 +41,10 @@ pub(crate) fn finding_line(finding: &Finding) -> String {
 pub(crate) fn part(part: Part<'_>) -> Block<'_> {
     let body = match part.content {
         Content::Prose(tone, text) => vec![Block::Text(tone, text)],
-        Content::Evidence(lines) => vec![Block::Code(Syntax::Record, lines.join("\n"))],
+        Content::Evidence(lines) => {
+            let lines: Vec<_> = lines.iter().map(|line| one_line(line)).collect();
+            vec![Block::Code(Syntax::Record, lines.join("\n"))]
+        }
         Content::BestFix(advice) | Content::OtherFix(advice) => fix(advice),
     };
     Block::Labelled(part.label, body)

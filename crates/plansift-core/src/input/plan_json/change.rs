@@ -1,10 +1,10 @@
 //! One entry of `resource_changes`, with its drift, as a resource.
 
 use bumpalo::Bump;
-use memchr::memmem::Finder;
+use rustc_hash::FxHashMap;
 
 use crate::input::plan_json::marks;
-use crate::plan::{Drift, Output, Resource, address, without_host};
+use crate::plan::{Drift, Output, Resource, address, mistyped, without_host};
 use crate::report::{Action, Step};
 use crate::secrets::{Masker, Signs};
 use crate::syntax::Fault;
@@ -26,7 +26,8 @@ pub(super) struct Builder<'a> {
     pub arena: &'a Bump,
     parser: Parser<'a>,
     masker: Masker<'a>,
-    mark: Finder<'static>,
+    /// Each tree of marks so far, by its source. Most resources of a type have the same ones.
+    trees: FxHashMap<&'a str, Value<'a>>,
     /// The values of the resource before. Instances of one block come in a row, and have most of theirs in common.
     neighbour: Value<'a>,
     /// HCP Terraform has replaced every sensitive value.
@@ -39,7 +40,7 @@ impl<'a> Builder<'a> {
             arena,
             parser: Parser::new(arena),
             masker: Masker::new(arena, signs),
-            mark: Finder::new("true"),
+            trees: FxHashMap::default(),
             neighbour: Value::Null,
             redacted,
         }
@@ -86,6 +87,8 @@ impl<'a> Builder<'a> {
             true => [other(drift.get("before"))?, other(drift.get("after"))?],
             false => [Value::Null; 2],
         };
+        let is_mistyped =
+            self.is_mistyped(change, before, after)? || has_drifted && self.is_mistyped(drift, stored, read)?;
         let after = marks::unknown(after, self.marks(change.get("after_unknown"))?, self.arena);
         let own = [
             self.marks(change.get("before_sensitive"))?,
@@ -118,6 +121,7 @@ impl<'a> Builder<'a> {
                 .iter()
                 .map(|steps| path(*steps))
                 .collect(),
+            is_mistyped,
             remarked: marks::remarked([before, after], own),
             before: masked_before,
             // Two redacted values look the same whether or not they are.
@@ -196,13 +200,26 @@ impl<'a> Builder<'a> {
         )
     }
 
-    /// Most trees of marks are skeletons that mark nothing, and those are never built.
+    /// Whether the two sides of a change are at odds with the trees beside them.
+    fn is_mistyped(&mut self, change: Value<'a>, before: Value, after: Value) -> Result<bool, Fault> {
+        Ok(mistyped::is_damaged(before, self.tree(change.get("before_sensitive"))?)
+            || mistyped::is_damaged(after, self.tree(change.get("after_sensitive"))?)
+            || mistyped::contradicts_marks(after, self.tree(change.get("after_unknown"))?))
+    }
+
+    /// Null for a skeleton that marks nothing, as most are.
     fn marks(&mut self, raw: Value<'a>) -> Result<Value<'a>, Fault> {
-        if self.mark.find(raw.str().as_bytes()).is_some() {
-            self.parser.finish(raw, DEPTH, Value::Null)
-        } else {
-            Ok(Value::Null)
+        let tree = self.tree(raw)?;
+        Ok(if marks::holds_mark(tree) { tree } else { Value::Null })
+    }
+
+    fn tree(&mut self, raw: Value<'a>) -> Result<Value<'a>, Fault> {
+        if let Some(tree) = self.trees.get(raw.str()) {
+            return Ok(*tree);
         }
+        let tree = self.parser.finish(raw, DEPTH, Value::Null)?;
+        self.trees.insert(raw.str(), tree);
+        Ok(tree)
     }
 }
 

@@ -87,6 +87,10 @@ fn compare(values: [Value; 2], marks: [Value; 2], path: &mut Path, found: &mut V
     }
 }
 
-fn holds_mark(marks: Value) -> bool {
-    marks.any(&Value::is_true)
+/// A tree that PowerShell has flattened holds its marks as text, such as `@{password=True}`.
+pub(super) fn holds_mark(marks: Value) -> bool {
+    marks.any(&|mark| match mark {
+        Value::Text(text) => text.contains("True") || text.contains("true"),
+        _ => mark.is_true(),
+    })
 }

@@ -58,6 +58,7 @@ pub(crate) fn read<'a>(
     let mut plan = Plan {
         name: name.to_owned(),
         terraform_version: root.get("terraform_version").text(),
+        timestamp: root.get("timestamp").text(),
         resources: resources(&entries, redacted, threads, arenas, signs)?,
         configuration: Configuration::new(root.get("configuration")),
         variables: root.get("variables"),

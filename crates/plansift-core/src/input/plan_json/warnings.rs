@@ -93,6 +93,7 @@ fn is_well_formed(root: Value, plan: &Plan) -> bool {
         && is_list("deferred_changes")
         && matches!(root.get("output_changes"), Value::Map(_) | Value::Null)
         && root.get("resource_changes").items().iter().all(has_actions)
+        && root.get("resource_drift").items().iter().all(has_actions)
         && plan.resources.iter().all(has_address)
 }
 

@@ -66,6 +66,6 @@ fn other_nul_bytes_are_not_taken_for_utf16() {
     assert!(explain_bytes(&[gzip]).unwrap_err().to_string().contains("unpack it"));
     assert_eq!(
         warnings(&explain_bytes(&[small_plan().as_bytes(), gzip]).unwrap()),
-        ["unused-input"]
+        ["no-plan!"]
     );
 }

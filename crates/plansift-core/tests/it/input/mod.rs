@@ -3,11 +3,13 @@
 mod encodings;
 mod large;
 mod limits;
+mod lost_plans;
 mod mistakes;
 mod plan_json;
 mod plan_text;
 mod properties;
 mod records;
+mod rewritten;
 mod secrets;
 mod wrappings;
 

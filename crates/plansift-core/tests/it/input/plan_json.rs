@@ -164,7 +164,7 @@ fn a_whole_number_that_a_tool_wrote_with_a_point_is_the_same_number() {
         ("300.0", "300"),
         ("-300.00", "-300"),
         ("300.05", "300.05"),
-        ("300.50", "300.50"),
+        ("300.50", "300.5"),
     ] {
         let report = explain_texts(&[&small_plan().replace("300", written)]);
         assert_eq!(shown(&report, "ttl"), ["60", read]);

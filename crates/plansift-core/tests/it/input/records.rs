@@ -120,7 +120,7 @@ fn a_record_that_proves_nothing_says_why() {
         ),
         ("<notes>none</notes>", "unused-input"),
         ("<VM_POOL/>", "empty-pool"),
-        ("", "empty"),
+        ("", "empty!"),
     ] {
         assert_eq!(warnings(&beside_a_plan(text)), [code]);
     }
