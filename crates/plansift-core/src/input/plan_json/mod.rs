@@ -93,7 +93,14 @@ pub(crate) fn read<'a>(
             .push(builder.masked(output.get("value"), output.get("sensitive")));
     }
     let listed: FxHashSet<_> = plan.resources.iter().map(|resource| resource.address).collect();
-    let left_out = state::add_unlisted(state.get("root_module"), &listed, &mut builder, &mut plan)?;
+    let is_refresh_only = root.get("resource_changes").items().is_empty();
+    let left_out = state::add_unlisted(
+        state.get("root_module"),
+        &listed,
+        is_refresh_only,
+        &mut builder,
+        &mut plan,
+    )?;
     plan.warnings = warnings::of(root, &plan, left_out);
     Ok(plan)
 }

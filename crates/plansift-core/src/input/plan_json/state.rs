@@ -8,9 +8,11 @@ use crate::syntax::Fault;
 use crate::value::Value;
 
 /// Adds what a module and its children hold beyond the `listed` addresses, and counts the managed resources among that.
+/// Those are added as unchanged if the plan `is_refresh_only`, so that they are still held to their records.
 pub(super) fn add_unlisted<'a>(
     module: Value<'a>,
     listed: &FxHashSet<&str>,
+    is_refresh_only: bool,
     builder: &mut Builder<'a>,
     plan: &mut Plan<'a>,
 ) -> Result<usize, Fault> {
@@ -21,20 +23,20 @@ pub(super) fn add_unlisted<'a>(
             continue;
         }
         let values = builder.stored(entry)?;
-        match entry.get("mode").str() {
-            "data" => plan.resources.push(Resource {
+        let mode = entry.get("mode").str();
+        left_out += usize::from(mode == "managed");
+        if mode == "data" || is_refresh_only && !entry.has("deposed_key") {
+            plan.resources.push(Resource {
                 before: values,
                 after: values,
                 ..identify(entry, address)
-            }),
-            mode => {
-                plan.unlisted.push(values);
-                left_out += usize::from(mode == "managed");
-            }
+            });
+        } else {
+            plan.unlisted.push(values);
         }
     }
     for &child in module.get("child_modules").items() {
-        left_out += add_unlisted(child, listed, builder, plan)?;
+        left_out += add_unlisted(child, listed, is_refresh_only, builder, plan)?;
     }
     Ok(left_out)
 }
