@@ -1,16 +1,9 @@
 //! The verdict, and one plain sentence that leads with the worst.
 
-use std::cmp::Reverse;
-
-use crate::engine::{Harm, Judged, ResourceAnalysis, danger};
+use super::harms::{self, Shown, name};
+use crate::engine::{Judged, ResourceAnalysis};
 use crate::quote;
 use crate::report::{Cause, Effect, Finding, Outcome, Source, Summary, Verdict, Warning};
-
-/// How many harms the headline names before it counts the rest.
-const NAMED: usize = 2;
-
-/// A finding that stands out, with the resource that it is on.
-type Shown<'a> = (&'a ResourceAnalysis, &'a Judged);
 
 pub(super) fn summarise(explained: &[ResourceAnalysis], warnings: &[Warning]) -> Summary {
     let all = || {
@@ -23,7 +16,7 @@ pub(super) fn summarise(explained: &[ResourceAnalysis], warnings: &[Warning]) ->
     let harmless = all().filter(|(_, judged)| judged.finding.harmless).count();
     let partial = warnings.iter().any(|warning| warning.partial);
 
-    let verdict = if count(is_known_surprise) > 0 {
+    let verdict = if shown.iter().any(|(_, judged)| is_known_surprise(judged)) {
         Verdict::Surprises
     } else if partial || count(|finding| finding.surprise || finding.cause == Cause::Unexplained) > 0 {
         Verdict::Incomplete
@@ -65,108 +58,41 @@ fn is_unmodelled(part: &ResourceAnalysis) -> bool {
 }
 
 /// A surprise whose harm is known, rather than one that the inputs cannot rule out.
-fn is_known_surprise(finding: &Finding) -> bool {
-    finding.surprise && finding.effect >= Effect::Ignored
+fn is_known_surprise(judged: &Judged) -> bool {
+    let finding = &judged.finding;
+    finding.surprise && (finding.effect >= Effect::Ignored || judged.sets_up.is_some() || judged.is_undelivered)
 }
 
 fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
-    let having = |test: &dyn Fn(&Finding) -> bool| -> Vec<Shown> {
-        shown
-            .iter()
-            .copied()
-            .filter(|(_, judged)| test(&judged.finding))
-            .collect()
-    };
-    let surprising = |effects: &[Effect]| having(&|finding| finding.surprise && effects.contains(&finding.effect));
-    let asked = having(&|finding| !finding.surprise && matches!(finding.effect, Effect::Destructive | Effect::Restart));
-    let open = having(&|f| !is_known_surprise(f) && (f.surprise || f.cause == Cause::Unexplained)).len();
-    let unseen = having(&|finding| finding.source == Source::Server && !finding.surprise);
-    let mut sentences = Vec::new();
-
-    let harmful = surprising(&[Effect::Destructive, Effect::Duplicates, Effect::Restart]);
-    let (unsure, unasked): (Vec<Shown>, Vec<Shown>) = harmful
-        .iter()
-        .partition(|(_, judged)| judged.finding.cause == Cause::Unexplained);
-    if !unasked.is_empty() {
-        sentences.push(format!("Applying this {}, which nobody asked for.", harms(&unasked)));
+    let (held_up, reached): (Vec<Shown>, Vec<Shown>) = shown.iter().partition(|(_, judged)| judged.is_held_up);
+    let (mut sentences, asked) = harm_sentences(&reached);
+    sentences.extend(failure(&reached));
+    if !held_up.is_empty() {
+        sentences.push(format!("Once that is mended, it {}.", harms::with_size(&held_up)));
     }
-    if !unsure.is_empty() {
-        let lead = if sentences.is_empty() {
-            "Applying this"
-        } else {
-            "It also"
-        };
-        sentences.push(format!(
-            "{lead} {}, and these inputs do not show whether anybody asked for that.",
-            harms(&unsure)
-        ));
-    }
-    let failing = surprising(&[Effect::Fails]);
-    if let Some((part, _)) = failing.first() {
-        let is_sure = failing
-            .iter()
-            .any(|(part, _)| part.resource.outcome.fails == Some(true));
-        let place = match resources(&failing) {
-            1 => name(part),
-            several => quote::count(several, "resource"),
-        };
-        sentences.push(format!(
-            "Apply {} on {place}.",
-            if is_sure { "fails" } else { "may fail" }
-        ));
-    }
-    match &surprising(&[Effect::Ignored])[..] {
-        [] => {}
-        [(part, judged)] if sentences.is_empty() => {
-            sentences.push(format!(
-                "Apply reports success, but ignores the change to `{}` on {}.",
-                judged
-                    .finding
-                    .path
-                    .first()
-                    .and_then(|step| step.key())
-                    .unwrap_or_default(),
-                name(part)
-            ));
-        }
-        ignored => {
-            let noun = if sentences.is_empty() { "change" } else { "more change" };
-            sentences.push(format!(
-                "{} will be silently ignored.",
-                quote::count(ignored.len(), noun)
-            ));
-        }
-    }
-    // Beside a surprise, a restart that was asked for is not news, but a loss always is.
-    let asked: Vec<Shown> = asked
-        .into_iter()
-        .filter(|(_, judged)| harmful.is_empty() || judged.finding.effect == Effect::Destructive)
-        .collect();
-    if !asked.is_empty() {
-        let lead = if harmful.is_empty() { "Applying this" } else { "It also" };
-        sentences.push(format!("{lead} {}, as the configuration asks.", harms(&asked)));
-    }
+    sentences.extend(next_apply(&reached, sentences.is_empty()));
+    sentences.extend(ignored(&reached, sentences.is_empty()));
+    sentences.extend(asked);
+    sentences.extend(undelivered(&reached, sentences.is_empty()));
     if partial {
         sentences.push("The inputs are incomplete, so apply may do more than is shown.".to_owned());
     }
+    let is_open = |judged: &Judged| judged.finding.surprise || judged.finding.cause == Cause::Unexplained;
+    let open = having(shown, |judged| is_open(judged) && !is_known_surprise(judged)).len();
     if open > 0 {
-        sentences.push(format!(
-            "{} cannot be settled from these inputs.",
-            quote::count(open, "change")
-        ));
+        let changes = quote::count(open, "change");
+        sentences.push(format!("{changes} cannot be settled from these inputs."));
     }
-    if sentences.is_empty()
-        && (unseen.is_empty() || shown.iter().any(|(_, judged)| judged.finding.source == Source::Plan))
-    {
+    let unseen = having(shown, |judged| {
+        judged.finding.source == Source::Server && !judged.finding.surprise
+    });
+    if sentences.is_empty() && (unseen.is_empty() || unseen.len() < shown.len()) {
         sentences.push(calm(shown, harmless));
     }
     match &unseen[..] {
         [(part, judged)] if sentences.is_empty() => {
-            sentences.push(format!(
-                "The plan misses something on {}. {}.",
-                name(part),
-                judged.finding.title
-            ));
+            let title = &judged.finding.title;
+            sentences.push(format!("The plan misses something on {}. {title}.", name(part)));
         }
         [_, ..] if sentences.len() < 2 => {
             let ways = quote::count(unseen.len(), "way");
@@ -177,6 +103,112 @@ fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
         _ => {}
     }
     sentences.join(" ")
+}
+
+fn having<'a>(shown: &[Shown<'a>], test: impl Fn(&Judged) -> bool) -> Vec<Shown<'a>> {
+    shown.iter().copied().filter(|(_, judged)| test(judged)).collect()
+}
+
+/// The sentences that lead, with any loss of data first, and the one on harm that was asked for if it loses no data.
+fn harm_sentences(shown: &[Shown]) -> (Vec<String>, Option<String>) {
+    const AS_ASKED: &str = "as the configuration asks";
+    let harmful = having(shown, |judged| judged.harm.is_some());
+    let (surprising, mut asked): (Vec<Shown>, Vec<Shown>) =
+        harmful.iter().partition(|(_, judged)| judged.finding.surprise);
+    // Beside a surprise, a restart that was asked for is not news, but a loss always is.
+    asked.retain(|(_, judged)| surprising.is_empty() || judged.finding.effect == Effect::Destructive);
+    let (unsure, unasked): (Vec<Shown>, Vec<Shown>) = surprising
+        .iter()
+        .partition(|(_, judged)| judged.finding.cause == Cause::Unexplained);
+    let mut groups = vec![
+        (unasked, "which nobody asked for"),
+        (unsure, "and these inputs do not show whether anybody asked for that"),
+    ];
+    if harms::loses_data(&asked) {
+        groups.push((std::mem::take(&mut asked), AS_ASKED));
+    }
+    groups.retain(|(findings, _)| !findings.is_empty());
+    groups.sort_by_key(|(findings, _)| !harms::loses_data(findings));
+
+    let sentence = |position: usize, findings: &[Shown], ending: &str| {
+        let lead = if position == 0 { "Applying this" } else { "It also" };
+        format!("{lead} {}, {ending}.", harms::with_size(findings))
+    };
+    let mut leading = Vec::new();
+    for (findings, ending) in &groups {
+        leading.push(sentence(leading.len(), findings, ending));
+    }
+    let later = (!asked.is_empty()).then(|| sentence(leading.len(), &asked, AS_ASKED));
+    (leading, later)
+}
+
+fn failure(shown: &[Shown]) -> Option<String> {
+    let failing = having(shown, |judged| judged.finding.effect == Effect::Fails);
+    let (first, _) = failing.first()?;
+    let is_sure = failing
+        .iter()
+        .any(|(part, _)| part.resource.outcome.fails == Some(true));
+    let verb = if is_sure { "fails" } else { "may fail" };
+    let place = match resources(&failing) {
+        1 => name(first),
+        several => quote::count(several, "resource"),
+    };
+    let mut bystanders = shown.to_vec();
+    bystanders.retain(|(part, _)| part.is_beside_crash);
+    if bystanders.is_empty() {
+        return Some(format!("Apply {verb} on {place}."));
+    }
+    let others = quote::count(resources(&bystanders), "other resource");
+    Some(format!(
+        "Apply {verb} on {place}, and the provider's crash may leave {others} half changed."
+    ))
+}
+
+/// Harm that only the next apply does. Where this apply already does harm for the same change, that is the news.
+fn next_apply(shown: &[Shown], leads: bool) -> Option<String> {
+    let setting_up = having(shown, |judged| judged.sets_up.is_some() && judged.harm.is_none());
+    let (part, judged) = setting_up.first()?;
+    let lead = if leads {
+        "This apply sets up harm in the next one, which"
+    } else {
+        "The next apply then"
+    };
+    let more = match resources(&setting_up) - 1 {
+        0 => String::new(),
+        others => format!(" and does harm on {}", quote::count(others, "more resource")),
+    };
+    Some(format!("{lead} {} on {}{more}.", judged.sets_up.as_ref()?, name(part)))
+}
+
+fn ignored(shown: &[Shown], leads: bool) -> Option<String> {
+    match &having(shown, |judged| judged.finding.effect == Effect::Ignored)[..] {
+        [] => None,
+        [(part, judged)] if leads => Some(format!(
+            "Apply reports success, but ignores the change to `{}` on {}.",
+            attribute(judged),
+            name(part)
+        )),
+        ignored => {
+            let changes = quote::count(ignored.len(), if leads { "change" } else { "more change" });
+            Some(format!("{changes} will be silently ignored."))
+        }
+    }
+}
+
+fn undelivered(shown: &[Shown], leads: bool) -> Option<String> {
+    let what = match &having(shown, |judged| judged.is_undelivered)[..] {
+        [] => return None,
+        [(part, judged)] if leads => format!("for in `{}` of {}", attribute(judged), name(part)),
+        lacking => format!("for in {}", quote::count(lacking.len(), "place")),
+    };
+    Some(format!(
+        "The server lacks what the configuration asks {what}, and apply leaves it so."
+    ))
+}
+
+fn attribute(judged: &Judged) -> &str {
+    let first = judged.finding.path.first();
+    first.and_then(|step| step.key()).unwrap_or_default()
 }
 
 /// The sentence for a plan that holds no harm.
@@ -221,94 +253,6 @@ fn calm(shown: &[Shown], harmless: usize) -> String {
     }
 }
 
-/// A harm in words, around the name of its resource: "detaches disk vda of", or "restarts".
-#[derive(PartialEq)]
-struct Clause<'a> {
-    verb: &'static str,
-    /// The part that is harmed, and the word that joins it to the resource.
-    part: Option<(&'a str, &'static str)>,
-}
-
-impl<'a> Clause<'a> {
-    fn of(harm: &'a Harm) -> Self {
-        let (verb, part) = match harm {
-            Harm::Delete(_) => ("destroys", None),
-            Harm::Replace(_) => ("replaces", None),
-            Harm::Restart => ("restarts", None),
-            Harm::ShutDown => ("shuts down", None),
-            Harm::DeletePart { part, .. } => ("destroys", Some((part.as_str(), "of"))),
-            Harm::Detach { part, .. } => ("detaches", Some((part.as_str(), "of"))),
-            Harm::Erase { part, .. } => ("erases", Some((part.as_str(), "of"))),
-            Harm::Duplicate { part } => ("attaches", Some((part.as_str(), "to"))),
-        };
-        Self { verb, part }
-    }
-
-    /// All that follows the verb.
-    fn object(&self, name: &str) -> String {
-        match self.part {
-            Some((part, preposition)) => format!("{part} {preposition} {name}"),
-            None => name.to_owned(),
-        }
-    }
-
-    fn on(&self, name: &str) -> String {
-        format!("{} {}", self.verb, self.object(name))
-    }
-}
-
-/// "detaches disk vda and NIC 0 of `web`", with the rest counted.
-fn harms(findings: &[Shown]) -> String {
-    let mut findings = findings.to_vec();
-    findings.sort_by_key(|(_, judged)| Reverse(danger(&judged.finding)));
-    let mut clauses: Vec<(&ResourceAnalysis, Clause)> = Vec::new();
-    let mut more = 0;
-    for (part, judged) in findings {
-        let Some(clause) = judged.harm.as_ref().map(Clause::of) else {
-            continue;
-        };
-        if clauses
-            .iter()
-            .any(|(other, said)| std::ptr::eq(*other, part) && *said == clause)
-        {
-            continue;
-        }
-        if clauses.len() < NAMED {
-            clauses.push((part, clause));
-        } else {
-            more += 1;
-        }
-    }
-    let mut parts: Vec<String> = match &clauses[..] {
-        [(first, a), (second, b)] if std::ptr::eq(*first, *second) => vec![on_one(a, b, &name(first))],
-        [(first, a), (second, b)] if a.verb == b.verb => {
-            vec![format!("{} and {}", a.on(&name(first)), b.object(&name(second)))]
-        }
-        _ => clauses.iter().map(|(part, clause)| clause.on(&name(part))).collect(),
-    };
-    if more > 0 {
-        parts.push(format!("makes {}", quote::count(more, "more harmful change")));
-    }
-    quote::list(&parts)
-}
-
-/// Two clauses on one resource. "detaches disk vda of" and "detaches NIC 0 of" share their verb and their last word.
-fn on_one(a: &Clause, b: &Clause, name: &str) -> String {
-    match (a.part, b.part) {
-        (Some((first_part, _)), Some(_)) if a.verb == b.verb => {
-            format!("{} {first_part} and {}", a.verb, b.object(name))
-        }
-        _ => format!("{} and {}", a.on(name), b.on("it")),
-    }
-}
-
 fn resources(findings: &[Shown]) -> usize {
     findings.chunk_by(|a, b| std::ptr::eq(a.0, b.0)).count()
-}
-
-/// A resource's address, without the type where a model makes that plain.
-fn name(part: &ResourceAnalysis) -> String {
-    let resource = &part.resource;
-    let short = resource.address.replacen(&format!("{}.", resource.type_name), "", 1);
-    format!("`{}`", if resource.modelled { &short } else { &resource.address })
 }

@@ -2,6 +2,7 @@
 
 mod accepted;
 mod assemble;
+mod harms;
 mod headline;
 mod needs;
 mod next_steps;
@@ -81,6 +82,7 @@ pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Err
         let number = (documents.plans.len() > 1).then_some(position + 1);
         let mut analysis = PlanAnalysis::new(inputs, number, providers::ALL, &rules::GENERAL);
         documents.warnings.append(&mut analysis.warnings);
+        let first = explained.len();
         for resources in plan.resources.chunks(PROGRESS_EVERY) {
             let results = threads.map(resources.iter(), |resource| analysis.explain(resource));
             explained.extend(results.into_iter().flatten());
@@ -89,6 +91,7 @@ pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Err
                 progress(done, total);
             }
         }
+        analysis.spread_failures(&mut explained[first..]);
         let arena = bumpalo::Bump::new();
         let others = rules::outputs::as_resources(plan, &arena);
         explained.extend(others.iter().filter_map(|other| analysis.explain(other)));

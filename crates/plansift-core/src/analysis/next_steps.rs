@@ -20,9 +20,12 @@ pub(super) fn advise(explained: &[ResourceAnalysis]) -> Vec<Fix> {
 fn is_risky(part: &ResourceAnalysis) -> bool {
     // Making a renamed object's twin first would rule out the move that saves the object.
     let is_twin = |judged: &Judged| judged.is_unintended && judged.finding.effect == Effect::Create;
-    part.findings
-        .iter()
-        .any(|judged| judged.finding.surprise || judged.finding.cause == Cause::Unexplained || is_twin(judged))
+    // A target takes what it depends on with it.
+    part.waits_for_failure
+        || part
+            .findings
+            .iter()
+            .any(|judged| judged.finding.surprise || judged.finding.cause == Cause::Unexplained || is_twin(judged))
 }
 
 fn distinct_plans(explained: &[ResourceAnalysis]) -> std::collections::BTreeSet<Option<usize>> {

@@ -30,6 +30,8 @@ pub(super) fn predict(cx: &Context, simulator: Option<&dyn Simulator>) -> Predic
             *step = std::mem::take(step).probably();
         }
         may_have_stopped |= is_failure && !step.stops();
+        // Nobody imports an object in order to destroy it, or a part of it.
+        step.is_unasked |= cx.resource.importing && step.does.effect() == Effect::Destructive;
         // Harm that no finding told of would be missing from the verdict.
         if step.changes.is_empty() && step.does.effect() >= Effect::Restart {
             let planned = cx.changes.iter().filter(|change| change.is_planned());

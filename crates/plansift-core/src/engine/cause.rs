@@ -94,7 +94,8 @@ impl Diagnosis {
                 Self::new(Cause::Provider, is_proven, why).equivalent()
             }
             (Origin::Drift, Source::Plan) => {
-                let why = "It was changed on the server since the last apply, and no longer matches the configuration.";
+                let why = "The server differs from state, and from the configuration. Somebody changed it, or an apply \
+                           stopped half-way.";
                 Self::new(
                     Cause::Drift,
                     is_listed && change.server_has_planned() != Some(true),
@@ -104,10 +105,11 @@ impl Diagnosis {
             (Origin::Drift, Source::Refresh) => Self::new(
                 Cause::Drift,
                 is_listed,
-                "It was changed on the server since the last apply.",
+                "The server differs from state. Somebody changed it, or an apply stopped half-way.",
             ),
             (Origin::Drift, Source::Server) => {
-                let why = "It was changed on the server, outside Terraform, and the refresh does not read it.";
+                let why = "The server differs from state, and the refresh does not read this. Somebody changed it, or an \
+                           apply stopped half-way.";
                 Self::proven(Cause::Drift, why)
             }
             (Origin::Requested, Source::Server) => {

@@ -277,7 +277,7 @@ impl<'a> Change<'a> {
             Source::Refresh if is_order => "reads back in another order",
             Source::Refresh if self.before.is_null() => "has appeared on the server",
             Source::Refresh if self.after.is_null() => "has gone from the server",
-            Source::Refresh => "has changed on the server",
+            Source::Refresh => "differs from state",
         };
         crate::quote::capitalised(&format!("{} {verb}", self.subject(cx)))
     }

@@ -47,11 +47,28 @@ pub(crate) struct Context<'a> {
     pub(super) supposition: &'a Supposition,
 }
 
-/// The answer to the one question that a reading may leave open, and whether anything has asked it.
+/// A question that a reading may have to guess the answer to.
+#[derive(Clone, Copy)]
+enum Question {
+    UnseenDevice = 1,
+    OlderServer = 2,
+}
+
+/// The questions that one reading answers with yes, and those that anything has asked, each as a set of bits.
 #[derive(Default)]
 pub(super) struct Supposition {
-    pub holds: bool,
-    pub was_asked: Cell<bool>,
+    pub holds: u8,
+    pub asked: Cell<u8>,
+}
+
+impl Supposition {
+    /// The bits of all questions.
+    pub const ALL: u8 = Question::UnseenDevice as u8 | Question::OlderServer as u8;
+
+    fn answer(&self, question: Question) -> bool {
+        self.asked.set(self.asked.get() | question as u8);
+        self.holds & question as u8 != 0
+    }
 }
 
 /// What the configuration says of one value.
@@ -97,8 +114,13 @@ impl<'a> Context<'a> {
     /// Whether this reading takes it that the server has something that the inputs neither show nor rule out. Once
     /// this is asked, the resource is read both ways.
     pub fn supposes_unseen(&self) -> bool {
-        self.supposition.was_asked.set(true);
-        self.supposition.holds
+        self.supposition.answer(Question::UnseenDevice)
+    }
+
+    /// Whether this reading takes the server to be from before a change in its behaviour, where no record tells. Once
+    /// this is asked, the resource is read both ways.
+    pub fn supposes_older_server(&self) -> bool {
+        self.supposition.answer(Question::OlderServer)
     }
 
     /// The expressions of the resource's block; null where the plan has no configuration.

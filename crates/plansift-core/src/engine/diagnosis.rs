@@ -32,6 +32,7 @@ pub(crate) struct Diagnosis {
     pub(super) recurs: Answer,
     pub(super) is_echo: bool,
     pub(super) is_unintended: bool,
+    pub(super) is_surplus: bool,
     pub(super) goes_together: bool,
     pub(super) path: Option<Path>,
     pub(super) settled_by: Option<String>,
@@ -56,6 +57,7 @@ impl Diagnosis {
             recurs: Answer::No,
             is_echo: false,
             is_unintended: false,
+            is_surplus: false,
             goes_together: false,
             path: None,
             settled_by: None,
@@ -151,6 +153,13 @@ impl Diagnosis {
     /// Says whether the user probably did not mean the request, so that any harm from it is a surprise.
     pub fn unintended(mut self, is_unintended: bool) -> Self {
         self.is_unintended = is_unintended;
+        self
+    }
+
+    /// Says of a difference that only the record shows that the server has more than the configuration asks for, and
+    /// lacks nothing. Any other that apply leaves as it is, is a surprise.
+    pub fn surplus(mut self) -> Self {
+        self.is_surplus = true;
         self
     }
 

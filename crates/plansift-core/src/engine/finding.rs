@@ -4,7 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::apply::Prediction;
 use super::diagnosis::Substance;
-use super::{Answer, Change, Compared, Context, Diagnosis, Does, Entry, Forces, Harm, Need, Step, long_text, server};
+use super::{
+    Answer, Change, Compared, Context, Diagnosis, Does, Entry, Forces, Harm, LostData, Need, Step, long_text, server,
+};
 use crate::diff::equal_but_for_zeros;
 use crate::quote;
 use crate::report::{Action, Cause, Confidence, Effect, Finding, Fix, Loss, Source};
@@ -24,6 +26,14 @@ pub(crate) struct Judged {
     pub harm: Option<Harm>,
     /// The user probably did not mean the request, or not the harm that it does.
     pub is_unintended: bool,
+    /// How much data its harm deletes, where that is known.
+    pub lost: Option<LostData>,
+    /// The harm that the next apply does because of it, as a clause.
+    pub sets_up: Option<String>,
+    /// The server lacks what the configuration asks for, and apply does not deliver it.
+    pub is_undelivered: bool,
+    /// Its harm waits for another resource's change, which fails.
+    pub is_held_up: bool,
     pub(super) need: Option<Need>,
 }
 
@@ -54,6 +64,13 @@ pub(super) fn findings(
     let mut findings: Vec<Judged> = Vec::new();
     // For each set of changes that go together, its finding's position and how many more changes that stands for.
     let mut sets: FxHashMap<_, (usize, usize)> = FxHashMap::default();
+    let mut setting_up = FxHashMap::default();
+    for step in prediction.steps[..prediction.reached]
+        .iter()
+        .filter(|step| step.sets_up.is_some())
+    {
+        setting_up.extend(step.changes.iter().map(|id| (*id, step)));
+    }
     for ((change, diagnosed), effect) in cx.changes.iter().zip(diagnosed).zip(effects.iter().copied()) {
         let diagnosis = &diagnosed.diagnosis;
         // A replacement makes the object afresh, so an artefact that neither forces it nor has a row tells of nothing.
@@ -77,12 +94,29 @@ pub(super) fn findings(
             sets.insert(alike, (findings.len(), 0));
         }
         let step = change.applied.step.map(|at| &prediction.steps[at]);
-        findings.push(finding(change, diagnosed, effect, step, cx));
+        let mut judged = finding(change, diagnosed, effect, step, cx);
+        if let Some(step) = setting_up.get(&change.id) {
+            warn_of_next_apply(&mut judged, step);
+        }
+        findings.push(judged);
     }
     for (at, more) in sets.into_values().filter(|(_, more)| *more > 0) {
         findings[at].finding.title += &format!(", as with {}", quote::count(more, "more value"));
     }
     findings
+}
+
+fn warn_of_next_apply(judged: &mut Judged, step: &Step) {
+    let Some(harm) = &step.sets_up else { return };
+    let finding = &mut judged.finding;
+    finding.consequence += &format!(" The next plan shows a change again, and applying that one {harm}.");
+    finding.echo = false;
+    let own = std::mem::take(&mut finding.fixes);
+    finding.fixes.clone_from(&step.fixes);
+    finding
+        .fixes
+        .extend(own.into_iter().filter(|fix| !step.fixes.contains(fix)));
+    judged.sets_up = Some(harm.clone());
 }
 
 fn finding(change: &Change, diagnosed: Diagnosed, effect: Effect, step: Option<&Step>, cx: &Context) -> Judged {
@@ -143,6 +177,7 @@ fn finding(change: &Change, diagnosed: Diagnosed, effect: Effect, step: Option<&
     } else {
         need(&mut diagnosis, step, change, cx)
     };
+    let is_undelivered = effect == Effect::Remains && diagnosis.cause.is_genuine() && !diagnosis.is_surplus;
     let finding = Finding {
         address: cx.resource.address.to_owned(),
         plan: None,
@@ -181,6 +216,10 @@ fn finding(change: &Change, diagnosed: Diagnosed, effect: Effect, step: Option<&
         rule,
         harm,
         is_unintended,
+        lost: step.and_then(|step| step.lost),
+        sets_up: None,
+        is_undelivered,
+        is_held_up: false,
         need,
     }
 }

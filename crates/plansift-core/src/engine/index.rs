@@ -19,7 +19,7 @@ pub(crate) struct PlanIndex {
     pending: OnceLock<FxHashMap<String, usize>>,
     postponed_reads: OnceLock<Vec<usize>>,
     deleted_types: OnceLock<FxHashSet<String>>,
-    renames: OnceLock<FxHashMap<String, usize>>,
+    changed: OnceLock<FxHashMap<String, renames::Changed>>,
     /// By resource type and dotted path.
     by_value: Mutex<FxHashMap<(&'static str, &'static str), Positions>>,
     /// By kind of record.
@@ -112,12 +112,9 @@ impl<'a> Inputs<'a> {
         positions.iter().map(|at| &all[*at])
     }
 
-    /// The resource that is created with a deleted one's settings, or the other way round.
-    pub fn rename_partner(&self, resource: &Resource) -> Option<&'a Resource<'a>> {
-        if resource.deposed.is_some() {
-            return None;
-        }
-        let partners = self.index.renames.get_or_init(|| renames::find(self.plan));
-        partners.get(resource.address).map(|at| &self.plan.resources[*at])
+    /// The resources of this type that apply makes, changes or deletes.
+    pub(super) fn changed(&self, type_name: &str) -> Option<&'a renames::Changed> {
+        let types = self.index.changed.get_or_init(|| renames::by_type(self.plan));
+        types.get(type_name)
     }
 }

@@ -1,7 +1,7 @@
 //! The steps of every action but an update.
 
-use super::{Answer, Change, ChangeKind, Context, Does, Harm, Step};
-use crate::report::Action;
+use super::{Answer, Change, ChangeKind, Context, Does, Harm, Rename, Step};
+use crate::report::{Action, Fix};
 
 pub(super) fn steps(cx: &Context) -> Vec<Step> {
     let resource = cx.resource;
@@ -11,7 +11,7 @@ pub(super) fn steps(cx: &Context) -> Vec<Step> {
             vec![Step::unlisted(Does::Nothing, consequence).recurs(true)]
         }
         _ if let Some(step) = cx.spec.whole_change => vec![step(cx)],
-        Action::Create => (cx.spec.create)(cx),
+        Action::Create => create(cx),
         Action::Delete if resource.is_data => vec![Step::unlisted(Does::StateOnly, "Nothing changes on the server.")],
         Action::Delete => delete(cx, &format!("Apply deletes the {}.", cx.spec.noun)),
         Action::Replace => replace(cx),
@@ -48,6 +48,39 @@ pub(super) fn steps(cx: &Context) -> Vec<Step> {
     steps
 }
 
+/// The table's steps for a create, unless the object's other half in a rename still holds what it needs.
+fn create(cx: &Context) -> Vec<Step> {
+    let clash = cx.renamed_here().and_then(|rename| Some((rename.old, rename.mark?)));
+    let Some((old, mark)) = clash.filter(|(_, mark)| mark.clashes != Answer::No) else {
+        return (cx.spec.create)(cx);
+    };
+    let reason = format!(
+        "`{}` still has the same {}, because Terraform does not wait for it to be destroyed",
+        old.address, mark.noun
+    );
+    let refusal = Step::error(format!("Stop with an error: {reason}.")).recurs(true);
+    if mark.clashes == Answer::Unknown {
+        return vec![refusal.consequence(format!("Apply fails if {reason}.")).probably()];
+    }
+    vec![refusal.consequence(format!(
+        "Apply fails here: {reason}. It is destroyed all the same, so neither is left."
+    ))]
+}
+
+/// Says of the step that destroys a renamed object that nobody asked for it.
+fn by_rename(mut step: Step, rename: &Rename) -> Step {
+    if rename.is_shift() {
+        let note = format!(
+            "The configuration now describes this object at `{}`, as happens when the list behind a `count` shifts.",
+            rename.new.address
+        );
+        let advice = "Put the list back in its old order. Then go over to `for_each`, with a `moved` block for each \
+                      instance, before you add or remove any.";
+        step = step.note(note).fixes([Fix::advice(advice)]);
+    }
+    step.unasked(true)
+}
+
 /// The default for [`ResourceSpec::delete`](super::ResourceSpec::delete).
 pub(super) fn plain_delete(cx: &Context) -> Vec<Step> {
     let (loss, cost) = cx.spec.cost;
@@ -57,6 +90,7 @@ pub(super) fn plain_delete(cx: &Context) -> Vec<Step> {
 /// The table's steps for a delete. The consequence of a loss there says only what is lost, and follows `lead`.
 fn delete(cx: &Context, lead: &str) -> Vec<Step> {
     let mut steps = (cx.spec.delete)(cx);
+    let rename = cx.renamed_away();
     for step in &mut steps {
         let Does::Harm(harm) = &mut step.does else {
             continue;
@@ -73,6 +107,9 @@ fn delete(cx: &Context, lead: &str) -> Vec<Step> {
                 },
                 _ => Harm::Delete(loss),
             };
+        }
+        if let Some(rename) = &rename {
+            *step = by_rename(std::mem::take(step), rename);
         }
     }
     steps

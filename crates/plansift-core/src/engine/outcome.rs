@@ -2,7 +2,7 @@
 
 use super::apply::Prediction;
 use super::finding::{Diagnosed, Judged, effect, findings};
-use super::{Answer, Context, Does, Need, Step};
+use super::{Answer, Context, Does, Need, Refusal, Step};
 use crate::report::{self, ApplyStep, Effect, Fix, Outcome, Warning};
 
 /// One resource's part of the report.
@@ -13,6 +13,12 @@ pub(crate) struct ResourceAnalysis {
     pub backups: Vec<Fix>,
     pub needs: Vec<Need>,
     pub warnings: Vec<Warning>,
+    /// Whether the provider's process dies on it.
+    pub crashes: Answer,
+    /// It depends on a change that fails.
+    pub waits_for_failure: bool,
+    /// Its provider may die on another resource while this one is changed.
+    pub is_beside_crash: bool,
 }
 
 /// The result of one reading. `diagnosed` is in the order of the context's changes.
@@ -66,7 +72,11 @@ pub(super) fn write(diagnosed: Vec<Diagnosed>, prediction: Prediction, cx: &Cont
         devices: Vec::new(),
         notes: Vec::new(),
     };
+    let crashing = steps.iter().filter(|step| step.does == Does::Fail(Refusal::Crash));
     let mut analysis = ResourceAnalysis {
+        crashes: crashing.map(|step| step.fails).max().unwrap_or_default(),
+        waits_for_failure: false,
+        is_beside_crash: false,
         resource: published,
         findings,
         backups: Vec::new(),

@@ -1,5 +1,6 @@
 //! What a provider brings to the engine, and the analysis of one plan with the providers that it uses.
 
+use super::knock_on;
 use super::reading::Subject;
 use super::{Entry, Inputs, RecordKind, ReleaseTable, Releases, ResourceAnalysis, ResourceSpec, Rule, WantedRecord};
 use crate::evidence::Record;
@@ -202,6 +203,11 @@ impl<'a> PlanAnalysis<'a> {
         }
         analysis.settle(self.number, self.inputs.plan.from_text);
         Some(analysis)
+    }
+
+    /// Tells the analyses of this plan's resources what another's failure does to them.
+    pub fn spread_failures(&self, analyses: &mut [ResourceAnalysis]) {
+        knock_on::spread(analyses, &self.inputs);
     }
 
     /// The records that could prove something about a resource, whether or not the run has them.

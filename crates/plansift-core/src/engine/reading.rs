@@ -12,8 +12,8 @@ use super::outcome::{self, ResourceAnalysis};
 use super::releases::Release;
 use super::spec::Simulator;
 use super::{
-    Change, ChangeKind, Context, GeneralRules, Inputs, Missing, Need, Releases, ResourceSpec, Rule, Version, compare,
-    records,
+    Answer, Change, ChangeKind, Context, GeneralRules, Inputs, Missing, Need, Releases, ResourceSpec, Rule, Version,
+    compare, records,
 };
 use crate::plan::Resource;
 use crate::report::{Cause, Confidence, Effect, Finding, Outcome, Source};
@@ -56,7 +56,12 @@ impl Subject<'_> {
         while let Some(version) = next {
             same_since.set(Version::FIRST);
             let release = Release::new(version, &same_since);
-            for holds in [false, true] {
+            let mut asked = 0;
+            for holds in 0..=Supposition::ALL {
+                // Another answer to a question that nothing asks gives the same reading.
+                if holds & !asked != 0 {
+                    continue;
+                }
                 let supposition = Supposition {
                     holds,
                     ..Supposition::default()
@@ -68,9 +73,7 @@ impl Subject<'_> {
                     ..base
                 };
                 readings.push((version, self.read(&cx)));
-                if !supposition.was_asked.get() {
-                    break;
-                }
+                asked |= supposition.asked.get();
             }
             next = releases.newest_before(same_since.get());
         }
@@ -183,9 +186,18 @@ fn merge(mut readings: Vec<(Version, ResourceAnalysis)>) -> ResourceAnalysis {
         return readings.remove(0).1;
     }
     let harm = |at: &usize| {
-        let findings = readings[*at].1.findings.iter().map(|judged| &judged.finding);
+        let findings = readings[*at].1.findings.iter();
         let mut effects: Vec<_> = findings
-            .map(|finding| (finding.effect, !finding.cause.is_genuine()))
+            .map(|judged| {
+                let finding = &judged.finding;
+                let cause = finding.cause;
+                (
+                    finding.effect,
+                    judged.sets_up.is_some(),
+                    cause.is_artefact(),
+                    !cause.is_genuine(),
+                )
+            })
             .collect();
         effects.sort_unstable_by(|a, b| b.cmp(a));
         effects
@@ -213,6 +225,9 @@ fn merge(mut readings: Vec<(Version, ResourceAnalysis)>) -> ResourceAnalysis {
         }
         releases_differ |= is_other_release && other.resource.outcome != own_outcome;
         chosen.resource.outcome = agreed(chosen.resource.outcome, other.resource.outcome);
+        if chosen.crashes != other.crashes {
+            chosen.crashes = Answer::Unknown;
+        }
         if chosen.resource.calls != other.resource.calls {
             chosen.resource.calls = None;
         }

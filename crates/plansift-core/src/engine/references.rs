@@ -35,6 +35,29 @@ impl<'a> Inputs<'a> {
         found
     }
 
+    /// The pending resources that a resource's block waits for, by any reference or `depends_on`.
+    pub(super) fn dependencies(&self, resource: &Resource) -> Vec<&'a Resource<'a>> {
+        let entry = self.plan.configuration.entry(resource);
+        let mut lists = vec![entry.get("depends_on")];
+        let mut open = ["expressions", "count_expression", "for_each_expression"]
+            .map(|key| entry.get(key))
+            .to_vec();
+        while let Some(expression) = open.pop() {
+            if expression.has("references") {
+                lists.push(expression.get("references"));
+            } else if !expression.has("constant_value") {
+                open.extend(expression.items());
+                open.extend(expression.entries().iter().map(|(_, inner)| *inner));
+            }
+        }
+        let mut found = self.module_dependencies(resource);
+        for references in lists {
+            let trail = self.follow(resource, references);
+            found.extend(trail.sources.into_iter().map(|(source, _)| source));
+        }
+        found
+    }
+
     fn follow_in(&self, from: &Resource, home: String, references: Value<'a>) -> Trail<'a> {
         let (mut trail, mut open, mut seen) = (Trail::default(), vec![(home, references)], FxHashSet::default());
         while let Some((module, references)) = open.pop() {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::attribute::Special;
 use super::{Attribute, Change, Context, Diagnosis, Entry, RecordKind, Releases, Rule, Step, Version, WantedRecord};
-use super::{Inputs, lifecycle};
+use super::{Inputs, Recognition, lifecycle};
 use crate::plan::Resource;
 use crate::report::Loss;
 use crate::value::{Node, PathStep, same_text};
@@ -24,6 +24,8 @@ pub(crate) struct ResourceSpec {
     pub is_modelled: bool,
     /// An update may restart it.
     pub is_machine: bool,
+    /// What tells the object again under another address.
+    pub recognition: Recognition,
     /// For what has no attributes, such as an output: the one step of any change to it.
     pub whole_change: Option<fn(&Context) -> Step>,
 
@@ -81,6 +83,7 @@ impl ResourceSpec {
         name_object: noun_and_name,
         is_modelled: true,
         is_machine: false,
+        recognition: Recognition::BY_SETTINGS,
         whole_change: None,
         attributes: &[],
         otherwise: &Attribute::UNLISTED,

@@ -66,6 +66,14 @@ pub(crate) enum Harm {
     ShutDown,
 }
 
+/// How much data a step deletes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct LostData {
+    pub mebibytes: i64,
+    /// False where it may be less, as when a disk may turn out to be persistent.
+    pub is_exact: bool,
+}
+
 /// Why a step fails.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Refusal {
@@ -130,6 +138,9 @@ pub(crate) struct Step {
     pub(super) recurs: Answer,
     pub(super) is_in_doubt: bool,
     pub(super) is_unasked: bool,
+    pub(super) lost: Option<LostData>,
+    /// The harm that the next apply does because of this one, as a clause such as "detaches disk vdb".
+    pub(super) sets_up: Option<String>,
     pub(super) rule: Option<&'static Rule>,
     pub(super) fixes: Vec<Fix>,
     pub(super) backups: Vec<Fix>,
@@ -256,6 +267,19 @@ impl Step {
         self
     }
 
+    /// Gives the size of the data that the step deletes, where that is known.
+    pub fn deleting(mut self, lost: Option<LostData>) -> Self {
+        self.lost = lost;
+        self
+    }
+
+    /// Says that the apply after this one does harm, as a clause such as "detaches disk vdb". The step's changes are
+    /// then surprises, and its fixes are theirs.
+    pub fn sets_up(mut self, harm: impl Into<String>) -> Self {
+        self.sets_up = Some(harm.into());
+        self.recurs(true)
+    }
+
     /// Names the rule that tells of this step. It is tried on the step's changes before the rules of their rows.
     pub fn told_by(mut self, rule: &'static Rule) -> Self {
         self.rule = Some(rule);
@@ -290,6 +314,10 @@ impl Step {
     pub fn devices(mut self, devices: Vec<Device>) -> Self {
         self.devices = devices;
         self
+    }
+
+    pub fn is_setting_up(&self) -> bool {
+        self.sets_up.is_some()
     }
 
     /// Whether apply is sure to stop here.

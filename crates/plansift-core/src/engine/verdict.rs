@@ -24,8 +24,10 @@ impl ResourceAnalysis {
             if is_proven {
                 finding.settled_by = None;
             }
-            finding.harmless = finding.cause.is_artefact() && is_proven && finding.effect == Effect::None;
+            let does_nothing = finding.effect == Effect::None && judged.sets_up.is_none();
+            finding.harmless = finding.cause.is_artefact() && is_proven && does_nothing;
             finding.surprise = match finding.effect {
+                _ if judged.sets_up.is_some() || judged.is_undelivered => true,
                 Effect::Restart | Effect::Destructive => finding.cause != Cause::Requested || judged.is_unintended,
                 Effect::Ignored | Effect::Duplicates | Effect::Fails => true,
                 effect => self.resource.modelled && (effect == Effect::Unknown || finding.cause == Cause::Unexplained),

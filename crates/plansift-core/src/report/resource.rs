@@ -130,6 +130,8 @@ published! {
         Replaced,
         /// It is a second copy of a device that stays.
         Duplicate,
+        /// It is one of several of which apply detaches some, and the inputs do not say which.
+        AtRisk,
     }
 }
 
@@ -166,6 +168,7 @@ impl Fate {
             Self::Detached => "detached",
             Self::Replaced => "replaced",
             Self::Duplicate => "attached twice",
+            Self::AtRisk => "may be detached",
         }
     }
 }

@@ -33,7 +33,7 @@ published! {
     pub enum Cause {
         /// Genuine: the configuration asks for something that the server does not have.
         Requested,
-        /// Genuine: the server was changed outside Terraform.
+        /// Genuine: the server differs from state, because it was changed outside Terraform or an apply stopped half-way.
         Drift,
         /// An artefact: the provider takes an inherited value for the user's.
         Template,
@@ -134,7 +134,7 @@ impl Cause {
     pub fn label(self) -> &'static str {
         match self {
             Self::Requested => "you asked for it",
-            Self::Drift => "changed outside Terraform",
+            Self::Drift => "differs from state",
             Self::Template => "comes from the template",
             Self::Computed => "computed value",
             Self::Provider => "provider quirk",

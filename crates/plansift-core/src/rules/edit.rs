@@ -17,9 +17,9 @@ pub(crate) static CHANGE: Rule = Rule {
 
 pub(crate) static DRIFT: Rule = Rule {
     id: "general/drift",
-    title: "A value was changed outside Terraform",
+    title: "A value differs from state",
     seen: "The refresh read another value than the last apply stored.",
-    why: "A person, a script or another resource changed it on the server.",
+    why: "A person, a script or another resource changed it on the server, or a failed apply stored a value that it never sent.",
     apply: "It sets the configured value again. Where the configuration gives none, it only stores the new one.",
     fix: "To keep the server's value, write it in the configuration.",
     check: drifted,
@@ -76,10 +76,11 @@ fn drifted(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return Some(diagnosis);
     };
     if !equal_but_for_zeros(stored, change.after) {
-        let why = "It was changed on the server since the last apply, and the configuration asks for a third value.";
+        let why = "The server differs from state, and the configuration asks for a third value.";
         return Some(diagnosis.why(why));
     }
-    let why = "It was changed on the server since the last apply, and the configuration still has the old value.";
+    let why =
+        "The server differs from state and from the configuration. Somebody changed it, or an apply stopped half-way.";
     let keep = Fix::advice("To keep the server's value, write it in the configuration before you apply.");
     Some(
         diagnosis

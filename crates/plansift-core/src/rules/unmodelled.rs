@@ -1,8 +1,9 @@
 //! The tables for a type that has no model, and what its name tells.
 
 use super::timeouts;
-use crate::engine::{Answer, Context, Does, Harm, ResourceSpec, Stage, Step, Turn};
+use crate::engine::{Answer, Context, Does, Harm, Inputs, Mark, Recognition, ResourceSpec, Stage, Step, Turn};
 use crate::report::Loss;
+use crate::value::Value;
 
 pub(super) static OBJECT: ResourceSpec = ResourceSpec {
     attributes: &[&[timeouts::ROW]],
@@ -13,6 +14,10 @@ pub(super) static OBJECT: ResourceSpec = ResourceSpec {
 pub(super) static MACHINE: ResourceSpec = ResourceSpec {
     fits: |resource| MACHINES.iter().any(|ending| resource.type_name.ends_with(ending)),
     is_machine: true,
+    recognition: Recognition {
+        marks,
+        name_is_label: true,
+    },
     ..UNMODELLED
 };
 
@@ -83,6 +88,23 @@ const SETTINGS: &[&str] = &[
     "label",
     "profile",
 ];
+
+/// Where providers commonly keep a machine's fixed addresses.
+const ADDRESSES: &[&str] = &[
+    "private_ip",
+    "network_interface.network_ip",
+    "network_interface.mac_address",
+    "network.fixed_ip_v4",
+];
+
+fn marks(machine: Value, _: &Inputs) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    for path in ADDRESSES {
+        marks.extend(Mark::at(machine, path, "fixed address", Answer::Unknown));
+    }
+    marks.extend(Mark::name(machine, Answer::No));
+    marks
+}
 
 fn update(_: &Turn, cx: &Context) -> Vec<Step> {
     let update = Step::new(Does::Unknown, "");

@@ -2,17 +2,23 @@
 
 use super::records::{self, bytes};
 use super::releases::REPO;
-use crate::engine::{Change, Context, Diagnosis, Harm, Missing, ResourceSpec, Rule, Step};
+use crate::engine::{
+    Answer, Change, Context, Diagnosis, Harm, Inputs, Mark, Missing, Recognition, ResourceSpec, Rule, Step,
+};
 use crate::plan::Resource;
 use crate::quote;
 use crate::report::{Action, Cause, Fix, Loss};
-use crate::value::Node;
+use crate::value::{Node, Value};
 
 /// The rest of either generation's table.
 pub(super) const SPEC: ResourceSpec = ResourceSpec {
     type_name: "libvirt_domain",
     noun: "domain",
     is_machine: true,
+    recognition: Recognition {
+        marks,
+        name_is_label: true,
+    },
     create,
     delete,
     record: Some(&records::DOMAIN),
@@ -167,6 +173,21 @@ pub(super) fn delete(cx: &Context) -> Vec<Step> {
     vec![step.consequence(format!("{cost}{}", new_macs(cx)))]
 }
 
+/// libvirt refuses a second domain of one name, and lets two have one MAC address.
+fn marks(domain: Value, _: &Inputs) -> Vec<Mark> {
+    let mut marks = Vec::from_iter(Mark::name(domain, Answer::Unknown));
+    for path in ["network_interface.mac", "devices.interfaces.mac.address"] {
+        marks.extend(Mark::at(domain, path, "MAC address", Answer::No));
+    }
+    marks.extend(Mark::at(
+        domain,
+        "network_interface.addresses",
+        "fixed address",
+        Answer::No,
+    ));
+    marks
+}
+
 fn replaced(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !change.replaces() {
         return None;
@@ -174,6 +195,13 @@ fn replaced(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let mut diagnosis = Diagnosis::plain(change, cx);
     if ["memory", "vcpu", "name", "description"].contains(&change.attribute()) {
         diagnosis = diagnosis.evidence(cx.quote_all(cx.elements(change.attribute())));
+    }
+    let is_device = ["disk", "network_interface"].contains(&change.attribute());
+    if cx.plan.from_text && is_device && change.removes_block() && !change.is_drift() {
+        let why = "Either its block has left the configuration, or it was attached outside Terraform. Plan text shows \
+                   the two alike.";
+        diagnosis =
+            Diagnosis::likely(Cause::Unexplained, why).wants(Missing::plan_json(), "where the device came from");
     }
     if change.is_drift() {
         diagnosis = diagnosis.fix(keep(change, cx));

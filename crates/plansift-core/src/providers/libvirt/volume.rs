@@ -4,8 +4,8 @@ use super::records;
 use super::releases::{REPO, REWRITTEN};
 use super::storage::{FIXED, NO_UPDATE, REFUSAL, USAGE};
 use crate::engine::{
-    Attribute, Change, Compared, Context, Diagnosis, Does, Harm, Read, ResourceSpec, Rule, Step, Version, Write,
-    Written,
+    Attribute, Change, Compared, Context, Diagnosis, Does, Harm, LostData, Read, Recognition, ResourceSpec, Rule, Step,
+    Version, Write, Written,
 };
 use crate::plan::Resource;
 use crate::quote;
@@ -45,6 +45,7 @@ pub(super) static REWRITE: ResourceSpec = ResourceSpec {
 const VOLUME: ResourceSpec = ResourceSpec {
     type_name: "libvirt_volume",
     noun: "volume",
+    recognition: Recognition::BY_NAME,
     otherwise: &FIXED,
     rules: &[&REPLACED, &NOT_UPDATED],
     more_changes: rounded_on_create,
@@ -134,7 +135,11 @@ fn create(cx: &Context) -> Vec<Step> {
 }
 
 fn delete(cx: &Context) -> Vec<Step> {
-    let size = capacity(cx.resource.before).map(|bytes| format!(", up to {}", quote::mebibytes((bytes >> 20).max(1))));
+    let lost = capacity(cx.resource.before).map(|bytes| LostData {
+        mebibytes: (bytes >> 20).max(1),
+        is_exact: false,
+    });
+    let size = lost.map(|lost| format!(", up to {}", quote::mebibytes(lost.mebibytes)));
     let cost = format!("All the data on the volume is lost{}.", size.unwrap_or_default());
     let harm = match cx.resource.action {
         Action::Replace => Harm::DeletePart {
@@ -145,6 +150,7 @@ fn delete(cx: &Context) -> Vec<Step> {
     };
     let step = Step::harm(harm, format!("Deletes the volume. {cost}"))
         .consequence(cost)
+        .deleting(lost)
         .backups(backup(cx));
     if cx.resource.creates_first && ["name", "pool"].iter().all(|name| cx.before(name) == cx.after(name)) {
         let note = "With `create_before_destroy` and the same name, the new volume is the old one, so none is left afterwards.";

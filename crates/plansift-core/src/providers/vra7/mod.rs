@@ -14,7 +14,7 @@ mod settings;
 
 use self::component::BLOCKS;
 use crate::diff::Identity;
-use crate::engine::{Answer, Attribute, Provider, Read, ResourceSpec, Rule, Step, Write};
+use crate::engine::{Answer, Attribute, Provider, Read, Recognition, ResourceSpec, Rule, Step, Write};
 use crate::input::RecordForms;
 use crate::rules::TIMEOUTS;
 use crate::secrets::SecretSigns;
@@ -44,6 +44,7 @@ static DEPLOYMENT: ResourceSpec = ResourceSpec {
     },
     noun: "deployment",
     is_machine: true,
+    recognition: Recognition::BY_NAME,
     attributes: &[ATTRIBUTES],
     rules: &[
         &blocks::WITHHELD,

@@ -1,5 +1,7 @@
 //! Users, groups and ACL rules.
 
+use rustc_hash::FxHashSet;
+
 use super::links::{self, addresses, beyond, ids};
 use super::membership::{self, OTHER_SIDE};
 use super::object::{FIXED_NAME, object};
@@ -28,7 +30,7 @@ pub(super) static GROUP: ResourceSpec = ResourceSpec {
         ],
         TAGS,
     ],
-    delete: |cx| removal::delete(cx, &[Occupants("USERS/ID", "user", "opennebula_user")]),
+    delete: delete_group,
     ..object("opennebula_group", "group", &records::GROUP, "one.group.")
 };
 
@@ -62,6 +64,15 @@ pub(super) static USER: ResourceSpec = ResourceSpec {
         ],
         TAGS,
     ],
+    related_records: |user, _| {
+        let is_edited = user.before.get("groups") != user.after.get("groups") && user.action == Action::Update;
+        let groups = if is_edited {
+            ids(user.before.get("groups"))
+        } else {
+            Vec::new()
+        };
+        groups.into_iter().filter_map(|id| records::GROUP.wanted(id)).collect()
+    },
     ..object("opennebula_user", "user", &records::USER, "one.user.")
 };
 
@@ -97,6 +108,22 @@ static NEVER_WRITTEN: Rule = Rule {
 static ADMINS_FOLLOW: Rule = OTHER_SIDE.checked_by(admins_follow);
 static GROUPS_FOLLOW: Rule = OTHER_SIDE.checked_by(groups_follow);
 static PRIMARY_LISTED: Rule = spelling::ORDER.checked_by(primary_listed);
+
+/// Since 1.0.1 the provider takes every member out of a group before it deletes it.
+fn delete_group(cx: &Context) -> Vec<Step> {
+    if cx.release.before(Version(1, 0, 1)) {
+        return removal::delete(cx, &[Occupants("USERS/ID", "user", "opennebula_user")]);
+    }
+    let mut steps = removal::delete(cx, &[]);
+    let members = cx.elements("USERS/ID");
+    if !members.is_empty() {
+        let names = links::some(members.iter().map(|id| format!("user {}", cx.show_text(id.text()))));
+        steps.push(Step::remark().note(format!(
+            "Apply first takes {names} out of the group. Anyone whose primary group it is moves to `users`."
+        )));
+    }
+    steps
+}
 
 fn never_written(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let advice = match change.attribute() {
@@ -141,13 +168,83 @@ fn claimants<'a>(groups: &[&str], cx: &Context<'a>) -> Option<Vec<&'a Resource<'
 }
 
 fn change_groups(change: &Change, cx: &Context) -> Option<Step> {
-    let verbs = steps::verbs(change, "delgroup", "addgroup");
+    // The provider takes the user out of every group, and then adds the whole new list.
+    let mut verbs = Vec::new();
+    verbs.extend((!change.before.is_empty()).then_some("delgroup"));
+    verbs.extend((!change.after.is_empty()).then_some("addgroup"));
     if membership::only_removes(change) && claimants(&links::removed(change), cx).is_some() {
         return Some(membership::ending(&verbs, change, cx));
     }
     let groups = ids(change.after);
     let recurs = groups.len() > 1 && groups.contains(&cx.after("primary_group").str());
-    Some(calling(Does::Update, &verbs, change, cx).recurs(recurs))
+    let removed: FxHashSet<_> = links::removed(change).into_iter().collect();
+    let mut kept = ids(change.before);
+    kept.retain(|group| !removed.contains(group) && *group != cx.after("primary_group").str());
+    let with_answer = |answer| {
+        kept.iter()
+            .copied()
+            .filter(move |group| administers(group, cx) == answer)
+    };
+    let administered: Vec<_> = with_answer(Answer::Yes).collect();
+    if !administered.is_empty() {
+        return Some(losing_admin_role(&administered, &verbs, change, cx).recurs(recurs));
+    }
+    let step = calling(Does::Update, &verbs, change, cx).recurs(recurs);
+    let Some(group) = with_answer(Answer::Unknown).next() else {
+        return Some(step);
+    };
+    let note = "Apply takes the user out of every secondary group and back in. That ends any role as a group's \
+                administrator, and these inputs do not show whether the user has one.";
+    Some(
+        step.note(note)
+            .wants(Some(records::GROUP.missing(group)), "who administers the group"),
+    )
+}
+
+/// Whether the user is an administrator of a group.
+fn administers(group: &str, cx: &Context) -> Answer {
+    let user = links::record_id(cx);
+    if let Some(record) = cx.record_of(&records::GROUP, group) {
+        return record.all_at("ADMINS/ID").iter().any(|id| id.text() == user).into();
+    }
+    let lists = links::holding(GROUP_ADMINS.type_name, "group_id", group, cx);
+    let listed = lists.first().map(|list| list.before.get("users_ids"));
+    let own = cx
+        .resource_with_id(GROUP.type_name, group)
+        .map(|group| group.before.get("admins"));
+    match listed.or(own) {
+        Some(admins) => ids(admins).contains(&user).into(),
+        None => Answer::Unknown,
+    }
+}
+
+fn losing_admin_role(groups: &[&str], verbs: &[&'static str], change: &Change, cx: &Context) -> Step {
+    let user = cx.shell_id();
+    let names = links::some(groups.iter().map(|id| format!("group {}", cx.show_text(id))));
+    let mut fixes = Vec::new();
+    if !change.after.holds_unknown() && !change.is_secret(cx) {
+        let mut by_hand = Vec::new();
+        for (verb, groups) in [("addgroup", links::added(change)), ("delgroup", links::removed(change))] {
+            by_hand.extend(
+                groups
+                    .iter()
+                    .map(|id| format!("oneuser {verb} {user} {}", quote::shell(id))),
+            );
+        }
+        fixes.push(Fix::shell(
+            "Change the groups on the server, then plan again.",
+            by_hand.join("\n"),
+        ));
+    }
+    let restore = |id: &&str| format!("onegroup addadmin {} {user}", quote::shell(id));
+    let restore = groups.iter().map(restore).collect::<Vec<_>>().join("\n");
+    fixes.push(Fix::shell("Give the role back after you apply.", restore));
+    let consequence = format!(
+        "Apply takes the user out of every secondary group before it adds the new list. The user stops being an \
+         administrator of {names}."
+    );
+    let step = calling(steps::erases("the group-admin role"), verbs, change, cx);
+    step.consequence(consequence).unasked(true).fixes(fixes)
 }
 
 fn groups_follow(change: &Change, cx: &Context) -> Option<Diagnosis> {

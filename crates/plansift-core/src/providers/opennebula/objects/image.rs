@@ -13,6 +13,7 @@ pub(super) static SPEC: ResourceSpec = ResourceSpec {
     attributes: &[OWNED, SETTINGS, TAGS, LOCK, TIMEOUTS],
     delete,
     cost: removal::DATA,
+    recognition: Recognition::BY_NAME,
     ..object("opennebula_image", "image", &records::IMAGE, "one.image.")
 };
 
@@ -71,12 +72,70 @@ fn image_type<'a>(_: &Attribute, cx: &Context<'a>) -> Option<Value<'a>> {
 
 fn delete(cx: &Context) -> Vec<Step> {
     let mut steps = removal::delete(cx, &[removal::vms("VMS/ID")]);
-    if let (Some(id), false) = (cx.before("id").int(), steps[0].stops()) {
+    if steps[0].stops() {
+        return steps;
+    }
+    let recorded = cx.record.and_then(|image| image.int("SIZE"));
+    let lost = recorded.or(cx.before("size").int()).map(|mebibytes| LostData {
+        mebibytes,
+        is_exact: true,
+    });
+    let lost = if cx.before("size").holds_secret() { None } else { lost };
+    steps[0] = steps[0].clone().deleting(lost).backups(backup(cx));
+    steps
+}
+
+/// The server does not clone a persistent image while a VM has it, so that one is saved as the VM's disk.
+fn backup(cx: &Context) -> Option<Fix> {
+    let id = cx.before("id").int()?;
+    let Some(vm) = persistent_user(cx) else {
         let summary = format!("Copy image {id} first, and wait until the copy is ready.");
         let command = format!("{} backup-of-image-{id}", fixes::command("clone", cx));
-        steps[0] = steps[0].clone().backups([Fix::shell(summary, command)]);
+        return Some(Fix::shell(summary, command));
+    };
+    let summary = format!("Image {id} is persistent and in use, so save it first as a disk of VM {vm}.");
+    let Some(disk) = disk_id(vm, id, cx) else {
+        return Some(Fix::advice(format!(
+            "{summary} `onevm show {vm}` lists the disk's id, and `onevm disk-saveas` copies it."
+        )));
+    };
+    let fix = Fix::shell(summary, format!("onevm disk-saveas {vm} {disk} backup-of-image-{id}"));
+    Some(fix.caution("Wait until `oneimage list` shows each copy as ready."))
+}
+
+/// The VM that has the image attached, if it is persistent.
+fn persistent_user(cx: &Context) -> Option<i64> {
+    if let Some(record) = cx.record {
+        return if record.str("PERSISTENT") == "1" {
+            record.int("VMS/ID")
+        } else {
+            None
+        };
     }
-    steps
+    if !cx.before("persistent").is_true() {
+        return None;
+    }
+    let holders = |path| links::holding(links::VM, path, links::record_id(cx), cx);
+    let mut vms = ["disk.image_id", "template_disk.image_id"]
+        .into_iter()
+        .flat_map(holders);
+    vms.next()?.id()?.parse().ok()
+}
+
+fn disk_id(vm: i64, image: i64, cx: &Context) -> Option<i64> {
+    let vm = vm.to_string();
+    if let Some(record) = cx.record_of(&records::VM, &vm) {
+        let mut disks = record.all_at("TEMPLATE/DISK").into_iter();
+        return disks.find(|disk| disk.int("IMAGE_ID") == Some(image))?.int("DISK_ID");
+    }
+    let state = cx.resource_with_id(links::VM, &vm)?.before;
+    let mut disks = ["disk", "template_disk"]
+        .into_iter()
+        .flat_map(|list| state.get(list).items());
+    disks
+        .find(|disk| disk.get("image_id").int() == Some(image))?
+        .get("disk_id")
+        .int()
 }
 
 fn refuse_in_use(change: &Change, cx: &Context) -> Option<Step> {

@@ -5,6 +5,8 @@ use rustc_hash::FxHashSet;
 use super::prelude::*;
 
 pub(super) const VM: &str = "opennebula_virtual_machine";
+pub(super) const NETWORK: &str = "opennebula_virtual_network";
+pub(super) const RANGE: &str = "opennebula_virtual_network_address_range";
 
 /// The id of the record that holds the object, which for a part of another object is that object's.
 pub(super) fn record_id<'a>(cx: &Context<'a>) -> &'a str {

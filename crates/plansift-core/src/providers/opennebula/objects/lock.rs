@@ -3,7 +3,7 @@
 use super::plain::{self, noise, plain_if};
 use super::prelude::*;
 use super::steps::{calling, sent_again};
-use super::{fixes, tags};
+use super::{fixes, links, tags};
 
 pub(super) static LOCK: &[Attribute] = &[row("lock", IfPresent, In(&STAGE))
     .at(Place::By(|_, cx| Some(Value::Text(common::lock(cx.record?)))), "LOCK")
@@ -55,12 +55,41 @@ static UNLOCKED_UNSEEN: Rule = plain::UNSEEN.checked_by(unlocked_unseen);
 
 /// The level of a lock that stops the object from being changed, by the record or else by the state.
 pub(super) fn blocking<'a>(cx: &Context<'a>) -> Option<&'a str> {
+    if cx.spec.type_name == links::RANGE {
+        return on_network(cx);
+    }
     let level = cx.record.map_or(cx.before("lock").str(), |record| common::lock(record));
     let is_unlocked_first = cx
         .edits()
         .any(|edit| edit.attribute() == "lock" && edit.after.str() == UNLOCK);
     let is_lifted = is_unlocked_first && !cx.resource.is_deleted();
     (["USE", "MANAGE"].contains(&level) && !is_lifted).then_some(level)
+}
+
+/// A range has no lock of its own, and is held by its network's.
+fn on_network<'a>(cx: &Context<'a>) -> Option<&'a str> {
+    let id = cx
+        .before("virtual_network_id")
+        .text()
+        .or(cx.after("virtual_network_id").text())?;
+    let network = cx.resource_with_id(links::NETWORK, id);
+    let level = match cx.record_of(&records::VNET, id) {
+        Some(record) => common::lock(record),
+        None => network?.before.get("lock").str(),
+    };
+    // Terraform updates the network before it changes or makes a range, and after it deletes one.
+    let is_unlocked_first = network.is_some_and(|network| network.after.get("lock").str() == UNLOCK);
+    let is_lifted = is_unlocked_first && !cx.resource.is_deleted();
+    (["USE", "MANAGE"].contains(&level) && !is_lifted).then_some(level)
+}
+
+/// The noun of the object that bears the lock.
+pub(super) fn holder(cx: &Context) -> &'static str {
+    if cx.spec.type_name == links::RANGE {
+        records::VNET.noun
+    } else {
+        cx.spec.noun
+    }
 }
 
 /// The guard of every stage.
@@ -93,7 +122,7 @@ fn refusal<'s>(turn: &Turn, steps: &'s [Step], cx: &Context) -> Option<(&'s Stri
         return None;
     }
     let call = steps.iter().flat_map(|step| &step.calls).flatten().next()?;
-    let (noun, level) = (cx.spec.noun, blocking(cx)?);
+    let (noun, level) = (holder(cx), blocking(cx)?);
     Some((
         call,
         format!("The {noun} is locked at level {level}, so the server refuses the change."),
@@ -104,7 +133,10 @@ fn locked(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let fix = if cx.resource.before.has("lock") {
         set("Unlock it in the same apply, and lock it again in the next.", UNLOCK)
     } else {
-        Fix::shell("Unlock it first.", fixes::command("unlock", cx))
+        Fix::shell(
+            format!("Unlock the {} first.", holder(cx)),
+            fixes::command("unlock", cx),
+        )
     };
     Some(
         Diagnosis::plain(change, cx)

@@ -20,7 +20,16 @@ pub(super) static SPEC: ResourceSpec = ResourceSpec {
         LOCK,
         TIMEOUTS,
     ],
-    delete: |cx| removal::delete(cx, &[removal::vms("AR_POOL/AR/LEASES/LEASE/VM")]),
+    delete: |cx| {
+        removal::delete(
+            cx,
+            &[
+                removal::vms("AR_POOL/AR/LEASES/LEASE/VM"),
+                removal::reservations("AR_POOL/AR/LEASES/LEASE/VNET"),
+                removal::routers("AR_POOL/AR/LEASES/LEASE/VROUTER"),
+            ],
+        )
+    },
     cost: removal::CONNECTIVITY,
     ..object("opennebula_virtual_network", "network", &records::VNET, "one.vn.")
 };

@@ -86,7 +86,7 @@ fn narrow(_: &Resource, inputs: &Inputs, releases: &mut Releases) {
     }
 }
 
-fn create(cx: &Context) -> Vec<Step> {
+pub(super) fn create(cx: &Context) -> Vec<Step> {
     if cx.resource.action != Action::Replace {
         return vec![Step::create("").may_fail().recurs(Answer::Unknown)];
     }

@@ -14,7 +14,7 @@ pub(super) static CHANGE: Rule = Rule {
 
 pub(super) static OUTSIDE: Rule = Rule {
     id: "opennebula/object-changed-outside",
-    title: "An object was changed outside Terraform",
+    title: "An object differs from state",
     seen: "The refresh reads another value than the last apply stored.",
     why: "Somebody changed the object on the server.",
     apply: "Puts the configuration's value back, where the configuration sets one and the provider can write it.",

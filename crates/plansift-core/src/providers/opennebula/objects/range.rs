@@ -5,28 +5,24 @@ use std::net::Ipv4Addr;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::links::{self, beyond, ids, some};
-use super::object::{TIMEOUTS, name_part, object};
+use super::object::{self, TIMEOUTS, name_part, object};
 use super::plain::{self, noise};
 use super::prelude::*;
-use super::removal;
 use super::steps::{self, FAILS, HOLD, calling};
+use super::{lock, removal};
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     name_object: name_part,
     attributes: &[SETTINGS, TIMEOUTS],
-    delete: |cx| removal::delete(cx, &[removal::vms("LEASES/LEASE/VM")]),
+    create,
+    delete,
     cost: removal::CONNECTIVITY,
     record_id: |resource| resource.before.get("virtual_network_id").text(),
     record_part: |network, resource| {
         let mut ranges = network.all_at("AR_POOL/AR").into_iter();
         ranges.find(|range| Some(range.str("AR_ID")) == resource.id())
     },
-    ..object(
-        "opennebula_virtual_network_address_range",
-        "address range",
-        &records::VNET,
-        "one.vn.",
-    )
+    ..object(links::RANGE, "address range", &records::VNET, "one.vn.")
 };
 
 static SETTINGS: &[Attribute] = &[
@@ -41,7 +37,9 @@ static SETTINGS: &[Attribute] = &[
     text("ula_prefix", "ULA_PREFIX", Always, In(&UPDATE)),
     text("prefix_length", "PREFIX_LENGTH", UNREAD, In(&UPDATE)),
     keys("custom", "", IfStated, In(&UPDATE)).label("custom key"),
-    row("hold_ips", IfStated, In(&HOLD)).special(hold),
+    row("hold_ips", IfStated, In(&HOLD))
+        .special(hold)
+        .rules(&[&LEASES_AS_HOLDS]),
     members("held_ips", "LEASES/LEASE/IP", Loosely, ReadOnly).rules(&[&HELD_OUTSIDE, &LEASES]),
 ];
 
@@ -75,6 +73,21 @@ static LEASES: Rule = Rule {
     ..Rule::PLAIN
 };
 
+static LEASES_AS_HOLDS: Rule = Rule {
+    id: "opennebula/leases-read-as-holds",
+    title: "Every lease of a range is read as a hold",
+    seen: "Each plan takes out of `hold_ips` the addresses that VMs and reservations have.",
+    why: "The provider reads all of the range's leases into `hold_ips`.",
+    apply: "Asks the server to release each. It releases only real holds, so the difference returns.",
+    fix: "Upgrade the provider, or ignore `hold_ips`.",
+    versions: "1.0.0 to 1.1.0; fixed in 1.1.1",
+    issues: &[(REPO, 397)],
+    check: leases_as_holds,
+};
+
+/// The first release that tells holds from other leases.
+const OWN_HOLDS: Version = Version(1, 1, 1);
+
 static HELD_OUTSIDE: Rule = plain::OUTSIDE.checked_by(held_outside);
 
 /// The types of resource that take a lease, each with the path of its address.
@@ -84,6 +97,88 @@ const LEASE_HOLDERS: [(&str, &str); 4] = [
     (links::VM, "nic_alias.computed_ip"),
     ("opennebula_virtual_router_nic", "ip"),
 ];
+
+fn create(cx: &Context) -> Vec<Step> {
+    let Some(level) = lock::blocking(cx) else {
+        return object::create(cx);
+    };
+    let reason = format!("The network is locked at level {level}, so the server refuses the new range.");
+    let step = Step::error("Calls `one.vn.add_ar`, and stops with an error.").consequence(reason);
+    vec![step.recurs(true).fixes([Fix::advice("Unlock the network first.")])]
+}
+
+fn delete(cx: &Context) -> Vec<Step> {
+    // The provider releases its own holds first, and the server frees no range that has any other.
+    let own: FxHashSet<_> = ids(cx.before("hold_ips")).into_iter().collect();
+    let leases = cx.elements("LEASES/LEASE").into_iter();
+    let is_foreign_hold = |lease: &Node| lease.int("VM") == Some(-1) && !own.contains(lease.str("IP"));
+    let holds: Vec<_> = leases
+        .filter(is_foreign_hold)
+        .map(|lease| cx.show_text(lease.str("IP")))
+        .collect();
+    if !holds.is_empty() && !cx.plan.from_text {
+        let reason = format!(
+            "The server frees no range that has a lease, and {} is on hold.",
+            some(holds)
+        );
+        let step = Step::error("Calls `one.vn.free_ar`, and stops with an error.").consequence(reason);
+        return vec![step.calls_unknown().recurs(true).told_by(&removal::IN_USE)];
+    }
+    let occupants = [
+        removal::vms("LEASES/LEASE/VM"),
+        removal::reservations("LEASES/LEASE/VNET"),
+        removal::routers("LEASES/LEASE/VROUTER"),
+    ];
+    let mut steps = removal::delete(cx, &occupants);
+    let is_freed = |address: &&str| own.contains(address) || holders(address, cx).any(Resource::is_deleted);
+    if cx.record.is_none() && !ids(cx.before("held_ips")).iter().all(is_freed) {
+        let note = "State lists leases that this plan does not free, and the server frees no range that has one.";
+        let doubt = Step::remark().may_fail().note(note);
+        steps.push(doubt.wants(cx.missing_record(), "who holds the range's leases"));
+    }
+    steps
+}
+
+/// The resources of the plan that have this address.
+fn holders<'a>(address: &str, cx: &Context<'a>) -> impl Iterator<Item = &'a Resource<'a>> {
+    let of_type = move |(type_name, path): &(&'static str, &'static str)| links::holding(type_name, path, address, cx);
+    LEASE_HOLDERS.iter().flat_map(of_type)
+}
+
+/// Whether the addresses that an old provider finds in `hold_ips`, and the configuration lacks, are other leases.
+fn are_leases(change: &Change, cx: &Context) -> Answer {
+    let (extra, others) = match change.source {
+        Source::Plan => (links::removed(change), links::added(change)),
+        _ => ([links::added(change), links::removed(change)].concat(), Vec::new()),
+    };
+    if extra.is_empty() || !others.is_empty() || change.after.holds_unknown() || cx.release.since(OWN_HOLDS) {
+        return Answer::No;
+    }
+    if cx.record.is_none() {
+        return Answer::Unknown;
+    }
+    let recorded = recorded_leases(cx);
+    let own: FxHashSet<_> = ids(cx.after("hold_ips")).into_iter().collect();
+    let is_hold = |address: &&str| recorded.get(address) == Some(&Some(-1)) || own.contains(address);
+    (!extra.iter().any(is_hold)).into()
+}
+
+fn leases_as_holds(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let why = "This provider reads every lease of the range into `hold_ips`, those of VMs and reservations too.";
+    let diagnosis = match are_leases(change, cx) {
+        Answer::No => return None,
+        Answer::Yes => noise(change, Cause::Provider, true, why),
+        Answer::Unknown => {
+            Diagnosis::likely(Cause::Provider, why).wants(cx.missing_record(), "which of them are holds")
+        }
+    };
+    let upgrade = Fix::advice("Upgrade the provider to 1.1.1 or later.");
+    Some(
+        diagnosis
+            .evidence(cx.quote_all(cx.elements("LEASES/LEASE")))
+            .fix(upgrade),
+    )
+}
 
 fn edit(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let diagnosis = Diagnosis::plain(change, cx);
@@ -164,7 +259,7 @@ fn hold(change: &Change, cx: &Context) -> Option<Step> {
     let mut taken = links::added(change);
     taken.retain(|address| leased.contains(address));
     if taken.is_empty() {
-        return Some(calling(Does::Update, &verbs, change, cx));
+        return Some(calling(Does::Update, &verbs, change, cx).recurs(are_leases(change, cx)));
     }
     let taken = some(taken.iter().map(|address| cx.show_text(address)));
     let consequence = format!("Apply fails, because {taken} is already leased or held.");
@@ -200,11 +295,8 @@ fn leases(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let recorded = recorded_leases(cx);
     let (mut events, mut is_proven) = (Vec::new(), true);
     for address in links::added(change) {
-        let mut holders = LEASE_HOLDERS
-            .iter()
-            .flat_map(|(type_name, path)| links::holding(type_name, path, address, cx));
         let shown = cx.show_text(address);
-        events.push(match (holders.next(), recorded.get(address)) {
+        events.push(match (holders(address, cx).next(), recorded.get(address)) {
             (Some(holder), _) => format!("`{}` took {shown}", holder.address),
             (None, Some(Some(vm @ 0..))) => format!("VM {vm} took {shown}"),
             (None, lease) => {

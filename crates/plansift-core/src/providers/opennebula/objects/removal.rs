@@ -15,6 +15,16 @@ pub(super) const fn vms(path: &'static str) -> Occupants {
     Occupants(path, "VM", links::VM)
 }
 
+pub(super) const fn reservations(path: &'static str) -> Occupants {
+    Occupants(path, "reservation", links::NETWORK)
+}
+
+pub(super) const fn routers(path: &'static str) -> Occupants {
+    Occupants(path, "router", ROUTER)
+}
+
+const ROUTER: &str = "opennebula_virtual_router";
+
 /// The types whose VMs go with them, although no VM resource stands for those.
 const OWNERS_OF_VMS: [&str; 4] = [
     "opennebula_service",
@@ -71,13 +81,14 @@ fn obstacle(occupants: &[Occupants], cx: &Context) -> Option<Obstacle> {
     let noun = cx.spec.noun;
     if let Some(level) = lock::blocking(cx) {
         return Some(Obstacle {
-            reason: format!("The {noun} is locked at level {level}."),
+            reason: format!("The {} is locked at level {level}.", lock::holder(cx)),
             is_lasting: cx.record.is_some(),
         });
     }
     let (mut staying, mut changing) = (Vec::new(), Vec::new());
     for &Occupants(path, occupant, type_name) in occupants {
-        let may_go_unseen = type_name == links::VM && OWNERS_OF_VMS.iter().any(|owner| cx.deletes_any(owner));
+        let may_go_unseen =
+            [links::VM, ROUTER].contains(&type_name) && OWNERS_OF_VMS.iter().any(|owner| cx.deletes_any(owner));
         for id in cx
             .elements(path)
             .iter()
@@ -85,9 +96,9 @@ fn obstacle(occupants: &[Occupants], cx: &Context) -> Option<Obstacle> {
             .filter(|id| *id != "-1")
         {
             let name = format!("{occupant} {}", cx.show_text(id));
-            match cx.resource_with_id(type_name, id).map(|resource| resource.action) {
-                Some(Action::Delete | Action::Replace) => {}
-                Some(Action::Update) => changing.push(name),
+            match cx.resource_with_id(type_name, id) {
+                Some(user) if user.is_deleted() => {}
+                Some(user) if user.action == Action::Update && may_let_go(user, cx) => changing.push(name),
                 _ if may_go_unseen => changing.push(name),
                 _ => staying.push(name),
             }
@@ -103,6 +114,19 @@ fn obstacle(occupants: &[Occupants], cx: &Context) -> Option<Obstacle> {
         some(names)
     );
     Some(Obstacle { reason, is_lasting })
+}
+
+/// Whether an update can free the object before apply deletes it.
+fn may_let_go(user: &Resource, cx: &Context) -> bool {
+    if user.type_name != links::VM {
+        return true;
+    }
+    let devices = ["disk", "nic", "nic_alias"].map(|list| (user.before.get(list), user.after.get(list)));
+    // A VM that waits for the new object's id is changed only after the old object is deleted.
+    let is_unknown_id = |block: &Value| block.get("image_id").is_unknown() || block.get("network_id").is_unknown();
+    let awaits_id = devices.iter().any(|(_, after)| after.items().iter().any(is_unknown_id));
+    let comes_after = awaits_id && cx.resource.action == Action::Replace && !cx.resource.creates_first;
+    !comes_after && devices.iter().any(|(before, after)| before != after)
 }
 
 fn in_use(change: &Change, cx: &Context) -> Option<Diagnosis> {

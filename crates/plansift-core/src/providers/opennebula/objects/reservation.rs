@@ -13,7 +13,7 @@ pub(super) static CHOSEN: Rule = Rule {
           updates a reservation.",
     apply: "Nothing.",
     fix: "Write the server's values into the configuration.",
-    versions: "1.0.0 and later; the difference in `type` is fixed in 1.1.1",
+    versions: "1.0.0 and later; the differences in `type` and in a `reservation_ar_id` that is set are fixed in 1.1.1",
     issues: &[(REPO, 397)],
     check: chosen,
 };
@@ -49,7 +49,32 @@ fn chosen(change: &Change, cx: &Context) -> Option<Diagnosis> {
         let evidence = cx.quote_all(cx.elements("AR_POOL/AR").first().copied());
         return Some(noise(change, Cause::Computed, true, why).evidence(evidence).fixes(fix));
     }
+    if let Some(diagnosis) = own_range_id(change, cx) {
+        return Some(diagnosis);
+    }
     Some(plain::unwritten(change, cx)?.fixes(fix))
+}
+
+/// Before 1.1.1 the provider reads the id that the range has in the reservation, which is 0, and not the one it has in the parent.
+fn own_range_id(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !change.is_planned() || change.attribute() != "reservation_ar_id" || change.before.int() != Some(0) {
+        return None;
+    }
+    if cx.release.since(Version(1, 1, 1)) {
+        return None;
+    }
+    let parent = cx.elements("AR_POOL/AR/PARENT_NETWORK_AR_ID").first().copied();
+    if parent.is_some_and(|id| id.text() != change.after.str()) {
+        return None;
+    }
+    let why =
+        "The provider reads the id that the range has in the reservation, and not the one that it has in the parent.";
+    let ignore = Fix::ignore_changes(&["reservation_ar_id"], "nothing, since a reservation is never updated");
+    let diagnosis = match parent {
+        Some(id) => noise(change, Cause::Provider, true, why).evidence(cx.quote_all([id])),
+        None => Diagnosis::likely(Cause::Provider, why),
+    };
+    Some(diagnosis.fix(ignore))
 }
 
 /// Only the provider's default can be planned without anybody having asked for it.

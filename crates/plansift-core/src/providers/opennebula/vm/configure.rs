@@ -3,8 +3,8 @@
 
 use super::facts::{self, machine_template};
 use super::model::{Device, Field, Kind, Power, Run, UNKNOWN};
-use super::since;
 use super::update::{failure, write};
+use super::{server, since};
 use crate::engine::{Answer, Context, Does, Harm, Stage, Step, Turn};
 use crate::report::{Loss, Source};
 
@@ -29,6 +29,9 @@ pub(super) fn steps(turn: &Turn, run: Option<&Run>, cx: &Context) -> Vec<Step> {
     }
     let mut call = write("one.vm.updateconf", format!("Write {attributes} to the VM."), turn)
         .consequence("Apply writes it without a restart. The VM feels it at its next boot.");
+    if stale_context == Answer::Unknown && run.is_some_and(|run| probably_loses_address(run, cx)) {
+        return vec![failure(STALE_CONTEXT).of(turn.changes.iter().copied()).probably()];
+    }
     if stale_context == Answer::Unknown {
         call = call.may_fail();
     }
@@ -90,6 +93,21 @@ fn missing_boot_device<'a>(run: &Run, cx: &Context<'a>) -> Option<&'a str> {
     order.split(',').map(str::trim).find(is_missing)
 }
 
+/// Without the record: whether an address that the context most likely describes is not on the VM afterwards.
+fn probably_loses_address(run: &Run, cx: &Context) -> bool {
+    let is_described = cx.before("template_section_names").has("CONTEXT")
+        || cx
+            .after("context")
+            .entries()
+            .iter()
+            .any(|(key, value)| key.eq_ignore_ascii_case("NETWORK") && value.str().eq_ignore_ascii_case("YES"));
+    let is_lost = |old: &Device| {
+        let new = run.machine.find(old.kind, old.id);
+        old.kind != Kind::Disk && new.is_none_or(|new| new.has[Field::Ip] != old.has[Field::Ip])
+    };
+    cx.record.is_none() && is_described && run.detached().any(is_lost)
+}
+
 /// Since 6.10 the server refuses a context whose `ETH<n>_*` keys differ from those that it derived from the NICs.
 fn has_stale_network_keys(run: &Run, cx: &Context) -> Answer {
     if cx.record.is_none() {
@@ -97,7 +115,7 @@ fn has_stale_network_keys(run: &Run, cx: &Context) -> Answer {
     }
     // A context that is removed from the configuration is not sent at all.
     let is_removed = !cx.before("context").is_empty() && cx.after("context").is_empty();
-    if is_removed || !facts::guards_network_context(cx) {
+    if is_removed || !server::guards_network_context(cx) {
         return Answer::No;
     }
     let keys = machine_template(cx)
@@ -108,7 +126,7 @@ fn has_stale_network_keys(run: &Run, cx: &Context) -> Answer {
         |nic: &&Device| nic.kind != Kind::Disk && keys.clone().any(|key| key.text() == nic.has[Field::Mac]);
     let is_stale = |old: &Device| match run.machine.find(old.kind, old.id) {
         Some(new) if new.has[Field::Network] != old.has[Field::Network] => Answer::Yes,
-        Some(new) if new.has[Field::Ip] == UNKNOWN => Answer::Unknown,
+        Some(new) if new.has[Field::Ip] == UNKNOWN && run.reuses_addresses() => Answer::Unknown,
         Some(new) => (new.has[Field::Ip] != old.has[Field::Ip]).into(),
         None => Answer::Yes,
     };

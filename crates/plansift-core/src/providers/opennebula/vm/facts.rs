@@ -8,6 +8,7 @@ use crate::value::Node;
 pub(super) const VIRTUAL_MACHINE: &str = "opennebula_virtual_machine";
 pub(super) const ROUTER_INSTANCE: &str = "opennebula_virtual_router_instance";
 
+pub(super) const ON_HOLD: i64 = 2;
 /// The `STATE` and the `LCM_STATE` of a VM that runs, and the `STATE` of one that was terminated.
 pub(super) const RUNNING: i64 = 3;
 pub(super) const TERMINATED: i64 = 6;
@@ -31,11 +32,21 @@ pub(super) fn user_template<'a>(cx: &Context<'a>) -> Node<'a> {
     cx.record.unwrap_or_default().child("USER_TEMPLATE")
 }
 
-pub(super) fn power(cx: &Context) -> Power {
-    let (state, lcm_state) = match cx.record {
+/// The VM's `STATE` and `LCM_STATE`, where the inputs show them.
+pub(super) fn states(cx: &Context) -> (Option<i64>, Option<i64>) {
+    match cx.record {
         Some(record) => (record.int("STATE"), record.int("LCM_STATE")),
         None => (cx.before("state").int(), cx.before("lcmstate").int()),
-    };
+    }
+}
+
+/// Whether the VM is in BOOT_FAILURE, PROLOG_FAILURE or EPILOG_FAILURE, at which the provider gives up any wait.
+pub(super) fn has_failed(cx: &Context) -> bool {
+    matches!(states(cx), (None | Some(RUNNING), Some(36 | 39 | 40)))
+}
+
+pub(super) fn power(cx: &Context) -> Power {
+    let (state, lcm_state) = states(cx);
     Power::of(state.unwrap_or(RUNNING), lcm_state.unwrap_or(RUNNING))
 }
 
@@ -47,10 +58,4 @@ pub(super) fn is_blind(cx: &Context) -> bool {
 /// Whether a lock of this level refuses changes.
 pub(super) fn is_locked(level: &str) -> bool {
     ["USE", "MANAGE", "ALL"].contains(&level)
-}
-
-/// Whether the server is taken to refuse edits to the `ETH<n>_*` keys of a context, as it does since 6.10. No record
-/// states the server's version; `SCHED_ACTIONS` came shortly before.
-pub(super) fn guards_network_context(cx: &Context) -> bool {
-    cx.record.is_none_or(|record| record.child("SCHED_ACTIONS").exists())
 }

@@ -1,9 +1,10 @@
 //! Making, destroying and replacing a VM.
 
 use super::devices::{self, NextPlan, WITHOUT_IMAGE};
-use super::facts::{is_locked, is_router, machine_template};
+use super::facts::{has_failed, is_blind, is_locked, is_router, machine_template};
 use super::model::{Failure, Field, Kind, Refusal, Run};
 use super::settings::{self, CHANGED_OUTSIDE};
+use super::since;
 use super::template::Template;
 use super::update::failure;
 use crate::diff::equal_but_for_zeros;
@@ -51,7 +52,7 @@ static BOOT_FAILURE: Rule = Rule {
     title: "A VM that failed to boot is replaced",
     seen: "`lcmstate` goes from 36 to 3, and forces a replacement.",
     why: "The provider takes BOOT_FAILURE for a broken VM.",
-    apply: "Tries to terminate the VM, with its disks, and to make a new one.",
+    apply: "Fails before it terminates the VM. Before 0.4.0, it terminates the VM with its disks and makes a new one.",
     fix: "Mend the cause and run `onevm recover --retry`, then plan again.",
     check: boot_failure,
     ..Rule::PLAIN
@@ -77,8 +78,18 @@ const UNREAD: [&str; 11] = [
 ];
 
 pub(super) fn terminate(cx: &Context) -> Vec<Step> {
+    if has_failed(cx) && cx.release.since(since::DELETE_WAITS) {
+        let reason = "the VM is in a failure state, and the provider gives up on such a VM before it terminates it";
+        let recover = Fix::shell(
+            "To be rid of the VM and all its disks that are not persistent, terminate it by hand, then plan again.",
+            format!("onevm terminate --hard {}", cx.shell_id()),
+        );
+        let recover = recover
+            .caution("The server saves no disk of a VM in this state, so recover it first if you need its data.");
+        return vec![failure(reason).recurs(true).fixes([recover])];
+    }
     let devices = devices::within_limit(cx).then(|| devices::gather(cx));
-    let (mut lost, mut backup) = (Vec::new(), None);
+    let (mut lost, mut backup, mut size) = (Vec::new(), None, None);
     if let Some(devices) = &devices {
         let disks = devices.machine.of(Kind::Disk);
         lost.extend(
@@ -87,7 +98,17 @@ pub(super) fn terminate(cx: &Context) -> Vec<Step> {
                 .filter(|disk| !disk.is_persistent())
                 .map(|disk| devices.label(disk)),
         );
+        size = devices.lost_data(disks.clone());
         backup = devices.backup(disks);
+        // Plan text hides the blocks that a replacement leaves as they are.
+        if is_blind(cx) && cx.resource.hidden_blocks > 0 {
+            size = None;
+        }
+    }
+    if has_failed(cx) {
+        backup = Some(Fix::advice(
+            "The server saves no disk of a VM in a failure state, so recover the VM first.",
+        ));
     }
     let disks = if lost.is_empty() {
         "every disk that is not persistent".to_owned()
@@ -101,7 +122,7 @@ pub(super) fn terminate(cx: &Context) -> Vec<Step> {
     };
     let text = format!("Terminate the VM. That deletes {disks}, and gives its addresses back.");
     let step = Step::harm(Harm::Delete(Loss::Data), text).consequence(format!("That deletes {disks}."));
-    let mut step = step.calls([call]).backups(backup);
+    let mut step = step.calls([call]).deleting(size).backups(backup);
     if is_locked(cx.before("lock").str()) {
         step = step
             .probably()
@@ -109,7 +130,7 @@ pub(super) fn terminate(cx: &Context) -> Vec<Step> {
             .note("The VM is locked, so the server refuses to terminate it until it is unlocked.");
     }
     // Imported state has a `timeout` of 0.
-    if cx.resource.importing || cx.before("timeout").is_null() || has_failed_to_boot(cx) {
+    if cx.resource.importing || cx.before("timeout").is_null() {
         step = step.may_fail();
     }
     vec![step]
@@ -158,9 +179,7 @@ pub(super) fn create(cx: &Context) -> Vec<Step> {
     match Run::instantiate(&devices.setting, &devices.after) {
         Ok(_) if steps.len() > 1 => {}
         Ok(run) => steps.push(match devices.next_plan(&run.machine) {
-            NextPlan::Harms(harm) => Step::remark().recurs(true).note(format!(
-                "The provider will misread the new VM: the next plan shows a change, and applying that one {harm}."
-            )),
+            NextPlan::Harms(harm) => devices.setting_up(&harm, &run.machine),
             next => Step::remark().recurs(next != NextPlan::Empty),
         }),
         Err(refusal) if is_final(&refusal) => {
@@ -172,6 +191,9 @@ pub(super) fn create(cx: &Context) -> Vec<Step> {
         }
         Err(_) if cx.resource.action == Action::Replace && !cx.resource.creates_first => {}
         Err(_) => steps.push(Step::remark().may_fail()),
+    }
+    if steps.iter().all(|step| !step.is_setting_up()) {
+        steps.extend(settings::machine_type_of_new_vm(&template, cx));
     }
     steps
 }
@@ -311,11 +333,6 @@ fn without_image(change: &Change, cx: &Context) -> Option<Diagnosis> {
     Some(diagnosis.fix(fix.caution(caution)))
 }
 
-fn has_failed_to_boot(cx: &Context) -> bool {
-    cx.edits()
-        .any(|change| change.replaces() && change.attribute() == "lcmstate")
-}
-
 fn boot_failure(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !change.replaces() {
         return None;
@@ -363,10 +380,14 @@ fn template_changed(change: &Change, cx: &Context) -> Option<Diagnosis> {
             cx.show(change.before),
             cx.show(change.after)
         ))
-        .fix(Fix::ignore_changes(
-            &["template_id"],
-            "every later change of template for this VM; new VMs still take the new one",
-        ));
+        .fix(if change.before.is_null() {
+            keep_imported(cx)
+        } else {
+            Fix::ignore_changes(
+                &["template_id"],
+                "every later change of template for this VM; new VMs still take the new one",
+            )
+        });
     Some(with_held_template(diagnosis, change, cx))
 }
 
@@ -375,18 +396,21 @@ fn imported(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !change.before.is_null() || is_same == Answer::No {
         return None;
     }
-    let differs = |name: &&str| !equal_but_for_zeros(cx.before(name), cx.after(name)) && !cx.after(name).is_unknown();
-    let ignored: Vec<_> = ["template_id"]
-        .into_iter()
-        .chain(UNREAD.into_iter().filter(differs))
-        .collect();
     let why = "An import leaves `template_id` out of state, so the provider takes the VM's own template for a new one.";
     let diagnosis = Diagnosis::new(Cause::Provider, is_same == Answer::Yes, why)
         .title("The import did not read `template_id`")
         .wants(cx.missing_record(), "what the VM really has")
-        .fix(Fix::ignore_changes(
-            &ignored,
-            "every later edit to them, in the configuration or on the server",
-        ));
+        .fix(keep_imported(cx));
     Some(with_held_template(diagnosis, change, cx))
+}
+
+/// With only `template_id` ignored, apply would attach each of an imported VM's devices a second time.
+fn keep_imported(cx: &Context) -> Fix {
+    let differs = |name: &&str| !equal_but_for_zeros(cx.before(name), cx.after(name)) && !cx.after(name).is_unknown();
+    let mut ignored = vec!["template_id"];
+    ignored.extend(UNREAD.into_iter().filter(differs));
+    Fix::ignore_changes(
+        &ignored,
+        "every later edit to them, in the configuration or on the server",
+    )
 }

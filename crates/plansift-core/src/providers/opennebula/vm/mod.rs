@@ -5,7 +5,9 @@ mod devices;
 mod facts;
 mod lifecycle;
 mod model;
+mod recognition;
 mod record;
+mod server;
 mod settings;
 mod simulator;
 mod since;
@@ -33,6 +35,7 @@ static MACHINE: ResourceSpec = ResourceSpec {
     noun: "VM",
     name_object,
     is_machine: true,
+    recognition: recognition::RECOGNITION,
     attributes: &[settings::ATTRIBUTES, lifecycle::ATTRIBUTES],
     rules: settings::RULES,
     more_changes: |cx| [settings::unseen(cx), lifecycle::new_devices(cx)].concat(),

@@ -2,11 +2,13 @@
 
 use super::devices::{self, Devices, Found, NextPlan, Replay};
 use super::facts::is_blind;
-use super::model::{Act, Kind};
+use super::model::{Act, Kind, Refusal};
 use super::update::{DISKS, NICS, failure};
 use super::{configure, since};
-use crate::engine::{Answer, Attribute, Change, Context, Diagnosis, Does, Entry, Read, Simulator, Step, Turn, Write};
-use crate::report::{Action, Effect, Source};
+use crate::engine::{
+    self, Answer, Attribute, Change, Context, Diagnosis, Does, Entry, Read, Simulator, Step, Turn, Write,
+};
+use crate::report::{Action, Cause, Effect, Source};
 use crate::value::{PathStep, Value};
 
 static DISK: Attribute = Attribute::new("disk", Read::Loosely, Write::In(&DISKS));
@@ -118,31 +120,59 @@ impl Simulator for DeviceSimulator<'_> {
             (false, false) => return None,
         };
         let detached = acts.iter().filter_map(Act::detached);
-        let mut remark = Step::remark()
+        let has_failed = steps.iter().any(|step| matches!(step.does, Does::Fail(_)));
+        let mut remark = if has_failed {
+            Step::remark()
+        } else {
+            self.next_apply(replay, cx)
+        };
+        remark = remark
             .backups(devices.backup(detached))
             .devices(devices.picture(&replay.run.machine, acts));
-        if is_blind(cx) {
+        if is_blind(cx) || devices.is_guesswork(acts) {
             remark = remark.calls_unknown();
         }
-        if steps.iter().any(|step| matches!(step.does, Does::Fail(_))) {
-            return Some(remark);
-        }
-        if !devices.sees_every_block() && cx.release.since(since::HOT_PLUG) {
-            return Some(remark.recurs(Answer::Unknown));
-        }
-        let next = devices.next_plan(&replay.run.machine);
-        if let NextPlan::Harms(harm) = &next
-            && devices.sees_every_block()
-        {
-            remark = remark.note(format!(
-                "This does not settle: the next plan shows a change again, and applying that one {harm}."
-            ));
-        }
-        Some(remark.recurs(next != NextPlan::Empty || cx.release.before(since::HOT_PLUG)))
+        Some(remark)
     }
 }
 
-impl DeviceSimulator<'_> {
+impl<'a> DeviceSimulator<'a> {
+    /// The remark on what the next plan shows of the devices, and on what applying that one does.
+    fn next_apply(&self, replay: &Replay<'a>, cx: &Context) -> Step {
+        let (devices, run) = (&self.devices, &replay.run);
+        if !devices.sees_every_block() {
+            let recurs = if cx.release.since(since::HOT_PLUG) {
+                Answer::Unknown
+            } else {
+                Answer::Yes
+            };
+            return Step::remark().recurs(recurs);
+        }
+        let harm = match devices.next_plan(&run.machine) {
+            NextPlan::Harms(harm) => harm,
+            next => return Step::remark().recurs(next != NextPlan::Empty || cx.release.before(since::HOT_PLUG)),
+        };
+        let is_of_kind = |change: &&Change| change.is_planned() && change.attribute() == harm.kind.attribute();
+        let own: Vec<_> = cx.changes.iter().filter(is_of_kind).collect();
+        let attaches = |change: &&Change| {
+            let paired = change.simulated.and_then(|at| self.found[at].2.paired);
+            paired.is_some_and(|paired| paired.new.is_some() && paired.device.is_none())
+        };
+        let repeats = |change: &&Change| {
+            let found = change.simulated.map(|at| &self.found[at].2);
+            found.is_some_and(|found| found.diagnosis.cause != Cause::Requested && !found.diagnosis.fixes.is_empty())
+        };
+        let new_block = own.iter().copied().rfind(attaches);
+        // A fault that this plan already shows has a finding with fixes of its own.
+        if new_block.is_none()
+            && let Some(fault) = own.iter().copied().find(repeats)
+        {
+            return Step::remark().sets_up(&harm.clause).of([fault]);
+        }
+        let blamed = new_block.or(own.first().copied()).or(cx.edits().next());
+        devices.setting_up(&harm, &run.machine).of(blamed)
+    }
+
     /// What becomes of each change, then the calls in their order, then the failure.
     fn device_steps(&self, changes: &[&Change], kind: Kind, replay: &Replay) -> Vec<Step> {
         let devices = &self.devices;
@@ -171,7 +201,10 @@ impl DeviceSimulator<'_> {
         }
         if let Some(stop) = stop {
             let blamed = if undone.is_empty() { changes } else { &undone };
-            let step = failure(&devices.refusal(stop)).of(blamed.iter().copied());
+            let mut step = failure(&devices.refusal(stop)).of(blamed.iter().copied());
+            if stop.refusal == Refusal::Crash {
+                step.does = Does::Fail(engine::Refusal::Crash);
+            }
             // What plan text hides can also be why a step that seems to fail goes through.
             steps.push(if devices.sees_every_block() {
                 step

@@ -9,6 +9,8 @@ pub(super) const CONTEXT_UNREAD: Version = Version(0, 2, 1);
 pub(super) const HOT_PLUG: Version = Version(0, 3, 0);
 /// The read matches devices to blocks, and leaves out the template's.
 pub(super) const MATCHING: Version = Version(0, 4, 0);
+/// A VM is terminated only once it is in a state that the provider expects.
+pub(super) const DELETE_WAITS: Version = Version(0, 4, 0);
 /// `context`, `os` and `graphics` are written.
 pub(super) const UPDATECONF: Version = Version(0, 4, 0);
 /// `description` and the scheduling rules are written once, not added a second time.

@@ -205,16 +205,18 @@ impl<'c, 'a> DeviceChange<'c, 'a> {
         let [configuration, state, server] = sides.map(|side| side.map(|fields| self.show(field, &fields)));
         let state = Value::Text(state.as_deref().unwrap_or("(no entry)"));
         let mut compared = Compared::planned(state, Value::Text(configuration.as_deref().unwrap_or_default()));
-        if devices.has_record() || !devices.cx.plan.from_text {
+        let candidates = paired.device.as_ref().map(|device| devices.candidates(device));
+        let candidates = candidates.unwrap_or_default();
+        if (devices.has_record() || !devices.cx.plan.from_text) && candidates.len() < 2 {
             compared.server = server.as_deref().map(Value::Text);
         }
         self.showing(diagnosis, compared)
             .at([self.path(), path![field.argument()]].concat())
             .title(format!("{}: `{}`", self.label(), field.argument()))
             .evidence(
-                paired
-                    .device
-                    .and_then(|device| devices.quote(paired.kind, device.node, &[field])),
+                candidates
+                    .iter()
+                    .filter_map(|device| devices.quote(paired.kind, device.node, &[field])),
             )
     }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::inventory::Devices;
+use super::inventory::{Devices, Guess};
 use crate::providers::opennebula::vm::model::{Block, Device, Field, Kind};
 
 /// Finds the device behind each block that the text shows, and fills in the hidden fields that identify it.
@@ -17,11 +17,21 @@ pub(super) fn complete(devices: &mut Devices) {
             .copied()
             .collect();
         let mut taken: FxHashSet<i64> = whole.iter().filter_map(|block| block.id).collect();
+        let first_guess = devices.guesses.len();
+        let shown_whole = taken.clone();
         for index in 0..edited {
             let shown = resource.before.get(kind.attribute()).at(index);
             let (mut old, mut new) = (devices.before[kind][index], devices.after[kind][index]);
             let free = devices.machine.of(kind).filter(|device| !taken.contains(&device.id));
             let device = likeliest(free, &old, &new).copied();
+            if let Some(taken) = device {
+                let others = devices
+                    .machine
+                    .of(kind)
+                    .filter(|other| !shown_whole.contains(&other.id));
+                let candidates = candidates(others, &taken, &old, &new);
+                devices.guesses.push(Guess { taken, candidates });
+            }
             // A block that has shifted also shows whole, with the fields that are hidden here because both agree.
             let twin = whole.iter().find(|block| {
                 [&old, &new]
@@ -53,10 +63,31 @@ pub(super) fn complete(devices: &mut Devices) {
             }
             (devices.before[kind][index], devices.after[kind][index]) = (old, new);
         }
+        // Blocks are in the order of their devices, so if every candidate is edited, nothing is left open.
+        let is_open = |guess: &Guess| guess.candidates.iter().any(|device| !taken.contains(&device.id));
+        if !devices.guesses[first_guess..].iter().any(is_open) {
+            devices.guesses.truncate(first_guess);
+        }
         if resource.drift.is_none() {
             devices.stored[kind].clone_from(&devices.before[kind]);
         }
     }
+}
+
+/// Every device that fits what the text shows of an entry.
+fn candidates<'d, 'a: 'd>(
+    devices: impl Iterator<Item = &'d Device<'a>>,
+    likeliest: &Device<'a>,
+    old: &Block,
+    new: &Block,
+) -> Vec<Device<'a>> {
+    // No other device could be given a target or an address that this one has.
+    let is_its_own = |field: &Field| new.set.is_set(*field) && new.set[*field] == likeliest.has[*field];
+    if !old.set.is_set(likeliest.kind.source()) && [Field::Target, Field::Ip, Field::Mac].iter().any(is_its_own) {
+        return vec![*likeliest];
+    }
+    let fitting = devices.filter(|device| device.mismatches(&old.set).is_empty());
+    fitting.copied().collect()
 }
 
 /// Of the devices that fit the old values, the one that has most of the new ones. A block that a thinner one shadows

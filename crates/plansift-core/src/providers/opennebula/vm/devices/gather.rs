@@ -7,7 +7,9 @@ use super::inventory::{Devices, entry_of};
 use crate::engine::Context;
 use crate::providers::opennebula::vm::facts::{self, machine_template};
 use crate::providers::opennebula::vm::model::{Block, Device, Field, Kind, Lists, Machine, Setting, UNKNOWN};
+use crate::providers::opennebula::vm::server;
 use crate::providers::opennebula::vm::template::Template;
+use crate::report::Action;
 use crate::value::Value;
 
 /// More devices of one kind than any hypervisor takes. The model compares each with each, so it leaves such a list to
@@ -36,6 +38,11 @@ pub(crate) fn gather<'a>(cx: &Context<'a>) -> Devices<'a> {
     let resource = cx.resource;
     let before = Lists::from_value(resource.before, Kind::attribute, cx.arena);
     let inherited = Lists::from_value(resource.before, Kind::snapshot, cx.arena);
+    let edits_nics = |kind: Kind| {
+        let (old, new) = (cx.before(kind.attribute()), cx.after(kind.attribute()));
+        resource.action == Action::Update && !old.is_empty() && old != new
+    };
+    let may_free_address = edits_nics(Kind::Nic) || edits_nics(Kind::Alias);
     let setting = Setting {
         release: cx.release,
         evidence: cx.evidence,
@@ -43,6 +50,7 @@ pub(crate) fn gather<'a>(cx: &Context<'a>) -> Devices<'a> {
         inherited: Kind::ALL.map(|kind| &*cx.arena.alloc_slice_copy(&inherited[kind])),
         keep_nic_order: cx.after("keep_nic_order").is_true(),
         is_router: facts::is_router(cx),
+        reuses_addresses: !may_free_address || server::reuses_addresses(cx),
     };
     let mut devices = Devices {
         cx: *cx,
@@ -55,6 +63,7 @@ pub(crate) fn gather<'a>(cx: &Context<'a>) -> Devices<'a> {
         is_supposed: false,
         secret: secret_fields([resource.stored(), resource.before, resource.after]),
         unmanaged: Vec::new(),
+        guesses: Vec::new(),
         dropped: Default::default(),
         trials: Default::default(),
         trials_left: Cell::new(MOST_TRIALS),

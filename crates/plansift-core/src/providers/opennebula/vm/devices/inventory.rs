@@ -27,12 +27,22 @@ pub(crate) struct Devices<'a> {
     pub secret: Vec<Field>,
     /// The server's devices that the refreshed state has no entry for.
     pub unmanaged: Vec<Device<'a>>,
+    /// The edited blocks whose device plan text leaves open.
+    pub guesses: Vec<Guess<'a>>,
     /// The devices that state had until the refresh.
     pub dropped: OnceCell<Vec<Device<'a>>>,
     /// What each configuration that was tried does to the refreshed state.
     pub trials: RefCell<FxHashMap<(Kind, Vec<Fields<'a>>), Trial>>,
     /// How many more trials may be run.
     pub trials_left: Cell<usize>,
+}
+
+/// A block that could stand for any of several devices.
+pub(crate) struct Guess<'a> {
+    /// The one that the model runs on.
+    pub taken: Device<'a>,
+    /// All that it could be, `taken` included.
+    pub candidates: Vec<Device<'a>>,
 }
 
 /// What following a piece of advice would do.
@@ -51,6 +61,20 @@ impl<'a> Devices<'a> {
     pub fn sees_every_block(&self) -> bool {
         let is_edited = |kind| !self.before[kind].is_empty() && !self.after[kind].is_empty();
         !self.cx.plan.from_text || self.cx.resource.hidden_blocks == 0 && !Kind::ALL.into_iter().any(is_edited)
+    }
+
+    /// The devices that this one may really be: itself alone, unless it is a guess.
+    pub fn candidates<'d>(&'d self, device: &'d Device<'d>) -> &'d [Device<'d>] {
+        let is_taken =
+            |guess: &&Guess| device.node.exists() && (guess.taken.kind, guess.taken.id) == (device.kind, device.id);
+        match self.guesses.iter().find(is_taken) {
+            Some(guess) => &guess.candidates,
+            None => std::slice::from_ref(device),
+        }
+    }
+
+    pub fn is_guess(&self, device: &Device) -> bool {
+        self.candidates(device).len() > 1
     }
 
     pub fn has_record(&self) -> bool {

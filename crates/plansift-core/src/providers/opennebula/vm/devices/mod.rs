@@ -4,6 +4,7 @@ mod edit;
 mod from_text;
 mod gather;
 mod inventory;
+mod next_apply;
 mod pairing;
 mod picture;
 mod refresh;

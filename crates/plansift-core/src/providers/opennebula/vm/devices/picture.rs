@@ -8,12 +8,15 @@ use crate::report::{self, Fate, Fix};
 impl Devices<'_> {
     /// Every device with what `acts` make of it, given the machine after them; nothing if they change none.
     pub fn picture(&self, machine: &Machine, acts: &[Act]) -> Vec<report::Device> {
+        if self.is_guesswork(acts) {
+            return self.open_picture(acts);
+        }
         if acts.is_empty() {
             return Vec::new();
         }
         let detail = |device: &Device| Some(self.detail(device.kind, &device.has, device.node));
         let row = |device: &Device, now, afterwards, fate| {
-            let name = self.name(device);
+            let name = self.own_name(device);
             report::Device {
                 kind: device.kind,
                 name: name.trim_start_matches("disk ").to_owned(),
@@ -74,14 +77,45 @@ impl Devices<'_> {
         rows
     }
 
+    /// Whether any of the calls is on a device that plan text leaves open.
+    pub fn is_guesswork(&self, acts: &[Act]) -> bool {
+        acts.iter()
+            .any(|act| matches!(act, Act::Detach(device) | Act::Grow(device, _) if self.is_guess(device)))
+    }
+
+    /// Only the devices that are detached, or may be, since the fate of the rest is not known either.
+    fn open_picture(&self, acts: &[Act]) -> Vec<report::Device> {
+        let mut rows = Vec::new();
+        for detached in acts.iter().filter_map(Act::detached) {
+            let fate = if self.is_guess(detached) {
+                Fate::AtRisk
+            } else {
+                Fate::Detached
+            };
+            for device in self.candidates(detached) {
+                let row = report::Device {
+                    kind: device.kind,
+                    name: self.own_name(device).trim_start_matches("disk ").to_owned(),
+                    now: Some(self.detail(device.kind, &device.has, device.node)),
+                    afterwards: None,
+                    fate,
+                };
+                if !rows.contains(&row) {
+                    rows.push(row);
+                }
+            }
+        }
+        rows
+    }
+
     /// Saves each of these disks that holds data as an image of its own.
-    pub fn backup<'d>(&self, lost: impl Iterator<Item = &'d Device<'d>>) -> Option<Fix> {
-        let holds_data = |disk: &&Device| {
-            disk.kind == Kind::Disk && !disk.is_persistent() && disk.has[Field::VolatileType] != "swap"
-        };
-        let (saved, volatile): (Vec<_>, Vec<_>) =
-            lost.filter(holds_data).partition(|disk| disk.has.is_set(Field::Image));
-        let names = |disks: &[&Device]| quote::list(&disks.iter().map(|disk| self.name(disk)).collect::<Vec<_>>());
+    pub fn backup<'d>(&'d self, lost: impl Iterator<Item = &'d Device<'d>>) -> Option<Fix> {
+        let mut at_risk: Vec<_> = lost.flat_map(|disk| self.candidates(disk)).collect();
+        at_risk.retain(|disk| disk.holds_data());
+        at_risk.sort_by_key(|disk| disk.id);
+        at_risk.dedup_by_key(|disk| disk.id);
+        let (saved, volatile): (Vec<_>, Vec<_>) = at_risk.into_iter().partition(|disk| disk.has.is_set(Field::Image));
+        let names = |disks: &[&Device]| quote::list(&disks.iter().map(|disk| self.own_name(disk)).collect::<Vec<_>>());
         let (vm, address) = (self.cx.shell_id(), self.cx.resource.address);
         if self.cx.plan.from_text && self.cx.record.is_none() || vm.parse::<u32>().is_err() {
             return (!saved.is_empty()).then(|| {

@@ -4,6 +4,7 @@ use super::edit::FindingRule;
 use super::inventory::{Devices, entry_of};
 use crate::diff::equal_but_for_zeros;
 use crate::engine::{Diagnosis, Rule};
+use crate::providers::opennebula::records::IMAGE;
 use crate::providers::opennebula::vm::model::{Block, Device, Field, Kind};
 use crate::report::Cause;
 use crate::value::Path;
@@ -41,8 +42,11 @@ fn check(devices: &Devices, kind: Kind) -> Vec<(Path, Diagnosis)> {
     }
     if found.is_empty() {
         let why = "The devices are the same; only the way in which state lists them differs.";
+        // Without a size in state, only the record shows that a disk was not grown.
+        let lacks_size = |entry: &Block| kind == Kind::Disk && !entry.seen.is_set(Field::Size);
+        let is_proven = devices.has_record() || !devices.stored[kind].iter().any(lacks_size);
         let diagnosis =
-            Diagnosis::proven(Cause::Provider, why).title(format!("The `{attribute}` entries were read anew"));
+            Diagnosis::new(Cause::Provider, is_proven, why).title(format!("The `{attribute}` entries were read anew"));
         found.push((path![attribute], diagnosis.derived()));
     }
     found
@@ -66,12 +70,13 @@ fn lost(devices: &Devices, kind: Kind, entry: &Block) -> Option<Diagnosis> {
                 "It was changed on the server, and no longer fits its entry.",
             ),
             None if devices.has_record() => {
-                devices.drift(&old, "was detached", "Somebody detached it outside Terraform.")
+                let why = "Somebody detached it, or an apply stopped before it attached it.";
+                devices.drift(&old, "is not on the VM", why)
             }
             None => devices.drift(
                 &old,
                 "is gone from state",
-                "It was detached or changed outside Terraform.",
+                "Somebody detached or changed it, or an apply stopped half-way.",
             ),
         },
     )
@@ -98,11 +103,27 @@ fn read(devices: &Devices, kind: Kind, entry: &Block) -> Option<Diagnosis> {
         let (was, is) = (old.seen[*field], entry.seen[*field]);
         !was.is_empty() && was != is && (*field != Field::Groups || devices.setting.listed_groups(was) != is)
     };
-    let field = kind.fields().iter().copied().find(differs)?;
+    let Some(field) = kind.fields().iter().copied().find(differs) else {
+        return grown_unnoted(devices, old, &device);
+    };
     let (was, is) = (
         devices.show(field, old.seen[field]),
         devices.show(field, entry.seen[field]),
     );
-    let why = format!("Its `{}` went from {was} to {is} outside Terraform.", field.argument());
-    Some(devices.drift(&device, "was changed", &why))
+    let why = format!("Its `{}` is {is}, and state had {was}.", field.argument());
+    Some(devices.drift(&device, "differs from state", &why))
+}
+
+/// A disk whose entry noted no size, as after an edit of the state by hand, and that has outgrown its image.
+fn grown_unnoted(devices: &Devices, old: &Block, disk: &Device) -> Option<Diagnosis> {
+    let image = devices.cx.record_of(&IMAGE, disk.has[Field::Image]).unwrap_or_default();
+    let original = disk.node.int("ORIGINAL_SIZE").or(image.int("SIZE"))?;
+    if old.seen.is_set(Field::Size) || disk.has.size()? <= original {
+        return None;
+    }
+    let why = format!(
+        "Its image has {}, and its entry in state asked for no other size.",
+        devices.show(Field::Size, &original.to_string())
+    );
+    Some(devices.drift(disk, "was grown", &why))
 }

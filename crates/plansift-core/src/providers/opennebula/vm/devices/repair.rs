@@ -164,13 +164,17 @@ impl<'a> Devices<'a> {
             )
         };
         let blocks = [false, true].into_iter().map(attempt).find(settles)?;
+        self.state_fix(kind, &blocks, &blocks, summary)
+    }
 
-        let mut script = self.state_edit(kind, &blocks)?;
+    /// A fix that writes `entries` into the state, and says what the blocks must then be.
+    pub(super) fn state_fix(&self, kind: Kind, entries: &[Fields], blocks: &[Fields], summary: &str) -> Option<Fix> {
+        let mut script = self.state_edit(kind, entries)?;
         script += &format!(
             "\n\n# Then make the {} blocks read as follows, and plan again:",
             kind.attribute()
         );
-        for line in self.hcl(kind, &blocks)?.lines() {
+        for line in self.hcl(kind, blocks)?.lines() {
             script += format!("\n#   {line}").trim_end();
         }
         let caution = "Do both before the next apply, and keep the backup until the plan is empty. The two files hold \
@@ -181,7 +185,7 @@ impl<'a> Devices<'a> {
 
     /// The block with each field that the device does not meet set to the device's value, or dropped where the server
     /// chooses it anyway.
-    fn fitted(&self, mut block: Fields<'a>, device: &Device<'a>) -> Fields<'a> {
+    pub(super) fn fitted(&self, mut block: Fields<'a>, device: &Device<'a>) -> Fields<'a> {
         for field in device.mismatches(&block) {
             block[field] = if matches!(field, Field::Driver | Field::VolatileFormat) {
                 ""

@@ -1,6 +1,6 @@
 //! Replays the apply on the model, and tells what it does as steps.
 
-use super::inventory::{Devices, entry_of};
+use super::inventory::{Devices, Guess, entry_of};
 use super::pairing::Paired;
 use crate::engine::{Does, Harm, Step};
 use crate::providers::opennebula::vm::model::{Act, Device, Failure, Field, Kind, Machine, Run, settled};
@@ -80,6 +80,11 @@ impl<'a> Replay<'a> {
                 _ if is_left_without => " Nothing is attached in its place.".to_owned(),
                 _ if attached == 0 => String::new(),
                 _ if device.kind == Kind::Disk => " A fresh disk is attached in its place.".to_owned(),
+                _ if !devices.setting.reuses_addresses && paired.new.is_some_and(|new| !new.is_set(Field::Ip)) => {
+                    " A new one is attached, last in the order. Since 7.4 the server gives it another address, unless \
+                     the block fixes one."
+                        .to_owned()
+                }
                 _ => " A new one is attached, last in the order; an address that is not fixed can change.".to_owned(),
             };
             return Some(self.detach(paired, device, &then, devices));
@@ -166,7 +171,8 @@ impl<'a> Replay<'a> {
             devices.name(device),
             devices.cost(device)
         );
-        let step = Step::unlisted(Does::Harm(devices.detachment(device)), consequence);
+        let step =
+            Step::unlisted(Does::Harm(devices.detachment(device)), consequence).deleting(devices.lost_data([device]));
         step.without_calls().unasked(paired.new.is_some() || !names.is_empty())
     }
 }
@@ -191,7 +197,7 @@ impl Paired<'_> {
 impl<'a> Devices<'a> {
     fn detachment(&self, device: &Device) -> Harm {
         let loss = match device.kind {
-            Kind::Disk if device.is_persistent() => Loss::Settings,
+            Kind::Disk if self.candidates(device).iter().all(Device::is_persistent) => Loss::Settings,
             Kind::Disk => Loss::Data,
             _ => Loss::Connectivity,
         };
@@ -215,9 +221,16 @@ impl<'a> Devices<'a> {
                 self.cost(device)
             ))
             .unasked(true)
+            .deleting(self.lost_data([device]))
             .calls([format!("one.vm.detach{} {}", suffix(device), device.id)]),
             Act::Attach(device, _) => {
-                let text = format!("Attach a new {}.", self.block_label(device.kind, &device.has));
+                let follows_guess =
+                    |guess: &Guess| guess.candidates.len() > 1 && guess.taken.has_source_of(&device.has);
+                let text = if self.guesses.iter().any(follows_guess) {
+                    format!("Attach a new {}.", device.kind.noun())
+                } else {
+                    format!("Attach a new {}.", self.block_label(device.kind, &device.has))
+                };
                 Step::new(Does::Update, text).calls([format!("one.vm.attach{}", suffix(device))])
             }
             Act::Grow(disk, size) => {
@@ -234,14 +247,18 @@ impl<'a> Devices<'a> {
             return NextPlan::Empty;
         }
         let mut again = Run::new(&self.setting, machine.clone());
-        let fails = again.all(&next, &self.after).is_err();
+        let failure = again.all(&next, &self.after).err();
         let detached: Vec<_> = again.detached().map(|device| self.name(device)).collect();
-        match again.attached().next() {
-            _ if !detached.is_empty() => NextPlan::Harms(format!("detaches {}", quote::list(&detached))),
-            _ if fails => NextPlan::Harms("fails".to_owned()),
-            Some((device, _)) => NextPlan::Harms(format!("attaches one more {}", device.kind.noun())),
-            None => NextPlan::Differs,
-        }
+        let (kind, clause) = if let Some(first) = again.detached().next() {
+            (first.kind, format!("detaches {}", quote::list(&detached)))
+        } else if let Some(failure) = failure {
+            (failure.kind, "fails".to_owned())
+        } else if let Some((device, _)) = again.attached().next() {
+            (device.kind, format!("attaches one more {}", device.kind.noun()))
+        } else {
+            return NextPlan::Differs;
+        };
+        NextPlan::Harms(NextHarm { kind, clause })
     }
 }
 
@@ -250,6 +267,13 @@ impl<'a> Devices<'a> {
 pub(crate) enum NextPlan {
     Empty,
     Differs,
-    /// Applying it does this harm, as a clause.
-    Harms(String),
+    Harms(NextHarm),
+}
+
+/// What applying the next plan does.
+#[derive(PartialEq)]
+pub(crate) struct NextHarm {
+    pub kind: Kind,
+    /// Such as "detaches disk vdb".
+    pub clause: String,
 }

@@ -41,7 +41,7 @@ fn check(devices: &Devices, kind: Kind) -> Vec<(Path, Diagnosis)> {
                     "It came from the template with {}.",
                     devices.show(Field::Size, entry.seen[Field::Size])
                 );
-                found.push(devices.drift(device, "was grown outside Terraform", &why));
+                found.push(devices.drift(device, "was grown outside Terraform", &why).surplus());
             }
             continue;
         }
@@ -52,10 +52,15 @@ fn check(devices: &Devices, kind: Kind) -> Vec<(Path, Diagnosis)> {
         if planned.iter().any(|paired| paired.is_about(device)) {
             continue;
         }
-        let why = "It was attached outside Terraform. It fits none of the blocks, so the provider passes over it.";
+        let why = if devices.stored_entry(device).is_some() {
+            "It was changed on the server and no longer fits its entry, so the provider has dropped it from state."
+        } else {
+            "It was attached or changed outside Terraform. It fits none of the blocks, so the provider passes over it."
+        };
         let summary = "To manage it with Terraform, put it in both the state and the configuration.";
         let mut diagnosis = devices
             .drift(device, "is on the server but not in Terraform", why)
+            .surplus()
             .fixes(devices.restore(kind, planned, Some(device), summary))
             .fix(Fix::advice(
                 "If it should not be there, find out who attached it before you detach it.",
@@ -81,6 +86,11 @@ fn check(devices: &Devices, kind: Kind) -> Vec<(Path, Diagnosis)> {
 /// For a device that is not the template's, whether that is proven. Nothing for one that may be the template's.
 fn is_foreign(devices: &Devices, device: &Device) -> Option<bool> {
     let kind = device.kind;
+    // An import reads no device and notes no template, so nothing shows where the VM's devices came from.
+    let knows_none = |kind| devices.stored[kind].is_empty() && devices.inherited(kind).is_empty();
+    if Kind::ALL.into_iter().all(knows_none) && devices.cx.before("template_tags").is_empty() {
+        return None;
+    }
     // One real block at creation takes the place of all the template's devices, and none makes state note them.
     let has_real_block = devices.before[kind]
         .iter()

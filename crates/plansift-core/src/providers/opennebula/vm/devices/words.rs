@@ -1,7 +1,7 @@
 //! How devices are named and described to people.
 
 use super::inventory::Devices;
-use crate::engine::Diagnosis;
+use crate::engine::{Diagnosis, LostData};
 use crate::providers::opennebula::records::{IMAGE, VNET};
 use crate::providers::opennebula::vm::model::{Device, Failure, Field, Fields, Kind, Refusal, UNKNOWN};
 use crate::quote;
@@ -27,8 +27,13 @@ impl Devices<'_> {
         fields.is_set(field) && fields[field] != UNKNOWN && !self.secret.contains(&field)
     }
 
-    /// "disk vdb", or "NIC 0".
+    /// "disk vdb" or "NIC 0"; for a guess, "disk vda or disk vdb".
     pub fn name(&self, device: &Device) -> String {
+        let names: Vec<_> = self.candidates(device).iter().map(|one| self.own_name(one)).collect();
+        names.join(" or ")
+    }
+
+    pub(super) fn own_name(&self, device: &Device) -> String {
         let guessed_id = self.cx.plan.from_text && !device.node.exists();
         match device.kind {
             Kind::Disk if self.is_shown(&device.has, Field::Target) => {
@@ -70,11 +75,9 @@ impl Devices<'_> {
 
     /// "disk vdb (100 GiB, image data)".
     pub fn label(&self, device: &Device) -> String {
-        format!(
-            "{} ({})",
-            self.name(device),
-            self.detail(device.kind, &device.has, device.node)
-        )
+        let label = |one: &Device| format!("{} ({})", self.own_name(one), self.detail(one.kind, &one.has, one.node));
+        let labels: Vec<_> = self.candidates(device).iter().map(label).collect();
+        labels.join(" or ")
     }
 
     /// The same for a block that has no device yet: "disk vdb (image 7)", or "NIC (network front)".
@@ -102,6 +105,9 @@ impl Devices<'_> {
     /// What detaching a device costs.
     pub(super) fn cost(&self, device: &Device) -> String {
         match device.kind {
+            Kind::Disk if self.is_guess(device) => {
+                "The plan's text does not show which. Its data is deleted, unless the image is persistent.".to_owned()
+            }
             Kind::Disk if device.is_persistent() => {
                 "The guest loses the disk; its data stays in the persistent image.".to_owned()
             }
@@ -119,6 +125,24 @@ impl Devices<'_> {
             }
             _ => "Its link drops, and its address is given back to the network.".to_owned(),
         }
+    }
+
+    /// How much data goes with these devices; nothing if the size of one is not known, or is secret.
+    pub fn lost_data<'d>(&self, devices: impl IntoIterator<Item = &'d Device<'d>>) -> Option<LostData> {
+        let mut lost = LostData {
+            mebibytes: 0,
+            is_exact: true,
+        };
+        for device in devices {
+            let mut largest = 0;
+            for disk in self.candidates(device).iter().filter(|one| one.holds_data()) {
+                largest = largest.max(disk.has.size()?);
+                lost.is_exact &= disk.node.exists() || !disk.has.is_set(Field::Image);
+            }
+            lost.is_exact &= !self.is_guess(device);
+            lost.mebibytes = lost.mebibytes.saturating_add(largest);
+        }
+        (lost.mebibytes > 0 && !self.secret.contains(&Field::Size)).then_some(lost)
     }
 
     /// The device's element in the record, cut to what identifies it and to `fields`.

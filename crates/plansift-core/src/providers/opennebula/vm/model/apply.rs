@@ -152,6 +152,10 @@ impl<'a> Run<'a> {
         aliases_in.iter().try_for_each(|block| self.attach(Kind::Alias, block))
     }
 
+    pub fn reuses_addresses(&self) -> bool {
+        self.setting.reuses_addresses
+    }
+
     /// The devices that were detached.
     pub fn detached(&self) -> impl Iterator<Item = &Device<'a>> {
         self.acts.iter().filter_map(Act::detached)

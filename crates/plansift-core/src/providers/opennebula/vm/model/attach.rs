@@ -205,9 +205,13 @@ fn nic<'a>(
         _ => ranges.next().map(|(range, _)| range).unwrap_or_default(),
     };
     if !has.is_set(Ip) {
-        // The server hands out the lowest free address, which is often the one that was just given back.
+        // The lowest free address is often the one that was just given back. Which one is next in turn depends on what
+        // else the same apply attaches.
         let returned = freed.iter().map(|nic| nic.has[Ip]).find(|ip| is_free(ip));
-        has[Ip] = returned.unwrap_or(UNKNOWN);
+        has[Ip] = match returned {
+            Some(ip) if setting.reuses_addresses => ip,
+            _ => UNKNOWN,
+        };
     }
 
     // A new network has group 0, and that is the best guess for one whose record is missing.

@@ -181,6 +181,11 @@ impl<'a> Device<'a> {
             .collect()
     }
 
+    /// Whether it is a disk whose data goes with it.
+    pub fn holds_data(&self) -> bool {
+        self.kind == Kind::Disk && !self.is_persistent() && self.has[Field::VolatileType] != "swap"
+    }
+
     /// Detaching a persistent image keeps its data.
     pub fn is_persistent(&self) -> bool {
         self.node.str("PERSISTENT").eq_ignore_ascii_case("YES")

@@ -16,4 +16,6 @@ pub(crate) struct Setting<'a> {
     pub inherited: [&'a [Block<'a>]; 3],
     pub keep_nic_order: bool,
     pub is_router: bool,
+    /// The server hands out an address again as soon as it is given back.
+    pub reuses_addresses: bool,
 }

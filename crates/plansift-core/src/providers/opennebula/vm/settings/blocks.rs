@@ -2,8 +2,8 @@
 
 use super::context::OVERRIDE;
 use super::edited::{self, NOT_SENT, ONLY_A_NEW_VM, title};
-use super::inherited;
 use super::text::server_has;
+use super::{inherited, machine};
 use crate::engine::{Change, Context, Diagnosis, Does, Read, Rule, Step, Write};
 use crate::providers::opennebula::vm::facts::{is_in_place, machine_template};
 use crate::providers::opennebula::vm::template::Template;
@@ -41,6 +41,9 @@ pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
     }
     if change.removes_block() {
         return Some(removal(change, cx));
+    }
+    if let Some(step) = machine::step(change, cx) {
+        return Some(step);
     }
     if is_unread_password(change, cx) {
         return Some(

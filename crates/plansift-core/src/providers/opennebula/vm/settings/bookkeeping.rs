@@ -1,9 +1,10 @@
 //! The attributes for which an update makes no call.
 
 use super::edited::title;
-use crate::engine::{Change, Context, Diagnosis, Origin, Rule};
+use crate::engine::{Change, Context, Diagnosis, Does, Origin, Rule, Step};
 use crate::providers::opennebula::releases::REPO;
-use crate::report::{Cause, Effect, Source};
+use crate::providers::opennebula::vm::facts::{self, ON_HOLD};
+use crate::report::{Cause, Effect, Fix, Source};
 
 pub(super) static OPTION: Rule = Rule {
     id: "opennebula/provider-option",
@@ -11,6 +12,7 @@ pub(super) static OPTION: Rule = Rule {
     seen: "`hard_shutdown`, `on_disk_change`, `keep_nic_order`, `pending`, `timeout` or `timeouts` changes.",
     why: "These say how the provider acts, and are not stored on the server.",
     apply: "Only state changes. `pending = false` does not release a VM that is on hold.",
+    fix: "Release a VM that is on hold with `onevm release`.",
     check: option,
     ..Rule::PLAIN
 };
@@ -27,7 +29,24 @@ pub(super) static SNAPSHOT: Rule = Rule {
     check: computed,
 };
 
+/// The provider reads `pending` only when it makes the VM.
+pub(super) fn stays_on_hold(change: &Change, cx: &Context) -> Option<Step> {
+    let (state, _) = facts::states(cx);
+    let is_cleared = change.before.is_true() && !change.after.is_true();
+    if !is_cleared || state.is_some_and(|state| state != ON_HOLD) {
+        return None;
+    }
+    let release = Fix::shell("Release the VM yourself.", format!("onevm release {}", cx.shell_id()));
+    let consequence = "Apply reports success and leaves the VM on hold. The next plan looks clean.";
+    let step = Step::new(Does::Ignore, "Send nothing for `pending`.").consequence(consequence);
+    Some(step.fixes([release]))
+}
+
 fn option(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if change.applied.effect == Effect::Ignored {
+        let why = "The configuration no longer wants the VM on hold. The provider acts on that only for a new VM.";
+        return Some(Diagnosis::proven(Cause::Requested, why).title(title(change, cx)));
+    }
     let why = "This option steers the provider, and is not stored on the server.";
     if !change.is_planned() {
         return Some(Diagnosis::likely(Cause::Provider, why));

@@ -3,6 +3,7 @@
 use crate::engine::{Change, Compared, Context, Diagnosis, Does, Harm, Rule, Step};
 use crate::providers::opennebula::releases::REPO;
 use crate::providers::opennebula::vm::facts::is_in_place;
+use crate::providers::opennebula::vm::server;
 use crate::providers::opennebula::vm::template::Template;
 use crate::quote;
 use crate::report::{Cause, Fix, Loss, Source};
@@ -68,8 +69,12 @@ pub(super) fn is_inherited(change: &Change, cx: &Context) -> Option<bool> {
         .filter(|(argument, value)| !value.is_zero() && !SERVERS_OWN.contains(argument))
     {
         let given = template.section_value(attribute, change.row.element, argument)?;
-        let is_default = given.is_empty() && (*argument, value.str()) == ("keymap", "en-us");
-        is_same &= is_default || given.eq_ignore_ascii_case(value.str());
+        let is_default = match *argument {
+            "keymap" => value.str() == "en-us",
+            "machine" => server::may_have_chosen(value.str(), cx),
+            _ => false,
+        };
+        is_same &= given.is_empty() && is_default || given.eq_ignore_ascii_case(value.str());
     }
     Some(is_same)
 }

@@ -7,6 +7,7 @@ mod context;
 mod edited;
 mod inherited;
 mod lock;
+mod machine;
 mod refresh;
 mod sections;
 mod tags;
@@ -14,6 +15,7 @@ mod text;
 mod unseen;
 
 pub(super) use self::blocks::never_read_password;
+pub(super) use self::machine::on_new_vm as machine_type_of_new_vm;
 pub(super) use self::refresh::RULE as CHANGED_OUTSIDE;
 pub(super) use self::sections::{is_reserved, may_be_stale};
 pub(super) use self::tags::REPLAN;
@@ -66,7 +68,7 @@ pub(super) static ATTRIBUTES: &[Attribute] = &[
         .read_since(Version::NEVER)
         .special(context::step)
         .rules(&[&context::READ_BACK, &context::OVERRIDE, &context::EDITED]),
-    section("os", "OS", UNSENT_BEFORE_UPDATECONF),
+    section("os", "OS", UNSENT_BEFORE_UPDATECONF).rules(&[&machine::RULE]),
     section("graphics", "GRAPHICS", UNSENT_BEFORE_UPDATECONF).rules(&[&blocks::PASSWORD]),
     section("cpumodel", "CPU_MODEL", &[(since::CPU_MODEL, Write::Never)]),
     section("raw", "RAW", UNSENT_BEFORE_UPDATECONF),
@@ -75,7 +77,7 @@ pub(super) static ATTRIBUTES: &[Attribute] = &[
     option("hard_shutdown"),
     option("on_disk_change"),
     option("keep_nic_order"),
-    option("pending"),
+    option("pending").special(bookkeeping::stays_on_hold),
     option("timeout"),
     option("timeouts"),
     computed("default_tags").rules(&[&tags::MIRROR]),

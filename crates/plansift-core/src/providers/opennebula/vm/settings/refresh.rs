@@ -7,9 +7,9 @@ use crate::report::{Cause, Source};
 
 pub(crate) static RULE: Rule = Rule {
     id: "opennebula/vm-changed-outside",
-    title: "A VM was changed outside Terraform",
+    title: "A VM differs from state",
     seen: "The refresh read another value than state had.",
-    why: "Somebody changed it on the server.",
+    why: "Somebody changed it on the server, or a failed apply stored a value that it never sent.",
     apply: "Sets it back if the configuration says otherwise, which has a finding of its own. Terraform never starts a VM that is off.",
     fix: "None is needed if the change was meant.",
     check,
@@ -23,15 +23,21 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     if !["state", "lcmstate"].contains(&attribute) {
-        let diagnosis = Diagnosis::proven(Cause::Drift, "The server has another value than state had.");
-        let title = format!("{} was changed outside Terraform", change.subject(cx));
+        let diagnosis = Diagnosis::proven(
+            Cause::Drift,
+            "Somebody changed it on the server, or an apply stopped half-way.",
+        );
+        let title = format!("{} differs from state", change.subject(cx));
         return Some(diagnosis.title(title).echo(["uid", "gid"].contains(&attribute)));
     }
     let state = cx.before("state").int().unwrap_or(RUNNING);
     let power = Power::of(state, cx.before("lcmstate").int().unwrap_or(RUNNING));
     let is_told =
         attribute == "lcmstate" && cx.resource.stored().get("state") != cx.before("state") || state == TERMINATED;
-    let diagnosis = Diagnosis::proven(Cause::Drift, "Its state changed outside Terraform.");
+    let diagnosis = Diagnosis::proven(
+        Cause::Drift,
+        "Its state was changed outside Terraform, or an apply stopped half-way.",
+    );
     let diagnosis = diagnosis
         .title(format!("The VM is now {}", power.words()))
         .echo(is_told);

@@ -107,10 +107,12 @@ pub(super) fn in_effect<'a>(block: Value, cx: &Context<'a>) -> Option<(Node<'a>,
 }
 
 fn fits(section: Node, block: Value) -> bool {
+    // Since 7.4 the server writes the features' values in capitals.
+    let ignores_case = section.name() == "FEATURES";
     let has = |(key, value): &(&str, Value)| {
-        value
-            .text()
-            .is_some_and(|text| same_text(section.only_child(key).text(), text))
+        let held = section.only_child(key).text();
+        let is_held = |text| same_text(held, text) || ignores_case && held.eq_ignore_ascii_case(text);
+        value.text().is_some_and(is_held)
     };
     section.exists() && block.get("elements").entries().iter().all(has)
 }

@@ -33,11 +33,12 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
                 ""
             };
             let why = format!(
-                "State had this {} until the refresh, and the plan attaches another.{lost}",
+                "State had this {} until the refresh: somebody detached it, or an apply stopped half-way. The plan \
+                 attaches another.{lost}",
                 kind.noun()
             );
             let title = format!(
-                "{} was detached outside Terraform",
+                "{} is in state, and no longer on the VM",
                 quote::capitalised(&devices.label(device))
             );
             change

@@ -45,7 +45,9 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
     let diagnosis = if is_set_back && devices.cx.resource.drift.is_some() {
         Diagnosis::proven(
             Cause::Drift,
-            format!("The {noun} was changed or exchanged on the server, and the plan puts it back."),
+            format!(
+                "The {noun} differs from state, and the plan puts it back. Somebody changed it, or an apply stopped half-way."
+            ),
         )
     } else {
         let why = format!(

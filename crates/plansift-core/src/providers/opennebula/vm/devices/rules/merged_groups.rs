@@ -1,6 +1,6 @@
 //! A NIC whose security groups read back together with its network's.
 
-use crate::engine::{Answer, Diagnosis, Rule};
+use crate::engine::{Answer, Diagnosis, Missing, Rule};
 use crate::providers::opennebula::records::VNET;
 use crate::providers::opennebula::releases::REPO;
 use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
@@ -50,7 +50,12 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
         let why = format!(
             "Either the network adds {ids} to every NIC on it, or you removed that from the block. The two look the same in a plan."
         );
-        let missing = VNET.missing(nic.has[Field::Network]);
+        let network = nic.has[Field::Network];
+        let missing = if (VNET.is_id)(network) && !devices.is_guess(&nic) {
+            VNET.missing(network)
+        } else {
+            Missing::plan_json()
+        };
         // Whether the NIC settles depends on which it is.
         Diagnosis::likely(Cause::Unexplained, why)
             .wants(missing, "which security groups the network adds")

@@ -48,6 +48,7 @@ fn with_vm(version: Version, blocks: &[&str], test: impl FnOnce(World)) {
         inherited: Default::default(),
         keep_nic_order: false,
         is_router: false,
+        reuses_addresses: true,
     };
     let blocks = lists(blocks);
     let machine = Run::instantiate(&setting, &blocks)

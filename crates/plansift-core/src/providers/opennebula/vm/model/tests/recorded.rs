@@ -38,6 +38,7 @@ fn check(case: &str, version: Version) {
         inherited: Kind::ALL.map(|kind| &inherited[kind][..]),
         keep_nic_order,
         is_router: false,
+        reuses_addresses: true,
     };
     let record = evidence.get("VM", vm.id().expect("an id")).expect("the VM's record");
     let mut run = Run::new(&setting, Machine::from_record(record.node));
