@@ -51,7 +51,7 @@ test("search, the menus and the grid each narrow the list", async () => {
   await page.getByRole("searchbox").fill("Machine.BASTION");
   await shows(page, all.filter((it) => it.includes(".bastion ")));
   await s.press(page, "Reset filters");
-  await page.getByRole("combobox", { name: "Cause" }).selectOption("changed outside Terraform");
+  await page.getByRole("combobox", { name: "Cause" }).selectOption("differs from state");
   await shows(page, all.filter((it) => it.includes(" drift ")));
   await s.press(page, "Reset filters");
   assert.equal(await page.getByRole("combobox", { name: "Cause" }).inputValue(), "Any cause");

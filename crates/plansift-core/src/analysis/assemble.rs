@@ -55,7 +55,12 @@ pub(super) fn report(mut explained: Vec<ResourceAnalysis>, sources: Sources) -> 
     let mut said = FxHashSet::default();
     warnings.retain(|warning| said.insert(warning.message.clone()));
 
-    explained.sort_by_cached_key(|part| Reverse(part.findings.first().map(|judged| danger(&judged.finding))));
+    explained.sort_by_cached_key(|part| {
+        let worst = part.findings.first();
+        // Harm that waits for a failure follows the surprises that apply gets to.
+        let is_reached_surprise = worst.is_some_and(|judged| judged.finding.surprise && !judged.is_held_up);
+        Reverse((is_reached_surprise, worst.map(|judged| danger(&judged.finding))))
+    });
     let needs = needs::merge(&explained, &plans);
     explained.retain(|part| !part.findings.is_empty());
 

@@ -68,7 +68,10 @@ fn headline(shown: &[Shown], harmless: usize, partial: bool) -> String {
     let (mut sentences, asked) = harm_sentences(&reached);
     sentences.extend(failure(&reached));
     if !held_up.is_empty() {
-        sentences.push(format!("Once that is mended, it {}.", harms::with_size(&held_up)));
+        sentences.push(format!(
+            "More harm may follow once that is mended: apply then {}.",
+            harms::list(&held_up)
+        ));
     }
     sentences.extend(next_apply(&reached, sentences.is_empty()));
     sentences.extend(ignored(&reached, sentences.is_empty()));

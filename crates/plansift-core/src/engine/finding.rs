@@ -111,11 +111,10 @@ fn warn_of_next_apply(judged: &mut Judged, step: &Step) {
     let finding = &mut judged.finding;
     finding.consequence += &format!(" The next plan shows a change again, and applying that one {harm}.");
     finding.echo = false;
-    let own = std::mem::take(&mut finding.fixes);
-    finding.fixes.clone_from(&step.fixes);
-    finding
-        .fixes
-        .extend(own.into_iter().filter(|fix| !step.fixes.contains(fix)));
+    finding.fixes.retain(|fix| !step.fixes.contains(fix));
+    // Where this apply does harm too, the way around that comes first.
+    let at = if judged.harm.is_some() { finding.fixes.len() } else { 0 };
+    finding.fixes.splice(at..at, step.fixes.iter().cloned());
     judged.sets_up = Some(harm.clone());
 }
 

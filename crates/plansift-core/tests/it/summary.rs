@@ -18,7 +18,7 @@ fn an_estate_leads_with_the_worst_and_targets_what_is_safe() {
     let report = explain_case("vm-estate");
     assert_eq!(
         report.summary.headline,
-        "Applying this detaches disk vdb of `db` and NIC 0 of `proxy`, which nobody asked for. 1 more change will be silently ignored."
+        "Applying this deletes 100 GiB of data: it detaches disk vdb of `db` and NIC 0 of `proxy`, which nobody asked for. 1 more change will be silently ignored."
     );
     let names: Vec<_> = report
         .resources
@@ -40,12 +40,28 @@ fn harm_that_is_unexplained_is_not_said_to_be_unasked() {
     let report = explain_texts(&[&case_texts("old-template-disk-and-nic-detached")[0]]);
     assert_eq!(
         report.summary.headline,
-        "Applying this detaches disk vda and NIC 0 of `web`, and these inputs do not show whether anybody asked for that."
+        "Applying this deletes up to 4 GiB of data: it detaches disk vda and NIC 0 of `web`, and these inputs do not show whether anybody asked for that."
     );
     assert_eq!(
         report.needs_command.as_deref(),
         Some("onetemplate show -x 823 > records.txt")
     );
+}
+
+#[test]
+fn a_loss_of_data_leads_the_headline_even_when_it_was_asked_for() {
+    let headline = |address| {
+        let mut texts = case_texts("nic-shadowed-block");
+        let mut plan: serde_json::Value = texts[0].parse().unwrap();
+        let deleted = change(address, &["delete"], json!({"id": "1", "size": 2048}), json!(null));
+        plan["resource_changes"].as_array_mut().unwrap().push(deleted);
+        texts[0] = plan.to_string();
+        explain_texts(&[&texts[0]]).summary.headline
+    };
+    let lead =
+        "Applying this deletes 2 GiB of data: it destroys `old`, as the configuration asks. It also detaches NIC";
+    assert!(headline("opennebula_image.old").starts_with(lead));
+    assert!(headline("opennebula_acl.old").starts_with("Applying this detaches NIC"));
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod blocks;
 mod equivalents;
 mod lifecycle;
 mod long_values;
+mod renames;
 mod unknowns;
 
 use plansift_core::Report;

@@ -4,6 +4,7 @@ mod accounts;
 mod firewall;
 mod infrastructure;
 mod networks;
+mod refusals;
 mod services;
 mod shared;
 mod templates;

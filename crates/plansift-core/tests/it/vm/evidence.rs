@@ -12,7 +12,10 @@ fn a_record_that_does_not_fit_proves_nothing() {
     let vm = Vm::new()
         .unmanaged(&disk(0, 10, "vda", 4096))
         .config("disk", json!([{"image_id": -1, "size": 4096}]));
-    assert!(vm.explain().findings[0].harmless);
+    assert_eq!(
+        verdict(&vm.explain().findings[0]),
+        (Cause::Provider, Confidence::Proven, Effect::None)
+    );
     let (xml, plan) = (vm.xml(), vm.plan());
     let short = format!("<VM_POOL>{}</VM_POOL>", xml.replace("PERMISSIONS>", "RIGHTS>"));
     for (record, code) in [

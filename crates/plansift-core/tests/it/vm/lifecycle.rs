@@ -64,11 +64,9 @@ fn a_block_without_an_image_is_caught_before_the_vm_is_made() {
 fn a_new_vm_that_will_be_misread_is_warned_of() {
     let report = made_with(Vm::new(), json!([{"image_id": 10}, {"image_id": 11, "target": "vdb"}]));
     assert_eq!(report.resources[0].outcome.recurs, Some(true));
-    assert!(
-        report.resources[0].notes[0].ends_with("detaches disk vdb."),
-        "{:?}",
-        report.resources[0].notes
-    );
+    let made = &report.findings[0];
+    assert!(made.surprise && made.consequence.ends_with("detaches disk vdb."));
+    assert!(first_fix(made).contains("target   = \"sda\""), "{made:#?}");
 }
 
 #[test]

@@ -4,8 +4,10 @@ mod disks;
 mod evidence;
 mod lifecycle;
 mod nics;
+mod server;
 mod settings;
 mod update;
+mod verdict;
 
 use plansift_core::Report;
 use plansift_core::report::{Cause, Confidence, Effect, Finding, Source};

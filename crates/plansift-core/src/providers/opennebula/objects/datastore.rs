@@ -1,7 +1,7 @@
 //! Datastores.
 
 use super::membership::CLUSTER_IDS;
-use super::object::{NAME, object};
+use super::object::{self, NAME, object};
 use super::prelude::*;
 use super::removal::{self, Occupants};
 use super::steps::{self, UPDATE};
@@ -10,6 +10,7 @@ use super::{fixes, plain, spelling};
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     attributes: &[SETTINGS, TAGS],
+    create,
     delete: |cx| removal::delete(cx, &[Occupants("IMAGES/ID", "image", "opennebula_image")]),
     ..object(
         "opennebula_datastore",
@@ -83,6 +84,20 @@ static OPTION_LOST: Rule = Rule {
 };
 
 static OPTION_DELETED: Rule = OPTION_LOST.checked_by(Rule::PLAIN.check);
+
+/// The provider reads `type` back in small letters, and takes any difference in it for another datastore.
+fn create(cx: &Context) -> Vec<Step> {
+    let mut steps = object::create(cx);
+    let kind = cx.after("type").str();
+    if kind != kind.to_lowercase() && !cx.after("type").holds_secret() {
+        let fix = Fix::hcl(
+            "Write the type in small letters.",
+            format!("type = {}", quote::hcl(&kind.to_lowercase())),
+        );
+        steps.push(Step::remark().sets_up("replaces the datastore").fixes([fix]));
+    }
+    steps
+}
 
 fn delete_key(change: &Change, cx: &Context) -> Option<Step> {
     if change.server.unwrap_or(change.before).is_zero() || !steps::sends_template(cx) {
