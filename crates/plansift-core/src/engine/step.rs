@@ -316,10 +316,6 @@ impl Step {
         self
     }
 
-    pub fn is_setting_up(&self) -> bool {
-        self.sets_up.is_some()
-    }
-
     /// Whether apply is sure to stop here.
     pub fn stops(&self) -> bool {
         self.fails == Answer::Yes

@@ -67,11 +67,12 @@ fn a_new_vm_that_leaves_its_machine_type_to_the_server_is_warned_of() {
             )
             .config("os", json!([{"arch": "x86_64", "machine": machine}]));
         let created = change(ADDRESS, &["create"], Value::Null, vm.after.clone());
-        vm.explain_with(&[&plan(&[created], &[])]).summary.verdict
+        let report = vm.explain_with(&[&plan(&[created], &[])]);
+        report.resources[0].notes.concat().contains("machine = \"q35\"")
     };
-    assert_eq!(made(Value::Null, SEVEN), Verdict::Surprises);
-    assert_eq!(made(json!("q35"), SEVEN), Verdict::AsPlanned);
-    assert_eq!(made(Value::Null, ""), Verdict::AsPlanned);
+    assert!(made(Value::Null, SEVEN));
+    assert!(!made(json!("q35"), SEVEN));
+    assert!(!made(Value::Null, ""));
 }
 
 #[test]

@@ -192,9 +192,6 @@ pub(super) fn create(cx: &Context) -> Vec<Step> {
         Err(_) if cx.resource.action == Action::Replace && !cx.resource.creates_first => {}
         Err(_) => steps.push(Step::remark().may_fail()),
     }
-    if steps.iter().all(|step| !step.is_setting_up()) {
-        steps.extend(settings::machine_type_of_new_vm(&template, cx));
-    }
     steps
 }
 
@@ -248,7 +245,7 @@ pub(super) fn new_devices<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
 
 /// Notes on the settings of a new VM that every later plan will show again.
 fn never_settling(template: &Template, cx: &Context) -> Vec<String> {
-    let mut notes = Vec::new();
+    let mut notes = Vec::from_iter(settings::unnamed_machine_type(template, cx));
     if cx.after("lock").str() == "ALL" {
         notes.push(
             "The server stores `lock = \"ALL\"` as `\"USE\"`, so every later plan shows the difference.".to_owned(),

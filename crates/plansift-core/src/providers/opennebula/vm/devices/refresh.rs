@@ -91,7 +91,7 @@ fn read(devices: &Devices, kind: Kind, entry: &Block) -> Option<Diagnosis> {
         .unwrap_or_else(|| Device::inferred(kind, entry, -1));
     let Some(old) = devices.stored_entry(&device) else {
         if !devices.is_untouched_inheritance(&device) {
-            let why = "It was attached or changed outside Terraform, and one of the blocks fits it.";
+            let why = "Somebody attached or changed it, or an apply stopped half-way. One of the blocks fits it.";
             return Some(devices.drift(&device, "is new in state", why));
         }
         let why = "It came from the template, and the provider no longer knows that.";

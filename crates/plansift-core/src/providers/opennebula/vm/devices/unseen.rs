@@ -55,7 +55,8 @@ fn check(devices: &Devices, kind: Kind) -> Vec<(Path, Diagnosis)> {
         let why = if devices.stored_entry(device).is_some() {
             "It was changed on the server and no longer fits its entry, so the provider has dropped it from state."
         } else {
-            "It was attached or changed outside Terraform. It fits none of the blocks, so the provider passes over it."
+            "Somebody attached or changed it, or an apply stopped half-way. It fits none of the blocks, so the provider \
+             passes over it."
         };
         let summary = "To manage it with Terraform, put it in both the state and the configuration.";
         let mut diagnosis = devices

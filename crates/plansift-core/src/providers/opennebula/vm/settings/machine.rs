@@ -44,8 +44,9 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
     Some(diagnosis)
 }
 
-/// The step that says what the second apply does to a new VM whose `os` block names no machine type.
-pub(crate) fn on_new_vm(template: &Template, cx: &Context) -> Option<Step> {
+/// A note for a new VM whose `os` block names no machine type. It is no surprise yet, since the fix costs as little
+/// once a plan shows the change.
+pub(crate) fn never_settling(template: &Template, cx: &Context) -> Option<String> {
     let os = cx.after("os").at(0);
     // The provider does not read a section that the template has too.
     let is_read = template.section_value("os", "OS", "arch") == Some("");
@@ -53,8 +54,10 @@ pub(crate) fn on_new_vm(template: &Template, cx: &Context) -> Option<Step> {
         return None;
     }
     let machine = server::default_machine(os.get("arch").str(), cx)?;
-    let step = Step::remark().sets_up("erases the server's default machine type");
-    Some(step.fixes(fixes(machine)))
+    Some(format!(
+        "The server gives the VM the machine type `{machine}`, and the next plan removes it. Write \
+         `machine = \"{machine}\"` in the `os` block."
+    ))
 }
 
 fn fixes(machine: &str) -> [Fix; 2] {

@@ -15,7 +15,7 @@ mod text;
 mod unseen;
 
 pub(super) use self::blocks::never_read_password;
-pub(super) use self::machine::on_new_vm as machine_type_of_new_vm;
+pub(super) use self::machine::never_settling as unnamed_machine_type;
 pub(super) use self::refresh::RULE as CHANGED_OUTSIDE;
 pub(super) use self::sections::{is_reserved, may_be_stale};
 pub(super) use self::tags::REPLAN;

@@ -22,17 +22,20 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
     let (devices, device, noun) = (change.devices, change.paired.device?, change.noun());
     let (what, how) = if devices.inherited_entry(&device).is_some() {
         (
-            "changed",
+            "was changed outside Terraform",
             "came from the template and was changed on the server, so the provider no longer knows it",
         )
     } else if devices.stored_entry(&device).is_none() {
-        ("attached", "was attached on the server")
+        (
+            "is on the VM, and was not in state",
+            "was attached outside Terraform, or an apply stopped before it detached it",
+        )
     } else {
         return None;
     };
     let why = format!("This {noun} {how}. The refresh took it into state, where it has no block of its own.");
     let diagnosis = change.about_device(Diagnosis::proven(Cause::Drift, why));
-    let diagnosis = diagnosis.title(format!("{} was {what} outside Terraform", change.label()));
+    let diagnosis = diagnosis.title(format!("{} {what}", change.label()));
     Some(
         diagnosis
             .fixes(change.keep_as_read(&format!("To keep the {noun}, declare it.")))
