@@ -57,7 +57,7 @@ export interface ApplyStep {
 export type Cause =
   /** Genuine: the configuration asks for something that the server does not have. */
   | "requested"
-  /** Genuine: the server was changed outside Terraform. */
+  /** Genuine: the server differs from state, because it was changed outside Terraform or an apply stopped half-way. */
   | "drift"
   /** An artefact: the provider takes an inherited value for the user's. */
   | "template"
@@ -155,7 +155,9 @@ export type Fate =
   /** It is removed, and a fresh one takes its place. */
   | "replaced"
   /** It is a second copy of a device that stays. */
-  | "duplicate";
+  | "duplicate"
+  /** It is one of several of which apply detaches some, and the inputs do not say which. */
+  | "at_risk";
 
 /** One difference, with its cause, what apply does about it, and the fix. */
 export interface Finding {

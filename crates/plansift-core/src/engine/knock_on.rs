@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
+use super::references::outermost_module;
 use super::{Answer, Inputs, ResourceAnalysis};
 use crate::plan::{Resource, without_keys};
 use crate::report::{Action, Confidence, Effect, Source};
 
-/// What a resource waits for: a block, and the instance of its module where only that one counts.
+/// What a resource waits for: a block or a whole module, and the instance of its module where only that one counts.
 type Awaited<'a> = (String, Option<&'a str>);
 
 /// `analyses` are those of this plan alone.
@@ -44,7 +45,8 @@ fn stop_dependants<'a>(parts: &mut [(&'a Resource<'a>, &mut ResourceAnalysis)], 
     while let Some((at, culprit)) = open.pop() {
         let stopped = parts[at].0;
         let block = without_keys(stopped.address);
-        for awaited in [(block.clone(), stopped.module), (block, None)] {
+        let module = outermost_module(stopped.address);
+        for awaited in [(block.clone(), stopped.module), (block, None), (module, None)] {
             for dependant in waiting.remove(&awaited).unwrap_or_default() {
                 if !std::mem::replace(&mut is_stopped[dependant], true) {
                     let (resource, part) = &mut parts[dependant];
@@ -70,7 +72,16 @@ fn dependants<'a>(
         let sources = of_block.entry(without_keys(resource.address)).or_insert_with(|| {
             let home = resource.module.map(without_keys);
             let describe = |source: &Resource| (without_keys(source.address), source.module.map(without_keys) == home);
-            inputs.dependencies(resource).into_iter().map(describe).collect()
+            let modules = inputs
+                .awaited_modules(resource)
+                .into_iter()
+                .map(|module| (module, false));
+            inputs
+                .dependencies(resource)
+                .into_iter()
+                .map(describe)
+                .chain(modules)
+                .collect()
         });
         for (block, is_in_same_module) in sources {
             let module = if *is_in_same_module { resource.module } else { None };

@@ -58,6 +58,20 @@ impl<'a> Inputs<'a> {
         found
     }
 
+    /// The whole modules, such as `module.net`, that a `depends_on` in the root module makes a resource wait for.
+    pub(super) fn awaited_modules(&self, resource: &Resource) -> Vec<String> {
+        let in_root = match resource.module {
+            None => self.plan.configuration.entry(resource),
+            Some(module) => self.module_call(&outermost_module(module)),
+        };
+        let named = in_root
+            .get("depends_on")
+            .items()
+            .iter()
+            .map(|item| without_keys(item.str()));
+        named.filter(|name| *name == outermost_module(name)).collect()
+    }
+
     fn follow_in(&self, from: &Resource, home: String, references: Value<'a>) -> Trail<'a> {
         let (mut trail, mut open, mut seen) = (Trail::default(), vec![(home, references)], FxHashSet::default());
         while let Some((module, references)) = open.pop() {
@@ -144,6 +158,15 @@ fn prefix(resource: &Resource) -> String {
         .module
         .map(|module| format!("{}.", without_keys(module)))
         .unwrap_or_default()
+}
+
+/// `module.a` for `module.a["x"].module.b`; empty for an address in the root module.
+pub(super) fn outermost_module(address: &str) -> String {
+    let bare = without_keys(address);
+    match bare.strip_prefix("module.").and_then(|rest| rest.split('.').next()) {
+        Some(name) => format!("module.{name}"),
+        None => String::new(),
+    }
 }
 
 /// The prefix of the module that calls this one.

@@ -154,6 +154,22 @@ fn harm_that_waits_for_a_failure_does_not_lead_the_headline() {
     assert_eq!(resource(&independent, ADDRESS).outcome.destroys, Some(true));
 }
 
+#[test]
+fn a_failure_stops_what_depends_on_its_whole_module() {
+    let restarts = |awaited: &str| {
+        let failing = Vm::new().both("lock", json!("USE")).config("name", json!("other"));
+        let mut failing = change(ADDRESS, &["update"], failing.before, failing.after);
+        failing["address"] = json!(format!("module.net.{ADDRESS}"));
+        failing["module_address"] = json!("module.net");
+        let resized = Vm::new().both("id", json!("8")).config("memory", json!(2048));
+        let resized = change(ADDRESS, &["update"], resized.before, resized.after);
+        let mut plan: Value = plan(&[failing, resized], &[]).parse().unwrap();
+        plan["configuration"] = json!({"root_module": {"resources": [{"address": ADDRESS, "depends_on": [awaited]}]}});
+        resource(&explain_texts(&[&plan.to_string()]), ADDRESS).outcome.restarts
+    };
+    assert_eq!((restarts("module.net"), restarts("module.dns")), (None, Some(true)));
+}
+
 /// Plan text that updates the VM in place with these lines.
 fn text(lines: &str) -> String {
     format!(
