@@ -120,9 +120,7 @@ fn harm_sentences(shown: &[Shown]) -> (Vec<String>, Option<String>) {
         harmful.iter().partition(|(_, judged)| judged.finding.surprise);
     // Beside a surprise, a restart that was asked for is not news, but a loss always is.
     asked.retain(|(_, judged)| surprising.is_empty() || judged.finding.effect == Effect::Destructive);
-    let (unsure, unasked): (Vec<Shown>, Vec<Shown>) = surprising
-        .iter()
-        .partition(|(_, judged)| judged.finding.cause == Cause::Unexplained);
+    let (unsure, unasked): (Vec<Shown>, Vec<Shown>) = surprising.iter().partition(|(_, judged)| judged.may_be_unasked);
     let mut groups = vec![
         (unasked, "which nobody asked for"),
         (unsure, "and these inputs do not show whether anybody asked for that"),

@@ -32,6 +32,7 @@ pub(crate) struct Diagnosis {
     pub(super) recurs: Answer,
     pub(super) is_echo: bool,
     pub(super) is_unintended: bool,
+    pub(super) may_be_unasked: bool,
     pub(super) is_surplus: bool,
     pub(super) goes_together: bool,
     pub(super) path: Option<Path>,
@@ -57,6 +58,7 @@ impl Diagnosis {
             recurs: Answer::No,
             is_echo: false,
             is_unintended: false,
+            may_be_unasked: false,
             is_surplus: false,
             goes_together: false,
             path: None,
@@ -153,6 +155,12 @@ impl Diagnosis {
     /// Says whether the user probably did not mean the request, so that any harm from it is a surprise.
     pub fn unintended(mut self, is_unintended: bool) -> Self {
         self.is_unintended = is_unintended;
+        self
+    }
+
+    /// Says that the inputs show a request and an outside change alike, so that any harm from it is a surprise.
+    pub fn perhaps_unasked(mut self) -> Self {
+        self.may_be_unasked = true;
         self
     }
 

@@ -26,6 +26,8 @@ pub(crate) struct Judged {
     pub harm: Option<Harm>,
     /// The user probably did not mean the request, or not the harm that it does.
     pub is_unintended: bool,
+    /// The inputs do not show whether anybody asked for it.
+    pub may_be_unasked: bool,
     /// How much data its harm deletes, where that is known.
     pub lost: Option<LostData>,
     /// The harm that the next apply does because of it, as a clause.
@@ -176,6 +178,7 @@ fn finding(change: &Change, diagnosed: Diagnosed, effect: Effect, step: Option<&
     } else {
         need(&mut diagnosis, step, change, cx)
     };
+    let may_be_unasked = diagnosis.may_be_unasked || diagnosis.cause == Cause::Unexplained;
     let is_undelivered = effect == Effect::Remains && diagnosis.cause.is_genuine() && !diagnosis.is_surplus;
     let finding = Finding {
         address: cx.resource.address.to_owned(),
@@ -215,6 +218,7 @@ fn finding(change: &Change, diagnosed: Diagnosed, effect: Effect, step: Option<&
         rule,
         harm,
         is_unintended,
+        may_be_unasked,
         lost: step.and_then(|step| step.lost),
         sets_up: None,
         is_undelivered,

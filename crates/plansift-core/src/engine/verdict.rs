@@ -28,7 +28,9 @@ impl ResourceAnalysis {
             finding.harmless = finding.cause.is_artefact() && is_proven && does_nothing;
             finding.surprise = match finding.effect {
                 _ if judged.sets_up.is_some() || judged.is_undelivered => true,
-                Effect::Restart | Effect::Destructive => finding.cause != Cause::Requested || judged.is_unintended,
+                Effect::Restart | Effect::Destructive => {
+                    finding.cause != Cause::Requested || judged.is_unintended || judged.may_be_unasked
+                }
                 Effect::Ignored | Effect::Duplicates | Effect::Fails => true,
                 effect => self.resource.modelled && (effect == Effect::Unknown || finding.cause == Cause::Unexplained),
             };

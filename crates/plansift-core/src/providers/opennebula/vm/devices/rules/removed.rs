@@ -33,7 +33,8 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
             "Either its block has left the configuration, or the {noun} was attached outside Terraform and the refresh \
              took it into state. Plan text shows the two alike."
         );
-        Diagnosis::likely(Cause::Unexplained, why)
+        Diagnosis::likely(Cause::Requested, why)
+            .perhaps_unasked()
             .wants(Missing::plan_json(), "where the device came from")
             .fixes(change.keep_as_read(&format!("To keep the {noun}, declare it.")))
     } else {
