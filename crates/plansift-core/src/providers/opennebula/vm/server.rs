@@ -36,12 +36,11 @@ pub(super) fn default_machine(arch: &str, cx: &Context) -> Option<&'static str> 
 }
 
 /// Whether a NIC that is attached again gets back the address that it gave up. Up to 7.2 the server hands out the
-/// lowest free address. Since 7.4 it goes round each range in turn, unless the network says otherwise.
+/// lowest free address. Since 7.4 it goes round each range in turn.
 pub(super) fn reuses_addresses(cx: &Context) -> bool {
     let is_full = |range: &Node| range.int("USED_LEASES") >= range.int("SIZE");
-    let opts_out = |network: &Node| network.str("TEMPLATE/REUSE_ADDRESS").eq_ignore_ascii_case("YES");
     match is_since_7_4(cx) {
-        Answer::Yes => networks(cx).iter().all(opts_out) || ranges(cx).iter().all(is_full),
+        Answer::Yes => ranges(cx).iter().all(is_full),
         Answer::No => true,
         Answer::Unknown => cx.supposes_older_server(),
     }
