@@ -65,7 +65,7 @@ pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Err
         settings.mark_saved(&mut saved)?;
         return Ok(saved);
     }
-    let evidence = gather_evidence(&mut documents);
+    let evidence = gather_evidence(&mut documents, &arenas);
     let threads = Threads::for_bytes(input::size(inputs));
     let secrets = Secrets::find(&documents.plans, &evidence, servers.secrets, threads);
 
@@ -110,7 +110,7 @@ pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Err
 pub(crate) fn wanted_records(inputs: &[Input]) -> Result<Vec<WantedRecord>, Error> {
     let arenas = input::Arenas::default();
     let mut documents = input::read(inputs, &arenas, &providers::servers())?;
-    let (evidence, secrets) = (gather_evidence(&mut documents), Secrets::default());
+    let (evidence, secrets) = (gather_evidence(&mut documents, &arenas), Secrets::default());
     let (mut wanted, mut seen) = (Vec::new(), FxHashSet::default());
     for plan in &documents.plans {
         let index = PlanIndex::default();
@@ -132,7 +132,7 @@ pub(crate) fn wanted_records(inputs: &[Input]) -> Result<Vec<WantedRecord>, Erro
 }
 
 /// Asks the providers which documents are their servers' records, and notes on each input what it held.
-fn gather_evidence<'a>(documents: &mut Documents<'a>) -> Evidence<'a> {
+fn gather_evidence<'a>(documents: &mut Documents<'a>, arenas: &'a input::Arenas) -> Evidence<'a> {
     let mut evidence = Evidence::new(
         std::mem::take(&mut documents.versions),
         std::mem::take(&mut documents.schemas),
@@ -146,7 +146,7 @@ fn gather_evidence<'a>(documents: &mut Documents<'a>) -> Evidence<'a> {
         for record in trees.iter().flat_map(|(_, tree)| {
             providers::ALL
                 .iter()
-                .flat_map(|provider| (provider.read_records)(*tree))
+                .flat_map(|provider| (provider.read_records)(*tree, arenas.local()))
         }) {
             match counts.iter_mut().find(|(label, _)| *label == record.label) {
                 Some((_, count)) => *count += 1,

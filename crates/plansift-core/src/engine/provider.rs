@@ -1,5 +1,7 @@
 //! What a provider brings to the engine, and the analysis of one plan with the providers that it uses.
 
+use bumpalo::Bump;
+
 use super::knock_on;
 use super::reading::Subject;
 use super::{Entry, Inputs, RecordKind, ReleaseTable, Releases, ResourceAnalysis, ResourceSpec, Rule, WantedRecord};
@@ -23,8 +25,9 @@ pub(crate) struct Provider {
     pub specs: &'static [&'static [&'static ResourceSpec]],
     /// The rules that no table names: those of a simulator, and those that only a step names.
     pub other_rules: &'static [&'static [&'static Entry]],
-    /// The records of its server that a document holds. The root of a JSON or YAML document has no name.
-    pub read_records: for<'a> fn(Node<'a>) -> Vec<Record<'a>>,
+    /// The records of its server that a document holds. The root of a JSON or YAML document has no name. The
+    /// arena is for a record that is built anew, so that all its forms compare alike.
+    pub read_records: for<'a> fn(Node<'a>, &'a Bump) -> Vec<Record<'a>>,
     /// How its records are found in an input, beyond plain XML and JSON.
     pub forms: RecordForms,
     /// Where its server keeps secrets, beyond the names that look secret anywhere.

@@ -9,7 +9,7 @@ pub(crate) struct Arenas(ThreadLocal<Bump>);
 
 impl Arenas {
     /// The calling thread's arena.
-    pub(super) fn local(&self) -> &Bump {
+    pub fn local(&self) -> &Bump {
         self.0.get_or_default()
     }
 }

@@ -30,7 +30,7 @@ pub(super) static PROVIDER: Provider = Provider {
         &storage::COMBUSTION,
     ]],
     other_rules: &[],
-    read_records: records::read,
+    read_records: |document, _| records::read(document),
     forms: RecordForms {
         text_signs: &["</uuid>"],
         ..RecordForms::PLAIN

@@ -17,7 +17,7 @@ pub(super) static PROVIDER: Provider = Provider {
     releases: releases::TABLE,
     specs: &[vm::SPECS, objects::SPECS],
     other_rules: &[vm::OTHER_RULES, vm::NEW_BLOCK_RULES, objects::OTHER_RULES],
-    read_records: records::read,
+    read_records: |document, _| records::read(document),
     forms: forms::FORMS,
     secrets: secrets::SIGNS,
     collection: Some(Collection {

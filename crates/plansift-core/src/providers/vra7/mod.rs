@@ -26,7 +26,7 @@ pub(super) static PROVIDER: Provider = Provider {
     releases: releases::TABLE,
     specs: &[&[&DEPLOYMENT]],
     other_rules: &[],
-    read_records: records::read,
+    read_records: |document, _| records::read(document),
     forms: RecordForms {
         resembles_record: |tree| tree.child("components").exists(),
         ..RecordForms::PLAIN
