@@ -58,8 +58,8 @@ impl<'a> Inputs<'a> {
         types.contains(type_name)
     }
 
-    /// The records of this kind that have this name.
-    pub(super) fn records_named(&self, kind: &RecordKind, name: &str) -> Vec<Record<'a>> {
+    /// The records of this kind that have this name, two at most.
+    pub fn records_named(&self, kind: &RecordKind, name: &str) -> Vec<Record<'a>> {
         let all = self.evidence.records();
         let mut indexes = self
             .index
@@ -69,10 +69,9 @@ impl<'a> Inputs<'a> {
         let index = indexes.entry(kind.name).or_insert_with(|| {
             let mut index = Positions::default();
             for (at, record) in all.iter().enumerate().filter(|(_, r)| r.kind == kind.name) {
-                index
-                    .entry(record.node.str(kind.name_element).to_owned())
-                    .or_default()
-                    .push(at);
+                for name in record.node.all(kind.name_element) {
+                    index.entry(name.text().to_owned()).or_default().push(at);
+                }
             }
             index
         });

@@ -25,7 +25,7 @@ pub(crate) struct RecordKind {
     pub file: &'static str,
     /// Whether the server could have given this id. Only such an id is asked for.
     pub is_id: fn(&str) -> bool,
-    /// The element by which a record is found where the plan hides the id; empty if it never does.
+    /// The element by which a record is found where the plan hides the id; empty if it never does. It may repeat.
     pub name_element: &'static str,
     /// The elements that change from minute to minute, and that no rule reads.
     pub volatile: &'static [&'static str],
@@ -164,6 +164,10 @@ pub(super) fn find<'a>(cx: &Context<'a>) -> Result<Option<Node<'a>>, Warning> {
         Some(id) => cx.evidence.get(kind.name, id),
         None => by_name(kind, cx)?,
     };
+    let found = match found {
+        None => by_clues(kind, cx)?,
+        found => found,
+    };
     let Some(record) = found else {
         return Ok(None);
     };
@@ -185,6 +189,24 @@ pub(super) fn find<'a>(cx: &Context<'a>) -> Result<Option<Node<'a>>, Warning> {
         kind.noun, record.id, cx.resource.address
     );
     Err(Warning::new("stale-record", message))
+}
+
+/// The one record that holds the most telling of the resource's clues.
+fn by_clues<'a>(kind: &RecordKind, cx: &Context<'a>) -> Result<Option<Record<'a>>, Warning> {
+    for clue in (cx.spec.record_clues)(cx.resource) {
+        match cx.records_named(kind, &clue)[..] {
+            [] => {}
+            [only] => return Ok(Some(only)),
+            _ => {
+                let message = format!(
+                    "More than one record could be that of `{}`, so none of them is used. Give only the right one.",
+                    cx.resource.address
+                );
+                return Err(Warning::new("ambiguous-record", message));
+            }
+        }
+    }
+    Ok(None)
 }
 
 fn by_name<'a>(kind: &RecordKind, cx: &Context<'a>) -> Result<Option<Record<'a>>, Warning> {

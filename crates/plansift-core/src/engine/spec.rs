@@ -62,6 +62,9 @@ pub(crate) struct ResourceSpec {
     pub record: Option<&'static RecordKind>,
     /// The id of the record that holds the object. Without one, the record is found by the object's name.
     pub record_id: for<'a> fn(&Resource<'a>) -> Option<&'a str>,
+    /// What else a record may be found by where none has that id, the most telling first. Each is the text of one of
+    /// a record's `name_element`s.
+    pub record_clues: fn(&Resource) -> Vec<String>,
     /// The object's part of that record.
     pub record_part: for<'a> fn(Node<'a>, &Resource) -> Option<Node<'a>>,
     /// What shows that the record is of another time than the plan, beyond the rows that are always read. It
@@ -102,6 +105,7 @@ impl ResourceSpec {
         afterwards: |_, _| None,
         record: None,
         record_id: |resource| resource.id(),
+        record_clues: |_| Vec::new(),
         record_part: |record, _| Some(record),
         mismatch: |_, _| None,
         related_records: |_, _| Vec::new(),
