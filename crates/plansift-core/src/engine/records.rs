@@ -31,6 +31,8 @@ pub(crate) struct RecordKind {
     pub volatile: &'static [&'static str],
     /// The warning for a record from a short listing; empty if such a record still proves what it shows.
     pub if_short: &'static str,
+    /// The server prints it as `key: value` lines, and so it is quoted that way.
+    pub is_lines: bool,
 }
 
 /// A record on a server that a plan can use.

@@ -113,6 +113,9 @@ impl Context<'_> {
         if !node.exists() {
             return None;
         }
+        if self.spec.record.is_some_and(|kind| kind.is_lines) {
+            return Some(format!("{name}: {}", self.text_of(node)));
+        }
         let mut line = format!("<{name}");
         for attribute in node.children().filter(|child| child.name().starts_with('@')) {
             let _ = write!(line, " {}=\"{}\"", &attribute.name()[1..], self.text_of(attribute));

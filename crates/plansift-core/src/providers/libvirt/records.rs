@@ -16,6 +16,7 @@ pub(super) static DOMAIN: RecordKind = RecordKind {
     name_element: "name",
     volatile: &[],
     if_short: "",
+    is_lines: false,
 };
 
 pub(super) static VOLUME: RecordKind = RecordKind {

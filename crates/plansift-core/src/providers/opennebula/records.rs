@@ -19,6 +19,7 @@ macro_rules! kind {
             // A pool also shortens the history.
             volatile: &["MONITORING", "LAST_POLL", "HISTORY_RECORDS"],
             if_short: "",
+            is_lines: false,
         }
     };
 }

@@ -20,6 +20,7 @@ pub(super) static DEPLOYMENT: RecordKind = RecordKind {
     name_element: "name",
     volatile: &[],
     if_short: "",
+    is_lines: false,
 };
 
 /// How many machines of a component a finding quotes.
