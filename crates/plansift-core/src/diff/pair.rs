@@ -33,6 +33,8 @@ pub(crate) enum Identity {
     Arguments(&'static [&'static str]),
     /// Its position, as long as the lists are equally long.
     Position,
+    /// Its position, however long the lists are: the server numbers the blocks in their order.
+    Index,
     /// The list holds at most one block, which stands for a section. A new one is compared argument by argument.
     Single,
 }
@@ -65,6 +67,10 @@ impl Pairing {
             origins: vec![None; new.len()],
             continued: vec![false; old.len()],
         };
+        if identity == Identity::Index {
+            (0..old.len().min(new.len())).for_each(|at| this.join(at, at));
+            return this;
+        }
         if old.iter().chain(new).any(|block| identity.of(*block).is_some()) {
             this.by_content(old, new, &FxHashSet::default());
             this.by_identity(old, new, identity);
