@@ -2,6 +2,7 @@
 
 mod libvirt;
 mod opennebula;
+mod proxmox;
 mod vra7;
 
 use std::sync::LazyLock;
@@ -10,7 +11,13 @@ use crate::engine::Provider;
 use crate::input::Servers;
 use crate::secrets::{SecretSigns, Signs};
 
-pub(crate) const ALL: &[&Provider] = &[&libvirt::PROVIDER, &opennebula::PROVIDER, &vra7::PROVIDER];
+pub(crate) const ALL: &[&Provider] = &[
+    &libvirt::PROVIDER,
+    &opennebula::PROVIDER,
+    &proxmox::BPG,
+    &proxmox::TELMATE,
+    &vra7::PROVIDER,
+];
 
 pub(crate) fn servers() -> Servers {
     static SECRETS: LazyLock<Vec<&SecretSigns>> =

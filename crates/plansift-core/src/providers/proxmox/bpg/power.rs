@@ -1,0 +1,28 @@
+//! Whether the VM runs, and whether the provider may restart it.
+
+use crate::engine::{Change, Context};
+use crate::value::Value;
+
+/// Plan text hides these flags where they stay the same, and all of them are true by default.
+fn is_on(flag: Value) -> bool {
+    !matches!(flag.bare(), Value::Bool(false))
+}
+
+pub(super) fn runs(cx: &Context) -> bool {
+    is_on(cx.before("started")) && !cx.before("template").is_true()
+}
+
+pub(super) fn will_run(cx: &Context) -> bool {
+    is_on(cx.after("started")) && !cx.after("template").is_true()
+}
+
+/// Whether `reboot_after_update = false` keeps the provider from stopping a VM that runs.
+pub(super) fn is_held_up(cx: &Context) -> bool {
+    runs(cx) && !is_on(cx.after("reboot_after_update"))
+}
+
+/// Whether the provider stops the VM before it sends anything: for the TPM, or to make the cloud-init drive anew.
+pub(super) fn stops_first(change: &Change) -> bool {
+    let is_drive = change.path.len() == 3 && matches!(change.leaf(), "interface" | "datastore_id" | "file_format");
+    change.attribute() == "tpm_state" || change.attribute() == "initialization" && is_drive
+}

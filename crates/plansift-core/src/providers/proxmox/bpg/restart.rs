@@ -1,0 +1,139 @@
+//! The last part of an update: the VM is stopped if anything asks for that, and then brought to `started`.
+
+use super::releases::{ASKS_HOTPLUG, HOTPLUGS};
+use super::{blocks, disks, power};
+use crate::engine::{Change, Context, Does, Harm, Stage, Step, Turn};
+use crate::providers::proxmox::common::slots::Slot;
+use crate::providers::proxmox::server::hotplug::Hotplug;
+use crate::providers::proxmox::server::{steps, vm};
+use crate::report::Fix;
+
+/// The stage of the attributes for which the provider restarts the VM.
+pub(super) static STAGE: Stage = Stage::by(update).always();
+
+const RESTARTS: &str = "Apply shuts the VM down and starts it again. Without a guest agent, it cuts the power.";
+
+/// Whether the provider trusts the server to make this change to the running VM.
+fn is_hot(change: &Change, cx: &Context) -> bool {
+    let (feature, is_safe): (_, fn(&Change) -> bool) = match change.attribute() {
+        "cpu" => ("cpu", |change| change.leaf() == "hotplugged"),
+        "memory" => ("memory", |change| change.after.int() > change.before.int().or(Some(0))),
+        _ => return false,
+    };
+    let mut siblings = cx.edits().filter(|other| other.attribute() == change.attribute());
+    siblings.all(is_safe)
+        && cx.release.since(HOTPLUGS)
+        && (cx.release.before(ASKS_HOTPLUG) || planned_hotplug(cx).has(feature))
+}
+
+fn planned_hotplug<'a>(cx: &Context<'a>) -> Hotplug<'a> {
+    cx.after("hotplug").text().map_or_else(|| vm::hotplug(cx), Hotplug)
+}
+
+/// Whether the server never sees this value.
+fn is_local(change: &Change) -> bool {
+    change.attribute() == "agent" && change.names().any(|name| matches!(name, "timeout" | "wait_for_ip"))
+}
+
+fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
+    let is_power = |change: &&Change| matches!(change.attribute(), "started" | "template");
+    let (switches, settings): (Vec<&Change>, Vec<&Change>) = turn.changes.iter().copied().partition(is_power);
+    let (hot, cold): (Vec<&Change>, Vec<&Change>) = settings.into_iter().partition(|change| is_hot(change, cx));
+    let slots = blocks::slots(cx);
+    let mut reasons: Vec<_> = cold.iter().map(|change| (*change, None)).collect();
+    reasons.extend(disks::restart_reasons(&slots, cx));
+    if cx.release.before(HOTPLUGS) {
+        reasons.extend(
+            cx.edits()
+                .filter(|change| change.attribute() == "network_device")
+                .map(|change| (change, None)),
+        );
+    }
+    let grown: Vec<_> = slots
+        .iter()
+        .filter(|slot| disks::is_grown(slot))
+        .filter_map(|slot| slot.change_to("size"))
+        .collect();
+    let is_blocked = !reasons.is_empty() && power::is_held_up(cx);
+    if cx.release.since(ASKS_HOTPLUG) && !planned_hotplug(cx).has("disk") {
+        reasons.extend(grown.iter().map(|change| (*change, None)));
+    }
+
+    let mut steps = Vec::new();
+    if !hot.is_empty() {
+        steps.push(Step::unlisted(Does::Update, "It is hot-plugged, with no restart.").of(hot));
+    }
+    let changes = || reasons.iter().map(|(change, _)| *change);
+    if reasons.is_empty() {
+        // A recording of 0.66.3 shows this restart, though its source gives no reason for it.
+        if !grown.is_empty() && power::runs(cx) && cx.release.before(HOTPLUGS) {
+            steps.push(Step::remark().may_restart());
+        }
+    } else if !power::runs(cx) || !power::will_run(cx) {
+        steps.push(Step::unlisted(Does::Update, "The VM is off, so the change needs no restart.").of(changes()));
+    } else if power::is_held_up(cx) {
+        let text = "Leaves the restart to you, since `reboot_after_update` is false.".to_owned();
+        steps.push(steps::update(text, steps::LEFT_PENDING).of(changes()));
+    } else {
+        steps.extend(restart(&reasons, &slots, cx));
+    }
+    if is_blocked && !grown.is_empty() && cx.release.since(ASKS_HOTPLUG) {
+        steps.push(disks::held_up("grow a disk while other changes are pending").of(grown));
+    }
+    steps.extend(switch(switches, cx));
+    steps
+}
+
+fn restart(reasons: &[(&Change, Option<&str>)], slots: &[Slot], cx: &Context) -> Vec<Step> {
+    let mut steps = Vec::new();
+    for &(change, why) in reasons {
+        if is_local(change) {
+            let consequence = format!("The server never sees this value, but any change to `agent` counts. {RESTARTS}");
+            let fix = Fix::hcl(
+                "Turn the restart off for this one apply.",
+                "reboot_after_update = false",
+            )
+            .caution("Any other change that needs a restart is then left pending.");
+            steps.push(
+                Step::unlisted(Does::Harm(Harm::Restart), consequence)
+                    .unasked(true)
+                    .fixes([fix])
+                    .of([change]),
+            );
+        } else if let Some(why) = why {
+            steps.push(Step::unlisted(Does::Harm(Harm::Restart), format!("{why} {RESTARTS}")).of([change]));
+        }
+    }
+    // An old release writes the drive's old size along with its pending options, and the restart then puts that back.
+    let keeps_old_size =
+        |slot: &Slot| disks::is_grown(slot) && (slot.edits("cache") || slot.edits("discard") || slot.edits("aio"));
+    let step = Step::harm(Harm::Restart, "Shuts the VM down, and starts it again.")
+        .consequence(RESTARTS)
+        .recurs(slots.iter().any(keeps_old_size) && cx.release.before(HOTPLUGS))
+        .of(reasons.iter().map(|(change, _)| *change));
+    steps.push(step);
+    steps
+}
+
+/// The step that brings the VM to `started`, or makes a template of it.
+fn switch(changes: Vec<&Change>, cx: &Context) -> Option<Step> {
+    if changes.is_empty() {
+        return None;
+    }
+    let step = if cx.before("template").is_true() && !cx.after("template").is_true() {
+        Step::error("Fails, since a template cannot become a VM.")
+            .consequence("Apply fails: a template cannot become a VM again.")
+    } else if cx.after("template").is_true() && power::is_held_up(cx) {
+        disks::held_up("make a template of it")
+    } else if power::runs(cx) && !power::will_run(cx) {
+        Step::harm(Harm::ShutDown, "Shuts the VM down.").consequence("The VM is shut down, and stays off.")
+    } else if cx.after("template").is_true() {
+        steps::update(
+            "Makes a template of the VM.".to_owned(),
+            "The VM becomes a template, which cannot be undone.",
+        )
+    } else {
+        steps::update("Starts the VM.".to_owned(), "Apply starts the VM.")
+    };
+    Some(step.of(changes))
+}

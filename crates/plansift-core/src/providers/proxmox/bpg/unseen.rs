@@ -1,0 +1,133 @@
+//! Disks that differ from their blocks, or have none, where no refresh looks.
+
+use super::releases::DETACHES;
+use super::{blocks, disk_rules};
+use crate::engine::{Change, Context, Diagnosis, Rule};
+use crate::providers::proxmox::common::template::Template;
+use crate::providers::proxmox::common::undeclared;
+use crate::providers::proxmox::server::drive::Drive;
+use crate::providers::proxmox::server::steps;
+use crate::quote;
+use crate::report::{Action, Cause, Effect, Fix, Source};
+use crate::value::Value;
+
+pub(super) static UNDECLARED: Rule = Rule {
+    id: "proxmox/undeclared-disk",
+    title: "The VM has a disk that no block declares",
+    seen: "The record has a disk in a slot that the plan does not name. It came with the template, or by hand.",
+    why: "A refresh reads only the slots that state has. An update compares the blocks with the server's disks.",
+    apply: "Any change to `disk` detaches it. The volume keeps its data, as `unusedN`.",
+    fix: "Add a block for it, after the others.",
+    versions: "bpg/proxmox. Before 0.83.2 the disk is left alone",
+    check: undeclared_disk,
+    ..Rule::PLAIN
+};
+
+pub(super) static ROUNDED: Rule = Rule {
+    id: "proxmox/size-rounded-down",
+    title: "A disk is larger than its block says, by less than a GiB",
+    seen: "The record's size is above the configured one, and the plan is silent.",
+    why: "The provider reads sizes in whole GiB, rounded down.",
+    apply: "Nothing. The disk stays as it is.",
+    fix: "Write the next whole size, which grows the disk to match.",
+    versions: "bpg/proxmox",
+    check: rounded,
+    ..Rule::PLAIN
+};
+
+fn is_inherited(drive: &Drive, cx: &Context) -> Option<bool> {
+    let Some(template) = Template::of(cx.resource.before) else {
+        return Some(false);
+    };
+    Some(Drive::at(template.record(cx)?, drive.slot).is_some_and(|own| own.is_disk()))
+}
+
+pub(super) fn changes<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
+    if !matches!(cx.resource.action, Action::NoOp | Action::Update) || cx.resource.before.is_null() {
+        return Vec::new();
+    }
+    let (stated, planned) = (blocks::drives(cx.resource.before), blocks::drives(cx.resource.after));
+    let sends_disks = blocks::differ(cx) && cx.release.since(DETACHES);
+    let mut changes = Vec::new();
+    if sends_disks {
+        changes.extend(undeclared::doubt(&planned, cx));
+    }
+    if cx.plan.from_text {
+        return changes;
+    }
+    for drive in undeclared::disks(&[stated, planned.clone()].concat(), cx) {
+        // A clone that declares no disk at all is meant to keep its template's.
+        let is_at_risk = sends_disks || !planned.is_empty() && cx.release.since(DETACHES);
+        if is_at_risk || is_inherited(&drive, cx) == Some(false) {
+            changes.push(undeclared::change(&drive, cx));
+        }
+    }
+    changes.extend(
+        planned
+            .iter()
+            .enumerate()
+            .filter_map(|(at, drive)| larger_on_server(at, drive, cx)),
+    );
+    changes
+}
+
+fn larger_on_server<'a>(position: usize, planned: &Drive<'a>, cx: &Context<'a>) -> Option<Change<'a>> {
+    let held = Drive::at(cx.record?, planned.slot)?;
+    let (has, wants) = (held.kibibytes?, planned.kibibytes?);
+    let is_written = cx.expressions().get("disk").at(position).has("size");
+    if has <= wants || has >> 20 != wants >> 20 || !is_written {
+        return None;
+    }
+    let path = path!["disk", position, "size"];
+    let size = Value::Text(cx.arena.alloc_str(&held.size()?));
+    let change = Change::on_server(path.clone(), cx.spec.row(&path), planned.block.get("size"), size);
+    Some(change.about(cx.record?.child(planned.slot)))
+}
+
+fn undeclared_disk(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let drive = undeclared::drive_of(change)?;
+    let diagnosis = match is_inherited(&drive, cx) {
+        Some(true) => Diagnosis::proven(
+            Cause::Template,
+            "The VM got it from its template, and a refresh reads only the declared slots.",
+        ),
+        Some(false) => Diagnosis::proven(
+            Cause::Drift,
+            "It was attached on the server, and a refresh reads only the declared slots.",
+        ),
+        None => Diagnosis::likely(
+            Cause::Template,
+            "It came with the template, or was attached by hand. A refresh reads only the declared slots.",
+        )
+        .wants(
+            Template::of(cx.resource.before)?.missing(cx),
+            "whether the template has that disk",
+        ),
+    };
+    let title = quote::capitalised(&format!("{} has no block", steps::describe(&drive, cx)));
+    let diagnosis = diagnosis
+        .title(title)
+        .without_values()
+        .fix(disk_rules::declare(&[drive], cx));
+    if change.applied.effect != Effect::Remains {
+        return Some(diagnosis.avoid("`ignore_changes` on a `disk` block does not help: the disk is still detached."));
+    }
+    Some(
+        diagnosis.if_harmless(
+            "This apply leaves it alone. From 0.83.2 on, the provider detaches it at any change to `disk`.",
+        ),
+    )
+}
+
+fn rounded(change: &Change, _: &Context) -> Option<Diagnosis> {
+    if change.source != Source::Server || change.leaf() != "size" {
+        return None;
+    }
+    let why = "It was grown by less than a GiB, and the provider rounds the size down when it reads it.";
+    let title = format!("Disk {} is larger than its block says", change.element.name());
+    Some(
+        Diagnosis::likely(Cause::Drift, why)
+            .title(title)
+            .fix(Fix::advice(ROUNDED.fix)),
+    )
+}

@@ -1,0 +1,40 @@
+//! A change that is what it seems.
+
+use crate::engine::{Change, Context, Diagnosis, Origin, Rule, Written};
+use crate::report::Cause;
+use crate::rules::{CHANGE, DRIFT};
+
+use super::imported;
+
+/// The last rule of both tables, for what is not drift.
+pub(crate) static REQUESTED: Rule =
+    CHANGE.checked_by(|change, cx| (change.origin(cx) == Origin::Requested).then(|| diagnose(change, cx)));
+
+pub(crate) static FREE_TEXT: Rule = Rule {
+    id: "proxmox/free-text",
+    title: "A VM's description or QEMU arguments change",
+    seen: "`description`, `desc`, `args` or `kvm_arguments` differs.",
+    why: "It was edited, in the configuration or on the server. People keep passwords in both, so the report shows \
+          neither value.",
+    apply: "A description changes at once. New arguments need a restart.",
+    check: |change, cx| {
+        let diagnosis = (imported::NOT_IN_STATE.check)(change, cx).unwrap_or_else(|| diagnose(change, cx));
+        Some(diagnosis.without_values())
+    },
+    ..Rule::PLAIN
+};
+
+/// The diagnosis that a rule starts from if it only adds words or fixes.
+pub(crate) fn diagnose(change: &Change, cx: &Context) -> Diagnosis {
+    if let Some(drift) = (DRIFT.check)(change, cx) {
+        return drift;
+    }
+    let mut diagnosis = Diagnosis::plain(change, cx);
+    // A value that merely goes may never have been in the configuration: a refresh reads more than was declared.
+    let is_dropped = change.after.is_zero() && !matches!(cx.written(change), Written::As(_));
+    let is_device = change.is_block() && ["disk", "disks", "network", "network_device"].contains(&change.attribute());
+    if diagnosis.cause == Cause::Requested && (is_dropped && !is_device || imported::is_imported(cx)) {
+        diagnosis.is_proven = false;
+    }
+    diagnosis
+}

@@ -1,0 +1,94 @@
+//! What becomes of a NIC whose block changes.
+
+use crate::engine::{Change, ChangeKind, Context, Diagnosis, Does, Rule, Step};
+use crate::providers::proxmox::server::steps;
+use crate::report::{Cause, Fix};
+use crate::value::{PathStep, Value};
+
+pub(crate) static MAC_CASE: Rule = Rule {
+    id: "proxmox/mac-case",
+    title: "A MAC address differs only in its case",
+    seen: "A NIC's MAC address goes between capitals and small letters.",
+    why: "The server keeps the case that it was last sent, and the provider compares the two texts.",
+    apply: "The server takes it for another NIC: it unplugs the NIC, and plugs it in again.",
+    fix: "Write the address as the server has it.",
+    check: mac_case,
+    ..Rule::PLAIN
+};
+
+pub(crate) fn is_mac(change: &Change) -> bool {
+    matches!(change.leaf(), "mac_address" | "macaddr")
+}
+
+fn differs_in_case(change: &Change) -> bool {
+    is_mac(change) && change.texts().is_some_and(|(old, new)| old.eq_ignore_ascii_case(new))
+}
+
+/// Whether the server has to plug a NIC in or out for this change.
+pub(crate) fn is_plugged(change: &Change) -> bool {
+    change.is_block() || is_mac(change) || matches!(change.leaf(), "model" | "queues" | "mtu" | "enabled")
+}
+
+/// "NIC net1". Telmate numbers a NIC by its `id`, and bpg by its position, which plan text does not show.
+pub(crate) fn name(change: &Change, cx: &Context) -> String {
+    let block = if change.removes_block() {
+        change.blocks.0
+    } else {
+        change.blocks.1
+    };
+    let position = change
+        .path
+        .get(1)
+        .and_then(PathStep::index)
+        .filter(|_| !cx.plan.from_text);
+    let mac = block.get("mac_address");
+    match (block.get("id").int(), position) {
+        (Some(id), _) => format!("NIC net{id}"),
+        (None, Some(position)) => format!("NIC net{position}"),
+        (None, None) if !mac.str().is_empty() => format!("NIC {}", cx.show(mac)),
+        (None, None) => "a NIC".to_owned(),
+    }
+}
+
+/// The step for a change that costs a NIC or its link; nothing for one that the NIC takes in its stride.
+pub(crate) fn harm(change: &Change, cx: &Context) -> Option<Step> {
+    let nic = name(change, cx);
+    let hides_macs = || {
+        change
+            .after
+            .items()
+            .iter()
+            .any(|block| block.get("macaddr").is_hidden())
+    };
+    let step = match change.after.bare() {
+        Value::Unknown if change.path.len() == 1 || change.leaf() == "id" => Step::unlisted(
+            Does::Unknown,
+            "The plan does not show which NICs are declared. Apply removes any other.",
+        ),
+        _ if change.kind == ChangeKind::Order && hides_macs() => steps::change_mac("a NIC").probably().unasked(true),
+        _ if change.removes_block() => steps::remove_nic(&nic),
+        Value::Bool(false) if change.leaf() == "enabled" => steps::remove_nic(&nic).recurs(true),
+        _ if differs_in_case(change) || change.leaf() == "model" => {
+            let consequence = "The server unplugs the NIC and plugs it in again, so its link drops for a moment.";
+            steps::update(format!("Plugs {nic} in again."), consequence)
+        }
+        _ if !is_mac(change) || change.before.is_empty() => return None,
+        Value::Text(mac) if !mac.is_empty() && !change.before.is_hidden() => steps::change_mac(&nic),
+        _ => steps::change_mac(&nic).probably(),
+    };
+    Some(step.in_call())
+}
+
+fn mac_case(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !differs_in_case(change) {
+        return None;
+    }
+    let title = format!("The MAC address of {} differs only in its case", name(change, cx));
+    let diagnosis = Diagnosis::proven(Cause::Provider, MAC_CASE.why).title(title);
+    if !change.is_planned() {
+        return Some(diagnosis.equivalent());
+    }
+    Some(diagnosis.fix(Fix::advice(
+        "Write the address in the case that the server has, with `upper` or `lower`.",
+    )))
+}

@@ -1,0 +1,144 @@
+//! The part of a VM's table that both providers share: its record, its name, and its end.
+
+use super::template;
+use crate::engine::{Context, Harm, ResourceSpec, Step};
+use crate::plan::Resource;
+use crate::providers::proxmox::server::drive::Drive;
+use crate::providers::proxmox::server::records::{self, Clue};
+use crate::providers::proxmox::server::{commands, keys, steps, vm};
+use crate::quote;
+use crate::report::{Action, Loss};
+use crate::value::{Node, Value};
+
+pub(crate) const VM: ResourceSpec = ResourceSpec {
+    noun: "VM",
+    name_object,
+    is_machine: true,
+    record: Some(&records::VM),
+    record_id: vm::id,
+    record_clues: clues,
+    related_records: |resource, _| template::related_records(resource),
+    needs_record: true,
+    ..ResourceSpec::PLAIN
+};
+
+fn name_object(cx: &Context) -> Option<String> {
+    let name = cx.resource.existing().get("name").text().or(cx.after("name").text());
+    match (vm::id(cx.resource), name.filter(|name| !name.is_empty())) {
+        (Some(id), Some(name)) => Some(format!("VM {id} ({})", cx.show_text(name))),
+        (Some(id), None) => Some(format!("VM {id}")),
+        (None, name) => Some(format!("VM {}", cx.show_text(name?))),
+    }
+}
+
+fn macs(state: Value<'_>) -> Vec<&str> {
+    let mut macs = [
+        state.texts_at("network_device.mac_address"),
+        state.texts_at("network.macaddr"),
+    ]
+    .concat();
+    macs.retain(|mac| !mac.is_empty());
+    macs
+}
+
+fn clues(resource: &Resource) -> Vec<String> {
+    let marks = macs(resource.before)
+        .into_iter()
+        .chain(resource.before.get("name").text());
+    marks.map(|mark| Clue::WithoutId(mark).text()).collect()
+}
+
+/// What shows that a record is not of the VM that the refresh read. `stated` holds the drives in state.
+pub(crate) fn mismatch(record: Node, stated: &[Drive], cx: &Context) -> Option<String> {
+    let name = cx.before("name").str();
+    if !name.is_empty() && record.child("name").exists() && record.str("name") != name {
+        return Some("its name differs".to_owned());
+    }
+    let macs = macs(cx.resource.before);
+    let is_by_name = vm::id(cx.resource) != Some(record.text()) && macs.is_empty();
+    if is_by_name && cx.resources_holding(cx.spec.type_name, "name", name).len() > 1 {
+        return Some("only its name says whose it is, and another VM has that name too".to_owned());
+    }
+    // Telmate reads the running VM, and a record shows it with its pending changes made.
+    if cx.before("reboot_required").is_true() {
+        return None;
+    }
+    let nics = record.children().filter(|key| keys::is_nic(key.name()));
+    let held: Vec<_> = nics.filter_map(|nic| keys::mac(nic.text())).collect();
+    if !macs
+        .iter()
+        .all(|mac| held.iter().any(|own| own.eq_ignore_ascii_case(mac)))
+    {
+        return Some("it lacks a NIC that the refresh read".to_owned());
+    }
+    let disks = stated
+        .iter()
+        .filter(|drive| drive.is_disk() && keys::is_slot(drive.slot));
+    let differing = disks
+        .into_iter()
+        .find(|stated| !Drive::at(record, stated.slot).is_some_and(|held| fits(&held, stated)))?;
+    Some(format!(
+        "its disk {} is not the one that the refresh read",
+        differing.slot
+    ))
+}
+
+/// bpg rounds a size down to whole GiB, and keeps the stated one where that gives none.
+fn fits(held: &Drive, stated: &Drive) -> bool {
+    let gibibytes = |drive: &Drive| drive.kibibytes.map(|size| size >> 20).filter(|size| *size > 0);
+    let is_resized = gibibytes(held)
+        .zip(gibibytes(stated))
+        .is_some_and(|(held, stated)| held != stated);
+    !is_resized && (stated.storage.is_empty() || held.storage == stated.storage)
+}
+
+/// The refusal to delete a protected VM; nothing if it is not protected.
+pub(crate) fn protection(cx: &Context) -> Option<Step> {
+    let is_protected = cx.before("protection").is_true() || vm::held(cx, "protection") == "1";
+    let refusal = Step::error("Fails to delete the VM, since it is protected.");
+    is_protected.then(|| {
+        refusal
+            .consequence("Apply fails, since the VM has `protection`. Its disks stay.")
+            .recurs(true)
+    })
+}
+
+/// The end of a VM. `stated` holds the drives in state.
+pub(crate) fn destroy(stated: Vec<Drive>, cx: &Context) -> Step {
+    let drives = if cx.record.is_some() {
+        vm::drives(cx).collect()
+    } else {
+        stated
+    };
+    let id = vm::id(cx.resource);
+    let is_own = |drive: &&Drive| drive.is_disk() && (drive.path.is_empty() || drive.owner() == id);
+    let disks: Vec<_> = drives
+        .iter()
+        .filter(is_own)
+        .map(|drive| steps::describe(drive, cx))
+        .collect();
+    let cost = match (&disks[..], cx.record) {
+        ([_, ..], Some(_)) => format!("The data on {} is lost, as is any unused volume.", quote::list(&disks)),
+        ([_, ..], None) => format!(
+            "The data on {} is lost, and on any other disk of its own.",
+            quote::list(&disks)
+        ),
+        ([], _) => "The data on every disk of its own is lost.".to_owned(),
+    };
+    Step::harm(Harm::Delete(Loss::Data), "Stops the VM, and deletes it with its disks.")
+        .consequence(cost)
+        .backups(commands::backup(cx))
+}
+
+/// The failure of a create whose number another VM has.
+pub(crate) fn number_in_use(number: Value, cx: &Context) -> Option<Step> {
+    let id = number.text()?;
+    let refusal = Step::error(format!("Fails, since VM {} exists.", cx.show_text(id)));
+    if cx.resource.creates_first && vm::id(cx.resource) == Some(id) {
+        let consequence = "With `create_before_destroy` and the same VM id, apply fails, and the old VM stays.";
+        return Some(refusal.consequence(consequence).recurs(true));
+    }
+    let is_taken = cx.resource.action == Action::Create && cx.record_of(&records::VM, id).is_some();
+    let consequence = "The records hold a VM with this id. Unless it has gone since, apply fails. Import it instead.";
+    (is_taken && !cx.deletes_any(cx.spec.type_name)).then(|| refusal.consequence(consequence).probably())
+}

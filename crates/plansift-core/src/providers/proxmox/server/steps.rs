@@ -1,0 +1,115 @@
+//! What the server does with a request, as steps.
+
+use super::drive::Drive;
+use super::{commands, vm};
+use crate::engine::{Context, Does, Harm, Step};
+use crate::report::Loss;
+
+pub(crate) const LEFT_PENDING: &str = "The server leaves it pending, and apply does not restart the VM. The guest gets \
+    it at its next start from Proxmox; a reboot from inside is not enough.";
+
+/// "disk scsi1".
+pub(crate) fn name(drive: &Drive, cx: &Context) -> String {
+    match drive.slot {
+        "" => "a disk".to_owned(),
+        slot => format!("disk {}", cx.show_text(slot)),
+    }
+}
+
+/// "disk scsi1 (20 GiB on data)".
+pub(crate) fn describe(drive: &Drive, cx: &Context) -> String {
+    let name = name(drive, cx);
+    match (drive.size(), drive.storage) {
+        (None, _) => name,
+        (Some(size), "") => format!("{name} ({size})"),
+        (Some(size), storage) => format!("{name} ({size} on {})", cx.show_text(storage)),
+    }
+}
+
+/// What becomes of a volume that leaves its slot. The server lists only the VM's own volumes as unused.
+fn fate_of_volume(drive: &Drive, cx: &Context) -> &'static str {
+    if !drive.path.is_empty() && drive.owner() != vm::id(cx.resource) {
+        return "Its data is not touched.";
+    }
+    "The volume keeps its data as an `unusedN` entry, until that entry or the VM is deleted."
+}
+
+/// The loss of the disk in a slot. `what` says what the guest sees.
+pub(crate) fn lose(drive: &Drive, text: String, what: &str, cx: &Context) -> Step {
+    let harm = Harm::Detach {
+        part: name(drive, cx),
+        loss: Loss::Data,
+    };
+    Step::harm(harm, text)
+        .consequence(format!("{what} {}", fate_of_volume(drive, cx)))
+        .backups(commands::backup(cx))
+}
+
+/// `lead` is a sentence that says why, or nothing.
+pub(crate) fn detach(drive: &Drive, waits: bool, lead: &str, cx: &Context) -> Step {
+    let disk = describe(drive, cx);
+    let when = if waits { " at the VM's next start" } else { "" };
+    let what = format!("{lead} The guest loses {disk}{when}.");
+    lose(drive, format!("Detaches {disk}{when}."), what.trim_start(), cx)
+}
+
+/// The refusal to unplug a disk from a running VM. The request stays pending all the same.
+pub(crate) fn refuse_unplug(drive: &Drive, cx: &Context) -> Step {
+    let disk = name(drive, cx);
+    let summary = "If this apply has already failed, take the request back before anything restarts the VM.";
+    Step::error(format!(
+        "Fails, since the server cannot unplug {disk}. The request stays pending."
+    ))
+    .consequence(format!(
+        "Apply fails, but the request stays pending: {disk} goes at the VM's next start."
+    ))
+    .backups(commands::revert(summary, drive.slot, cx))
+}
+
+pub(crate) fn update(text: String, consequence: &str) -> Step {
+    Step::new(Does::Update, text).consequence(consequence)
+}
+
+pub(crate) fn attach_empty(drive: &Drive, waits: bool, cx: &Context) -> Step {
+    let consequence = if waits {
+        LEFT_PENDING
+    } else {
+        "Apply makes a new, empty volume, and attaches it."
+    };
+    update(format!("Attaches {}, new and empty.", describe(drive, cx)), consequence)
+}
+
+pub(crate) fn grow(drive: &Drive, cx: &Context) -> Step {
+    let text = format!("Grows {} to {}.", name(drive, cx), drive.size().unwrap_or_default());
+    update(
+        text,
+        "The disk grows in place. The guest has to grow its own partitions.",
+    )
+}
+
+pub(crate) fn relocate(drive: &Drive, cx: &Context) -> Step {
+    let text = format!(
+        "Copies {} to {}, and deletes the original.",
+        name(drive, cx),
+        cx.show_text(drive.storage)
+    );
+    update(text, "The disk is moved with its data.")
+}
+
+pub(crate) fn remove_nic(nic: &str) -> Step {
+    let harm = Harm::Detach {
+        part: nic.to_owned(),
+        loss: Loss::Connectivity,
+    };
+    Step::harm(harm, format!("Removes {nic}.")).consequence(format!("The guest loses {nic}, with its MAC address."))
+}
+
+pub(crate) fn change_mac(nic: &str) -> Step {
+    let consequence = format!(
+        "The server unplugs {nic}, and plugs one with another MAC address. DHCP leases and the guest's own network \
+         settings follow the MAC address."
+    );
+    let mut step = remove_nic(nic).consequence(consequence);
+    step.text = format!("Gives {nic} another MAC address.");
+    step
+}

@@ -1,0 +1,64 @@
+//! The `network` blocks, which are applied by `id`, while an undeclared MAC address stays with its position.
+
+use crate::engine::{Change, ChangeKind, Context, Diagnosis, Rule};
+use crate::providers::proxmox::common::nics;
+use crate::report::{Cause, Fix};
+
+pub(super) static MACS_MOVE: Rule = Rule {
+    id: "proxmox/macs-change-places",
+    title: "A MAC address moves to another NIC",
+    seen: "The `network` blocks are not in the order of their `id`, or an earlier one comes or goes.",
+    why: "State lists NICs by `id`, and a MAC address that is not declared stays with the block's position.",
+    apply: "It gives the NIC another one's MAC address. With blocks out of order, it does so on every apply.",
+    fix: "Order the blocks by `id`. Before you remove one, write `macaddr` in those after it.",
+    versions: "Telmate/proxmox",
+    check,
+    ..Rule::PLAIN
+};
+
+fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !change.is_planned() || change.comes_along(cx) {
+        return None;
+    }
+    let order = Fix::advice("Order the `network` blocks by `id`.");
+    if change.kind == ChangeKind::Order {
+        let diagnosis = Diagnosis::proven(
+            Cause::Provider,
+            "State lists NICs by `id`, and the blocks are in another order.",
+        );
+        return Some(
+            diagnosis
+                .title("The `network` blocks only change places")
+                .without_values()
+                .equivalent()
+                .recurs(true)
+                .fix(order),
+        );
+    }
+    let predecessor = cx.before("network").at(change.path.get(1)?.index()?);
+    let has_moved = predecessor.get("id") != change.blocks.1.get("id");
+    let is_left_over = change.after.str().is_empty() || change.after == predecessor.get("macaddr");
+    if !nics::is_mac(change) || !has_moved || !is_left_over {
+        return None;
+    }
+    let mut diagnosis = Diagnosis::proven(Cause::Provider, MACS_MOVE.why).title(format!(
+        "The MAC address of {} follows its block's position",
+        nics::name(change, cx)
+    ));
+    if !is_in_order(cx) {
+        diagnosis = diagnosis.fix(order);
+    }
+    let caution = "Where VMs share this block, give each its own address.";
+    let pin = cx
+        .literal(change.before)
+        .map(|mac| Fix::hcl("Write the NIC's own address in its block.", format!("macaddr = {mac}")).caution(caution));
+    Some(diagnosis.fixes(pin))
+}
+
+pub(super) fn is_in_order(cx: &Context) -> bool {
+    cx.after("network")
+        .items()
+        .iter()
+        .filter_map(|block| block.get("id").int())
+        .is_sorted()
+}

@@ -1,0 +1,123 @@
+//! Differences that every plan shows, and that stand for no change.
+
+use super::releases::is_old;
+use super::{blocks, nics, power};
+use crate::engine::{Change, Context, Diagnosis, Rule};
+use crate::providers::proxmox::common::{imported, spelling};
+use crate::providers::proxmox::server::drive::Medium;
+use crate::providers::proxmox::server::keys;
+use crate::report::{Cause, Fix};
+use crate::value::Value;
+
+pub(super) static DEFAULTS: Rule = Rule {
+    id: "proxmox/default-read-back",
+    title: "A default is read into state, and planned away",
+    seen: "`vm_state`, a `startup_shutdown` of three `-1` values, or a disk's `format = \"raw\"` goes to nothing.",
+    why: "The refresh stores these even where the configuration leaves them out.",
+    apply: "Nothing for this value, and every plan shows it again. It still sets off a whole update.",
+    fix: "Declare `power_state`, `startup_shutdown` and each disk's `format`.",
+    versions: "Telmate/proxmox 3.0.2",
+    check: defaults,
+    ..Rule::PLAIN
+};
+
+pub(super) static UNUSED_ARGUMENT: Rule = Rule {
+    id: "proxmox/value-not-sent",
+    title: "A value differs that the provider does not send",
+    seen: "A drive's `id` or `linked_disk_id` differs, or the size of one that is no disk, or the way the node is named.",
+    why: "The server assigns the first two, a CD or cloud-init drive has no size, and the VM is on a node that the \
+          configuration allows.",
+    apply: "Nothing for this value.",
+    versions: "Telmate/proxmox",
+    check: unused_argument,
+    ..Rule::PLAIN
+};
+
+fn is_blank_startup(block: Value) -> bool {
+    !block.is_null() && block.entries().iter().all(|(_, value)| value.int() == Some(-1))
+}
+
+fn defaults(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let (is_same, declaration) = match change.leaf() {
+        "startup_shutdown" => (
+            change.is_block() && (is_blank_startup(change.before) || is_blank_startup(change.after)),
+            "startup_shutdown {\n  order            = -1\n  shutdown_timeout = -1\n  startup_delay    = -1\n}",
+        ),
+        "format" => (
+            blocks::format(change.before) == blocks::format(change.after) && !change.after.is_unknown(),
+            "format = \"raw\"",
+        ),
+        "vm_state" | "power_state" if change.is_planned() => {
+            (power::runs(cx) == power::will_run(cx), "power_state = \"running\"")
+        }
+        _ => return None,
+    };
+    if !is_same || change.is_drift() {
+        return None;
+    }
+    let diagnosis = Diagnosis::proven(Cause::Provider, DEFAULTS.why)
+        .title(format!(
+            "{} only goes between its default and nothing",
+            change.subject(cx)
+        ))
+        .equivalent();
+    let is_declared_now = change.leaf() == "vm_state" && !cx.after("power_state").str().is_empty();
+    if !change.is_planned() || !change.after.is_empty() || is_declared_now {
+        return Some(diagnosis);
+    }
+    Some(
+        diagnosis
+            .recurs(true)
+            .fix(Fix::hcl("Declare the default.", declaration)),
+    )
+}
+
+/// Whether the VM is on a node that the configuration allows.
+pub(super) fn stays_on_node(cx: &Context) -> bool {
+    let node = cx
+        .before("current_node")
+        .text()
+        .or_else(|| cx.resource.id()?.split('/').next());
+    let allowed = [
+        cx.resource.after.texts_at("target_node"),
+        cx.resource.after.texts_at("target_nodes"),
+    ]
+    .concat();
+    node.is_some_and(|node| allowed.contains(&node))
+}
+
+fn unused_argument(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let is_no_disk = change.attribute() == "disk" && blocks::medium(change.blocks.1) != Medium::Disk;
+    let cause = match change.leaf() {
+        "id" | "linked_disk_id" => Cause::Computed,
+        "size" | "format" if is_no_disk => Cause::Provider,
+        "target_node" | "target_nodes" if stays_on_node(cx) && imported::is_imported(cx) => Cause::Provider,
+        _ => return None,
+    };
+    Some(Diagnosis::proven(cause, "The provider does not send this value.").derived())
+}
+
+/// Whether the planned values will read back otherwise, so that the next plan shows a change again.
+pub(super) fn follows(cx: &Context) -> bool {
+    let lacks_default = cx.after("startup_shutdown").is_empty()
+        || cx.after("power_state").is_empty() && cx.after("vm_state").is_empty();
+    let listed = cx.after("disk").items();
+    let lacks_format = listed.iter().any(|block| {
+        blocks::medium(*block) == Medium::Disk && block.get("format").is_empty() && !block.get("passthrough").is_true()
+    });
+    let slots = listed.iter().filter_map(|block| block.get("slot").text());
+    let is_in_order = slots.map(|slot| (keys::stem(slot), slot.len(), slot)).is_sorted();
+    let mut addresses = cx
+        .resource
+        .after
+        .entries()
+        .iter()
+        .filter(|(name, _)| name.starts_with("ipconfig"));
+    let has_gateway_first = addresses.any(|(_, value)| value.str().starts_with("gw"));
+    lacks_default && !is_old(cx)
+        || lacks_format
+        || !is_in_order
+        || !nics::is_in_order(cx)
+        || has_gateway_first
+        || spelling::sends_capital_tags(cx)
+}

@@ -1,0 +1,248 @@
+//! The table of `proxmox_vm_qemu`. Whether a setting needs a reboot follows from its key, by the server's own table.
+
+use super::noise::{DEFAULTS, UNUSED_ARGUMENT};
+use super::power::STAGE as STOP;
+use super::{blocks, create, disk_rules, disks, nics, noise, power, reboot, releases};
+use crate::diff::Identity;
+use crate::engine::{
+    Attribute, Change, Context, Does, Entry, Read, ResourceSpec, Rule, Stage, Step, Turn, Version, Write,
+};
+use crate::providers::proxmox::common::imported::{NOT_IN_STATE, ORIGIN};
+use crate::providers::proxmox::common::rows::{free_text, local, part, plain, reported, unrecorded};
+use crate::providers::proxmox::common::{self, edit, slots, spec, spelling, undeclared};
+use crate::providers::proxmox::server::steps;
+use crate::report::{Action, Fix};
+use crate::rules::TIMEOUTS;
+
+pub(crate) static VM: ResourceSpec = ResourceSpec {
+    type_name: "proxmox_vm_qemu",
+    releases: releases::SLOTS..Version::NEVER,
+    attributes: &[SETTINGS, CLOUD_INIT, DEVICES, UNSENT],
+    rules: &[&NOT_IN_STATE, &edit::REQUESTED],
+    more_changes: disks::unseen,
+    stages: &[&STOP, &SEND, &disks::STAGE, &reboot::STAGE],
+    special: power::given_up,
+    create: create::steps,
+    delete,
+    afterwards,
+    mismatch: |record, cx| spec::mismatch(record, &blocks::drives(cx.resource.before), cx),
+    related_records: |resource, _| create::related_records(resource),
+    ..spec::VM
+};
+
+pub(crate) static STEP_RULES: &[&Entry] = &[
+    &disk_rules::SWAPPED,
+    &disk_rules::MOVED,
+    &create::DROPS_DISK,
+    &create::TAKES_OVER,
+];
+
+static SEND: Stage = Stage::by(send);
+
+static SETTINGS: &[Attribute] = &[
+    plain("name", "name", &SEND),
+    free_text("description", "description", &SEND),
+    free_text("desc", "description", &SEND),
+    part("tags", "tags", &SEND).rules(&[&spelling::TAGS]),
+    plain("start_at_node_boot", "onboot", &SEND),
+    plain("onboot", "onboot", &SEND),
+    part("startup_shutdown", "startup", &SEND).rules(&[&DEFAULTS]),
+    part("startup", "startup", &SEND),
+    plain("protection", "protection", &SEND),
+    plain("tablet", "tablet", &SEND),
+    part("hotplug", "hotplug", &SEND),
+    part("agent", "agent", &SEND),
+    plain("memory", "memory", &SEND),
+    plain("balloon", "balloon", &SEND),
+    plain("bios", "bios", &SEND),
+    plain("kvm", "kvm", &SEND),
+    plain("scsihw", "scsihw", &SEND),
+    part("cpu", "cpu", &SEND),
+    plain("cpu.cores", "cores", &SEND),
+    plain("cpu.sockets", "sockets", &SEND),
+    plain("cpu.numa", "numa", &SEND),
+    plain("cpu.vcores", "vcpus", &SEND),
+    plain("cpu.limit", "cpulimit", &SEND),
+    plain("cpu.units", "cpuunits", &SEND),
+    part("cpu.affinity", "affinity", &SEND),
+    part("cpu_type", "cpu", &SEND),
+    plain("cores", "cores", &SEND),
+    plain("sockets", "sockets", &SEND),
+    plain("numa", "numa", &SEND),
+    plain("vcpus", "vcpus", &SEND),
+    free_text("args", "args", &SEND).special(never_cleared),
+    part("boot", "boot", &SEND).special(never_cleared),
+    plain("machine", "machine", &SEND).special(never_cleared),
+    plain("qemu_os", "ostype", &SEND).special(never_cleared),
+    part("smbios", "smbios1", &SEND).special(never_cleared),
+    part("vga", "vga", &SEND).special(never_cleared),
+    part("serial", "serial0", &SEND),
+    part("rng", "rng0", &SEND),
+    part("usb", "usb0", &SEND),
+    part("usbs", "usb0", &SEND),
+    part("pci", "hostpci0", &SEND),
+    part("pcis", "hostpci0", &SEND),
+    part("pool", "", &SEND),
+    part("hastate", "", &SEND),
+    part("hagroup", "", &SEND),
+    part("target_node", "", &SEND)
+        .special(migration)
+        .rules(&[&UNUSED_ARGUMENT]),
+    part("target_nodes", "", &SEND)
+        .special(migration)
+        .rules(&[&UNUSED_ARGUMENT]),
+    unrecorded("efidisk", "", &SEND),
+    unrecorded("tpm_state", "", &SEND),
+    part("vm_state", "", &STOP).rules(&[&DEFAULTS]),
+    part("power_state", "", &STOP).rules(&[&DEFAULTS]),
+    part("reboot_required", "", &reboot::STAGE).rules(&[&reboot::PENDING]),
+];
+
+const RESPELT: &[&Rule] = &[&spelling::CLOUD_INIT];
+
+const fn address(name: &'static str) -> Attribute {
+    part(name, name, &STOP).rules(RESPELT)
+}
+
+static CLOUD_INIT: &[Attribute] = &[
+    part("sshkeys", "sshkeys", &SEND).rules(RESPELT),
+    plain("ciuser", "ciuser", &STOP),
+    part("cipassword", "cipassword", &STOP),
+    plain("ciupgrade", "ciupgrade", &STOP),
+    part("cicustom", "cicustom", &STOP),
+    plain("searchdomain", "searchdomain", &STOP),
+    address("nameserver"),
+    address("ipconfig0"),
+    address("ipconfig1"),
+    address("ipconfig2"),
+    address("ipconfig3"),
+    address("ipconfig4"),
+    address("ipconfig5"),
+    address("ipconfig6"),
+    address("ipconfig7"),
+    address("ipconfig8"),
+    address("ipconfig9"),
+    address("ipconfig10"),
+    address("ipconfig11"),
+    address("ipconfig12"),
+    address("ipconfig13"),
+    address("ipconfig14"),
+    address("ipconfig15"),
+];
+
+static DEVICES: &[Attribute] = &[
+    part("disk", "", &disks::STAGE)
+        .paired(Identity::Arguments(&["slot"]))
+        .rules(&[
+            &undeclared::NOT_RULED_OUT,
+            &disk_rules::WITHOUT_SLOT,
+            &disk_rules::UNDECLARED,
+            &slots::SHIFTED,
+            &UNUSED_ARGUMENT,
+            &DEFAULTS,
+            &slots::EDITED,
+        ]),
+    part("disks", "", &disks::STAGE).rules(&[&disk_rules::UNDECLARED, &UNUSED_ARGUMENT, &slots::EDITED]),
+    part("network", "", &SEND)
+        .paired(Identity::Arguments(&["id"]))
+        .block_label("NIC", &["id"])
+        .special(common::nics::harm)
+        .rules(&[&common::nics::MAC_CASE, &nics::MACS_MOVE]),
+];
+
+const fn origin(name: &'static str) -> Attribute {
+    const RULES: &[&Rule] = &[&ORIGIN];
+    Attribute::new(name, Read::Never, Write::Never).replaces().rules(RULES)
+}
+
+static UNSENT: &[Attribute] = &[
+    origin("clone"),
+    origin("clone_id"),
+    origin("full_clone"),
+    Attribute::new("bootdisk", Read::Loosely, Write::Never),
+    Attribute::new("hostpci", Read::Never, Write::Never),
+    TIMEOUTS,
+    local("vmid"),
+    local("pxe"),
+    local("force_create"),
+    local("force_recreate_on_change_of"),
+    local("additional_wait"),
+    local("agent_timeout"),
+    local("automatic_reboot"),
+    local("automatic_reboot_severity"),
+    local("ci_wait"),
+    local("clone_wait"),
+    local("define_connection_info"),
+    local("os_network_config"),
+    local("os_type"),
+    local("skip_ipv4"),
+    local("skip_ipv6"),
+    local("ssh_forward_ip"),
+    local("ssh_private_key"),
+    local("ssh_user"),
+    reported("current_node"),
+    reported("default_ipv4_address"),
+    reported("default_ipv6_address"),
+    reported("linked_vmid"),
+    reported("ssh_host"),
+    reported("ssh_port"),
+    reported("unused_disk"),
+];
+
+fn send(turn: &Turn, cx: &Context) -> Vec<Step> {
+    if power::gives_up(cx) {
+        return Vec::new();
+    }
+    let call = steps::update(
+        format!("Sends {}.", turn.attributes()),
+        "Apply makes the change in place.",
+    );
+    vec![call.of(turn.changes.iter().copied())]
+}
+
+/// The provider leaves an empty value out of its call, so the server keeps the old one.
+fn never_cleared(change: &Change, cx: &Context) -> Option<Step> {
+    let by_hand = Fix::advice("To remove it, delete its key on the server with `qm set ID --delete KEY`.");
+    let is_cleared = cx.after(change.attribute()).is_empty();
+    is_cleared.then(|| {
+        Step::ignoring(
+            "the provider sends nothing for an empty value",
+            change.attribute() != "vga",
+            cx,
+        )
+        .fixes([by_hand])
+    })
+}
+
+fn migration(_: &Change, cx: &Context) -> Option<Step> {
+    if noise::stays_on_node(cx) {
+        return Some(Step::unlisted(
+            Does::StateOnly,
+            "The VM is on such a node already, and stays there.",
+        ));
+    }
+    Some(Step::unlisted(
+        Does::Unknown,
+        "Apply migrates the VM. plansift has no recording of that.",
+    ))
+}
+
+fn delete(cx: &Context) -> Vec<Step> {
+    match spec::protection(cx) {
+        Some(refusal) => vec![refusal.may_restart()],
+        None => vec![spec::destroy(blocks::drives(cx.resource.before), cx)],
+    }
+}
+
+fn afterwards(_: &[Step], cx: &Context) -> Option<Step> {
+    if cx.resource.action != Action::Update {
+        return None;
+    }
+    let remark = Step::remark().recurs(noise::follows(cx));
+    // Plan text hides the power state, and the settings that decide on a restart.
+    Some(if cx.plan.from_text {
+        remark.may_restart().may_fail()
+    } else {
+        remark
+    })
+}
