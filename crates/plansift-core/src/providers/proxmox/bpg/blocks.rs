@@ -1,6 +1,6 @@
 //! The `disk` blocks, as drives.
 
-use crate::engine::Context;
+use crate::engine::{Change, Context};
 use crate::providers::proxmox::common::slots::{self, Slot};
 use crate::providers::proxmox::server::drive::Drive;
 use crate::value::Value;
@@ -8,6 +8,15 @@ use crate::value::Value;
 /// A refresh leaves an empty block in the place of a disk that has gone from the server.
 pub(super) fn is_gap(block: Value) -> bool {
     !block.is_null() && block.get("interface").is_empty()
+}
+
+/// Whether a change only adds or removes such a block.
+pub(super) fn is_gap_change(change: &Change) -> bool {
+    change.path.len() == 2 && (is_gap(change.before) || is_gap(change.after))
+}
+
+pub(super) fn has_gap(cx: &Context) -> bool {
+    cx.before("disk").items().iter().any(|block| is_gap(*block))
 }
 
 /// The drives of one side of the resource.

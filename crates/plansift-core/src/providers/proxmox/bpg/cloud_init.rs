@@ -4,6 +4,7 @@ use super::releases::KEEPS_INHERITED;
 use crate::engine::{Change, Context, Step};
 use crate::providers::proxmox::common::template::Template;
 use crate::report::Fix;
+use crate::value::Node;
 
 /// The step for a value that is removed. A part of an address goes out with the rest of it, and so is not one.
 pub(super) fn removed(change: &Change, cx: &Context) -> Option<Step> {
@@ -21,6 +22,20 @@ pub(super) fn removed(change: &Change, cx: &Context) -> Option<Step> {
         cx,
     );
     Some(step.fixes([by_hand]).in_call())
+}
+
+/// Whether a new clone gets a value from its template that a declared block lacks. Every plan then removes it.
+pub(super) fn inherits_undeclared(template: Node, cx: &Context) -> bool {
+    let values = [
+        ("user_account", "keys", "sshkeys"),
+        ("user_account", "username", "ciuser"),
+        ("dns", "domain", "searchdomain"),
+        ("dns", "servers", "nameserver"),
+    ];
+    values.into_iter().any(|(block, argument, key)| {
+        let block = cx.after("initialization").at(0).get(block).at(0);
+        !block.is_null() && block.get(argument).is_empty() && template.child(key).exists()
+    })
 }
 
 /// Whether a planned SSH key will read back without its white space, and so differ in every plan.

@@ -1,5 +1,7 @@
 //! Why a `disk` block changes, where that is not as plain as it looks.
 
+use std::collections::BTreeSet;
+
 use super::blocks;
 use crate::engine::{Change, Context, Diagnosis, Rule};
 use crate::providers::proxmox::common::{slots, undeclared};
@@ -115,16 +117,13 @@ pub(super) fn declare(disks: &[Drive], cx: &Context) -> Fix {
 }
 
 fn gap(change: &Change, cx: &Context) -> Option<Diagnosis> {
-    if change.is_block() && (blocks::is_gap(change.before) || blocks::is_gap(change.after)) {
+    if blocks::is_gap_change(change) {
         let why = "The refresh leaves an empty block where a declared disk has gone from the server.";
         let diagnosis =
             Diagnosis::proven(Cause::Drift, why).title("State holds an empty block for a disk that is gone");
         return Some(diagnosis.without_values().echo(true));
     }
-    if !change.is_planned()
-        || !change.adds_block()
-        || !cx.before("disk").items().iter().any(|block| blocks::is_gap(*block))
-    {
+    if !change.is_planned() || !change.adds_block() || !blocks::has_gap(cx) {
         return None;
     }
     let slot = slots::slot_of(change.after);
@@ -151,9 +150,7 @@ fn file_id_shifted(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let images = |side: Value| {
         let drives = blocks::drives(side).into_iter();
         let images = drives.map(|drive| (drive.slot.to_owned(), drive.block.get("file_id").str().to_owned()));
-        images
-            .filter(|(_, image)| !image.is_empty())
-            .collect::<std::collections::BTreeSet<_>>()
+        images.filter(|(_, image)| !image.is_empty()).collect::<BTreeSet<_>>()
     };
     if !change.replaces() || change.after.is_unknown() || images(cx.resource.before) != images(cx.resource.after) {
         return None;

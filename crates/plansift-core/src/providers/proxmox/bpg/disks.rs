@@ -7,6 +7,7 @@ use crate::providers::proxmox::common::slots::{self, Slot};
 use crate::providers::proxmox::common::undeclared;
 use crate::providers::proxmox::server::drive::Drive;
 use crate::providers::proxmox::server::hotplug::PENDING_DRIVE_OPTIONS;
+use crate::providers::proxmox::server::steps::Unplug;
 use crate::providers::proxmox::server::{commands, keys, steps, vm};
 use crate::report::Fix;
 
@@ -27,13 +28,10 @@ fn disk_edits<'a>(cx: &Context<'a>) -> impl Iterator<Item = &'a Change<'a>> + us
 
 /// The change that a step is taken for where any difference in `disk` sets it off.
 fn trigger<'a>(cx: &Context<'a>) -> Option<&'a Change<'a>> {
-    let is_real =
-        |change: &&Change| change.path.len() > 1 && !slots::is_carried(change, cx) && !blocks::is_gap(change.before);
-    let is_value = |change: &&Change| !change.is_block() && change.path.len() > 1 && !slots::is_carried(change, cx);
-    disk_edits(cx)
-        .find(is_value)
-        .or_else(|| disk_edits(cx).find(is_real))
-        .or_else(|| disk_edits(cx).next())
+    disk_edits(cx).min_by_key(|change| {
+        let is_noise = change.path.len() == 1 || slots::is_carried(change, cx) || blocks::is_gap_change(change);
+        (is_noise, change.is_block())
+    })
 }
 
 fn removals<'a>(cx: &Context<'a>) -> Vec<Removal<'a>> {
@@ -76,6 +74,11 @@ fn check(_: &Turn, cx: &Context) -> Vec<Step> {
         let planned = removal.changes.into_iter().filter(|change| change.is_planned());
         return vec![refusal(removal.drive.slot).of(planned)];
     }
+    if let Some(removal) = removals(cx).into_iter().next()
+        && let Some(refusal) = steps::refuse_protected(&removal.drive, cx)
+    {
+        return vec![refusal.of(removal.changes)];
+    }
     // Without a record, a boot device on one of these buses is still most likely a disk.
     let planned = blocks::drives(cx.resource.after);
     let is_undeclared = |slot: &&&str| {
@@ -115,19 +118,20 @@ fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
     let mut failure = None;
     for removal in removals(cx) {
         let drive = &removal.drive;
-        let is_refused = is_live && !waits(drive) && vm::boots_from(cx, drive.slot);
-        let lead = if removal.is_declared {
-            ""
+        let unplug = Unplug::of(drive, is_live, cx);
+        let (lead, declare) = if removal.is_declared {
+            ("", None)
         } else {
-            "Any change to `disk` makes the provider detach the disks that have no block."
+            (
+                "Any change to `disk` makes the provider detach the disks that have no block.",
+                Some(disk_rules::declare(&[*drive], cx)),
+            )
         };
-        let detach = steps::detach(drive, waits(drive) || is_refused, lead, cx).unasked(!removal.is_declared);
-        steps.push(
-            detach
-                .fixes(commands::attach_again(drive, cx))
-                .of(removal.changes.iter().copied()),
-        );
-        if is_refused {
+        let detach = steps::detach(drive, unplug, lead, cx)
+            .fixes(declare)
+            .fixes(unplug.undo(drive, cx));
+        steps.push(detach.unasked(!removal.is_declared).of(removal.changes.iter().copied()));
+        if unplug == Unplug::Refused {
             failure = Some(steps::refuse_unplug(drive, cx).of(removal.changes));
         }
     }
@@ -226,10 +230,9 @@ fn attach(slot: &Slot, planned: &Drive, waits: bool, slots: &[Slot], cx: &Contex
 fn rewrite(slot: &Slot, current: &Drive, planned: &Drive, is_live: bool, cx: &Context) -> Vec<Step> {
     let mut steps = Vec::new();
     for change in slot.all_changes().filter(|change| !slots::is_carried(change, cx)) {
-        let is_moved = is_moved(slot);
         let step = match change.leaf() {
             "size" | "datastore_id" => continue,
-            "path_in_datastore" if is_moved => continue,
+            "path_in_datastore" if is_moved(slot) => continue,
             "file_format" | "path_in_datastore" => {
                 Step::ignoring("the provider sets this only on a new disk", true, cx)
             }
@@ -283,7 +286,7 @@ fn late_failure(slots: &[Slot], cx: &Context) -> Option<Step> {
             "Apply fails, since {reason}. By then it has sent the VM's other changes."
         ))
     };
-    if cx.before("disk").items().iter().any(|block| blocks::is_gap(*block)) {
+    if blocks::has_gap(cx) {
         let lost = disk_edits(cx).filter(|change| change.is_block() || change.before.is_null());
         let step = Step::error("Fails on the gap that the detached disk left in state.")
             .consequence("Apply puts a new, empty disk in the slot, and then fails. The next plan looks clean, though the data is not back.");
@@ -341,7 +344,7 @@ fn is_owned(drive: &Drive, cx: &Context) -> bool {
     path.is_empty() || path.starts_with(&format!("vm-{id}-"))
 }
 
-/// The changes for which the disks make the provider restart the VM, each with whether that is news.
+/// The changes for which the disks make the provider restart the VM, each with a reason where that is not plain.
 pub(super) fn restart_reasons<'a>(slots: &[Slot<'a>], cx: &Context<'a>) -> Vec<(&'a Change<'a>, Option<&'static str>)> {
     let mut reasons = Vec::new();
     for slot in slots.iter().filter(|slot| slot.planned.is_some() && blocks::differ(cx)) {

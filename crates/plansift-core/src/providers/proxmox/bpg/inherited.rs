@@ -1,13 +1,13 @@
 //! What a clone got from its template, and the configuration never mentioned.
 
 use super::releases::KEEPS_INHERITED;
-use crate::engine::{Answer, Change, Context, Diagnosis, Rule, Written};
+use crate::engine::{Change, Context, Diagnosis, Rule, Written};
 use crate::providers::proxmox::common::template::Template;
 use crate::providers::proxmox::common::{edit, spelling};
 use crate::providers::proxmox::server::{keys, vm};
 use crate::quote;
 use crate::report::{Action, Cause, Fix};
-use crate::value::Value;
+use crate::value::{Node, Value};
 
 pub(super) static PLANNED_AWAY: Rule = Rule {
     id: "proxmox/inherited-value",
@@ -92,8 +92,7 @@ fn planned_away(change: &Change, cx: &Context) -> Option<Diagnosis> {
         .map(|key| record.child(&key))
         .filter(|line| line.exists())
         .peekable();
-    let is_template_value =
-        |line: &crate::value::Node| is_nic || cx.record.is_none() || vm::held(cx, line.name()) == line.text();
+    let is_template_value = |line: &Node| is_nic || cx.record.is_none() || vm::held(cx, line.name()) == line.text();
     let first = *lines.peek()?;
     if !lines.all(|line| is_template_value(&line)) {
         return None;
@@ -105,11 +104,7 @@ fn planned_away(change: &Change, cx: &Context) -> Option<Diagnosis> {
             change.subject(cx)
         ))
         .evidence(cx.quote(first, &[]))
-        .recurs(if cx.resource.action == Action::Replace {
-            Answer::Yes
-        } else {
-            Answer::No
-        })
+        .recurs(cx.resource.action == Action::Replace)
         .fix(declare);
     if change.leaf() == "keys" {
         diagnosis = diagnosis.avoid("`keys = []` does not help: the VM still restarts on every apply.");

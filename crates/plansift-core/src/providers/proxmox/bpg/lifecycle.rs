@@ -20,13 +20,15 @@ pub(super) fn create(cx: &Context) -> Vec<Step> {
     } else {
         "Makes a new VM."
     };
-    steps.push(Step::create(text).recurs(comes_back || cloud_init::has_padded_key(cx)));
+    let record = template.and_then(|template| template.record(cx));
+    let inherits = record.is_some_and(|record| cloud_init::inherits_undeclared(record, cx));
+    steps.push(Step::create(text).recurs(comes_back || inherits || cloud_init::has_padded_key(cx)));
 
     let planned = blocks::drives(cx.resource.after);
     let Some(template) = template.filter(|_| !planned.is_empty()) else {
         return steps;
     };
-    let Some(record) = template.record(cx) else {
+    let Some(record) = record else {
         steps.push(Step::remark().may_fail().wants(
             template.missing(cx),
             "whether a block is smaller than the template's disk, on which apply fails",

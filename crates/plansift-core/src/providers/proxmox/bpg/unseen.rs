@@ -55,7 +55,10 @@ pub(super) fn changes<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
     if cx.plan.from_text {
         return changes;
     }
-    for drive in undeclared::disks(&[stated, planned.clone()].concat(), cx) {
+    for drive in undeclared::drives(&[stated, planned.clone()].concat(), cx)
+        .into_iter()
+        .filter(Drive::is_disk)
+    {
         // A clone that declares no disk at all is meant to keep its template's.
         let is_at_risk = sends_disks || !planned.is_empty() && cx.release.since(DETACHES);
         if is_at_risk || is_inherited(&drive, cx) == Some(false) {
@@ -105,16 +108,13 @@ fn undeclared_disk(change: &Change, cx: &Context) -> Option<Diagnosis> {
         ),
     };
     let title = quote::capitalised(&format!("{} has no block", steps::describe(&drive, cx)));
-    let diagnosis = diagnosis
-        .title(title)
-        .without_values()
-        .fix(disk_rules::declare(&[drive], cx));
-    if change.applied.effect != Effect::Remains {
-        return Some(diagnosis.avoid("`ignore_changes` on a `disk` block does not help: the disk is still detached."));
+    let mut diagnosis = diagnosis.title(title).without_values();
+    if change.applied.effect != Effect::Destructive {
+        diagnosis = diagnosis.fix(disk_rules::declare(&[drive], cx));
     }
     Some(
-        diagnosis.if_harmless(
-            "This apply leaves it alone. From 0.83.2 on, the provider detaches it at any change to `disk`.",
+        diagnosis.avoid(
+            "Do not edit any `disk` block before this one has its own. `ignore_changes` does not keep it attached.",
         ),
     )
 }

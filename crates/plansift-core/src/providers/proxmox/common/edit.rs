@@ -33,7 +33,11 @@ pub(crate) fn diagnose(change: &Change, cx: &Context) -> Diagnosis {
     // A value that merely goes may never have been in the configuration: a refresh reads more than was declared.
     let is_dropped = change.after.is_zero() && !matches!(cx.written(change), Written::As(_));
     let is_device = change.is_block() && ["disk", "disks", "network", "network_device"].contains(&change.attribute());
-    if diagnosis.cause == Cause::Requested && (is_dropped && !is_device || imported::is_imported(cx)) {
+    // A clone's state lacks what it inherited, so the server may have a value that seems new.
+    let is_first = cx.before(change.attribute()).is_empty() && !cx.before("clone").items().is_empty();
+    let may_be_there = is_first && change.server.is_none_or(|held| held.is_null());
+    let is_open = !is_device && (is_dropped || may_be_there) || imported::is_imported(cx);
+    if diagnosis.cause == Cause::Requested && is_open {
         diagnosis.is_proven = false;
     }
     diagnosis

@@ -42,20 +42,27 @@ fn is_upgraded(cx: &Context) -> bool {
 }
 
 fn not_in_state(change: &Change, cx: &Context) -> Option<Diagnosis> {
-    if change.replaces() || change.is_drift() || change.is_block() || change.source == Source::Server {
+    if change.replaces() || change.is_drift() || change.source == Source::Server {
+        return None;
+    }
+    // An import reads blocks that a clone gets from its template.
+    let becomes_clone = cx.before("clone").is_empty() && !cx.after("clone").is_empty();
+    if change.is_block() && !(becomes_clone && change.comes_along(cx)) {
         return None;
     }
     let is_local = matches!(change.write(cx), Write::Local);
-    let was_blank = change.before.is_empty() && !matches!(change.write(cx), Write::ReadOnly);
+    let is_reported = matches!(change.write(cx), Write::ReadOnly);
+    let was_blank = change.before.is_empty() && !is_reported;
     if change.source == Source::Refresh {
         let why = "The release that wrote the state did not store this value.";
-        let is_first_read = was_blank && (is_local || is_upgraded(cx));
+        let is_new = change.before.is_zero() && !is_reported && is_upgraded(cx);
+        let is_first_read = is_new || was_blank && is_local;
         return is_first_read.then(|| Diagnosis::new(Cause::Provider, is_local, why).equivalent());
     }
     let is_unset = matches!(cx.written(change), Written::Unset);
     if change.comes_along(cx) && change.after.is_zero() && !matches!(cx.written(change), Written::As(_)) {
         let why = "The configuration does not set it, so the new VM gets whatever its template or the server gives it.";
-        return Some(Diagnosis::likely(Cause::Computed, why).derived().together());
+        return Some(Diagnosis::likely(Cause::Template, why).derived().together());
     }
     let is_imported = is_imported(cx);
     let is_lacking = match change.before {

@@ -1,6 +1,6 @@
 //! What becomes of a NIC whose block changes.
 
-use crate::engine::{Change, ChangeKind, Context, Diagnosis, Does, Rule, Step};
+use crate::engine::{Change, Context, Diagnosis, Does, Rule, Step};
 use crate::providers::proxmox::server::steps;
 use crate::report::{Cause, Fix};
 use crate::value::{PathStep, Value};
@@ -53,19 +53,11 @@ pub(crate) fn name(change: &Change, cx: &Context) -> String {
 /// The step for a change that costs a NIC or its link; nothing for one that the NIC takes in its stride.
 pub(crate) fn harm(change: &Change, cx: &Context) -> Option<Step> {
     let nic = name(change, cx);
-    let hides_macs = || {
-        change
-            .after
-            .items()
-            .iter()
-            .any(|block| block.get("macaddr").is_hidden())
-    };
     let step = match change.after.bare() {
         Value::Unknown if change.path.len() == 1 || change.leaf() == "id" => Step::unlisted(
             Does::Unknown,
             "The plan does not show which NICs are declared. Apply removes any other.",
         ),
-        _ if change.kind == ChangeKind::Order && hides_macs() => steps::change_mac("a NIC").probably().unasked(true),
         _ if change.removes_block() => steps::remove_nic(&nic),
         Value::Bool(false) if change.leaf() == "enabled" => steps::remove_nic(&nic).recurs(true),
         _ if differs_in_case(change) || change.leaf() == "model" => {

@@ -164,10 +164,16 @@ fn shifted(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if change.kind == ChangeKind::Order {
         return Some(diagnosis.title("The `disk` blocks only change places").equivalent());
     }
+    let verb = if is_obscured(change) {
+        "seems only to follow"
+    } else {
+        "only follows"
+    };
     Some(
         diagnosis
-            .title(format!("{} only follows the block's position", subject(change, cx)))
-            .equivalent(),
+            .title(format!("{} {verb} the block's position", subject(change, cx)))
+            .equivalent()
+            .together(),
     )
 }
 
@@ -203,7 +209,13 @@ pub(crate) fn diagnose(change: &Change, cx: &Context) -> Diagnosis {
     let record = cx.record.unwrap_or_default();
     let lines = cx.quote_all(slots_of(change, cx).into_iter().map(|slot| record.child(slot)));
     let title = crate::quote::capitalised(&format!("{} {verb}", subject(change, cx)));
-    let diagnosis = edit::diagnose(change, cx).title(title).evidence(lines);
+    // A block that is new for a slot which is filled may ask for nothing that the server lacks.
+    let is_there = change.adds_block() && !lines.is_empty();
+    let changes_form = cx.before("disk").is_empty() != cx.after("disk").is_empty() && cx.resource.after.has("disks");
+    let mut diagnosis = edit::diagnose(change, cx).title(title).evidence(lines);
+    if diagnosis.cause == Cause::Requested && (is_there || changes_form) {
+        diagnosis.is_proven = false;
+    }
     if change.is_block() {
         diagnosis.without_values()
     } else {

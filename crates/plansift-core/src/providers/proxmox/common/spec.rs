@@ -94,9 +94,8 @@ fn fits(held: &Drive, stated: &Drive) -> bool {
 
 /// The refusal to delete a protected VM; nothing if it is not protected.
 pub(crate) fn protection(cx: &Context) -> Option<Step> {
-    let is_protected = cx.before("protection").is_true() || vm::held(cx, "protection") == "1";
     let refusal = Step::error("Fails to delete the VM, since it is protected.");
-    is_protected.then(|| {
+    vm::is_protected(cx).then(|| {
         refusal
             .consequence("Apply fails, since the VM has `protection`. Its disks stay.")
             .recurs(true)

@@ -17,9 +17,9 @@ pub(crate) static NOT_RULED_OUT: Rule = Rule {
     ..Rule::PLAIN
 };
 
-/// The disks of the record that are in none of these slots.
-pub(crate) fn disks<'a>(known: &[Drive], cx: &Context<'a>) -> Vec<Drive<'a>> {
-    let is_unknown = |held: &Drive| held.is_disk() && known.iter().all(|drive| drive.slot != held.slot);
+/// The drives of the record that are in none of these slots.
+pub(crate) fn drives<'a>(known: &[Drive], cx: &Context<'a>) -> Vec<Drive<'a>> {
+    let is_unknown = |held: &Drive| known.iter().all(|drive| drive.slot != held.slot);
     vm::drives(cx).filter(is_unknown).collect()
 }
 
@@ -48,7 +48,8 @@ pub(crate) fn doubt<'a>(planned: &[Drive], cx: &Context<'a>) -> Option<Change<'a
     // Plan text hides the unchanged blocks. A VM's only disk is taken to be the one that some block declares.
     let disk_count = vm::drives(cx).filter(Drive::is_disk).count();
     let has_new_block = planned.len() > cx.before("disk").items().len();
-    let is_hidden = cx.plan.from_text && !disks(planned, cx).is_empty() && (disk_count > 1 || has_new_block);
+    let is_hidden =
+        cx.plan.from_text && drives(planned, cx).iter().any(Drive::is_disk) && (disk_count > 1 || has_new_block);
     if cx.record.is_some() && !is_hidden {
         return None;
     }

@@ -39,10 +39,10 @@ impl Hotplug<'_> {
     /// As [`Hotplug::defers`], for the keys where the values decide.
     pub fn defers_edit(self, key: &str, old: &str, new: &str) -> bool {
         let is_off = |value: &str| matches!(value, "" | "0");
-        let toggles = |feature: &str| Hotplug(old).has(feature) != Hotplug(new).has(feature);
+        let is_named = |feature: &str| Hotplug(old).has(feature) || Hotplug(new).has(feature);
         match key {
             "balloon" => is_off(old) != is_off(new),
-            "hotplug" => toggles("memory") || toggles("cpu"),
+            "hotplug" => is_named("memory") || is_named("cpu"),
             _ => self.defers(key),
         }
     }

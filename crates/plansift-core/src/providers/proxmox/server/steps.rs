@@ -3,7 +3,7 @@
 use super::drive::Drive;
 use super::{commands, vm};
 use crate::engine::{Context, Does, Harm, Step};
-use crate::report::Loss;
+use crate::report::{Fix, Loss};
 
 pub(crate) const LEFT_PENDING: &str = "The server leaves it pending, and apply does not restart the VM. The guest gets \
     it at its next start from Proxmox; a reboot from inside is not enough.";
@@ -45,25 +45,76 @@ pub(crate) fn lose(drive: &Drive, text: String, what: &str, cx: &Context) -> Ste
         .backups(commands::backup(cx))
 }
 
+/// When a disk leaves the guest.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Unplug {
+    AtOnce,
+    /// The server leaves the request pending.
+    AtNextStart,
+    /// The server refuses the call, and leaves the request pending all the same.
+    Refused,
+}
+
+impl Unplug {
+    /// What the server does when a slot is deleted. `is_live` says whether the VM runs.
+    pub fn of(drive: &Drive, is_live: bool, cx: &Context) -> Self {
+        if !is_live || drive.slot.is_empty() {
+            Self::AtOnce
+        } else if vm::hotplug(cx).defers(drive.slot) {
+            Self::AtNextStart
+        } else if vm::boots_from(cx, drive.slot) {
+            Self::Refused
+        } else {
+            Self::AtOnce
+        }
+    }
+
+    /// How to get the disk back once apply has run.
+    pub fn undo(self, drive: &Drive, cx: &Context) -> Option<Fix> {
+        if self == Self::AtOnce {
+            return commands::attach_again(drive, cx);
+        }
+        commands::revert(
+            "If apply has already run, take the request back before anything restarts the VM.",
+            drive.slot,
+            cx,
+        )
+    }
+}
+
 /// `lead` is a sentence that says why, or nothing.
-pub(crate) fn detach(drive: &Drive, waits: bool, lead: &str, cx: &Context) -> Step {
+pub(crate) fn detach(drive: &Drive, unplug: Unplug, lead: &str, cx: &Context) -> Step {
     let disk = describe(drive, cx);
-    let when = if waits { " at the VM's next start" } else { "" };
-    let what = format!("{lead} The guest loses {disk}{when}.");
+    let (refusal, when) = match unplug {
+        Unplug::AtOnce => ("", ""),
+        Unplug::AtNextStart => ("", " at the VM's next start"),
+        Unplug::Refused => (
+            " Apply fails, but the request stays pending.",
+            " at the VM's next start",
+        ),
+    };
+    let what = format!("{lead}{refusal} The guest loses {disk}{when}.");
     lose(drive, format!("Detaches {disk}{when}."), what.trim_start(), cx)
 }
 
-/// The refusal to unplug a disk from a running VM. The request stays pending all the same.
+/// The failure of a call that asks for a disk which cannot be unplugged.
 pub(crate) fn refuse_unplug(drive: &Drive, cx: &Context) -> Step {
     let disk = name(drive, cx);
-    let summary = "If this apply has already failed, take the request back before anything restarts the VM.";
     Step::error(format!(
         "Fails, since the server cannot unplug {disk}. The request stays pending."
     ))
     .consequence(format!(
         "Apply fails, but the request stays pending: {disk} goes at the VM's next start."
     ))
-    .backups(commands::revert(summary, drive.slot, cx))
+}
+
+/// The failure of a call that deletes a slot of a protected VM; nothing if the VM is not protected.
+pub(crate) fn refuse_protected(drive: &Drive, cx: &Context) -> Option<Step> {
+    let slot = cx.show_text(drive.slot);
+    let step = Step::error(format!("Fails, since a protected VM keeps its drive {slot}.")).consequence(format!(
+        "Apply asks to detach drive {slot}. The server refuses that while the VM has `protection`."
+    ));
+    vm::is_protected(cx).then(|| step.recurs(true))
 }
 
 pub(crate) fn update(text: String, consequence: &str) -> Step {

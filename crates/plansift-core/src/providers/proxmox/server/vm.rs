@@ -62,3 +62,7 @@ pub(crate) fn boots_from(cx: &Context, slot: &str) -> bool {
     };
     !slot.is_empty() && devices.contains(&slot)
 }
+
+pub(crate) fn is_protected(cx: &Context) -> bool {
+    cx.before("protection").is_true() || held(cx, "protection") == "1"
+}

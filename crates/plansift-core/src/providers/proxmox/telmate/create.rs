@@ -94,17 +94,16 @@ pub(super) fn steps(cx: &Context) -> Vec<Step> {
         return steps;
     };
     steps.push(Step::create("Clones the template.").recurs(noise::follows(cx)));
+    let is_abridged = cx.plan.from_text && cx.resource.action == Action::Replace;
     let is_planned = !cx.after("disk").is_unknown() && !cx.after("disks").is_unknown();
-    let Some(record) = template
-        .record(cx)
-        .filter(|_| is_planned && cx.resource.action == Action::Create || !cx.plan.from_text && is_planned)
-    else {
+    let Some(record) = template.record(cx).filter(|_| is_planned && !is_abridged) else {
         let doubt = Step::remark()
             .may_destroy()
             .wants(template.missing(cx), "whether the clone keeps its template's disks");
         steps.push(doubt.note("The clone loses any disk of its template that has no block, or a smaller one."));
         return steps;
     };
+    steps.extend(other_drives(record, cx));
     let dropped = dropped(record, cx);
     if !dropped.is_empty() {
         let disks = quote::list(&dropped.iter().map(|disk| steps::describe(disk, cx)).collect::<Vec<_>>());
@@ -116,6 +115,27 @@ pub(super) fn steps(cx: &Context) -> Vec<Step> {
             .consequence(format!("The clone loses its copy of {disks}, which stays as `unusedN`. Without its boot disk, it does not boot."))
             .fixes([Fix::advice(DROPS_DISK.fix)]);
         steps.push(step.unasked(true).told_by(&DROPS_DISK));
+    }
+    steps
+}
+
+/// What may go wrong with the template's drives, short of losing a disk.
+fn other_drives(template: Node, cx: &Context) -> Vec<Step> {
+    let planned = blocks::drives(cx.resource.after);
+    let mut steps = Vec::new();
+    let is_cloud_init = |drive: &Drive| drive.medium == Medium::CloudInit;
+    if Drive::all(template).any(|drive| is_cloud_init(&drive)) && !planned.iter().any(is_cloud_init) {
+        let note = "The clone loses its template's cloud-init drive, which has no block, so no cloud-init value reaches the guest.";
+        steps.push(Step::remark().may_destroy().note(note));
+    }
+    let is_renamed = |block: &Drive| {
+        let held = Drive::at(template, block.slot).filter(|held| held.is_disk() && held.storage != block.storage);
+        block.is_disk() && held.is_some_and(|held| held.number() != Some(0))
+    };
+    if planned.iter().any(is_renamed) && !is_old(cx) {
+        let note =
+            "A disk of the clone moves to another storage, where its volume may get another name. Apply then fails.";
+        steps.push(Step::remark().may_fail().note(note));
     }
     steps
 }

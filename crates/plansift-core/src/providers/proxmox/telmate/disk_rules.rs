@@ -2,9 +2,10 @@
 
 use crate::engine::{Change, Context, Diagnosis, Rule};
 use crate::providers::proxmox::common::{slots, undeclared};
+use crate::providers::proxmox::server::drive::Drive;
 use crate::providers::proxmox::server::{keys, steps};
 use crate::quote;
-use crate::report::{Cause, Effect, Fix};
+use crate::report::{Cause, Fix};
 use crate::rules::DRIFT;
 
 pub(super) static SWAPPED: Rule = Rule {
@@ -65,9 +66,7 @@ pub(super) static WITHOUT_SLOT: Rule = Rule {
 fn swapped(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let mut diagnosis = slots::diagnose(change, cx);
     let slot = change.names().nth(2).unwrap_or(slots::slot_of(change.blocks.1));
-    let held = cx
-        .record
-        .and_then(|record| crate::providers::proxmox::server::drive::Drive::at(record, slot));
+    let held = cx.record.and_then(|record| Drive::at(record, slot));
     let size = held
         .and_then(|held| held.size_with_unit())
         .map(|size| quote::hcl(&size));
@@ -108,7 +107,7 @@ fn undeclared_slot(change: &Change, cx: &Context) -> Option<Diagnosis> {
     );
     let diagnosis = Diagnosis::proven(
         Cause::Drift,
-        "It was attached on the server, and a refresh reads only the declared slots.",
+        "It was attached on the server, and a refresh reads only the declared slots. Any update of the VM detaches it.",
     )
     .title(quote::capitalised(&format!(
         "{} has no block",
@@ -118,12 +117,5 @@ fn undeclared_slot(change: &Change, cx: &Context) -> Option<Diagnosis> {
     .fix(Fix::hcl(summary, block).caution(caution))
     .avoid("`ignore_changes = [disk]` does not help: the disk is still detached.")
     .avoid(too_small);
-    if change.applied.effect == Effect::Remains {
-        return Some(
-            diagnosis.if_harmless(
-                "This apply leaves it alone. The next update of the VM detaches it, whatever that changes.",
-            ),
-        );
-    }
     Some(diagnosis)
 }

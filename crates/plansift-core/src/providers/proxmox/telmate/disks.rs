@@ -1,12 +1,14 @@
 //! What any update does with the drives: `markDiskChanges` and `mapToApiValues` in the provider's library.
 
 use super::moves::Volumes;
+use super::releases::is_old;
 use super::{blocks, disk_rules, power};
 use crate::engine::{Change, Context, Does, Stage, Step, Turn};
 use crate::providers::proxmox::common::slots::{self, Slot};
 use crate::providers::proxmox::common::undeclared;
 use crate::providers::proxmox::server::drive::{Drive, Medium};
-use crate::providers::proxmox::server::{commands, keys, steps, vm};
+use crate::providers::proxmox::server::steps::Unplug;
+use crate::providers::proxmox::server::{keys, steps, vm};
 use crate::report::Action;
 
 pub(super) static STAGE: Stage = Stage::by(update).always();
@@ -42,7 +44,7 @@ fn is_another(current: &Drive, planned: &Drive) -> bool {
     !planned.is_disk() || changes_device || current.is_larger_than(planned)
 }
 
-/// The disks that only the record shows. `disks` reads every slot, so only `disk` blocks leave any.
+/// The drives that only the record shows. `disks` and old releases read every slot, and so leave none.
 pub(super) fn unseen<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
     if !matches!(cx.resource.action, Action::NoOp | Action::Update) || cx.resource.before.is_null() {
         return Vec::new();
@@ -50,13 +52,13 @@ pub(super) fn unseen<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
     let planned = blocks::drives(cx.resource.after);
     let is_nested = !cx.before("disks").items().is_empty();
     let mut changes = Vec::new();
-    if cx.resource.action == Action::Update && !is_nested && !cx.before("disk").is_empty() {
+    if cx.resource.action == Action::Update && !is_nested && !is_old(cx) {
         changes.extend(undeclared::doubt(&planned, cx));
     }
     if !cx.plan.from_text {
         let known = [blocks::drives(cx.resource.before), planned].concat();
         changes.extend(
-            undeclared::disks(&known, cx)
+            undeclared::drives(&known, cx)
                 .iter()
                 .map(|drive| undeclared::change(drive, cx)),
         );
@@ -92,6 +94,20 @@ pub(super) fn waiting<'a>(cx: &Context<'a>) -> Vec<&'a Change<'a>> {
     waiting
 }
 
+/// The server refuses a whole call that deletes a slot of a protected VM.
+pub(super) fn refusal(cx: &Context) -> Option<Step> {
+    for slot in blocks::slots(cx).iter().filter(|slot| fate(slot) == Fate::Detached) {
+        if let Some(drive) = slot.current() {
+            return Some(steps::refuse_protected(&drive, cx)?.of(slot.all_changes()));
+        }
+    }
+    let (change, drive) = cx
+        .changes
+        .iter()
+        .find_map(|change| Some((change, undeclared::drive_of(change)?)))?;
+    Some(steps::refuse_protected(&drive, cx)?.of([change]))
+}
+
 fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
     if power::gives_up(cx) {
         return Vec::new();
@@ -113,7 +129,7 @@ fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
                     .steps
                     .push(steps::attach_empty(&planned, false, cx).of(slot.all_changes()));
             }
-            (Fate::Detached, Some(current), _) if current.is_disk() => update.detach(&current, "", slot.changes),
+            (Fate::Detached, Some(current), _) => update.detach(&current, "", slot.changes),
             (Fate::Swapped, Some(current), Some(planned)) => update.swap(&slot, &current, &planned),
             (Fate::Kept, Some(current), Some(planned)) if planned.is_disk() => {
                 update.keep(&slot, &current, &planned, &mut volumes)
@@ -125,7 +141,7 @@ fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
     }
     for change in cx.changes {
         if let Some(drive) = undeclared::drive_of(change) {
-            let lead = "Any update makes the provider detach the disks that have no block.";
+            let lead = "Any update makes the provider detach the drives that have no block.";
             update.detach(
                 &drive,
                 lead,
@@ -148,13 +164,21 @@ impl<'a> Update<'_, 'a> {
     /// `lead` says why a disk goes that the plan does not show.
     fn detach(&mut self, drive: &Drive, lead: &str, changes: Vec<&Change>) {
         let cx = self.cx;
-        let is_refused = power::is_live(cx) && !vm::hotplug(cx).defers(drive.slot) && vm::boots_from(cx, drive.slot);
-        let step = steps::detach(drive, is_refused, lead, cx).unasked(!lead.is_empty());
-        self.steps.push(
-            step.fixes(commands::attach_again(drive, cx))
-                .of(changes.iter().copied()),
-        );
-        if is_refused {
+        if !drive.is_disk() {
+            let text = format!("Removes the drive in {}.", cx.show_text(drive.slot));
+            let consequence = format!("{lead} The drive is removed. It is no disk, so no data goes with it.");
+            return self
+                .steps
+                .push(steps::update(text, consequence.trim_start()).of(changes));
+        }
+        let unplug = Unplug::of(drive, power::is_live(cx), cx);
+        // The reboot that follows makes a pending removal happen.
+        let is_rebooted = unplug == Unplug::AtNextStart && power::may_reboot(cx);
+        let unplug = if is_rebooted { Unplug::AtOnce } else { unplug };
+        let step = steps::detach(drive, unplug, lead, cx).unasked(!lead.is_empty());
+        self.steps
+            .push(step.fixes(unplug.undo(drive, cx)).of(changes.iter().copied()));
+        if unplug == Unplug::Refused {
             self.failure = Some(steps::refuse_unplug(drive, cx).of(changes));
         }
     }
@@ -188,10 +212,9 @@ impl<'a> Update<'_, 'a> {
         let step = steps::lose(current, text, &what, cx)
             .unasked(true)
             .told_by(&disk_rules::SWAPPED);
-        self.steps.push(
-            step.fixes(commands::attach_again(current, cx))
-                .of(slot.change_to("size")),
-        );
+        let unplug = if is_refused { Unplug::Refused } else { Unplug::AtOnce };
+        self.steps
+            .push(step.fixes(unplug.undo(current, cx)).of(slot.change_to("size")));
         self.steps
             .push(Step::unlisted(Does::Update, "The new, empty disk is made this way.").of(slot.all_changes()));
         if is_refused {

@@ -11,6 +11,7 @@ mod noise;
 mod power;
 mod reboot;
 mod releases;
+mod renamed;
 mod table;
 
 pub(super) use releases::TABLE as RELEASES;

@@ -1,13 +1,11 @@
 //! Moving a disk to another storage, after which the provider writes the volume's old name into the slot.
 
-use super::disk_rules;
 use super::releases::is_old;
+use super::{blocks, disk_rules, power};
 use crate::engine::{Context, Step};
 use crate::providers::proxmox::common::slots::Slot;
 use crate::providers::proxmox::server::drive::Drive;
 use crate::providers::proxmox::server::{commands, keys, steps, vm};
-
-use super::blocks;
 
 /// The numbers that the VM's volumes have on each storage. The server gives a moved volume the lowest that is free.
 pub(super) struct Volumes<'a>(Vec<(&'a str, i64)>);
@@ -66,7 +64,7 @@ impl<'a> Volumes<'a> {
                 "The moved volume gets a new name, and the provider writes the old one, which is another disk's there. The guest loses {name}, and sees that other disk in its place."
             );
             let step = steps::lose(current, text, &what, cx).unasked(true).recurs(true);
-            let refusal = super::power::is_live(cx) && vm::boots_from(cx, current.slot);
+            let refusal = power::is_live(cx) && vm::boots_from(cx, current.slot);
             let refusal = refusal.then(|| steps::refuse_unplug(current, cx).of(change));
             return (step.told_by(&disk_rules::MOVED).fixes(by_hand).of(change), refusal);
         }

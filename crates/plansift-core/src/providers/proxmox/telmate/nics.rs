@@ -1,8 +1,11 @@
 //! The `network` blocks, which are applied by `id`, while an undeclared MAC address stays with its position.
 
+use rustc_hash::FxHashMap;
+
 use crate::engine::{Change, ChangeKind, Context, Diagnosis, Rule};
 use crate::providers::proxmox::common::nics;
-use crate::report::{Cause, Fix};
+use crate::report::{Action, Cause, Fix, Source};
+use crate::value::Value;
 
 pub(super) static MACS_MOVE: Rule = Rule {
     id: "proxmox/macs-change-places",
@@ -53,6 +56,37 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
         .literal(change.before)
         .map(|mac| Fix::hcl("Write the NIC's own address in its block.", format!("macaddr = {mac}")).caution(caution));
     Some(diagnosis.fixes(pin))
+}
+
+/// The MAC addresses that plan text hides in blocks whose `id` changes. They stay with the position all the same.
+pub(super) fn hidden_moves<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
+    let (stated, planned) = (cx.before("network").items(), cx.after("network").items());
+    let hides_mac = |block: &&Value| block.get("macaddr").is_hidden();
+    let by_id: FxHashMap<_, _> = stated
+        .iter()
+        .filter(hides_mac)
+        .map(|block| (block.get("id").str(), *block))
+        .collect();
+    let mut changes = Vec::new();
+    for (position, (old, new)) in stated.iter().zip(planned).enumerate() {
+        let id = new.get("id").str();
+        if cx.resource.action != Action::Update || old.get("id").str() == id || !hides_mac(&new) {
+            continue;
+        }
+        if let Some(own) = by_id.get(id) {
+            let path = path!["network", position, "macaddr"];
+            let mut change = Change::new(
+                Source::Plan,
+                path.clone(),
+                cx.spec.row(&path),
+                Value::Hidden,
+                Value::Hidden,
+            );
+            change.blocks = (*own, *new);
+            changes.push(change);
+        }
+    }
+    changes
 }
 
 pub(super) fn is_in_order(cx: &Context) -> bool {

@@ -1,10 +1,11 @@
 //! The end of an update: the provider reboots the VM if the server has anything pending, whoever caused it.
 
 use super::releases::is_old;
-use super::{disks, power};
+use super::{disks, power, renamed};
 use crate::engine::{Change, Context, Diagnosis, Does, Harm, Rule, Stage, Step, Turn};
 use crate::providers::proxmox::common::nics;
 use crate::providers::proxmox::server::drive::Drive;
+use crate::providers::proxmox::server::steps::Unplug;
 use crate::providers::proxmox::server::{commands, keys, steps, vm};
 use crate::quote;
 use crate::report::{Cause, Fix};
@@ -66,6 +67,7 @@ fn left_over<'a>(cx: &Context<'a>) -> Vec<Node<'a>> {
 fn waits(change: &Change, cx: &Context) -> bool {
     let hotplug = vm::hotplug(cx);
     match (change.attribute(), change.row.element) {
+        _ if renamed::is_same_cpu(change, cx) => false,
         (name, _) if is_old(cx) && (OLD_RESTARTS.contains(&name) || power::needs_stop(change, cx)) => true,
         ("network", _) => nics::is_plugged(change) && hotplug.defers("net0"),
         (_, "") => false,
@@ -94,7 +96,7 @@ fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
     for disk in left_over.iter().filter_map(|key| leaving(*key)) {
         let lead = "Its removal or its swap is pending, and happens when the VM next stops.";
         steps.push(
-            steps::detach(&disk, false, lead, cx)
+            steps::detach(&disk, Unplug::AtOnce, lead, cx)
                 .unasked(true)
                 .recurs(true)
                 .of(flag()),
@@ -106,7 +108,9 @@ fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
     if is_unseen && is_flagged {
         let consequence =
             "Apply reboots the VM unless it overwrites all that is pending. That may be the swap of a disk.";
-        steps.push(wants_pending(Step::unlisted(Does::Unknown, consequence).of(flag())));
+        steps.push(wants_pending(
+            Step::unlisted(Does::Unknown, consequence).told_by(&PENDING).of(flag()),
+        ));
     } else if is_unseen {
         steps.push(Step::remark().may_restart());
     }

@@ -2,7 +2,7 @@
 
 use super::noise::{DEFAULTS, UNUSED_ARGUMENT};
 use super::power::STAGE as STOP;
-use super::{blocks, create, disk_rules, disks, nics, noise, power, reboot, releases};
+use super::{blocks, create, disk_rules, disks, nics, noise, power, reboot, releases, renamed};
 use crate::diff::Identity;
 use crate::engine::{
     Attribute, Change, Context, Does, Entry, Read, ResourceSpec, Rule, Stage, Step, Turn, Version, Write,
@@ -18,9 +18,9 @@ pub(crate) static VM: ResourceSpec = ResourceSpec {
     type_name: "proxmox_vm_qemu",
     releases: releases::SLOTS..Version::NEVER,
     attributes: &[SETTINGS, CLOUD_INIT, DEVICES, UNSENT],
-    rules: &[&NOT_IN_STATE, &edit::REQUESTED],
-    more_changes: disks::unseen,
-    stages: &[&STOP, &SEND, &disks::STAGE, &reboot::STAGE],
+    rules: &[&renamed::RULE, &NOT_IN_STATE, &edit::REQUESTED],
+    more_changes: |cx| [disks::unseen(cx), nics::hidden_moves(cx)].concat(),
+    stages: &[&STOP, &PROTECTION, &SEND, &disks::STAGE, &reboot::STAGE],
     special: power::given_up,
     create: create::steps,
     delete,
@@ -37,6 +37,7 @@ pub(crate) static STEP_RULES: &[&Entry] = &[
     &create::TAKES_OVER,
 ];
 
+static PROTECTION: Stage = Stage::by(|_, cx| Vec::from_iter(disks::refusal(cx))).always();
 static SEND: Stage = Stage::by(send);
 
 static SETTINGS: &[Attribute] = &[
