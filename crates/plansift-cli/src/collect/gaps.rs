@@ -24,7 +24,7 @@ pub enum Reason {
     Forbidden,
     /// The server gave another error, with this message.
     Refused(String),
-    /// It is not on an OpenNebula server.
+    /// plansift cannot fetch from its server.
     Unsupported,
 }
 

@@ -1,6 +1,9 @@
-//! `plansift collect` and `explain --collect`: fetches the records that a plan needs from OpenNebula.
+//! `plansift collect` and `explain --collect`: fetches the records that a plan needs from its servers.
 
+mod environment;
+mod fetcher;
 mod gaps;
+mod http;
 mod opennebula;
 mod rpc;
 mod server;
@@ -19,16 +22,21 @@ use plansift_core::WantedRecord;
 use crate::args::Collect;
 use crate::inputs::{Document, Inputs};
 use crate::output::{self, Level};
+use fetcher::Source;
 use gaps::{Gap, Reason};
-use opennebula::Fetcher;
-use server::Server;
 use store::Store;
+
+/// The servers that plansift can fetch from.
+const SOURCES: [Source; 1] = [opennebula::SOURCE];
 
 pub fn run(args: &Collect) -> Result<()> {
     let mut inputs = Inputs::read(&args.sources, None, false)?;
     let store = Store::new(&args.output);
     // What an earlier run left is out of date, so it must not stand in for a fresh record.
-    inputs.documents.retain(|document| !store.holds(&document.name));
+    let is_record = |name: &str| SOURCES.iter().any(|source| (source.is_record_file)(name));
+    inputs
+        .documents
+        .retain(|document| !store.name_of(&document.name).is_some_and(is_record));
     let wanted = plansift_core::wanted_records(&inputs.for_core())?;
     if args.print {
         return output::write(None, |out| out.write_all(script(&wanted, args)?.as_bytes()));
@@ -81,33 +89,39 @@ fn fetch(inputs: &mut Inputs, mut wanted: Vec<WantedRecord>, timeout: Duration) 
     let progress = ProgressBar::new(0)
         .with_style(style)
         .with_finish(ProgressFinish::AndClear);
-    let (mut fetcher, mut gaps, mut tried) = (None, Vec::new(), HashSet::new());
+    let (mut fetchers, mut gaps, mut tried) = (SOURCES.map(|_| None), Vec::new(), HashSet::new());
     loop {
         wanted.retain(|record| tried.insert(record.clone()));
-        let (fetchable, unsupported): (Vec<_>, Vec<_>) = wanted.into_iter().partition(opennebula::can_fetch);
-        gaps.extend(unsupported.into_iter().map(|record| Gap {
+        let given = inputs.documents.len();
+        for (source, fetcher) in SOURCES.iter().zip(&mut fetchers) {
+            let own: Vec<_> = wanted.extract_if(.., |record| (source.can_fetch)(record)).collect();
+            // A plan that needs nothing from a server needs no credentials for it either.
+            if own.is_empty() {
+                continue;
+            }
+            let fetcher = match fetcher {
+                Some(fetcher) => fetcher,
+                none => none.insert((source.connect)(timeout)?),
+            };
+            progress.inc_length(own.len() as u64);
+            fetcher.fetch(own, &mut |record, result| {
+                match result {
+                    Ok(text) => inputs.documents.push(Document {
+                        name: record.file,
+                        bytes: text.into_bytes(),
+                    }),
+                    Err(reason) => gaps.push(Gap { record, reason }),
+                }
+                progress.inc(1);
+            })?;
+        }
+        gaps.extend(wanted.into_iter().map(|record| Gap {
             record,
             reason: Reason::Unsupported,
         }));
-        if fetchable.is_empty() {
+        if inputs.documents.len() == given {
             return Ok(gaps);
         }
-        // A plan that needs nothing from OpenNebula needs no credentials either.
-        let fetcher = match &mut fetcher {
-            Some(fetcher) => fetcher,
-            none => none.insert(Fetcher::new(Server::from_environment()?, timeout)?),
-        };
-        progress.inc_length(fetchable.len() as u64);
-        fetcher.fetch(fetchable, &mut |record, result| {
-            match result {
-                Ok(xml) => inputs.documents.push(Document {
-                    name: record.file,
-                    bytes: xml.into_bytes(),
-                }),
-                Err(reason) => gaps.push(Gap { record, reason }),
-            }
-            progress.inc(1);
-        })?;
         wanted = plansift_core::wanted_records(&inputs.for_core())?;
     }
 }

@@ -3,11 +3,11 @@
 //! `RequestManagerPoolInfoFilter.cc` and `Request.h`.
 
 use std::collections::HashMap;
-use std::time::Duration;
 
 use anyhow::Result;
 use plansift_core::WantedRecord;
 
+use super::fetcher::{Deliver, Fetcher, Source};
 use super::gaps::Reason;
 use super::rpc::Argument::{False, Int};
 use super::rpc::{Client, Reply};
@@ -22,23 +22,16 @@ const PAGE_SPAN: i32 = 500;
 /// With fewer wanted VMs than this on a page, single calls cost the server less.
 const WORTH_A_PAGE: usize = 25;
 
-pub fn can_fetch(record: &WantedRecord) -> bool {
-    record.provider == "opennebula" && method(record.kind).is_some() && id(record) >= 0
-}
+pub const SOURCE: Source = Source {
+    can_fetch: |record| record.provider == "opennebula" && method(record.kind).is_some() && id(record) >= 0,
+    is_record_file: |name| name.ends_with(".xml"),
+    connect: |timeout| Ok(Box::new(OpenNebula(Client::new(Server::from_environment()?, timeout)?))),
+};
 
-pub struct Fetcher(Client);
+struct OpenNebula(Client);
 
-impl Fetcher {
-    pub fn new(server: Server, timeout: Duration) -> Result<Self> {
-        Client::new(server, timeout).map(Self)
-    }
-
-    /// Hands each record's XML, or the reason for its absence, to `deliver`.
-    pub fn fetch(
-        &self,
-        mut wanted: Vec<WantedRecord>,
-        deliver: &mut dyn FnMut(WantedRecord, Result<String, Reason>),
-    ) -> Result<()> {
+impl Fetcher for OpenNebula {
+    fn fetch(&self, mut wanted: Vec<WantedRecord>, deliver: Deliver) -> Result<()> {
         wanted.sort_by_key(|record| (record.kind, id(record)));
         let mut rest = wanted.as_slice();
         while let Some(first) = rest.first() {
@@ -60,7 +53,9 @@ impl Fetcher {
         }
         Ok(())
     }
+}
 
+impl OpenNebula {
     fn single(&self, record: &WantedRecord) -> Result<Result<String, Reason>> {
         let Some(method) = method(record.kind) else {
             return Ok(Err(Reason::Unsupported));

@@ -1,12 +1,13 @@
-//! Which server to ask, and as whom. Only the environment says: a plan from a pull request must not be able to send
-//! the password elsewhere.
+//! Which OpenNebula server to ask, and as whom.
 
+use std::fs;
 use std::path::Path;
-use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
-use quick_xml::escape::escape;
+
 use ureq::http::Uri;
+
+use super::environment::{flag, variable, web_address};
 
 /// It has no `Debug`, so that no message can print it by accident.
 pub struct Server {
@@ -32,50 +33,16 @@ impl Server {
                  `plansift collect --print` for commands to run on the front-end"
             ),
         };
-        let is_web = |uri: &Uri| matches!(uri.scheme_str(), Some("http" | "https"));
-        let endpoint = endpoint.trim().parse().ok().filter(is_web);
-        let insecure = match variable("OPENNEBULA_INSECURE")
-            .unwrap_or_default()
-            .to_lowercase()
-            .as_str()
-        {
-            "1" | "t" | "true" => true,
-            "" | "0" | "f" | "false" => false,
-            _ => bail!("OPENNEBULA_INSECURE must be true or false"),
-        };
         Ok(Self {
-            endpoint: endpoint.with_context(|| format!("{name} is not an address such as https://HOST:2633/RPC2"))?,
+            endpoint: web_address(&endpoint)
+                .with_context(|| format!("{name} is not an address such as https://HOST:2633/RPC2"))?,
             session: session.or_else(home_session).context(
                 "no credentials are set. Set OPENNEBULA_USERNAME and OPENNEBULA_PASSWORD, or put USER:PASSWORD in \
                  ~/.one/one_auth or in a file that ONE_AUTH names",
             )??,
-            insecure,
+            insecure: flag("OPENNEBULA_INSECURE")?,
         })
     }
-
-    /// The host and port, for messages. The rest of an address can hold credentials.
-    pub fn name(&self) -> String {
-        let host = self.endpoint.host().unwrap_or_default();
-        self.endpoint
-            .port()
-            .map_or_else(|| host.to_owned(), |port| format!("{host}:{port}"))
-    }
-
-    /// A short quotation of the server's words, without the password, in case it repeats the request.
-    pub fn quote(&self, message: &str) -> String {
-        let password = self.session.split_once(':').map_or("", |(_, password)| password);
-        message
-            .replace(&*escape(password), "***")
-            .replace(password, "***")
-            .replace('\n', "\\n")
-            .chars()
-            .take(300)
-            .collect()
-    }
-}
-
-fn variable(name: &str) -> Option<String> {
-    env::var(name).ok().filter(|value| !value.is_empty())
 }
 
 /// The credentials in the Terraform provider's variables.

@@ -17,10 +17,11 @@ impl<'a> Store<'a> {
         Self(folder)
     }
 
-    /// Whether the path is that of a record in this folder.
-    pub fn holds(&self, path: &str) -> bool {
-        let real = |path: &Path| path.canonicalize().ok();
-        path.ends_with(".xml") && real(Path::new(path)).is_some_and(|file| file.parent() == real(self.0).as_deref())
+    /// The name of the file at this path, if it is in this folder.
+    pub fn name_of<'p>(&self, path: &'p str) -> Option<&'p str> {
+        let path = Path::new(path);
+        let is_here = path.canonicalize().ok()?.parent()? == self.0.canonicalize().ok()?;
+        path.file_name()?.to_str().filter(|_| is_here)
     }
 
     pub fn create(&self) -> Result<()> {
