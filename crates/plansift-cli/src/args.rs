@@ -29,8 +29,10 @@ Environment:
   OPENNEBULA_ENDPOINT, OPENNEBULA_USERNAME, OPENNEBULA_PASSWORD   as for the provider, or
   ONE_XMLRPC, ONE_AUTH or ~/.one/one_auth                         as for onevm
   OPENNEBULA_INSECURE=true                                        skip the check of the certificate
+  PROXMOX_VE_ENDPOINT, PROXMOX_VE_API_TOKEN, PROXMOX_VE_INSECURE  as for bpg/proxmox, or
+  PM_API_URL, PM_API_TOKEN_ID, PM_API_TOKEN_SECRET                as for Telmate/proxmox
 
-Only info calls are sent, and none asks for decryption.";
+Only calls that read are sent, and none asks for decryption.";
 
 /// Explains a Terraform or OpenTofu plan: which changes are genuine, and what apply will really do
 #[derive(Parser)]
@@ -108,7 +110,7 @@ pub struct Collect {
     /// The folder for the records
     #[arg(short, long, value_name = "DIR", default_value = "evidence", value_hint = ValueHint::DirPath)]
     pub output: PathBuf,
-    /// Print the onevm, virsh or curl commands that get the records, and connect to nothing
+    /// Print the onevm, qm, virsh or curl commands that get the records, and connect to nothing
     #[arg(long)]
     pub print: bool,
     #[command(flatten)]
@@ -117,7 +119,7 @@ pub struct Collect {
 
 #[derive(Args)]
 pub struct Connection {
-    /// How long to wait for each call to OpenNebula, which is tried three times
+    /// How long to wait for each call to a server, which is tried three times
     #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
     pub timeout: Duration,
 }

@@ -5,6 +5,7 @@ mod fetcher;
 mod gaps;
 mod http;
 mod opennebula;
+mod proxmox;
 mod rpc;
 mod server;
 mod store;
@@ -27,7 +28,7 @@ use gaps::{Gap, Reason};
 use store::Store;
 
 /// The servers that plansift can fetch from.
-const SOURCES: [Source; 1] = [opennebula::SOURCE];
+const SOURCES: [Source; 2] = [opennebula::SOURCE, proxmox::SOURCE];
 
 pub fn run(args: &Collect) -> Result<()> {
     let mut inputs = Inputs::read(&args.sources, None, false)?;

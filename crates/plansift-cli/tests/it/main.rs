@@ -9,6 +9,7 @@ mod escaping;
 mod folders;
 mod formats;
 mod gate;
+mod proxmox;
 mod server;
 mod xml;
 

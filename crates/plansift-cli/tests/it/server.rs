@@ -44,6 +44,20 @@ struct Script {
     calls: Arc<Mutex<Vec<String>>>,
 }
 
+/// The settings of an HTTPS server, whose certificate is written to the project's `ca.pem`.
+pub fn tls(project: &Project) -> Arc<ServerConfig> {
+    let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+    project.write("ca.pem", made.cert.pem());
+    let key = PrivatePkcs8KeyDer::from(made.signing_key.serialize_der());
+    #[allow(deprecated, reason = "the client uses ring too")]
+    let config = ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    let config = config.with_safe_default_protocol_versions().unwrap();
+    let config = config
+        .with_no_client_auth()
+        .with_single_cert(vec![made.cert.into()], key.into());
+    Arc::new(config.unwrap())
+}
+
 impl Server {
     /// Serves the project's `evidence/`, whose files have names such as `vm-786.xml`.
     pub fn start(project: &Project, mood: Mood) -> Self {
@@ -52,16 +66,7 @@ impl Server {
 
     /// Serves HTTPS, and writes the certificate to the project's `ca.pem`.
     pub fn start_with_tls(project: &Project) -> Self {
-        let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-        project.write("ca.pem", made.cert.pem());
-        let key = PrivatePkcs8KeyDer::from(made.signing_key.serialize_der());
-        #[allow(deprecated, reason = "the client uses ring too")]
-        let config = ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));
-        let config = config.with_safe_default_protocol_versions().unwrap();
-        let config = config
-            .with_no_client_auth()
-            .with_single_cert(vec![made.cert.into()], key.into());
-        Self::listen(project, Mood::Replay, Some(Arc::new(config.unwrap())))
+        Self::listen(project, Mood::Replay, Some(tls(project)))
     }
 
     pub fn calls(&self) -> Vec<String> {

@@ -56,7 +56,10 @@ fn reason(gap: Node) -> (bool, String) {
     let own = collections.find(|collection| collection.kinds.iter().any(|own| own.name == kind));
     match gap.str("REASON") {
         "missing" if own.is_some_and(|own| own.lasting.contains(&kind)) => {
-            let reason = format!("The server has no such {kind}; check that it is the one that the plan is for.");
+            let noun = own
+                .and_then(|own| own.kinds.iter().find(|own| own.name == kind))
+                .map_or(kind, |own| own.noun);
+            let reason = format!("The server has no such {noun}; check that it is the one that the plan is for.");
             (true, reason)
         }
         "missing" => (false, "The server has no such object now.".to_owned()),

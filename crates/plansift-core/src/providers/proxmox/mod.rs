@@ -23,7 +23,8 @@ pub(super) static BPG: Provider = Provider {
     secrets: SecretSigns::NONE,
     collection: Some(Collection {
         kinds: &[&records::VM, &records::PENDING, &records::NAMED],
-        lasting: &[],
+        // A template may well be gone. Only a VM of the plan is asked for what it has pending.
+        lasting: &["qemu-pending"],
         right_to_read: "VM.Audit",
     }),
     vocabulary: "qm qemu vzdump scsi virtio sata ide net unused cloudinit cdrom vmbr raw qcow hotplug pending",

@@ -61,8 +61,13 @@ fn not_in_state(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let is_unset = matches!(cx.written(change), Written::Unset);
     if change.comes_along(cx) && change.after.is_zero() && !matches!(cx.written(change), Written::As(_)) {
+        let cause = if cx.after("clone").is_empty() {
+            Cause::Computed
+        } else {
+            Cause::Template
+        };
         let why = "The configuration does not set it, so the new VM gets whatever its template or the server gives it.";
-        return Some(Diagnosis::likely(Cause::Template, why).derived().together());
+        return Some(Diagnosis::likely(cause, why).derived().together());
     }
     let is_imported = is_imported(cx);
     let is_lacking = match change.before {

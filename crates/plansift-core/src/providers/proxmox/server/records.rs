@@ -35,7 +35,6 @@ pub(crate) static VM: RecordKind = RecordKind {
 /// The keys that wait for the VM's next start. Each child's text is the value to come, and its `live` is today's.
 pub(crate) static PENDING: RecordKind = RecordKind {
     name: "qemu-pending",
-    noun: "the pending changes of VM",
     label: "Proxmox pending list",
     command: "qm pending {id}",
     file: "qemu-{id}-pending.json",
