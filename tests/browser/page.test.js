@@ -68,8 +68,15 @@ test("each example is one of the recordings, and gives the command line's answer
     await example.click();
     headlines.push(await s.headline(page));
   }
-  assert.equal(headlines.length, 8);
+  assert.equal(headlines.length, 10);
   assert.deepEqual(headlines.sort(), expected.sort());
+});
+
+test("the records box shows the command of the plan's provider", async () => {
+  const { page } = await browser.open(s.SINGLE_FILE);
+  await page.locator(".ps-gallery button", { hasText: "Proxmox: an empty disk" }).click();
+  await page.locator(".ps-box", { hasText: "qm pending VMID" }).waitFor();
+  assert.equal(await page.locator(".ps-box", { hasText: "onevm" }).count(), 0);
 });
 
 test("a paste into the wrong box still works", async () => {

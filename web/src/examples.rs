@@ -65,6 +65,20 @@ pub static EXAMPLES: &[Example] = &[
         ),
     },
     Example {
+        title: "Proxmox: an empty disk",
+        story: "A disk was grown by hand. Telmate swaps it for an empty one.",
+        files: recording!("pve-telmate-disk-grown-outside":
+            "plan.json", "evidence/vm-251.json", "config/.terraform.lock.hcl"
+        ),
+    },
+    Example {
+        title: "Proxmox: a disk no plan shows",
+        story: "Growing one disk makes bpg detach another.",
+        files: recording!("pve-bpg-inherited-disk-detached":
+            "plan.json", "evidence/vm-160.json", "evidence/template-9049.json", "config/.terraform.lock.hcl"
+        ),
+    },
+    Example {
         title: "vRA: a machine replaced?",
         story: "Editing cpu prints the whole machine as removed and added.",
         files: recording!("vra-cpu-only":

@@ -7,6 +7,7 @@ use yew::prelude::*;
 use super::gallery::gallery;
 use super::intake::{Intake, use_drop_zone};
 use super::keys;
+use super::records_hint::RecordsHint;
 use super::report::ReportView;
 use super::rules::RuleReference;
 use super::sources::Sources;
@@ -42,6 +43,7 @@ pub fn App(AppProps { host, saved }: &AppProps) -> Html {
         Outcome::Explained(_, overview) => Some(overview.clone()),
         _ => None,
     };
+    let records = RecordsHint::for_types(overview.as_ref().map_or(&[], |overview| &overview.types));
     let announcement = match (&overview, progress) {
         (Some(overview), None) => format!(
             "The report is ready. Verdict: {}.",
@@ -71,7 +73,7 @@ pub fn App(AppProps { host, saved }: &AppProps) -> Html {
             <div ref={root} tabindex="-1" class={classes!("ps-app", (!inputs.is_empty()).then_some("ps-filled"))}>
                 if is_tool {
                     <div class="ps-inputs">
-                        <Intake inputs={(*inputs).clone()} change={&change} />
+                        <Intake inputs={(*inputs).clone()} change={&change} {records} />
                         <Sources inputs={(*inputs).clone()} change={&change} {overview} />
                         {gallery(&inputs, &change)}
                     </div>

@@ -7,6 +7,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::{Blob, ClipboardEvent, DataTransfer, FileList, HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
+use super::records_hint::RecordsHint;
 use super::widgets::{code, icon, prose};
 use crate::host::Host;
 use crate::inputs::{Attachment, Change, Inputs, TextBox};
@@ -24,10 +25,18 @@ const UPLOAD: &str = "M8 10.5v-8M5 5.5l3-3 3 3M2.5 10v3.5h11V10";
 pub struct IntakeProps {
     pub inputs: Inputs<Blob>,
     pub change: Callback<Change<Blob>>,
+    /// How to get the records for the plan that is loaded.
+    pub records: RecordsHint,
 }
 
 #[component]
-pub fn Intake(IntakeProps { inputs, change }: &IntakeProps) -> Html {
+pub fn Intake(
+    IntakeProps {
+        inputs,
+        change,
+        records,
+    }: &IntakeProps,
+) -> Html {
     let chosen = change.reform(|event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
         let files = attachments(input.files());
@@ -37,7 +46,7 @@ pub fn Intake(IntakeProps { inputs, change }: &IntakeProps) -> Html {
     });
     html! {
         <>
-            <div class="ps-boxes">{for TextBox::ALL.map(|which| text_box(which, inputs.text(which), change))}</div>
+            <div class="ps-boxes">{for TextBox::ALL.map(|which| text_box(which, inputs.text(which), *records, change))}</div>
             <div class="ps-choose">
                 <label class="ps-button">
                     {icon(UPLOAD)}{"Choose files"}<input type="file" multiple=true onchange={chosen} />
@@ -48,7 +57,7 @@ pub fn Intake(IntakeProps { inputs, change }: &IntakeProps) -> Html {
     }
 }
 
-fn text_box(which: TextBox, text: &AttrValue, change: &Callback<Change<Blob>>) -> Html {
+fn text_box(which: TextBox, text: &AttrValue, records: RecordsHint, change: &Callback<Change<Blob>>) -> Html {
     let (name, hint, command, placeholder) = match which {
         TextBox::Plan => (
             "Plan",
@@ -59,8 +68,8 @@ fn text_box(which: TextBox, text: &AttrValue, change: &Callback<Change<Blob>>) -
         TextBox::Records => (
             "Server records",
             "optional: they turn guesses into proof",
-            "onevm list -x --extended",
-            "Paste OpenNebula or libvirt XML, or vRA's deployment JSON",
+            records.command,
+            records.placeholder,
         ),
     };
     let oninput = {

@@ -12,6 +12,7 @@ mod intake;
 mod keys;
 mod list;
 mod parts;
+mod records_hint;
 mod report;
 mod rules;
 mod size;
