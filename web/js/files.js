@@ -10,7 +10,7 @@
 function isWanted(name, folder) {
   if (folder) return !name.startsWith(".") && name !== "node_modules";
   if (name === ".terraform.lock.hcl" || name === "plansift.toml") return true;
-  return /^[^.].*\.(json|xml|txt|log)$/i.test(name) && !/\.tf(vars)?\.json$/.test(name);
+  return /^[^.].*\.(json|xml|txt|log|conf)$/i.test(name) && !/\.tf(vars)?\.json$/.test(name);
 }
 
 /**

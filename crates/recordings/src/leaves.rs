@@ -33,6 +33,9 @@ const DERIVED: [&str; 6] = [
     "request_id",
 ];
 
+/// Keys that name the device which a block stands for.
+const DEVICE_NAMES: [&str; 3] = ["interface", "slot", "mac_address"];
+
 /// Whether this key of a block is the provider's to fill in, and not the user's to set.
 pub fn is_derived(key: &str) -> bool {
     key.starts_with("computed_") || DERIVED.contains(&key)
@@ -136,17 +139,20 @@ fn distance(before: &Value, after: &Value) -> usize {
     keys(before, after).into_iter().filter(differs).count()
 }
 
-/// Pairs as many blocks as the shorter list has, the most alike first. Each pair is two positions.
+/// Pairs as many blocks as the shorter list has, those of one device first and then the most alike. Each pair is two positions.
 fn pair(before: &[Value], after: &[Value]) -> Vec<(usize, usize)> {
     let mut candidates = Vec::new();
     for (from, old) in before.iter().enumerate() {
         for (to, new) in after.iter().enumerate() {
-            candidates.push((distance(old, new), from.abs_diff(to), from, to));
+            let is_same_device = DEVICE_NAMES
+                .iter()
+                .any(|key| !is_blank(&old[key]) && old[key] == new[key]);
+            candidates.push((!is_same_device, distance(old, new), from.abs_diff(to), from, to));
         }
     }
     candidates.sort_unstable();
     let mut pairs: Vec<(usize, usize)> = Vec::new();
-    for (_, _, from, to) in candidates {
+    for (.., from, to) in candidates {
         if pairs.iter().all(|taken| taken.0 != from && taken.1 != to) {
             pairs.push((from, to));
         }

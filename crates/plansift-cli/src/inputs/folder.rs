@@ -17,7 +17,7 @@ use super::{LOCK_FILE, SETTINGS, is_configuration};
 const PLAN_EXTENSIONS: [&str; 12] = [
     "json", "jsonl", "ndjson", "txt", "log", "out", "err", "stdout", "stderr", "plan", "tfplan", "bin",
 ];
-const RECORD_EXTENSIONS: [&str; 3] = ["xml", "yaml", "yml"];
+const RECORD_EXTENSIONS: [&str; 4] = ["xml", "yaml", "yml", "conf"];
 
 /// A plan holds one of these, and so does a failed run.
 const PLAN_SIGNS: [&str; 7] = [

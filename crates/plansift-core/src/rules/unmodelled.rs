@@ -109,7 +109,7 @@ fn marks(machine: Value, _: &Inputs) -> Vec<Mark> {
 fn update(_: &Turn, cx: &Context) -> Vec<Step> {
     let update = Step::new(Does::Unknown, "");
     let platform = match cx.resource.type_name.split('_').next() {
-        Some("proxmox") if cx.spec.is_machine => "Proxmox",
+        Some("proxmox") if cx.spec.is_machine => "this Proxmox resource",
         Some("vsphere") if cx.spec.is_machine => "vSphere",
         _ => return vec![update],
     };

@@ -8,6 +8,7 @@ mod input;
 mod layers;
 mod libvirt;
 mod objects;
+mod proxmox;
 mod recorded;
 mod rules;
 mod summary;

@@ -30,6 +30,11 @@ fn a_second_edit_is_reported_on_vra() {
     check_edits("vra7_");
 }
 
+#[test]
+fn a_second_edit_is_reported_on_proxmox() {
+    check_edits("proxmox_");
+}
+
 /// A plan to edit, with the inputs that go with it.
 struct Base {
     name: String,

@@ -189,7 +189,7 @@ fn quantities_are_compared_exactly() {
 #[test]
 fn nothing_is_folded_in_the_update_of_a_machine_with_no_model() {
     for (address, platform) in [
-        ("proxmox_virtual_environment_vm.a", "Proxmox"),
+        ("proxmox_cloned_vm.a", "this Proxmox resource"),
         ("vsphere_virtual_machine.a", "vSphere"),
     ] {
         let report = update(

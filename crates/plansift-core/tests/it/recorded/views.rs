@@ -6,7 +6,7 @@ use recordings::Level;
 use super::recording;
 
 /// Every provider, verdict and level of input, and the reports that the project began with.
-const SHOWN: [(&str, Level); 22] = [
+const SHOWN: [(&str, Level); 25] = [
     ("core-deferred-lookup-replaces", Level::All),
     ("core-renamed", Level::Plan),
     ("core-secret-copied", Level::All),
@@ -21,6 +21,9 @@ const SHOWN: [(&str, Level); 22] = [
     ("old-template-disk-detached", Level::All),
     ("old-template-disk-detached", Level::Plan),
     ("old-vm-group-members", Level::All),
+    ("pve-bpg-inherited-disk-detached", Level::All),
+    ("pve-bpg-inherited-disk-detached", Level::Plan),
+    ("pve-telmate-boot-disk-grown-outside", Level::All),
     ("report-counted-nic-groups", Level::Vm),
     ("res-rule-ignored", Level::All),
     ("vm-clean", Level::All),

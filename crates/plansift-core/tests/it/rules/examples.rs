@@ -2,10 +2,11 @@
 
 use recordings::File;
 
-const PAGES: [&str; 4] = [
+const PAGES: [&str; 5] = [
     include_str!("examples/general.md"),
     include_str!("examples/libvirt.md"),
     include_str!("examples/opennebula.md"),
+    include_str!("examples/proxmox.md"),
     include_str!("examples/vra7.md"),
 ];
 

@@ -2,7 +2,7 @@
 
 use super::releases::DETACHES;
 use super::{blocks, disk_rules, power};
-use crate::engine::{Change, Context, Does, Harm, Stage, Step, Turn};
+use crate::engine::{Change, Context, Does, Harm, Refusal, Stage, Step, Turn};
 use crate::providers::proxmox::common::slots::{self, Slot};
 use crate::providers::proxmox::common::undeclared;
 use crate::providers::proxmox::server::drive::Drive;
@@ -90,7 +90,9 @@ fn check(_: &Turn, cx: &Context) -> Vec<Step> {
         && cx.release.since(DETACHES)
         && let Some(slot) = boot_order.iter().find(is_undeclared)
     {
-        return vec![refusal(slot).of(trigger(cx)).probably()];
+        let mut guess = refusal(slot).of(trigger(cx)).probably();
+        guess.text.clear();
+        return vec![guess];
     }
     let stopping: Vec<_> = cx.edits().filter(|change| power::stops_first(change)).collect();
     if stopping.is_empty() || !power::is_held_up(cx) {
@@ -206,7 +208,7 @@ fn attach(slot: &Slot, planned: &Drive, waits: bool, slots: &[Slot], cx: &Contex
             "The block keeps the volume name of {other} from its position, and asks for that on another storage. Apply \
              fails if there is no such volume, and attaches it if there is."
         );
-        let step = Step::error(format!("Looks for the volume of {other} on another storage.")).consequence(consequence);
+        let step = Step::unlisted(Does::Fail(Refusal::Error), consequence);
         return step.told_by(&disk_rules::INSERTED).may_destroy().probably();
     }
     if source.planned.is_none() {

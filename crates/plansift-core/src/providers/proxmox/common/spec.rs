@@ -1,7 +1,7 @@
 //! The part of a VM's table that both providers share: its record, its name, and its end.
 
 use super::template;
-use crate::engine::{Context, Harm, ResourceSpec, Step};
+use crate::engine::{Context, Does, Harm, Refusal, ResourceSpec, Step};
 use crate::plan::Resource;
 use crate::providers::proxmox::server::drive::Drive;
 use crate::providers::proxmox::server::records::{self, Clue};
@@ -139,5 +139,6 @@ pub(crate) fn number_in_use(number: Value, cx: &Context) -> Option<Step> {
     }
     let is_taken = cx.resource.action == Action::Create && cx.record_of(&records::VM, id).is_some();
     let consequence = "The records hold a VM with this id. Unless it has gone since, apply fails. Import it instead.";
-    (is_taken && !cx.deletes_any(cx.spec.type_name)).then(|| refusal.consequence(consequence).probably())
+    (is_taken && !cx.deletes_any(cx.spec.type_name))
+        .then(|| Step::unlisted(Does::Fail(Refusal::Error), consequence).probably())
 }
