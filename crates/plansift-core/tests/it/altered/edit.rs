@@ -4,7 +4,33 @@ use plansift_core::report::Step;
 use serde_json::{Value, json};
 
 /// Attributes that a configuration cannot set under the latest release, by how the resource's type begins.
-const READ_ONLY: [(&str, &[&str]); 8] = [
+const READ_ONLY: [(&str, &[&str]); 10] = [
+    (
+        "proxmox_virtual_environment_",
+        &[
+            "file_modification_date",
+            "file_name",
+            "file_size",
+            "file_tag",
+            "ipv4_addresses",
+            "ipv6_addresses",
+            "mac_addresses",
+            "network_interface_names",
+        ],
+    ),
+    (
+        "proxmox_vm_qemu",
+        &[
+            "current_node",
+            "default_ipv4_address",
+            "default_ipv6_address",
+            "linked_vmid",
+            "reboot_required",
+            "ssh_host",
+            "ssh_port",
+            "unused_disk",
+        ],
+    ),
     ("libvirt_", &["allocation", "key", "path", "physical", "uuid"]),
     (
         "opennebula_",
@@ -47,7 +73,7 @@ const READ_ONLY: [(&str, &[&str]); 8] = [
     ),
 ];
 /// Keys that no configuration can set at any depth, beside those that [`recordings::is_derived`] names.
-const READ_ONLY_KEYS: [&str; 2] = ["id", "vms"];
+const READ_ONLY_KEYS: [&str; 3] = ["id", "linked_disk_id", "vms"];
 
 /// Added to a number, so that it becomes one that no record has.
 const OFFSET: f64 = 7919.0;

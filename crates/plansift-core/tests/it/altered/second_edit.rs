@@ -14,6 +14,13 @@ use crate::rules::examples;
 const SEED: u64 = 12;
 /// How many edits are tried in each kind of place, for each provider. `usize::MAX` tries them all.
 const DRAWS: usize = 100;
+/// Their plans add defaults that state lacks. An edit of one would show in the plan's configuration too, which is left
+/// as it is here.
+const WITH_DEFAULTS: [&str; 3] = [
+    "pve-bpg-old-import-restarts",
+    "pve-telmate-import-then-clone",
+    "pve-telmate-upgrade",
+];
 
 #[test]
 fn a_second_edit_is_reported_on_opennebula() {
@@ -64,7 +71,10 @@ impl Base {
 /// The recordings with and without their records, and the inputs of the rules that no recording fires.
 fn bases() -> Vec<Base> {
     let mut bases = Vec::new();
-    for recording in RECORDINGS.iter() {
+    for recording in RECORDINGS
+        .iter()
+        .filter(|it| !WITH_DEFAULTS.contains(&it.name.as_str()))
+    {
         for level in [Level::Plan, Level::All] {
             let name = format!("{} [{}]", recording.name, level.name());
             bases.push(Base::new(name, recording.files(level)));

@@ -77,7 +77,7 @@ fn not_in_state(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !is_lacking {
         return None;
     }
-    let diagnosis = Diagnosis::new(Cause::Provider, is_local, NOT_IN_STATE.why)
+    let diagnosis = Diagnosis::new(Cause::Provider, is_local && is_unset, NOT_IN_STATE.why)
         .title(format!("{} is only missing from state", change.subject(cx)));
     Some(if is_local { diagnosis.equivalent() } else { diagnosis })
 }

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::edit;
-use crate::engine::{Change, ChangeKind, Context, Diagnosis, Does, Rule, Step};
+use crate::engine::{Change, ChangeKind, Compared, Context, Diagnosis, Does, Rule, Step};
 use crate::providers::proxmox::server::drive::Drive;
 use crate::providers::proxmox::server::{keys, vm};
+use crate::quote;
 use crate::report::Cause;
 use crate::rules::CHANGE;
-use crate::value::{PathStep, Value};
+use crate::value::{Map, PathStep, Value};
 
 pub(crate) static SHIFTED: Rule = Rule {
     id: "proxmox/blocks-shifted",
@@ -164,16 +165,19 @@ fn shifted(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if change.kind == ChangeKind::Order {
         return Some(diagnosis.title("The `disk` blocks only change places").equivalent());
     }
-    let verb = if is_obscured(change) {
-        "seems only to follow"
-    } else {
-        "only follows"
-    };
+    let subject = subject(change, cx);
+    if is_obscured(change) {
+        return Some(
+            diagnosis
+                .title(format!("{subject} seems only to follow the block's position"))
+                .equivalent()
+                .together(),
+        );
+    }
     Some(
         diagnosis
-            .title(format!("{} {verb} the block's position", subject(change, cx)))
-            .equivalent()
-            .together(),
+            .title(format!("{subject} only follows the block's position"))
+            .equivalent(),
     )
 }
 
@@ -208,7 +212,7 @@ pub(crate) fn diagnose(change: &Change, cx: &Context) -> Diagnosis {
     };
     let record = cx.record.unwrap_or_default();
     let lines = cx.quote_all(slots_of(change, cx).into_iter().map(|slot| record.child(slot)));
-    let title = crate::quote::capitalised(&format!("{} {verb}", subject(change, cx)));
+    let title = quote::capitalised(&format!("{} {verb}", subject(change, cx)));
     // A block that is new for a slot which is filled may ask for nothing that the server lacks.
     let is_there = change.adds_block() && !lines.is_empty();
     let changes_form = cx.before("disk").is_empty() != cx.after("disk").is_empty() && cx.resource.after.has("disks");
@@ -216,9 +220,27 @@ pub(crate) fn diagnose(change: &Change, cx: &Context) -> Diagnosis {
     if diagnosis.cause == Cause::Requested && (is_there || changes_form) {
         diagnosis.is_proven = false;
     }
+    if change.is_planned() && change.adds_block() && change.attribute() == "disk" {
+        return diagnosis.values(
+            change,
+            cx,
+            Compared::planned(Value::Null, set_arguments(change.after, cx)),
+        );
+    }
     if change.is_block() {
         diagnosis.without_values()
     } else {
         diagnosis
     }
+}
+
+/// A block without its many arguments that are zero.
+fn set_arguments<'a>(block: Value<'a>, cx: &Context<'a>) -> Value<'a> {
+    let set: Vec<_> = block
+        .entries()
+        .iter()
+        .copied()
+        .filter(|(_, value)| !value.is_zero())
+        .collect();
+    Value::Map(Map::new(cx.arena.alloc_slice_copy(&set)))
 }

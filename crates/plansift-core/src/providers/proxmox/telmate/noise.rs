@@ -37,6 +37,10 @@ fn is_blank_startup(block: Value) -> bool {
     !block.is_null() && block.entries().iter().all(|(_, value)| value.int() == Some(-1))
 }
 
+fn is_plain_state(state: Value) -> bool {
+    state.is_empty() || matches!(state.str(), "running" | "stopped")
+}
+
 fn defaults(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let (is_same, declaration) = match change.leaf() {
         "startup_shutdown" => (
@@ -47,9 +51,10 @@ fn defaults(change: &Change, cx: &Context) -> Option<Diagnosis> {
             blocks::format(change.before) == blocks::format(change.after) && !change.after.is_unknown(),
             "format = \"raw\"",
         ),
-        "vm_state" | "power_state" if change.is_planned() => {
-            (power::runs(cx) == power::will_run(cx), "power_state = \"running\"")
-        }
+        "vm_state" | "power_state" if change.is_planned() => (
+            power::runs(cx) == power::will_run(cx) && is_plain_state(change.after),
+            "power_state = \"running\"",
+        ),
         _ => return None,
     };
     if !is_same || change.is_drift() {
@@ -88,9 +93,11 @@ pub(super) fn stays_on_node(cx: &Context) -> bool {
 
 fn unused_argument(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let is_no_disk = change.attribute() == "disk" && blocks::medium(change.blocks.1) != Medium::Disk;
+    let predecessor = cx.resource.before.walk(&change.path);
+    let is_left_over = change.after.is_zero() || change.after == predecessor;
     let cause = match change.leaf() {
         "id" | "linked_disk_id" => Cause::Computed,
-        "size" | "format" if is_no_disk => Cause::Provider,
+        "size" | "format" if is_no_disk && is_left_over => Cause::Provider,
         "target_node" | "target_nodes" if stays_on_node(cx) && imported::is_imported(cx) => Cause::Provider,
         _ => return None,
     };

@@ -47,7 +47,11 @@ pub(super) fn is_same_cpu(change: &Change, cx: &Context) -> bool {
 
 fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let starts = |side: Value| side.get("onboot").is_true() || side.get("start_at_node_boot").is_true();
-    let is_same_start = matches!(change.attribute(), "onboot" | "start_at_node_boot")
+    let names = ["onboot", "start_at_node_boot"];
+    let is_same_start = names.contains(&change.attribute())
+        && names
+            .iter()
+            .all(|name| cx.before(name).is_true() != cx.after(name).is_true())
         && starts(cx.resource.before) == starts(cx.resource.after);
     if !change.is_planned()
         || change.is_drift()
