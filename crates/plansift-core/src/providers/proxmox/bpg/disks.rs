@@ -166,7 +166,7 @@ pub(super) fn is_moved(slot: &Slot) -> bool {
 }
 
 pub(super) fn is_grown(slot: &Slot) -> bool {
-    let current = slot.stated.or(slot.held);
+    let current = slot.stated.or(slot.held.filter(|held| !held.is_linked()));
     slot.planned
         .zip(current)
         .is_some_and(|(planned, current)| planned.is_larger_than(&current))
@@ -239,12 +239,9 @@ fn rewrite(slot: &Slot, current: &Drive, planned: &Drive, is_live: bool, cx: &Co
                 Step::ignoring("the provider sets this only on a new disk", true, cx)
             }
             "import_from" => Step::ignoring("the provider imports an image only into a new disk", false, cx),
-            "disk"
-                if current.storage != planned.storage
-                    || current.is_larger_than(planned) && !is_rounded(current, planned) =>
-            {
+            "disk" if !can_adopt(current, planned) => {
                 let ignored = Step::ignoring(
-                    "the provider neither moves nor shrinks a disk that is new to its state",
+                    "the provider cannot give a disk that is new to its state this storage or size",
                     true,
                     cx,
                 );
@@ -277,8 +274,11 @@ fn rewrite(slot: &Slot, current: &Drive, planned: &Drive, is_live: bool, cx: &Co
     steps
 }
 
-fn is_rounded(current: &Drive, planned: &Drive) -> bool {
-    current.kibibytes.map(|size| size >> 20) == planned.kibibytes.map(|size| size >> 20)
+/// Whether a disk that gets its first block ends up as the block says. It can only grow, unless it is a linked clone's.
+fn can_adopt(current: &Drive, planned: &Drive) -> bool {
+    let gibibytes = |drive: &Drive| drive.kibibytes.map(|size| size >> 20);
+    let has_size = planned.kibibytes.is_none() || gibibytes(current) == gibibytes(planned);
+    current.storage == planned.storage && (has_size || planned.is_larger_than(current) && !current.is_linked())
 }
 
 /// The provider works out moves and resizes only after its call, so these failures come with that call made.
@@ -346,6 +346,15 @@ fn is_owned(drive: &Drive, cx: &Context) -> bool {
     path.is_empty() || path.starts_with(&format!("vm-{id}-"))
 }
 
+/// Whether the server's disk has no `aio`, which every block sets. State holds the default there, so no plan shows it.
+pub(super) fn lacks_aio(slot: &Slot) -> bool {
+    let planned = slot.planned.and_then(|planned| planned.block.get("aio").text());
+    let differs = slot
+        .held
+        .is_some_and(|held| keys::option(held.options, "aio") != planned);
+    planned.is_some() && differs && !slot.edits("aio")
+}
+
 /// The changes for which the disks make the provider restart the VM, each with a reason where that is not plain.
 pub(super) fn restart_reasons<'a>(slots: &[Slot<'a>], cx: &Context<'a>) -> Vec<(&'a Change<'a>, Option<&'static str>)> {
     let mut reasons = Vec::new();
@@ -355,13 +364,7 @@ pub(super) fn restart_reasons<'a>(slots: &[Slot<'a>], cx: &Context<'a>) -> Vec<(
                 reasons.extend(slot.change_to(argument).map(|change| (change, None)));
             }
         }
-        let planned_aio = slot.planned.and_then(|planned| planned.block.get("aio").text());
-        if slot
-            .held
-            .is_some_and(|held| keys::option(held.options, "aio") != planned_aio)
-            && planned_aio.is_some()
-            && !slot.edits("aio")
-        {
+        if lacks_aio(slot) {
             let why = "The provider writes `aio` to a disk that lacks it, and restarts the VM for that, once.";
             reasons.extend(
                 slot.changes

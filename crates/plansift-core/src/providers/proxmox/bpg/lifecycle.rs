@@ -51,7 +51,12 @@ pub(super) fn create(cx: &Context) -> Vec<Step> {
 
 pub(super) fn delete(cx: &Context) -> Vec<Step> {
     let Some(refusal) = spec::protection(cx) else {
-        return vec![spec::destroy(blocks::drives(cx.resource.before), cx).fixes(keep_snippet_id(cx))];
+        let destroy = spec::destroy(blocks::drives(cx.resource.before), cx).fixes(keep_snippet_id(cx));
+        // A refresh does not read a clone's `protection` unless state has it.
+        if cx.record.is_none() && Template::of(cx.resource.before).is_some() {
+            return vec![destroy.may_restart().may_fail()];
+        }
+        return vec![destroy];
     };
     if !power::runs(cx) {
         return vec![refusal];

@@ -4,7 +4,7 @@ use super::releases::{ASKS_HOTPLUG, HOTPLUGS};
 use super::{blocks, disks, power};
 use crate::engine::{Change, Context, Does, Harm, Stage, Step, Turn};
 use crate::providers::proxmox::common::slots::Slot;
-use crate::providers::proxmox::server::hotplug::Hotplug;
+use crate::providers::proxmox::server::hotplug::{Hotplug, PENDING_DRIVE_OPTIONS};
 use crate::providers::proxmox::server::{steps, vm};
 use crate::report::Fix;
 
@@ -65,8 +65,8 @@ fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
     }
     let changes = || reasons.iter().map(|(change, _)| *change);
     if reasons.is_empty() {
-        // A recording of 0.66.3 shows this restart, though its source gives no reason for it.
-        if !grown.is_empty() && power::runs(cx) && cx.release.before(HOTPLUGS) {
+        // Only the record shows whether a disk lacks `aio`.
+        if cx.record.is_none() && blocks::differ(cx) && power::runs(cx) {
             steps.push(Step::remark().may_restart());
         }
     } else if !power::runs(cx) || !power::will_run(cx) {
@@ -105,8 +105,9 @@ fn restart(reasons: &[(&Change, Option<&str>)], slots: &[Slot], cx: &Context) ->
         }
     }
     // An old release writes the drive's old size along with its pending options, and the restart then puts that back.
-    let keeps_old_size =
-        |slot: &Slot| disks::is_grown(slot) && (slot.edits("cache") || slot.edits("discard") || slot.edits("aio"));
+    let is_pending =
+        |slot: &Slot| disks::lacks_aio(slot) || PENDING_DRIVE_OPTIONS.iter().any(|option| slot.edits(option));
+    let keeps_old_size = |slot: &Slot| disks::is_grown(slot) && is_pending(slot);
     let step = Step::harm(Harm::Restart, "Shuts the VM down, and starts it again.")
         .consequence(RESTARTS)
         .recurs(slots.iter().any(keeps_old_size) && cx.release.before(HOTPLUGS))

@@ -14,7 +14,7 @@ use crate::report::Loss;
 pub(crate) static VM: ResourceSpec = ResourceSpec {
     type_name: "proxmox_virtual_environment_vm",
     attributes: &[SENT, RESTARTING, CLOUD_INIT, DEVICES, UNSENT],
-    rules: &[&NOT_IN_STATE, &edit::REQUESTED],
+    rules: &[&NOT_IN_STATE, &edit::DRIFTED, &edit::REQUESTED],
     more_changes: unseen::changes,
     stages: &[&disks::CHECK, &SEND, &disks::STAGE, &RESTART],
     create: lifecycle::create,
@@ -126,6 +126,7 @@ static DEVICES: &[Attribute] = &[
             &disk_rules::GAP,
             &slots::SHIFTED,
             &NOT_IN_STATE,
+            &slots::DRIFTED,
             &slots::EDITED,
         ]),
     part("network_device", "", &SEND)

@@ -6,7 +6,11 @@ use crate::rules::{CHANGE, DRIFT};
 
 use super::imported;
 
-/// The last rule of both tables, for what is not drift.
+/// The general rule for drift, with this file's doubts.
+pub(crate) static DRIFTED: Rule =
+    DRIFT.checked_by(|change, cx| (change.origin(cx) == Origin::Drift).then(|| diagnose(change, cx)));
+
+/// The same for a request.
 pub(crate) static REQUESTED: Rule =
     CHANGE.checked_by(|change, cx| (change.origin(cx) == Origin::Requested).then(|| diagnose(change, cx)));
 
@@ -26,7 +30,9 @@ pub(crate) static FREE_TEXT: Rule = Rule {
 
 /// The diagnosis that a rule starts from if it only adds words or fixes.
 pub(crate) fn diagnose(change: &Change, cx: &Context) -> Diagnosis {
-    if let Some(drift) = (DRIFT.check)(change, cx) {
+    if let Some(mut drift) = (DRIFT.check)(change, cx) {
+        // Two releases may read one value differently.
+        drift.is_proven &= !imported::is_upgraded(cx);
         return drift;
     }
     let mut diagnosis = Diagnosis::plain(change, cx);

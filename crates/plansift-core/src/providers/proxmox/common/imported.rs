@@ -34,7 +34,7 @@ pub(crate) fn is_imported(cx: &Context) -> bool {
 }
 
 /// Whether an older release wrote the stored state.
-fn is_upgraded(cx: &Context) -> bool {
+pub(crate) fn is_upgraded(cx: &Context) -> bool {
     let is_new = |name: &&str| cx.resource.stored().get(name).is_null() && !cx.after(name).is_null();
     ["purge_on_destroy", "reboot_after_update", "agent_timeout"]
         .iter()
@@ -72,6 +72,7 @@ fn not_in_state(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let is_imported = is_imported(cx);
     let is_lacking = match change.before {
         Value::Null if is_local => is_unset || is_imported,
+        Value::Bool(false) if is_local => is_unset && is_imported,
         _ => was_blank && is_unset && (is_imported || is_upgraded(cx)),
     };
     if !is_lacking {

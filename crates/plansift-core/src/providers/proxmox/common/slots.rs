@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::edit;
-use crate::engine::{Change, ChangeKind, Compared, Context, Diagnosis, Does, Rule, Step};
+use crate::engine::{Change, ChangeKind, Compared, Context, Diagnosis, Does, Origin, Rule, Step};
 use crate::providers::proxmox::server::drive::Drive;
 use crate::providers::proxmox::server::{keys, vm};
 use crate::quote;
 use crate::report::Cause;
-use crate::rules::CHANGE;
+use crate::rules::{CHANGE, DRIFT};
 use crate::value::{Map, PathStep, Value};
 
 pub(crate) static SHIFTED: Rule = Rule {
@@ -22,7 +22,11 @@ pub(crate) static SHIFTED: Rule = Rule {
     ..Rule::PLAIN
 };
 
-/// Names the drive of any other change.
+/// The general rule for drift, with the name of the drive.
+pub(crate) static DRIFTED: Rule =
+    DRIFT.checked_by(|change, cx| (change.origin(cx) == Origin::Drift).then(|| diagnose(change, cx)));
+
+/// The same for any other change.
 pub(crate) static EDITED: Rule = CHANGE.checked_by(|change, cx| Some(diagnose(change, cx)));
 
 /// One slot, in state, on the server and as planned.

@@ -241,6 +241,10 @@ impl<'a> Update<'_, 'a> {
             self.steps
                 .push(Step::unlisted(Does::Unknown, consequence).may_destroy().of([size]));
         }
+        // Plan text hides the size of a block that has moved, where it equals that of the block before it.
+        if planned.block.get("size").is_hidden() && !planned.block.get("slot").str().is_empty() {
+            self.steps.push(Step::remark().may_destroy());
+        }
         for change in slot.all_changes() {
             let is_converted =
                 change.leaf() == "format" && blocks::format(change.before) != blocks::format(change.after);

@@ -18,7 +18,7 @@ pub(crate) static VM: ResourceSpec = ResourceSpec {
     type_name: "proxmox_vm_qemu",
     releases: releases::SLOTS..Version::NEVER,
     attributes: &[SETTINGS, CLOUD_INIT, DEVICES, UNSENT],
-    rules: &[&renamed::RULE, &NOT_IN_STATE, &edit::REQUESTED],
+    rules: &[&renamed::RULE, &NOT_IN_STATE, &edit::DRIFTED, &edit::REQUESTED],
     more_changes: |cx| [disks::unseen(cx), nics::hidden_moves(cx)].concat(),
     stages: &[&STOP, &PROTECTION, &SEND, &disks::STAGE, &reboot::STAGE],
     special: power::given_up,
@@ -141,9 +141,15 @@ static DEVICES: &[Attribute] = &[
             &slots::SHIFTED,
             &UNUSED_ARGUMENT,
             &DEFAULTS,
+            &slots::DRIFTED,
             &slots::EDITED,
         ]),
-    part("disks", "", &disks::STAGE).rules(&[&disk_rules::UNDECLARED, &UNUSED_ARGUMENT, &slots::EDITED]),
+    part("disks", "", &disks::STAGE).rules(&[
+        &disk_rules::UNDECLARED,
+        &UNUSED_ARGUMENT,
+        &slots::DRIFTED,
+        &slots::EDITED,
+    ]),
     part("network", "", &SEND)
         .paired(Identity::Arguments(&["id"]))
         .block_label("NIC", &["id"])
@@ -230,7 +236,9 @@ fn migration(_: &Change, cx: &Context) -> Option<Step> {
 
 fn delete(cx: &Context) -> Vec<Step> {
     match spec::protection(cx) {
-        Some(refusal) => vec![refusal.may_restart()],
+        // An old release stops the VM before it finds that out.
+        Some(refusal) if releases::is_old(cx) => vec![refusal.may_restart()],
+        Some(refusal) => vec![refusal],
         None => vec![spec::destroy(blocks::drives(cx.resource.before), cx)],
     }
 }
