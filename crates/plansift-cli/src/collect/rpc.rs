@@ -53,7 +53,8 @@ impl Client {
             Some(Reply::Refusal {
                 code: AUTHENTICATION, ..
             }) => bail!(
-                "{name} refused the user name or password. Check OPENNEBULA_USERNAME and OPENNEBULA_PASSWORD, or ONE_AUTH"
+                "{name} refused the user name or password. Check OPENNEBULA_USERNAME \
+                 and OPENNEBULA_PASSWORD, or ONE_AUTH"
             ),
             Some(Reply::Refusal { code, message }) => Ok(Reply::Refusal {
                 code,

@@ -45,3 +45,7 @@ pub(super) fn slots<'a>(cx: &Context<'a>) -> Vec<Slot<'a>> {
 pub(super) fn differ(cx: &Context) -> bool {
     !crate::diff::equal_but_for_zeros(cx.before("disk"), cx.after("disk"))
 }
+
+pub(super) fn edits<'a>(cx: &Context<'a>) -> impl Iterator<Item = &'a Change<'a>> + use<'a> {
+    cx.edits().filter(|change| change.attribute() == "disk")
+}

@@ -32,7 +32,8 @@ pub(super) static INSERTED: Rule = Rule {
     id: "proxmox/disk-inserted",
     title: "A new disk block takes another disk's volume",
     seen: "A block for an empty slot stands where another block stood.",
-    why: "`path_in_datastore` is computed, and stays with the position. The provider attaches the volume that it names.",
+    why: "`path_in_datastore` is computed, and stays with the position. The \
+        provider attaches the volume that it names.",
     apply: "It attaches one volume in two slots, and makes no new disk.",
     fix: "Put the new block last.",
     versions: "bpg/proxmox",
@@ -157,7 +158,8 @@ fn file_id_shifted(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let why = "The block that has `file_id` moves to another position, and the plan compares `file_id` by position.";
     let ignore = Fix::advice(
-        "Keep the block that has `file_id` at its position, or list `file_id` of both positions under `ignore_changes`.",
+        "Keep the block that has `file_id` at its position, or list `file_id` of \
+         both positions under `ignore_changes`.",
     );
     Some(slots::diagnose(change, cx).why(why).unintended(true).fix(ignore))
 }

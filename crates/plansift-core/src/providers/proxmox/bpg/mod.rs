@@ -1,6 +1,7 @@
 //! bpg/proxmox. Its update checks the boot order, sends every setting in one call, moves and grows disks, and last
 //! restarts the VM. The restart follows the plan's difference, and not the server's need.
 
+mod attach;
 mod blocks;
 mod cloud_init;
 mod disk_rules;
@@ -10,6 +11,8 @@ mod lifecycle;
 mod nics;
 mod power;
 mod releases;
+mod removal;
+mod resize;
 mod restart;
 mod table;
 mod unseen;

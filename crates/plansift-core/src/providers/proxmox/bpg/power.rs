@@ -1,6 +1,6 @@
 //! Whether the VM runs, and whether the provider may restart it.
 
-use crate::engine::{Change, Context};
+use crate::engine::{Change, Context, Step};
 use crate::value::Value;
 
 /// Plan text hides these flags where they stay the same, and all of them are true by default.
@@ -25,4 +25,11 @@ pub(super) fn is_held_up(cx: &Context) -> bool {
 pub(super) fn stops_first(change: &Change) -> bool {
     let is_drive = change.path.len() == 3 && matches!(change.leaf(), "interface" | "datastore_id" | "file_format");
     change.attribute() == "tpm_state" || change.attribute() == "initialization" && is_drive
+}
+
+/// The failure of a step for which the VM has to stop.
+pub(super) fn held_up(purpose: &str) -> Step {
+    Step::error("Fails, since `reboot_after_update` is false.").consequence(format!(
+        "The provider has to stop the VM to {purpose}, and `reboot_after_update = false` makes it fail instead."
+    ))
 }

@@ -1,11 +1,11 @@
 //! The last part of an update: the VM is stopped if anything asks for that, and then brought to `started`.
 
 use super::releases::{ASKS_HOTPLUG, HOTPLUGS};
-use super::{blocks, disks, power};
+use super::{blocks, power, removal, resize};
 use crate::engine::{Change, Context, Does, Harm, Stage, Step, Turn};
 use crate::providers::proxmox::common::slots::Slot;
 use crate::providers::proxmox::server::hotplug::{Hotplug, PENDING_DRIVE_OPTIONS};
-use crate::providers::proxmox::server::{steps, vm};
+use crate::providers::proxmox::server::{keys, steps, vm};
 use crate::report::Fix;
 
 /// The stage of the attributes for which the provider restarts the VM.
@@ -41,7 +41,7 @@ fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
     let (hot, cold): (Vec<&Change>, Vec<&Change>) = settings.into_iter().partition(|change| is_hot(change, cx));
     let slots = blocks::slots(cx);
     let mut reasons: Vec<_> = cold.iter().map(|change| (*change, None)).collect();
-    reasons.extend(disks::restart_reasons(&slots, cx));
+    reasons.extend(disk_reasons(&slots, cx));
     if cx.release.before(HOTPLUGS) {
         reasons.extend(
             cx.edits()
@@ -51,7 +51,7 @@ fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
     }
     let grown: Vec<_> = slots
         .iter()
-        .filter(|slot| disks::is_grown(slot))
+        .filter(|slot| resize::is_grown(slot))
         .filter_map(|slot| slot.change_to("size"))
         .collect();
     let is_blocked = !reasons.is_empty() && power::is_held_up(cx);
@@ -78,7 +78,7 @@ fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
         steps.extend(restart(&reasons, &slots, cx));
     }
     if is_blocked && !grown.is_empty() && cx.release.since(ASKS_HOTPLUG) {
-        steps.push(disks::held_up("grow a disk while other changes are pending").of(grown));
+        steps.push(power::held_up("grow a disk while other changes are pending").of(grown));
     }
     steps.extend(switch(switches, cx));
     steps
@@ -105,9 +105,8 @@ fn restart(reasons: &[(&Change, Option<&str>)], slots: &[Slot], cx: &Context) ->
         }
     }
     // An old release writes the drive's old size along with its pending options, and the restart then puts that back.
-    let is_pending =
-        |slot: &Slot| disks::lacks_aio(slot) || PENDING_DRIVE_OPTIONS.iter().any(|option| slot.edits(option));
-    let keeps_old_size = |slot: &Slot| disks::is_grown(slot) && is_pending(slot);
+    let is_pending = |slot: &Slot| lacks_aio(slot) || PENDING_DRIVE_OPTIONS.iter().any(|option| slot.edits(option));
+    let keeps_old_size = |slot: &Slot| resize::is_grown(slot) && is_pending(slot);
     let step = Step::harm(Harm::Restart, "Shuts the VM down, and starts it again.")
         .consequence(RESTARTS)
         .recurs(slots.iter().any(keeps_old_size) && cx.release.before(HOTPLUGS))
@@ -125,7 +124,7 @@ fn switch(changes: Vec<&Change>, cx: &Context) -> Option<Step> {
         Step::error("Fails, since a template cannot become a VM.")
             .consequence("Apply fails: a template cannot become a VM again.")
     } else if cx.after("template").is_true() && power::is_held_up(cx) {
-        disks::held_up("make a template of it")
+        power::held_up("make a template of it")
     } else if power::runs(cx) && !power::will_run(cx) {
         Step::harm(Harm::ShutDown, "Shuts the VM down.").consequence("The VM is shut down, and stays off.")
     } else if cx.after("template").is_true() {
@@ -137,4 +136,36 @@ fn switch(changes: Vec<&Change>, cx: &Context) -> Option<Step> {
         steps::update("Starts the VM.".to_owned(), "Apply starts the VM.")
     };
     Some(step.of(changes))
+}
+
+/// The changes for which the disks make the provider restart the VM, each with a reason where that is not plain.
+fn disk_reasons<'a>(slots: &[Slot<'a>], cx: &Context<'a>) -> Vec<(&'a Change<'a>, Option<&'static str>)> {
+    let mut reasons = Vec::new();
+    for slot in slots.iter().filter(|slot| slot.planned.is_some() && blocks::differ(cx)) {
+        for argument in ["aio", "queues", "datastore_id"] {
+            if slot.stated.is_some() && slot.edits(argument) {
+                reasons.extend(slot.change_to(argument).map(|change| (change, None)));
+            }
+        }
+        if lacks_aio(slot) {
+            let why = "The provider writes `aio` to a disk that lacks it, and restarts the VM for that, once.";
+            reasons.extend(
+                slot.changes
+                    .first()
+                    .copied()
+                    .or(removal::trigger(cx))
+                    .map(|change| (change, Some(why))),
+            );
+        }
+    }
+    reasons
+}
+
+/// Whether the server's disk has no `aio`, which every block sets. State holds the default there, so no plan shows it.
+fn lacks_aio(slot: &Slot) -> bool {
+    let planned = slot.planned.and_then(|planned| planned.block.get("aio").text());
+    let differs = slot
+        .held
+        .is_some_and(|held| keys::option(held.options, "aio") != planned);
+    planned.is_some() && differs && !slot.edits("aio")
 }

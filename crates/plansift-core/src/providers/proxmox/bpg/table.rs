@@ -2,7 +2,7 @@
 
 use super::inherited::{EMPTY_DISPLAY, OVERWRITTEN, PLANNED_AWAY};
 use super::restart::STAGE as RESTART;
-use super::{blocks, cloud_init, disk_rules, disks, lifecycle, nics, power, unseen};
+use super::{blocks, cloud_init, disk_rules, disks, lifecycle, nics, power, removal, unseen};
 use crate::diff::Identity;
 use crate::engine::{Attribute, Context, Does, Entry, Read, ResourceSpec, Rule, Stage, Step, Turn, Write};
 use crate::providers::proxmox::common::imported::{NOT_IN_STATE, ORIGIN};
@@ -16,7 +16,7 @@ pub(crate) static VM: ResourceSpec = ResourceSpec {
     attributes: &[SENT, RESTARTING, CLOUD_INIT, DEVICES, UNSENT],
     rules: &[&NOT_IN_STATE, &edit::DRIFTED, &edit::REQUESTED],
     more_changes: unseen::changes,
-    stages: &[&disks::CHECK, &SEND, &disks::STAGE, &RESTART],
+    stages: &[&removal::CHECK, &SEND, &disks::STAGE, &RESTART],
     create: lifecycle::create,
     delete: lifecycle::delete,
     afterwards: lifecycle::afterwards,

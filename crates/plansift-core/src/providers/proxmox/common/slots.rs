@@ -29,6 +29,9 @@ pub(crate) static DRIFTED: Rule =
 /// The same for any other change.
 pub(crate) static EDITED: Rule = CHANGE.checked_by(|change, cx| Some(diagnose(change, cx)));
 
+/// The arguments of a `disk` block that the provider fills in unless they are written.
+const COMPUTED: [&str; 4] = ["path_in_datastore", "file_format", "id", "linked_disk_id"];
+
 /// One slot, in state, on the server and as planned.
 #[derive(Default)]
 pub(crate) struct Slot<'a> {
@@ -155,7 +158,8 @@ pub(crate) fn is_carried(change: &Change, cx: &Context) -> bool {
         return false;
     };
     let predecessor = cx.before("disk").at(*position);
-    let is_computed = ["path_in_datastore", "file_format", "id", "linked_disk_id"].contains(&argument.as_str());
+    let is_written = cx.expressions().get("disk").at(*position).has(argument);
+    let is_computed = COMPUTED.contains(&argument.as_str()) && !is_written;
     let has_moved = slot_of(predecessor) != slot_of(change.blocks.1);
     let is_left_over = change.after.is_zero() || change.after.is_unknown() || change.after == predecessor.get(argument);
     change.is_planned() && has_moved && (is_computed && is_left_over || is_obscured(change))

@@ -10,7 +10,11 @@ use crate::quote;
 use crate::report::{Action, Loss};
 use crate::value::{Node, Value};
 
+/// More blocks of one kind than any VM has slots for. The rules compare blocks each with each.
+const MOST_BLOCKS: usize = 128;
+
 pub(crate) const VM: ResourceSpec = ResourceSpec {
+    fits: has_possible_size,
     noun: "VM",
     name_object,
     is_machine: true,
@@ -21,6 +25,15 @@ pub(crate) const VM: ResourceSpec = ResourceSpec {
     needs_record: true,
     ..ResourceSpec::PLAIN
 };
+
+fn has_possible_size(resource: &Resource) -> bool {
+    let is_possible = |side: Value| {
+        ["cpu", "disk", "memory", "network", "network_device"]
+            .iter()
+            .all(|name| side.get(name).items().len() <= MOST_BLOCKS)
+    };
+    resource.sides().all(is_possible)
+}
 
 fn name_object(cx: &Context) -> Option<String> {
     let name = cx.resource.existing().get("name").text().or(cx.after("name").text());

@@ -11,7 +11,8 @@ const PLAIN: &str = "acpi affinity agent allow-ksm amd-sev arch args autostart b
     hugepages ivshmem keephugepages keyboard kvm localtime lock machine memory meta migrate_downtime migrate_speed \
     name nameserver numa onboot ostype parent protection reboot scsihw searchdomain shares smp sockets \
     spice_enhancements sshkeys startdate startup tablet tags tdf template vcpus vga vmgenid vmstatestorage watchdog";
-const NUMBERED: &str = "audio efidisk hostpci ide ipconfig net numa parallel rng sata scsi serial smbios tpmstate unused usb virtio virtiofs";
+const NUMBERED: &str = "audio efidisk hostpci ide ipconfig net numa parallel rng sata scsi serial \
+    smbios tpmstate unused usb virtio virtiofs";
 
 /// A key without its number: `scsi` for `scsi1`.
 pub(crate) fn stem(key: &str) -> &str {

@@ -112,7 +112,10 @@ pub(super) fn steps(cx: &Context) -> Vec<Step> {
             loss: Loss::Settings,
         };
         let step = Step::harm(harm, format!("Detaches the clone's copy of {disks}."))
-            .consequence(format!("The clone loses its copy of {disks}, which stays as `unusedN`. Without its boot disk, it does not boot."))
+            .consequence(format!(
+                "The clone loses its copy of {disks}, which stays as `unusedN`. \
+                Without its boot disk, it does not boot."
+            ))
             .fixes([Fix::advice(DROPS_DISK.fix)]);
         steps.push(step.unasked(true).told_by(&DROPS_DISK));
     }
@@ -125,7 +128,8 @@ fn other_drives(template: Node, cx: &Context) -> Vec<Step> {
     let mut steps = Vec::new();
     let is_cloud_init = |drive: &Drive| drive.medium == Medium::CloudInit;
     if Drive::all(template).any(|drive| is_cloud_init(&drive)) && !planned.iter().any(is_cloud_init) {
-        let note = "The clone loses its template's cloud-init drive, which has no block, so no cloud-init value reaches the guest.";
+        let note = "The clone loses its template's cloud-init drive, which has no block, so \
+            no cloud-init value reaches the guest.";
         steps.push(Step::remark().may_destroy().note(note));
     }
     let is_renamed = |block: &Drive| {

@@ -26,7 +26,8 @@ pub(super) static MOVED: Rule = Rule {
     title: "A moved disk gets another volume name",
     seen: "A disk's `storage` changes, and the volume's number is not the lowest that is free there.",
     why: "After the move, the provider writes the volume's old name on the new storage into the slot.",
-    apply: "If another disk has that name, it takes the slot, and the moved disk is detached. If none has, apply fails.",
+    apply: "If another disk has that name, it takes the slot, and the moved disk \
+        is detached. If none has, apply fails.",
     fix: "Move the disk with `qm disk move`, then edit `storage` to match.",
     versions: "Telmate/proxmox 3.0.2",
     check: |change, cx| Some(slots::diagnose(change, cx)),
@@ -49,7 +50,8 @@ pub(super) static WITHOUT_SLOT: Rule = Rule {
     id: "proxmox/disk-without-slot",
     title: "A `disk` block that names no slot is removed",
     seen: "A `disk` block goes to null, and the plan shows no slot for it.",
-    why: "Releases before 3.0.1 read a clone's inherited disks into state. Or the block was taken out of the configuration.",
+    why: "Releases before 3.0.1 read a clone's inherited disks into state. Or the \
+        block was taken out of the configuration.",
     apply: "It may detach the disk.",
     fix: "If the VM should keep the disk, declare it.",
     versions: "Telmate/proxmox before 3.0.1",

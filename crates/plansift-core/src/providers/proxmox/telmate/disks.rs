@@ -197,14 +197,16 @@ impl<'a> Update<'_, 'a> {
             (
                 " at the VM's next start",
                 format!(
-                    "Apply fails, but leaves the swap pending. At its next start, the guest has an empty disk in the place of {disk}."
+                    "Apply fails, but leaves the swap pending. At its next start, the guest has \
+                     an empty disk in the place of {disk}."
                 ),
             )
         } else {
             (
                 "",
                 format!(
-                    "The provider does not shrink a disk. It detaches {disk}, attaches an empty one, and reports success."
+                    "The provider does not shrink a disk. It detaches {disk}, attaches \
+                     an empty one, and reports success."
                 ),
             )
         };

@@ -61,7 +61,8 @@ impl<'a> Volumes<'a> {
         if clashes {
             let text = format!("Moves {name}, then detaches it, and puts another of the VM's volumes in its slot.");
             let what = format!(
-                "The moved volume gets a new name, and the provider writes the old one, which is another disk's there. The guest loses {name}, and sees that other disk in its place."
+                "The moved volume gets a new name, and the provider writes the old one, which \
+                 is another disk's there. The guest loses {name}, and sees that other disk in its place."
             );
             let step = steps::lose(current, text, &what, cx).unasked(true).recurs(true);
             let refusal = power::is_live(cx) && vm::boots_from(cx, current.slot);
@@ -72,13 +73,17 @@ impl<'a> Volumes<'a> {
             || current.block.get("linked_disk_id").int() >= Some(0) && cx.before("linked_vmid").int() > Some(0);
         if new != old || is_linked || slot.edits("format") {
             let failure = Step::error(format!("Fails, since {name} has another volume name after the move."))
-                .consequence("The disk is moved with its data. The provider then asks for the volume by its old name, and apply fails.");
+                .consequence(
+                    "The disk is moved with its data. The provider then asks for the \
+                    volume by its old name, and apply fails.",
+                );
             return (
                 moved,
                 Some(failure.told_by(&disk_rules::MOVED).fixes(by_hand).of(change)),
             );
         }
-        let note = "After a move the provider asks for the volume by its old name. Between file and block storage that name differs, and apply then fails with the disk moved.";
+        let note = "After a move the provider asks for the volume by its old name. Between file and block \
+            storage that name differs, and apply then fails with the disk moved.";
         (moved.note(note), None)
     }
 }

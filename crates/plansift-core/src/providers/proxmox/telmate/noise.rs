@@ -24,7 +24,8 @@ pub(super) static DEFAULTS: Rule = Rule {
 pub(super) static UNUSED_ARGUMENT: Rule = Rule {
     id: "proxmox/value-not-sent",
     title: "A value differs that the provider does not send",
-    seen: "A drive's `id` or `linked_disk_id` differs, or the size of one that is no disk, or the way the node is named.",
+    seen: "A drive's `id` or `linked_disk_id` differs, or the size of one that is \
+        no disk, or the way the node is named.",
     why: "The server assigns the first two, a CD or cloud-init drive has no size, and the VM is on a node that the \
           configuration allows.",
     apply: "Nothing for this value.",

@@ -18,7 +18,8 @@ pub(super) static PENDING: Rule = Rule {
     title: "The VM has pending changes, so any update reboots it",
     seen: "`reboot_required` is true.",
     why: "Somebody changed the running VM, or an apply failed, and the server left that for the next start.",
-    apply: "It overwrites what the configuration sets, and reboots the VM for the rest. A pending disk swap then happens.",
+    apply: "It overwrites what the configuration sets, and reboots the VM for the \
+        rest. A pending disk swap then happens.",
     fix: "Look at `qm pending ID`, and take back with `qm set ID --revert KEY` what should not happen.",
     versions: "Telmate/proxmox 3.0.2",
     check: pending,
