@@ -35,7 +35,8 @@ pub(super) fn write(diagnosed: Vec<Diagnosed>, prediction: Prediction, cx: &Cont
         .zip(&diagnosed)
         .filter(|(change, _)| change.is_planned());
     let recurs = planned.map(|(change, diagnosed)| {
-        let is_left_undone = effects[change.id.0] == Effect::Fails && change.is_read_back(cx);
+        let settles = change.applied.step.is_some_and(|at| prediction.steps[at].settles);
+        let is_left_undone = effects[change.id.0] == Effect::Fails && !settles && change.is_read_back(cx);
         diagnosed.diagnosis.recurs.max(is_left_undone.into())
     });
     let recurs = recurs.max().unwrap_or_default();

@@ -137,6 +137,7 @@ pub(crate) struct Step {
     pub(super) fails: Answer,
     pub(super) recurs: Answer,
     pub(super) is_in_doubt: bool,
+    pub(super) settles: bool,
     pub(super) is_unasked: bool,
     pub(super) lost: Option<LostData>,
     /// The harm that the next apply does because of this one, as a clause such as "detaches disk vdb".
@@ -229,6 +230,12 @@ impl Step {
     /// Whether the next plan shows a change again.
     pub fn recurs(mut self, recurs: impl Into<Answer>) -> Self {
         self.recurs = recurs.into();
+        self
+    }
+
+    /// Says of a failure that it comes too late to hold its changes back, so the next plan does not show them.
+    pub fn settling(mut self) -> Self {
+        self.settles = true;
         self
     }
 
