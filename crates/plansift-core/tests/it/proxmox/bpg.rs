@@ -85,6 +85,16 @@ fn with_reboots_off_a_resize_beside_a_pending_change_fails() {
 }
 
 #[test]
+fn a_late_failure_comes_back_only_if_the_server_did_not_change() {
+    let recurs = |case| Case::of(case).explain().resources[0].outcome.recurs;
+    assert_eq!(
+        [recurs("bpg-disk-detached-outside"), recurs("bpg-old-disk-removed")],
+        [NO, NO]
+    );
+    assert_eq!(recurs("bpg-disk-grown-outside"), YES);
+}
+
+#[test]
 fn what_was_not_recorded_stays_open() {
     let migrated = Case::of("bpg-clean").plans("/node_name", "pve2").explain();
     assert_eq!(

@@ -32,7 +32,7 @@ pub(super) fn late_failure(slots: &[Slot], cx: &Context) -> Option<Step> {
             "Apply puts a new, empty disk in the slot, and then fails. The next plan \
                 looks clean, though the data is not back.",
         );
-        return Some(step.of(lost));
+        return Some(step.settling().of(lost));
     }
     for slot in slots {
         let Some(stated) = slot.stated else {
@@ -46,7 +46,8 @@ pub(super) fn late_failure(slots: &[Slot], cx: &Context) -> Option<Step> {
                     "this release cannot detach a disk",
                 );
                 return Some(
-                    step.note("State forgets the disk all the same, so the next plan looks clean.")
+                    step.settling()
+                        .note("State forgets the disk all the same, so the next plan looks clean.")
                         .of(slot.all_changes()),
                 );
             }

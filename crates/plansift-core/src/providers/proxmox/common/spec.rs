@@ -7,7 +7,7 @@ use crate::providers::proxmox::server::drive::Drive;
 use crate::providers::proxmox::server::records::{self, Clue};
 use crate::providers::proxmox::server::{commands, keys, steps, vm};
 use crate::quote;
-use crate::report::{Action, Loss};
+use crate::report::{Action, Fix, Loss};
 use crate::value::{Node, Value};
 
 /// More blocks of one kind than any VM has slots for. The rules compare blocks each with each.
@@ -107,7 +107,9 @@ fn fits(held: &Drive, stated: &Drive) -> bool {
 
 /// The refusal to delete a protected VM; nothing if it is not protected.
 pub(crate) fn protection(cx: &Context) -> Option<Step> {
-    let refusal = Step::error("Fails to delete the VM, since it is protected.");
+    let fix = Fix::advice("If the VM should go, first apply `protection = false` by itself.")
+        .caution("The apply after that deletes its disks.");
+    let refusal = Step::error("Fails to delete the VM, since it is protected.").fixes([fix]);
     vm::is_protected(cx).then(|| {
         refusal
             .consequence("Apply fails, since the VM has `protection`. Its disks stay.")

@@ -105,7 +105,12 @@ fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
     }
     let is_flagged = cx.before("reboot_required").is_true();
     let is_unseen = vm::pending(cx).is_none() && power::runs(cx) && (is_flagged || is_old(cx));
-    let wants_pending = |step: Step| step.wants(vm::missing_pending(cx), "what else happens when the VM restarts");
+    let wants_pending = |step: Step| {
+        step.wants(
+            vm::missing_pending(cx),
+            "whether anything is pending, for which apply restarts the VM",
+        )
+    };
     if is_unseen && is_flagged {
         let consequence =
             "Apply reboots the VM unless it overwrites all that is pending. That may be the swap of a disk.";
@@ -113,7 +118,7 @@ fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
             Step::unlisted(Does::Unknown, consequence).told_by(&PENDING).of(flag()),
         ));
     } else if is_unseen {
-        steps.push(Step::remark().may_restart());
+        steps.push(wants_pending(Step::remark().may_restart()));
     }
     if !power::is_live(cx) || !power::will_run(cx) {
         return steps;
