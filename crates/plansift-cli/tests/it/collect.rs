@@ -21,7 +21,7 @@ fn serve(case: &str, mood: Mood) -> (Project, Server) {
 }
 
 /// Collects, and checks that no part of the password is shown.
-fn collect(project: &Project, flags: &str) -> Run {
+pub fn collect(project: &Project, flags: &str) -> Run {
     let run = project.run(format!("collect plan.json -o got {flags}").trim_end());
     assert!(
         !run.stdout.contains("s3cr") && !run.stderr.contains("s3cr"),

@@ -9,7 +9,8 @@ use std::thread;
 use rustls::{ServerConnection, StreamOwned};
 use serde_json::{Value, json};
 
-use crate::{Project, Run};
+use crate::Project;
+use crate::collect::collect;
 
 const TOKEN_ID: &str = "reader@pve!plans";
 const SECRET: &str = "s3cr-0000-4000";
@@ -159,17 +160,6 @@ fn with_token(case: &str, mood: Mood, has_tls: bool) -> (Project, Server) {
         project.with("PROXMOX_VE_API_TOKEN", format!("{TOKEN_ID}={SECRET}")),
         server,
     )
-}
-
-/// Collects, and checks that no secret is shown.
-fn collect(project: &Project, flags: &str) -> Run {
-    let run = project.run(format!("collect plan.json -o got {flags}").trim_end());
-    assert!(
-        !run.stdout.contains("s3cr") && !run.stderr.contains("s3cr"),
-        "{}",
-        run.stderr
-    );
-    run
 }
 
 #[test]

@@ -104,3 +104,37 @@ fn what_was_not_recorded_stays_open() {
     let with_tpm = Case::of("bpg-clean").plans("/tpm_state", json!([{"datastore_id": "data", "version": "v2.0"}]));
     assert_eq!(outcome(&with_tpm.explain()), [None, YES, None]);
 }
+
+#[test]
+fn a_new_key_with_a_newline_sets_up_a_restart() {
+    let with_key = |key: &str| {
+        Case::of("bpg-ssh-key-newline")
+            .plans("/initialization/0/user_account/0/keys/0", key)
+            .explain()
+    };
+    assert_eq!(with_key("ssh-ed25519 NEW").summary.verdict, Verdict::AsPlanned);
+    assert_eq!(with_key("ssh-ed25519 NEW\n").summary.verdict, Verdict::Surprises);
+}
+
+#[test]
+fn a_vm_that_is_made_again_under_another_address_is_a_surprise_with_its_size() {
+    let renamed = |id: u32| {
+        let mut case = Case::of("bpg-clean");
+        let mut new = case.plan["resource_changes"][0].clone();
+        new["address"] = "proxmox_virtual_environment_vm.app".into();
+        new["name"] = "app".into();
+        new["change"] =
+            json!({"actions": ["create"], "before": null, "after": {"name": "app", "vm_id": id, "bios": "ovmf"}});
+        case.plan["resource_changes"][0]["change"]["actions"] = json!(["delete"]);
+        case.plan["resource_changes"][0]["change"]["after"] = json!(null);
+        case.plan["resource_changes"].as_array_mut().unwrap().push(new);
+        case.explain().summary
+    };
+    let id = Case::of("bpg-clean").plan["resource_changes"][0]["change"]["before"]["vm_id"]
+        .as_u64()
+        .unwrap();
+    let summary = renamed(id.try_into().unwrap());
+    assert_eq!(summary.verdict, Verdict::Surprises);
+    assert!(summary.headline.contains("8 GiB"), "{}", summary.headline);
+    assert_eq!(renamed(900).verdict, Verdict::AsPlanned);
+}

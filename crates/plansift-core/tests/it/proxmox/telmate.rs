@@ -96,3 +96,29 @@ fn without_its_template_a_clone_may_lose_a_disk() {
             .any(|need| need.command.contains("name=debian-12-9164"))
     );
 }
+
+#[test]
+fn an_apply_that_writes_a_harmful_spelling_is_a_surprise() {
+    let verdict = |case: Case| case.explain().summary.verdict;
+    let new = Case::of("telmate-create-complete");
+    assert_eq!(
+        verdict(new.clone().plans("/ipconfig0", "ip=10.0.0.2/24,gw=10.0.0.1")),
+        Verdict::AsPlanned
+    );
+    assert_eq!(
+        verdict(new.clone().plans("/ipconfig0", "gw=10.0.0.1,ip=10.0.0.2/24")),
+        Verdict::Surprises
+    );
+    assert_eq!(
+        verdict(Case::of("telmate-ipconfig-edited").plans("/ipconfig0", "gw=10.0.0.1,ip=10.0.0.2/24")),
+        Verdict::Surprises
+    );
+    assert_eq!(
+        verdict(new.clone().plans("/network", json!([{"id": 0}, {"id": 1}]))),
+        Verdict::AsPlanned
+    );
+    assert_eq!(
+        verdict(new.plans("/network", json!([{"id": 1}, {"id": 0}]))),
+        Verdict::Surprises
+    );
+}

@@ -2,9 +2,9 @@
 
 use super::releases::KEEPS_INHERITED;
 use super::{blocks, cloud_init, power};
-use crate::engine::{Context, Harm, Step};
+use crate::engine::{Change, Context, Harm, Step};
 use crate::providers::proxmox::common::template::Template;
-use crate::providers::proxmox::common::{spec, spelling};
+use crate::providers::proxmox::common::{edit, spec, spelling};
 use crate::providers::proxmox::server::drive::Drive;
 use crate::providers::proxmox::server::steps;
 use crate::report::{Action, Fix};
@@ -23,6 +23,14 @@ pub(super) fn create(cx: &Context) -> Vec<Step> {
     let record = template.and_then(|template| template.record(cx));
     let inherits = record.is_some_and(|record| cloud_init::inherits_undeclared(record, cx));
     steps.push(Step::create(text).recurs(comes_back || inherits || cloud_init::has_padded_key(cx)));
+    if inherits && cx.resource.action == Action::Create && power::will_run(cx) {
+        let declare = Fix::advice("Declare the cloud-init user, keys and DNS settings that the template has.");
+        steps.push(
+            Step::remark()
+                .sets_up("restarts the VM for a cloud-init value that it inherits")
+                .fixes([declare]),
+        );
+    }
 
     let planned = blocks::drives(cx.resource.after);
     let Some(template) = template.filter(|_| !planned.is_empty()) else {
@@ -78,7 +86,19 @@ fn keep_snippet_id(cx: &Context) -> Option<Fix> {
     Some(Fix::hcl(summary, format!("{} = {id}", change.leaf())).caution(caution))
 }
 
-pub(super) fn afterwards(_: &[Step], cx: &Context) -> Option<Step> {
+pub(super) fn afterwards(steps: &[Step], cx: &Context) -> Option<Step> {
+    if cloud_init::has_padded_key(cx) && !steps.iter().any(Step::stops) && power::will_run(cx) && !power::is_held_up(cx)
+    {
+        let writes_key =
+            |change: &Change| change.attribute() == "initialization" && (change.is_block() || change.leaf() == "keys");
+        if let Some(step) = spelling::restarts_next(edit::writing(writes_key, cx), cx) {
+            return Some(if cx.plan.from_text {
+                step.may_restart().may_fail()
+            } else {
+                step
+            });
+        }
+    }
     if cx.resource.action != Action::Update {
         return None;
     }

@@ -108,7 +108,7 @@ fn undeclared_disk(change: &Change, cx: &Context) -> Option<Diagnosis> {
         ),
     };
     let title = quote::capitalised(&format!("{} has no block", steps::describe(&drive, cx)));
-    let mut diagnosis = diagnosis.title(title).without_values();
+    let mut diagnosis = diagnosis.title(title).without_values().surplus();
     if change.applied.effect != Effect::Destructive {
         diagnosis = diagnosis.fix(disk_rules::declare(&[drive], cx));
     }
@@ -128,6 +128,7 @@ fn rounded(change: &Change, _: &Context) -> Option<Diagnosis> {
     Some(
         Diagnosis::likely(Cause::Drift, why)
             .title(title)
+            .surplus()
             .fix(Fix::advice(ROUNDED.fix)),
     )
 }

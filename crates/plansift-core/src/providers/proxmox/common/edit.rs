@@ -1,7 +1,7 @@
 //! A change that is what it seems.
 
-use crate::engine::{Change, Context, Diagnosis, Origin, Rule, Written};
-use crate::report::Cause;
+use crate::engine::{Change, ChangeKind, Context, Diagnosis, Origin, Rule, Written};
+use crate::report::{Action, Cause};
 use crate::rules::{CHANGE, DRIFT};
 
 use super::imported;
@@ -47,4 +47,13 @@ pub(crate) fn diagnose(change: &Change, cx: &Context) -> Diagnosis {
         diagnosis.is_proven = false;
     }
     diagnosis
+}
+
+/// The changes that write an attribute: its edits, or the making of the whole VM.
+pub(crate) fn writing<'a>(is_about: impl Fn(&Change) -> bool, cx: &Context<'a>) -> Vec<&'a Change<'a>> {
+    let writes = |change: &&Change| match cx.resource.action {
+        Action::Create => change.is_planned() && change.kind == ChangeKind::Object,
+        _ => change.is_edit() && is_about(change),
+    };
+    cx.changes.iter().filter(writes).collect()
 }

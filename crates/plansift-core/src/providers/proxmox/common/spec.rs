@@ -1,7 +1,7 @@
 //! The part of a VM's table that both providers share: its record, its name, and its end.
 
 use super::template;
-use crate::engine::{Context, Does, Harm, Refusal, ResourceSpec, Step};
+use crate::engine::{Answer, Context, Does, Harm, Inputs, LostData, Mark, Recognition, Refusal, ResourceSpec, Step};
 use crate::plan::Resource;
 use crate::providers::proxmox::server::drive::Drive;
 use crate::providers::proxmox::server::records::{self, Clue};
@@ -18,6 +18,10 @@ pub(crate) const VM: ResourceSpec = ResourceSpec {
     noun: "VM",
     name_object,
     is_machine: true,
+    recognition: Recognition {
+        marks,
+        name_is_label: true,
+    },
     record: Some(&records::VM),
     record_id: vm::id,
     record_clues: clues,
@@ -52,6 +56,26 @@ fn macs(state: Value<'_>) -> Vec<&str> {
     .concat();
     macs.retain(|mac| !mac.is_empty());
     macs
+}
+
+/// Only the id has to be unique on the server. The old VM may or may not be gone by the time that it is asked for.
+fn marks(object: Value, _: &Inputs) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    for name in ["vm_id", "vmid"]
+        .into_iter()
+        .filter(|name| object.get(name).int() > Some(0))
+    {
+        marks.extend(Mark::at(object, name, "VM id", Answer::Unknown));
+    }
+    for path in ["network_device.mac_address", "network.macaddr"] {
+        marks.extend(Mark::at(object, path, "MAC address", Answer::No));
+    }
+    for path in ["initialization.ip_config.ipv4.address", "ipconfig0"] {
+        let addresses = Mark::at(object, path, "fixed address", Answer::No).into_iter();
+        marks.extend(addresses.filter(|mark| mark.value.contains('/')));
+    }
+    marks.extend(Mark::name(object, Answer::No));
+    marks
 }
 
 fn clues(resource: &Resource) -> Vec<String> {
@@ -131,6 +155,13 @@ pub(crate) fn destroy(stated: Vec<Drive>, cx: &Context) -> Step {
         .filter(is_own)
         .map(|drive| steps::describe(drive, cx))
         .collect();
+    let sizes: Option<Vec<i64>> = drives.iter().filter(is_own).map(|drive| drive.kibibytes).collect();
+    // Without the record, the VM may have more disks than state shows.
+    let sizes = sizes.filter(|sizes| !sizes.is_empty() && cx.record.is_some());
+    let lost = sizes.map(|sizes| LostData {
+        mebibytes: sizes.iter().sum::<i64>() / 1024,
+        is_exact: true,
+    });
     let cost = match (&disks[..], cx.record) {
         ([_, ..], Some(_)) => format!("The data on {} is lost, as is any unused volume.", quote::list(&disks)),
         ([_, ..], None) => format!(
@@ -141,6 +172,7 @@ pub(crate) fn destroy(stated: Vec<Drive>, cx: &Context) -> Step {
     };
     Step::harm(Harm::Delete(Loss::Data), "Stops the VM, and deletes it with its disks.")
         .consequence(cost)
+        .deleting(lost)
         .backups(commands::backup(cx))
 }
 

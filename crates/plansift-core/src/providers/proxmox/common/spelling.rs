@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::engine::{Change, Context, Diagnosis, Rule};
+use crate::engine::{Change, Context, Diagnosis, Rule, Step};
 use crate::report::{Cause, Fix};
 use crate::value::Value;
 
@@ -27,6 +27,18 @@ pub(crate) static CLOUD_INIT: Rule = Rule {
     check: cloud_init,
     ..Rule::PLAIN
 };
+
+/// The step for a value that is about to be written in a spelling which will restart the VM at every later apply.
+pub(crate) fn restarts_next(changes: Vec<&Change>, cx: &Context) -> Option<Step> {
+    let changes: Vec<_> = changes
+        .into_iter()
+        .filter(|change| change.path.is_empty() || cloud_init(change, cx).is_none())
+        .collect();
+    let step = Step::remark()
+        .sets_up("restarts the VM")
+        .fixes([Fix::advice(CLOUD_INIT.fix)]);
+    (!changes.is_empty()).then(|| step.of(changes))
+}
 
 /// The tags of a list, or of one string.
 pub(crate) fn tags_of(value: Value<'_>) -> Vec<&str> {

@@ -37,7 +37,7 @@ fn fate_of_volume(drive: &Drive, cx: &Context) -> &'static str {
 /// The loss of the disk in a slot. `what` says what the guest sees.
 pub(crate) fn lose(drive: &Drive, text: String, what: &str, cx: &Context) -> Step {
     let harm = Harm::Detach {
-        part: name(drive, cx),
+        part: describe(drive, cx),
         loss: Loss::Data,
     };
     Step::harm(harm, text)

@@ -116,6 +116,7 @@ fn undeclared_slot(change: &Change, cx: &Context) -> Option<Diagnosis> {
         steps::describe(&drive, cx)
     )))
     .without_values()
+    .surplus()
     .fix(Fix::hcl(summary, block).caution(caution))
     .avoid("`ignore_changes = [disk]` does not help: the disk is still detached.")
     .avoid(too_small);

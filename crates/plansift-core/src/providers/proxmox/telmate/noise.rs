@@ -2,8 +2,8 @@
 
 use super::releases::is_old;
 use super::{blocks, nics, power};
-use crate::engine::{Change, Context, Diagnosis, Rule};
-use crate::providers::proxmox::common::{imported, spelling};
+use crate::engine::{Change, Context, Diagnosis, Rule, Step};
+use crate::providers::proxmox::common::{edit, imported, spelling};
 use crate::providers::proxmox::server::drive::Medium;
 use crate::providers::proxmox::server::keys;
 use crate::report::{Cause, Fix};
@@ -105,6 +105,36 @@ fn unused_argument(change: &Change, cx: &Context) -> Option<Diagnosis> {
     Some(Diagnosis::proven(cause, "The provider does not send this value.").derived())
 }
 
+fn is_gateway_first(name: &str, value: Value) -> bool {
+    name.starts_with("ipconfig") && value.str().starts_with("gw")
+}
+
+/// The step for what this apply writes in a way that makes the next one do harm.
+pub(super) fn harm_follows(cx: &Context) -> Option<Step> {
+    let added_nics = edit::writing(|change| change.attribute() == "network" && change.adds_block(), cx);
+    let has_own_macs = cx
+        .expressions()
+        .get("network")
+        .items()
+        .iter()
+        .any(|block| block.has("macaddr"));
+    if !nics::is_in_order(cx) && !has_own_macs && !added_nics.is_empty() {
+        let step = Step::remark().sets_up("gives its NICs each other's MAC addresses");
+        return Some(
+            step.fixes([Fix::advice("Order the `network` blocks by `id`.")])
+                .of(added_nics),
+        );
+    }
+    let mut planned = cx.resource.after.entries().iter();
+    if !planned.any(|(name, value)| is_gateway_first(name, *value)) || !power::will_run(cx) || !power::may_reboot(cx) {
+        return None;
+    }
+    spelling::restarts_next(
+        edit::writing(|change| is_gateway_first(change.attribute(), change.after), cx),
+        cx,
+    )
+}
+
 /// Whether the planned values will read back otherwise, so that the next plan shows a change again.
 pub(super) fn follows(cx: &Context) -> bool {
     let lacks_default = cx.after("startup_shutdown").is_empty()
@@ -115,13 +145,13 @@ pub(super) fn follows(cx: &Context) -> bool {
     });
     let slots = listed.iter().filter_map(|block| block.get("slot").text());
     let is_in_order = slots.map(|slot| (keys::stem(slot), slot.len(), slot)).is_sorted();
-    let mut addresses = cx
+
+    let has_gateway_first = cx
         .resource
         .after
         .entries()
         .iter()
-        .filter(|(name, _)| name.starts_with("ipconfig"));
-    let has_gateway_first = addresses.any(|(_, value)| value.str().starts_with("gw"));
+        .any(|(name, value)| is_gateway_first(name, *value));
     lacks_default && !is_old(cx)
         || lacks_format
         || !is_in_order

@@ -243,11 +243,12 @@ fn delete(cx: &Context) -> Vec<Step> {
     }
 }
 
-fn afterwards(_: &[Step], cx: &Context) -> Option<Step> {
+fn afterwards(steps: &[Step], cx: &Context) -> Option<Step> {
+    let next = noise::harm_follows(cx).filter(|_| !steps.iter().any(Step::stops));
     if cx.resource.action != Action::Update {
-        return None;
+        return next;
     }
-    let remark = Step::remark().recurs(noise::follows(cx));
+    let remark = next.unwrap_or_else(|| Step::remark().recurs(noise::follows(cx)));
     // Plan text hides the power state, and the settings that decide on a restart.
     Some(if cx.plan.from_text {
         remark.may_restart().may_fail()
