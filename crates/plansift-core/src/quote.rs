@@ -66,6 +66,16 @@ pub(crate) fn mebibytes(size: i64) -> String {
     }
 }
 
+/// A size in bytes as a person says it: "44 bytes", "1.2 KiB", "3.0 MiB".
+pub(crate) fn bytes(size: usize) -> String {
+    let (unit, name) = match size {
+        ..1024 => return count(size, "byte"),
+        1024..0x10_0000 => (1 << 10, "KiB"),
+        _ => (1 << 20, "MiB"),
+    };
+    format!("{}.{} {name}", size / unit, size % unit * 10 / unit)
+}
+
 /// The text with its first letter in upper case.
 pub(crate) fn capitalised(text: &str) -> String {
     let mut chars = text.chars();

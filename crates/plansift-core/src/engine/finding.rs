@@ -148,22 +148,24 @@ fn finding(change: &Change, diagnosed: Diagnosed, effect: Effect, step: Option<&
     if diagnosis.values.is_none() && diagnosis.shows_values && !change.path.is_empty() && !is_hidden {
         diagnosis = diagnosis.values(change, cx, compared(change));
     }
+    let has_diff =
+        diagnosis.values.is_some() && diagnosis.substance != Substance::Equivalent && change.simulated.is_none();
     let mut diff = Vec::new();
     if diagnosis.is_secret || change.simulated.is_none() && change.is_secret(cx) {
         diagnosis.evidence.clear();
+        if has_diff {
+            diff = long_text::extent(change.before, change.after);
+        }
     } else {
         if diagnosis.evidence.is_empty() {
             diagnosis.evidence = server::evidence(change, cx);
         }
-        if diagnosis.values.is_some() && diagnosis.substance != Substance::Equivalent && change.simulated.is_none() {
+        if has_diff {
             diff = long_text::changes(cx, change.before, change.after);
         }
-    }
-    // Nobody can read base64, so such values give way to their diff.
-    let is_encoded = |value: Value| long_text::decoded(value.str()).is_some();
-    if !diff.is_empty() && is_encoded(change.before) && is_encoded(change.after) {
-        diagnosis.values = None;
-        title += " (decoded from base64)";
+        if !diff.is_empty() && long_text::is_decoded(change.before, change.after) {
+            title += " (decoded)";
+        }
     }
     let can_be_ignored = diagnosis.cause.is_artefact() && !change.after.is_unknown();
     if change.replaces() && can_be_ignored && diagnosis.fixes.is_empty() && !change.row.is_listed() {

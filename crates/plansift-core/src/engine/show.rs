@@ -2,7 +2,7 @@
 
 use std::fmt::Write as _;
 
-use super::Context;
+use super::{Context, long_text};
 use crate::report::{Column, Step, Values};
 use crate::secrets::{MASK, is_switch};
 use crate::value::{Node, Value};
@@ -80,6 +80,7 @@ impl Context<'_> {
         match value {
             Value::Null => text.push_str("(not set)"),
             Value::Text("") => text.push_str("(empty)"),
+            Value::Text(long) if let Some(words) = self.stand_in(long) => text = words,
             Value::Text(plain) => text.push_str(cut(&self.secrets.scrub(plain))),
             _ => self.write(value, &mut text),
         }
@@ -95,9 +96,10 @@ impl Context<'_> {
         self.show(Value::Text(text))
     }
 
-    /// The value as an HCL literal for a fix, or nothing where it is secret, unknown or not a single value.
+    /// The value as an HCL literal for a fix, or nothing where it is secret, not shown, unknown or not a single value.
     pub fn literal(&self, value: Value) -> Option<String> {
         match value {
+            Value::Text(text) if self.stand_in(text).is_some() => None,
             Value::Text(text) if self.secrets.scrub(text) == text => Some(crate::quote::hcl(text)),
             Value::Number(_) | Value::Bool(_) if self.secrets.scrub(value.str()) == value.str() => {
                 Some(value.str().to_owned())
@@ -159,6 +161,13 @@ impl Context<'_> {
         }
     }
 
+    fn stand_in(&self, text: &str) -> Option<String> {
+        let words = long_text::stand_in(self, text)?;
+        // Not even the size of a secret is told.
+        let is_secret = text.len() <= SHOWN && self.secrets.scrub(text) == MASK;
+        Some(if is_secret { MASK.to_owned() } else { words })
+    }
+
     fn text_of(&self, node: Node) -> String {
         match node.text() {
             "" => String::new(),
@@ -171,6 +180,7 @@ impl Context<'_> {
         match value {
             Value::Null => out.push_str("null"),
             Value::Bool(_) | Value::Number(_) => out.push_str(&self.secrets.scrub(value.str())),
+            Value::Text(long) if let Some(words) = self.stand_in(long) => out.push_str(&words),
             Value::Text(text) => out.push_str(&crate::quote::hcl(cut(&self.secrets.scrub(text)))),
             Value::Unknown | Value::Secret(Value::Unknown) => out.push_str("(known after apply)"),
             Value::Hidden => out.push('…'),

@@ -2,9 +2,6 @@
 
 use std::fmt::Write as _;
 
-use base64::Engine as _;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
-
 use super::Signs;
 use super::names::is_switch;
 use crate::quote;
@@ -44,8 +41,6 @@ pub(super) struct Forms {
     pub distinctive: Vec<String>,
     /// Words and short numbers, which are masked only where they stand alone.
     pub plain: Vec<String>,
-    /// Parts of base64 strings.
-    pub encoded: Vec<String>,
     signs: Signs,
 }
 
@@ -71,15 +66,6 @@ impl Forms {
                     .filter(|line| line.len() >= 8 && is_distinctive(line, self.signs))
                     .map(str::to_owned),
             );
-        }
-        if secret.len() >= 6 && !is_common(secret, self.signs) {
-            // Base64 spells a text in one of three ways, by where it starts. The characters at either end vary.
-            for skipped in 0..3 {
-                let whole = &secret.as_bytes()[skipped..];
-                let core = STANDARD_NO_PAD.encode(whole);
-                self.encoded
-                    .extend(Some(core[..whole.len() * 4 / 3].to_owned()).filter(|core| core.len() >= 8));
-            }
         }
     }
 
@@ -122,10 +108,6 @@ impl Forms {
 pub(super) fn is_distinctive(text: &str, signs: Signs) -> bool {
     let is_plain = text.chars().all(char::is_alphabetic) || text.chars().all(|c| c.is_ascii_digit() || c == '.');
     text.len() >= if is_plain { 16 } else { 6 } && !is_common(text, signs)
-}
-
-pub(super) fn is_base64(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
 }
 
 fn is_common(text: &str, signs: Signs) -> bool {

@@ -1,11 +1,10 @@
 //! Collects every secret value in the plans and the records.
 
-use base64::Engine as _;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
 use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::{Names, is_description, is_secret_name, is_switch};
+use super::encoded::{self, Content, Decoded, Kind, Piece};
+use super::names::{Names, is_description, is_label, is_secret_name, is_switch};
 use super::{Masker, Questions, Signs, embedded, forms};
 use crate::evidence::Evidence;
 use crate::plan::{Plan, Resource};
@@ -16,8 +15,6 @@ use crate::value::{Node, Value};
 /// No shorter string holds both a name and a secret.
 const SHORTEST_CARRIER: usize = 7;
 const LONGEST_REMEMBERED: usize = 256;
-/// How many layers of JSON and base64 are opened.
-const MOST_LAYERS: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Gathered {
@@ -31,7 +28,8 @@ pub(super) struct Gathered {
     innocent: FxHashSet<String>,
     /// How many secrets were met, repeats included.
     met: usize,
-    layers: usize,
+    /// Whether the strings at hand are those of a document in a string, which has been unwrapped as a whole.
+    is_in_document: bool,
     signs: Signs,
 }
 
@@ -136,7 +134,11 @@ impl Gathered {
         match value {
             Value::Secret(inner) => {
                 self.met += 1;
-                self.value(*inner, true);
+                if self.is_marked_for_a_part(*inner) {
+                    self.all_but_labels(*inner);
+                } else {
+                    self.value(*inner, true);
+                }
             }
             Value::List(items) => items.iter().for_each(|item| self.value(*item, secret)),
             Value::Map(map) => {
@@ -151,6 +153,31 @@ impl Gathered {
             }
             Value::Text(text) | Value::Number(text) => self.text(text, secret),
             _ => {}
+        }
+    }
+
+    /// Terraform cannot mark one value within a set of blocks, so it marks the set.
+    fn is_marked_for_a_part(&self, value: Value) -> bool {
+        let has_secret_key = |part: Value| part.entries().iter().any(|(key, _)| is_secret_name(key, self.signs));
+        !value.items().is_empty() && value.any(&has_secret_key)
+    }
+
+    /// Takes the values of marked blocks for secrets, less the names by which the rest of the plan refers to things.
+    fn all_but_labels(&mut self, value: Value) {
+        match value {
+            Value::List(items) => items.iter().for_each(|item| self.all_but_labels(*item)),
+            Value::Map(map) => {
+                for (key, part) in map.entries() {
+                    if is_secret_name(key, self.signs) {
+                        self.value(*part, true);
+                    } else if is_label(key) && part.text().is_some() {
+                        self.value(*part, false);
+                    } else {
+                        self.all_but_labels(*part);
+                    }
+                }
+            }
+            _ => self.value(value, true),
         }
     }
 
@@ -256,50 +283,62 @@ impl Gathered {
                 return;
             }
             self.values.insert(text.to_owned());
+            if let Decoded::Text(plain) = encoded::decode(text) {
+                self.values.insert(plain);
+            }
         }
-        if text.len() >= SHORTEST_CARRIER && self.layers < MOST_LAYERS {
-            self.within(text, secret);
+        if text.len() >= SHORTEST_CARRIER {
+            self.within(text);
         }
     }
 
-    /// Looks inside a string: its JSON, its base64, or its own words.
-    fn within(&mut self, text: &str, secret: bool) {
+    /// Looks inside a string, and inside whatever is encoded in it.
+    fn within(&mut self, text: &str) {
+        if self.is_in_document {
+            return self.assignments(text);
+        }
         // Most strings are names, addresses and paths, in which nothing can be assigned or encoded.
         let can_assign = text.bytes().fold(false, |can, byte| {
-            can | matches!(byte, b'=' | b'>' | b'@' | b'"' | b' ' | b'\n')
+            can | matches!(byte, b'=' | b'>' | b'@' | b'"' | b' ' | b'\n' | 0)
         });
-        if !can_assign && (text.len() < 12 || !text.bytes().all(forms::is_base64))
-            || !secret && self.innocent.contains(text)
-        {
+        let can_be_encoded = || text.len() >= 12 && text.bytes().any(|byte| byte.is_ascii_uppercase());
+        if !can_assign && !can_be_encoded() || self.innocent.contains(text) {
             return;
         }
         let met = self.met;
-        self.layers += 1;
-        let arena = Bump::new();
-        if let Some(document) = Some(text.trim_start())
-            .filter(|text| text.starts_with(['{', '[']))
-            .and_then(|text| json::parse(text, &arena))
-        {
-            self.value(Masker::new(&arena, self.signs).by_name(document), false);
-        } else if let Some(plain) = decoded(text) {
-            self.text(&plain, secret);
-            if self.met > met {
-                self.values.insert(text.to_owned());
-            }
-        } else {
-            embedded::scan(text, self.signs, &mut |found| {
-                if !is_switch(found.value) && found.value.contains(char::is_alphanumeric) {
-                    self.met += 1;
-                    self.values.insert(found.value.to_owned());
-                    self.values
-                        .extend((!forms::is_distinctive(found.value, self.signs)).then(|| found.phrase.to_owned()));
-                }
-            });
-        }
-        self.layers -= 1;
-        if self.met == met && self.layers == 0 && text.len() <= LONGEST_REMEMBERED {
+        self.layer(text, &encoded::unwrap(text));
+        if self.met == met && text.len() <= LONGEST_REMEMBERED {
             self.innocent.insert(text.to_owned());
         }
+    }
+
+    fn layer(&mut self, text: &str, pieces: &[Piece]) {
+        let arena = Bump::new();
+        let start = Some(text.trim_start()).filter(|text| text.starts_with(['{', '[']));
+        if let Some(document) = start.and_then(|text| json::parse(text, &arena)) {
+            self.is_in_document = true;
+            self.value(Masker::new(&arena, self.signs).by_name(document), false);
+            self.is_in_document = false;
+        } else {
+            self.assignments(text);
+        }
+        for piece in pieces.iter().filter(|piece| piece.kind != Kind::Doubtful) {
+            if let Content::Text(inner) = &piece.content {
+                self.layer(&inner.text, &inner.pieces);
+            }
+        }
+    }
+
+    fn assignments(&mut self, text: &str) {
+        embedded::scan(text, self.signs, &mut |found| {
+            if !is_switch(found.value) && found.value.contains(char::is_alphanumeric) {
+                self.met += 1;
+                self.values.insert(found.value.to_owned());
+                if !forms::is_distinctive(found.value, self.signs) {
+                    self.values.insert(found.phrase.to_owned());
+                }
+            }
+        });
     }
 }
 
@@ -313,15 +352,4 @@ fn sole_variable<'a>(references: &[Value<'a>], variables: Value<'a>) -> Value<'a
         }
         _ => Value::Null,
     }
-}
-
-/// The text that a base64 string holds, if it holds text.
-fn decoded(text: &str) -> Option<String> {
-    let is_base64 = text.bytes().all(|byte| forms::is_base64(byte) || byte == b'\n');
-    let bytes = STANDARD_NO_PAD
-        .decode(is_base64.then(|| text.trim_end_matches(['=', '\n']).replace('\n', ""))?)
-        .ok()?;
-    String::from_utf8(bytes)
-        .ok()
-        .filter(|plain| plain.chars().all(|c| !c.is_control() || c.is_ascii_whitespace()))
 }

@@ -3,6 +3,7 @@
 use bumpalo::Bump;
 
 use super::Signs;
+use super::hints::takes_password;
 use super::names::{Names, is_description, is_secret_name, is_switch};
 use crate::plan::Resource;
 use crate::value::{Map, Value};
@@ -25,6 +26,14 @@ impl<'a> Masker<'a> {
         Self {
             arena,
             names: Names::new(signs),
+        }
+    }
+
+    /// For the keys of a configuration file, where even a name such as `auth` or `key` is taken to hold a secret.
+    pub(super) fn for_settings(arena: &'a Bump, signs: Signs) -> Self {
+        Self {
+            arena,
+            names: Names::of_settings(signs),
         }
     }
 
@@ -100,7 +109,10 @@ impl<'a> Masker<'a> {
     fn visit(&mut self, name: &'a str, value: Value<'a>, secret: bool) -> Option<Value<'a>> {
         match value {
             Value::Text(text) | Value::Number(text) if secret && !is_switch(text) => self.wrap(value),
-            Value::List(_) => rewrite_items(value, self.arena, |_, item| self.visit(name, item, secret)),
+            Value::List(items) => rewrite_items(value, self.arena, |at, item| {
+                let secret = secret || is_secret_argument(items, at, self.names.signs);
+                self.visit(name, item, secret)
+            }),
             Value::Map(_) => rewrite_entries(value, self.arena, |key, part| {
                 if matches!(part, Value::Null | Value::Bool(_) | Value::Text("") | Value::List([])) {
                     return None;
@@ -118,14 +130,28 @@ impl<'a> Masker<'a> {
 /// Secrets that only their surroundings give away.
 fn is_secret_within(parent: &str, key: &str, map: Value, signs: Signs) -> bool {
     // A pair such as `{ name = "DB_PASSWORD", value = "..." }`.
-    if key == "value" {
-        let mut labels = ["name", "key"].iter().filter_map(|label| map.get(label).text());
+    if matches!(key, "value" | "Value" | "ParameterValue") {
+        let labels = ["name", "key", "Name", "Key", "ParameterKey"];
+        let mut labels = labels.iter().filter_map(|label| map.get(label).text());
         return labels.any(|label| is_secret_name(label, signs));
     }
     if signs.any(|own| own.capitalised_maps.contains(&parent)) {
         return key.contains(char::is_lowercase) && is_secret_name(&key.to_ascii_uppercase(), signs);
     }
     signs.any(|own| own.in_blocks.contains(&(parent, key)))
+}
+
+/// Whether an item of a command's words is a password, or a flag with one joined to it.
+fn is_secret_argument(words: &[Value], at: usize, signs: Signs) -> bool {
+    let (Some(Value::Text(previous)), Value::Text(word)) = (words[..at].last(), words[at]) else {
+        return false;
+    };
+    let command = words[0].str();
+    if word.starts_with('-') {
+        return word.len() > 2 && !word.starts_with("--") && takes_password(command, word);
+    }
+    let is_flag = previous.starts_with('-') && !previous.contains('=');
+    is_flag && (is_secret_name(previous, signs) || takes_password(command, previous))
 }
 
 /// The map with the entries that `change` replaces, or nothing if it replaces none.

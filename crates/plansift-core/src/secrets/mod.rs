@@ -1,18 +1,23 @@
 //! Finds secrets and their copies.
 //!
 //! There are three lines of defence. The plan readers wrap each secret where it lies, so that even a short one is never
-//! shown at its own path. [`Secrets::scrub`] masks copies in every value on its way into a report. Last,
-//! [`Secrets::scrub_report`] goes over every string of the finished report.
+//! shown at its own path. [`Secrets::scrub`] masks copies, encoded text and the lines that hint at a credential in every
+//! value on its way into a report. Last, [`Secrets::scrub_report`] looks for copies in every string of the finished report.
 
 mod embedded;
+mod encoded;
 mod forms;
 mod gather;
+mod hints;
+mod lines;
 mod mask;
 mod matcher;
 mod names;
 mod report;
+mod runs;
 mod signs;
 
+pub(crate) use encoded::{Decoded, decode};
 pub(crate) use mask::Masker;
 pub(crate) use names::is_switch;
 pub(crate) use signs::{Questions, SecretSigns, Signs};
@@ -20,13 +25,17 @@ pub(crate) use signs::{Questions, SecretSigns, Signs};
 use std::borrow::Cow;
 use std::ops::Range;
 
+use bumpalo::Bump;
 use rustc_hash::FxHashSet;
 
-use self::forms::{Forms, is_base64};
+use self::encoded::{Kind, Piece};
+use self::forms::Forms;
 use self::matcher::Matcher;
 use crate::evidence::Evidence;
 use crate::plan::Plan;
+use crate::quote;
 use crate::threads::Threads;
+use crate::value::Value;
 
 /// What stands in a report for a secret.
 pub(crate) const MASK: &str = "(sensitive)";
@@ -39,7 +48,6 @@ const LONG_WORD: usize = 8;
 pub(crate) struct Secrets {
     distinctive: Matcher,
     plain: Matcher,
-    encoded: Matcher,
     /// In capitals, the names that the inputs themselves say hold a password.
     names: FxHashSet<String>,
     signs: Signs,
@@ -53,16 +61,22 @@ enum Author {
     Plansift,
 }
 
+/// A stretch of a text that is not shown.
+struct Cover {
+    span: Range<usize>,
+    /// False for what is only encoded, whose size is shown in its place.
+    is_secret: bool,
+}
+
 impl Secrets {
     pub fn find<'a>(plans: &[Plan<'a>], evidence: &Evidence<'a>, signs: Signs, threads: Threads) -> Self {
         let gathered = gather::gather(plans, evidence, signs, threads);
         let mut forms = Forms::new(signs);
         gathered.values.iter().for_each(|secret| forms.add(secret));
-        let [distinctive, plain, encoded] = [forms.distinctive, forms.plain, forms.encoded].map(Matcher::new);
+        let [distinctive, plain] = [forms.distinctive, forms.plain].map(Matcher::new);
         Self {
             distinctive,
             plain,
-            encoded,
             names: gathered.names,
             signs,
         }
@@ -78,9 +92,28 @@ impl Secrets {
         self.is_secret_name(name) || !self.names.is_empty() && self.names.contains(&name.to_uppercase())
     }
 
-    /// A value from the inputs, with every secret in it masked.
+    /// A value from the inputs, with every secret in it masked, and what is encoded left out.
     pub fn scrub<'t>(&self, text: &'t str) -> Cow<'t, str> {
         self.scrub_by(Author::User, text)
+    }
+
+    /// As [`Secrets::scrub`], with one entry for each line of the text. A line may be secret for what precedes it.
+    pub fn scrub_lines<'t>(&self, text: &'t str) -> Vec<Cow<'t, str>> {
+        let covers = self.covers(Author::User, text, &encoded::unwrap(text));
+        let (mut lines, mut start, mut ahead) = (Vec::new(), 0, covers.as_slice());
+        for line in text.split('\n') {
+            let end = start + line.len();
+            ahead = &ahead[ahead.partition_point(|cover| cover.span.end <= start)..];
+            let own = &ahead[..ahead.partition_point(|cover| cover.span.start < end)];
+            lines.push(covered(text, start..end, own));
+            start = end + 1;
+        }
+        lines
+    }
+
+    /// A document that a string held, with the values under secret-looking names wrapped.
+    pub fn wrap_in_document<'a>(&self, document: Value<'a>, arena: &'a Bump) -> Value<'a> {
+        Masker::for_settings(arena, self.signs).by_name(document)
     }
 
     fn is_empty(&self) -> bool {
@@ -88,6 +121,45 @@ impl Secrets {
     }
 
     fn scrub_by<'t>(&self, author: Author, text: &'t str) -> Cow<'t, str> {
+        let covers = self.covers(author, text, &encoded::unwrap(text));
+        covered(text, 0..text.len(), &covers)
+    }
+
+    /// What is not shown of a text with these encoded pieces, in order and with no overlaps.
+    fn covers(&self, author: Author, text: &str, pieces: &[Piece]) -> Vec<Cover> {
+        let mut secrets = self.copies(author, text);
+        if author == Author::User {
+            secrets.extend(lines::hinted(text, self.signs));
+        }
+        let mut covers = Vec::new();
+        for piece in pieces {
+            // A reader sees through escapes, so what they hold is judged as if it stood there.
+            let is_secret = match piece.content.layer() {
+                Some(inner) if piece.kind == Kind::Escaped && author == Author::User => {
+                    !self.covers(author, &inner.text, &inner.pieces).is_empty()
+                }
+                _ => self.may_hold_copy(piece),
+            };
+            let is_encoded = piece.kind == Kind::Encoded && author == Author::User;
+            if is_secret || is_encoded {
+                let span = piece.span.clone();
+                covers.push(Cover { span, is_secret });
+            }
+        }
+        covers.extend(secrets.into_iter().map(|span| Cover { span, is_secret: true }));
+        covers.sort_unstable_by_key(|cover| cover.span.start);
+        covers.dedup_by(|next, kept| {
+            let touches = next.span.start <= kept.span.end;
+            if touches {
+                kept.span.end = kept.span.end.max(next.span.end);
+                kept.is_secret |= next.is_secret;
+            }
+            touches
+        });
+        covers
+    }
+
+    fn copies(&self, author: Author, text: &str) -> Vec<Range<usize>> {
         let stands_alone = |span: &Range<usize>| {
             let neighbours = [text[..span.start].chars().next_back(), text[span.end..].chars().next()];
             neighbours.iter().all(|neighbour| match author {
@@ -95,37 +167,39 @@ impl Secrets {
                 _ => !neighbour.is_some_and(char::is_alphanumeric),
             })
         };
-        let mut spans: Vec<_> = self
-            .distinctive
-            .find(text)
-            .chain(self.plain.find(text).filter(stands_alone))
-            .collect();
-        // The characters beside an encoded secret hold some of its bits, so all of that base64 goes.
-        let mut covered = 0;
-        for span in self.encoded.find(text) {
-            if span.end > covered {
-                let (before, after) = text.as_bytes().split_at(span.start.max(covered));
-                let start = before.len()
-                    - before
-                        .iter()
-                        .rev()
-                        .take_while(|byte| is_base64(**byte) && **byte != b'=')
-                        .count();
-                covered = before.len() + after.iter().take_while(|byte| is_base64(**byte)).count();
-                spans.push(start..covered);
-            }
-        }
-        if spans.is_empty() {
-            return Cow::Borrowed(text);
-        }
-        spans.sort_unstable_by_key(|span| span.start);
-        let (mut masked, mut done) = (String::new(), 0);
-        for span in spans {
-            if span.start > done || masked.is_empty() {
-                masked.extend([&text[done..span.start], MASK]);
-            }
-            done = done.max(span.end);
-        }
-        Cow::Owned(masked + &text[done..])
+        let plain = self.plain.find(text).filter(stands_alone);
+        self.distinctive.find(text).chain(plain).collect()
     }
+
+    fn may_hold_copy(&self, piece: &Piece) -> bool {
+        let Some(inner) = piece.content.layer() else {
+            return true;
+        };
+        let holds_copy = !self.copies(Author::User, &inner.text).is_empty();
+        holds_copy || inner.pieces.iter().any(|piece| self.may_hold_copy(piece))
+    }
+}
+
+/// What stands in a report for this many bytes of encoded text.
+pub(crate) fn encoded_stand_in(length: usize) -> String {
+    format!("(encoded, {})", quote::bytes(length))
+}
+
+/// One part of a text, with a stand-in for each cover.
+fn covered<'t>(text: &'t str, part: Range<usize>, covers: &[Cover]) -> Cow<'t, str> {
+    if covers.is_empty() {
+        return Cow::Borrowed(&text[part]);
+    }
+    let (mut shown, mut done) = (String::new(), part.start);
+    for cover in covers {
+        let (start, end) = (cover.span.start.max(part.start), cover.span.end.min(part.end));
+        shown += &text[done..start];
+        if cover.is_secret {
+            shown += MASK;
+        } else {
+            shown += &encoded_stand_in(end - start);
+        }
+        done = end;
+    }
+    Cow::Owned(shown + &text[done..part.end])
 }

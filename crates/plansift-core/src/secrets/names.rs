@@ -12,7 +12,7 @@ const LONGEST: usize = 256;
 static STEM_FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| AhoCorasick::new(STEMS).expect("the stems are short"));
 
 /// A name that holds one of these, ignoring case and separators, is secret.
-const STEMS: [&str; 20] = [
+const STEMS: [&str; 29] = [
     "password",
     "passwd",
     "passphrase",
@@ -33,11 +33,35 @@ const STEMS: [&str; 20] = [
     "kubeconfig",
     "authtoken",
     "accesstoken",
+    "snmpcommunity",
+    "communitystring",
+    "webhookurl",
+    "slackwebhook",
+    "activationcode",
+    "registrationcode",
+    "recoverycode",
+    "basicauth",
+    "mnemonic",
 ];
 /// These count only as whole words, since `bypass` and `tokenizer` hold nothing.
-const WORDS: [&str; 9] = ["pass", "pwd", "pw", "token", "psk", "bearer", "jwt", "dsn", "creds"];
+const WORDS: [&str; 12] = [
+    "pass", "pwd", "pw", "token", "psk", "bearer", "jwt", "dsn", "creds", "pat", "keytab", "pword",
+];
+/// These count at the end of a word too, as in `DBPASS` and `bindpw`.
+const ENDINGS: [&str; 5] = ["pass", "pwd", "pw", "token", "psk"];
+/// Words that only happen to end so.
+const ORDINARY_WORDS: [&str; 8] = [
+    "bypass",
+    "compass",
+    "encompass",
+    "multipass",
+    "overpass",
+    "surpass",
+    "lowpass",
+    "oldpwd",
+];
 /// These make a secret of the `key` that follows them.
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 34] = [
     "ceph",
     "client",
     "signing",
@@ -51,6 +75,74 @@ const KEYS: [&str; 13] = [
     "session",
     "deploy",
     "luks",
+    "join",
+    "activation",
+    "registration",
+    "enrollment",
+    "enrolment",
+    "unseal",
+    "recovery",
+    "gossip",
+    "encrypt",
+    "hmac",
+    "aes",
+    "crypt",
+    "cipher",
+    "fernet",
+    "tsig",
+    "rndc",
+    "vpn",
+    "wg",
+    "agent",
+    "subscription",
+    "product",
+];
+/// A name in capitals is an environment variable or a setting. It is secret if it ends in one of these.
+const SETTINGS: [&str; 22] = [
+    "key",
+    "keys",
+    "auth",
+    "pin",
+    "salt",
+    "pepper",
+    "community",
+    "webhook",
+    "cookie",
+    "license",
+    "licence",
+    "priv",
+    "hash",
+    "sas",
+    "sig",
+    "signature",
+    "seed",
+    "otp",
+    "totp",
+    "cred",
+    "regcode",
+    "tokens",
+];
+/// These only say in which form a setting is given.
+const FORMS: [&str; 9] = ["base", "b", "hex", "pem", "data", "value", "content", "string", "url"];
+/// With one of these in it, such a name is of something public, or of a key to look something up by.
+const OPEN_KEYS: [&str; 17] = [
+    "public",
+    "pub",
+    "authorized",
+    "gpg",
+    "apt",
+    "partition",
+    "sort",
+    "cache",
+    "routing",
+    "tag",
+    "label",
+    "topology",
+    "kms",
+    "object",
+    "foreign",
+    "commit",
+    "git",
 ];
 /// A name that ends in one of these describes a secret, or says where it is kept, and is not the secret itself.
 const DESCRIPTIONS: [&str; 44] = [
@@ -102,7 +194,6 @@ const DESCRIPTIONS: [&str; 44] = [
 
 /// Whether an attribute or element with this name is taken to hold a secret.
 pub(super) fn is_secret_name(name: &str, signs: Signs) -> bool {
-    let is = |word: &str, list: &[&str]| list.iter().any(|known| word.eq_ignore_ascii_case(known));
     if name.len() > LONGEST {
         return false;
     }
@@ -112,18 +203,49 @@ pub(super) fn is_secret_name(name: &str, signs: Signs) -> bool {
         length += 1;
     }
     let letters = &buffer[..length];
-    let is_listed = signs.any(|own| own.names.contains(&name)) || letters == b"secretid" || letters == b"authorization";
+    let is_listed = signs.any(|own| own.names.contains(&name))
+        || letters.ends_with(b"secretid") && (letters.len() == 8 || !name.contains(char::is_lowercase))
+        || letters == b"authorization";
     let mut previous = "";
-    let mut is_secret_word = |word| {
-        let is_key = str::eq_ignore_ascii_case(word, "key") && is(previous, &KEYS);
+    let mut is_secret_part = |word| {
+        let is_key = str::eq_ignore_ascii_case(word, "key") && is_among(previous, &KEYS);
         previous = word;
-        is_key || is(word, &WORDS)
+        is_key || is_secret_word(word)
     };
     let has_stem = |stem: &&str| letters.windows(stem.len()).any(|part| part == stem.as_bytes());
     let has_prefix = |prefix: &&str| name.starts_with(prefix);
     let has_sign = signs.any(|own| own.prefixes.iter().any(has_prefix) || own.stems.iter().any(has_stem));
-    let looks_secret = has_sign || STEM_FINDER.is_match(letters) || words(name).any(&mut is_secret_word);
-    is_listed || looks_secret && !is_description(name)
+    let looks_secret = has_sign || STEM_FINDER.is_match(letters) || words(name).any(&mut is_secret_part);
+    is_listed || looks_secret && !is_description(name) || !name.contains(char::is_lowercase) && ends_as_secret(name)
+}
+
+/// As [`is_secret_name`], for what a script or a configuration file assigns to. Its case does not matter there.
+pub(super) fn is_secret_setting(name: &str, signs: Signs) -> bool {
+    name.len() <= LONGEST && (is_secret_name(name, signs) || ends_as_secret(name))
+}
+
+/// Whether the name is that of something's name, such as `BlueprintName`.
+pub(super) fn is_label(name: &str) -> bool {
+    words(name).last().is_some_and(|last| last.eq_ignore_ascii_case("name"))
+}
+
+fn is_secret_word(word: &str) -> bool {
+    let before = |ending: &str| {
+        let (start, end) = word.split_at(word.len().checked_sub(ending.len())?);
+        end.eq_ignore_ascii_case(ending).then_some(start)
+    };
+    let has_ending = ENDINGS.iter().any(|ending| before(ending).is_some()) && !is_among(word, &ORDINARY_WORDS);
+    has_ending || is_among(word, &WORDS) || before("key").is_some_and(|start| is_among(start, &KEYS))
+}
+
+fn ends_as_secret(name: &str) -> bool {
+    let last = words(name).filter(|word| !is_among(word, &FORMS)).last();
+    last.is_some_and(|last| is_among(last, &SETTINGS)) && !words(name).any(|word| is_among(word, &OPEN_KEYS))
+}
+
+fn is_among(word: &str, list: &[&str]) -> bool {
+    list.iter()
+        .any(|known| word.len() == known.len() && word.eq_ignore_ascii_case(known))
 }
 
 /// Whether the name is that of a fact about something, such as `secret_name` or `token_ttl`.
@@ -160,6 +282,7 @@ fn words(name: &str) -> impl Iterator<Item = &str> {
 /// Remembers [`is_secret_name`], since a plan repeats a few hundred names a million times.
 pub(super) struct Names<'a> {
     pub signs: Signs,
+    test: fn(&str, Signs) -> bool,
     known: rustc_hash::FxHashMap<&'a str, bool>,
 }
 
@@ -167,7 +290,15 @@ impl<'a> Names<'a> {
     pub fn new(signs: Signs) -> Self {
         Self {
             signs,
+            test: is_secret_name,
             known: Default::default(),
+        }
+    }
+
+    pub fn of_settings(signs: Signs) -> Self {
+        Self {
+            test: is_secret_setting,
+            ..Self::new(signs)
         }
     }
 
@@ -175,7 +306,7 @@ impl<'a> Names<'a> {
         self.known
             .get(name)
             .copied()
-            .unwrap_or_else(|| *self.known.entry(name).or_insert(is_secret_name(name, self.signs)))
+            .unwrap_or_else(|| *self.known.entry(name).or_insert((self.test)(name, self.signs)))
     }
 }
 
