@@ -171,7 +171,7 @@ pub(super) enum Setting {
 
 pub(super) fn is_hinted(line: &str, setting: Setting, signs: Signs) -> bool {
     let line = line.trim();
-    if line.len() < 4 || setting == Setting::Script && only_switches(line) {
+    if line.len() < 4 {
         return false;
     }
     if names(line).any(|(name, _)| is_token(name)) {
@@ -179,6 +179,9 @@ pub(super) fn is_hinted(line: &str, setting: Setting, signs: Signs) -> bool {
     }
     // A name, a path or a number, which most values are.
     if setting == Setting::Alone && !line.contains([' ', '\t', '=', ':', '$', '>']) {
+        return false;
+    }
+    if only_switches(line) {
         return false;
     }
     let mut is_embedded = false;
@@ -321,8 +324,11 @@ fn holds_login(word: &str) -> bool {
 fn assigns_secret(word: &str, signs: Signs) -> bool {
     names(word).any(|(name, rest)| {
         let is_assigned = rest.starts_with('=') || rest.starts_with("\":") || rest.starts_with("':");
+        if !is_assigned || !is_secret_setting(name, signs) {
+            return false;
+        }
         let value = rest.trim_matches(['=', ':', '"', '\'', ',', ';', '}']);
-        is_assigned && (value.is_empty() || !is_switch(value)) && is_secret_setting(name, signs)
+        value.is_empty() || !is_switch(value)
     })
 }
 
@@ -350,9 +356,13 @@ fn is_description(words: &[&str], secret_at: usize) -> bool {
         is_short || word.chars().all(|c| c.is_alphabetic() || c == '-')
     };
     let following = &words[secret_at + 1..];
-    let is_noun = words[secret_at].starts_with(char::is_uppercase) && secret_at == 0;
-    let gives_value = following.len() == 1 && !is_noun || following.first() == Some(&"is");
-    words.iter().all(|word| is_plain(word) && !word.starts_with("--")) && !gives_value
+    // A sentence starts with a capital, and a command or a directive does not.
+    let gives_value = match secret_at {
+        0 => !words[0].starts_with(char::is_uppercase) || !words[0].contains(char::is_lowercase),
+        _ => following.len() == 1,
+    };
+    let is_flag = |word: &&str| word.len() > 1 && word.starts_with('-');
+    words.iter().all(is_plain) && !words.iter().any(is_flag) && !gives_value && following.first() != Some(&"is")
 }
 
 /// Capitals, small letters and digits, mixed as no name mixes them.

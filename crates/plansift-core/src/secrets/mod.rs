@@ -129,7 +129,7 @@ impl Secrets {
     fn covers(&self, author: Author, text: &str, pieces: &[Piece]) -> Vec<Cover> {
         let mut secrets = self.copies(author, text);
         if author == Author::User {
-            secrets.extend(lines::hinted(text, self.signs));
+            secrets.extend(lines::hinted(&without_encoded(text, pieces), self.signs));
         }
         let mut covers = Vec::new();
         for piece in pieces {
@@ -183,6 +183,16 @@ impl Secrets {
 /// What stands in a report for this many bytes of encoded text.
 pub(crate) fn encoded_stand_in(length: usize) -> String {
     format!("(encoded, {})", quote::bytes(length))
+}
+
+/// The text with what is encoded blanked out in place, since random digits spell hints by chance.
+fn without_encoded<'t>(text: &'t str, pieces: &[Piece]) -> Cow<'t, str> {
+    let mut blanked = Cow::Borrowed(text);
+    for piece in pieces.iter().filter(|piece| piece.kind == Kind::Encoded) {
+        let blank = "~".repeat(piece.span.len());
+        blanked.to_mut().replace_range(piece.span.clone(), &blank);
+    }
+    blanked
 }
 
 /// One part of a text, with a stand-in for each cover.

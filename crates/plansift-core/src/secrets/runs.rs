@@ -33,6 +33,7 @@ pub(super) fn base64(text: &str) -> Vec<Run> {
         }
         let mut line_start = start;
         while at - line_start >= SHORTEST_WRAPPED
+            && !bytes[line_start..at].iter().all(u8::is_ascii_hexdigit)
             && let Some(next) = next_line_of_digits(text, at)
         {
             (line_start, at) = (next.start, next.end);
@@ -141,14 +142,15 @@ impl Kinds {
     }
 }
 
-/// The digits of the line after the one that ends here, if it holds nothing else.
+/// The digits of the line after the one that ends here, unless they are the first word of a command.
 fn next_line_of_digits(text: &str, end: usize) -> Option<Range<usize>> {
     let line = text[end..].trim_start_matches('\r').strip_prefix('\n')?;
     let start = text.len() - line.trim_start_matches([' ', '\t']).len();
     let end = end_of_digits(text.as_bytes(), start);
     let rest = text[end..].trim_start_matches('=');
     let is_alone = rest.is_empty() || rest.starts_with(['\r', '\n', '"', '\'']);
-    (end > start && is_alone && !text[start..].starts_with("--")).then_some(start..end)
+    let is_last = rest.starts_with(' ') && text[start..end].contains(|c: char| c.is_ascii_uppercase());
+    (end > start && (is_alone || is_last) && !text[start..].starts_with("--")).then_some(start..end)
 }
 
 fn end_of_digits(bytes: &[u8], mut at: usize) -> usize {

@@ -26,9 +26,11 @@ fn diff(report: &Report) -> Vec<String> {
 }
 
 #[test]
-fn a_script_shows_its_changed_lines_with_their_neighbours() {
+fn a_script_shows_only_its_changed_lines() {
     let report = edit("a\nb\nc\nd\ne\nf", "a\nb\nc\nd\nE\nf");
-    assert_eq!(diff(&report), ["@2 unchanged lines", " c", " d", "-e", "+E", " f"]);
+    assert_eq!(diff(&report), ["@4 unchanged lines", "-e", "+E", "@1 unchanged line"]);
+    let values = only(&report).values.as_ref().unwrap();
+    assert_eq!(values.state.as_deref(), Some("(6 lines, 11 bytes)"));
     assert!(diff(&edit("short", "shorter")).is_empty());
 }
 
@@ -92,5 +94,5 @@ fn a_models_finding_gets_the_diff_too() {
     let domain = |text| json!({"id": "a-b", "name": "web", "disk": [], "metadata": text});
     let report = update("libvirt_domain.a", domain("<a>\n1\n</a>"), domain("<a>\n2\n</a>"));
     assert_eq!(only(&report).rule, "libvirt/edit-ignored");
-    assert_eq!(diff(&report), [" <a>", "-1", "+2", " </a>"]);
+    assert_eq!(diff(&report), ["@1 unchanged line", "-1", "+2", "@1 unchanged line"]);
 }

@@ -1,5 +1,7 @@
 //! Whatever people paste gets the right answer or a clear message.
 
+mod credentials;
+mod encoded;
 mod encodings;
 mod large;
 mod limits;

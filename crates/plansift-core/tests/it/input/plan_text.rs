@@ -88,7 +88,7 @@ fn the_padding_of_a_terminal_is_no_part_of_a_heredoc() {
     let text = printed("      ~ script = <<-EOT\n            one\n          + two\n        EOT");
     assert_eq!(
         shown(&explain_texts(&[&text.replace('\n', "   \n")]), "script"),
-        ["one\n", "one\ntwo\n"]
+        ["one\n", "(2 lines, 8 bytes)"]
     );
 }
 

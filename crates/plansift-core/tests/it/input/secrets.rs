@@ -71,7 +71,6 @@ fn a_copy_is_masked_in_each_of_its_spellings() {
     let secret = "p<w>\"d'& 99";
     for copy in [
         secret,
-        r#"p\u003cw\u003e\"d'\u0026 99"#,
         "p&lt;w&gt;&quot;d&apos;&amp; 99",
         "p%3Cw%3E%22d%27%26%2099",
         r#"p<w>"d'\''& 99"#,
@@ -84,6 +83,8 @@ fn a_copy_is_masked_in_each_of_its_spellings() {
             "a (sensitive) b"
         );
     }
+    let escaped = note(r#"a p\u003cw\u003e\"d'\u0026 99 b"#);
+    assert_eq!(shown(&explain_changes(&[holder(secret), escaped]), "note")[1], MASK);
     for prefix in ["", "a", "ab"] {
         let encoded = format!("run {} now", STANDARD.encode(format!("{prefix}{secret}!")));
         assert_eq!(
