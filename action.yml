@@ -14,6 +14,9 @@ inputs:
   collect:
     description: Whether to fetch the server's records, with the OPENNEBULA_ variables of the step's environment
     default: "false"
+  hide-values:
+    description: Whether to leave all free text from the inputs out of the log, the comment and the reports. Set it in a public repository
+    default: "false"
   comment:
     description: Whether to keep a comment on the pull request. It takes the permission pull-requests write
     default: "true"
@@ -72,6 +75,7 @@ runs:
         PLAN: ${{ inputs.plan }}
         FAIL_ON: ${{ inputs.fail-on }}
         COLLECT: ${{ inputs.collect }}
+        HIDE_VALUES: ${{ inputs.hide-values }}
       run: bash "$GITHUB_ACTION_PATH/.github/action/explain.sh"
 
     - name: Comment on the pull request

@@ -10,6 +10,12 @@ while read -r line; do
 done <<<"$PLAN"
 flags=(--output "$reports/report.json")
 if [ "$COLLECT" = true ]; then flags+=(--collect); fi
+# A mistyped value must not publish what was meant to be hidden.
+case ${HIDE_VALUES:-false} in
+  true) flags+=(--hide-values) ;;
+  false) ;;
+  *) echo '::error::hide-values takes "true" or "false".' && exit 1 ;;
+esac
 again=(plansift explain "$reports/report.json" --no-accept)
 gate=${FAIL_ON// /}
 

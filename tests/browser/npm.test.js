@@ -24,6 +24,12 @@ test("in Node it gives plain objects that equal the command line's JSON", async 
   }
 });
 
+test("hideValues gives what --hide-values gives, from a plan and from a saved report", async () => {
+  const hidden = s.cliReport([...files, "--hide-values"]);
+  assert.deepEqual(await explain(files.map((file) => readFileSync(file)), { hideValues: true }), hidden);
+  assert.deepEqual(await explain([JSON.stringify(s.cliReport(files))], { hideValues: true }), hidden);
+});
+
 test("it takes strings, byte arrays and buffers", async () => {
   const forms = [s.text, readFileSync, (/** @type {string} */ file) => new Uint8Array(readFileSync(file)).buffer];
   const report = await explain(files.map((file, index) => forms[index % forms.length](file)));

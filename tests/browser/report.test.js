@@ -132,6 +132,21 @@ test("Markdown, HTML and JSON are taken away with no secret, and the JSON opens 
   assert.deepEqual(s.cliReport([json]).findings, report.findings);
 });
 
+test("with values hidden, each export is the command line's, and the page keeps its own values", async () => {
+  const page = await opened(files);
+  const hide = page.getByRole("checkbox", { name: "Hide values" });
+  await hide.check();
+  await s.press(page, "Copy as Markdown");
+  await page.getByRole("button", { name: "Copied" }).waitFor();
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), s.cli(...files, "--hide-values", "--format", "markdown"));
+  assert.deepEqual(JSON.parse(s.text(await download(page, "Download JSON"))), s.cliReport([...files, "--hide-values"]));
+  assert.match(s.text(await download(page, "Download HTML")), /Values are hidden in this report/);
+  await shows(page, s.standingFindings(report));
+
+  await hide.uncheck();
+  assert.deepEqual(JSON.parse(s.text(await download(page, "Download JSON"))).findings, report.findings);
+});
+
 test("a fix is copied whole", async () => {
   const page = await opened(files);
   await s.press(page.locator("[data-address]"), "Copy");

@@ -14,6 +14,8 @@ pub struct Request {
     pub query: Query,
     /// The first card of a [`RequestKind::Page`], or the resource of a [`RequestKind::Card`] or [`RequestKind::Issue`].
     pub index: usize,
+    /// Whether an export leaves out all free text from the inputs.
+    pub hide_values: bool,
 }
 
 /// The kinds of [`Request`].
@@ -40,6 +42,7 @@ impl Request {
             kind,
             query: Query::default(),
             index,
+            hide_values: false,
         }
     }
 }

@@ -95,6 +95,9 @@ pub struct Explain {
     /// In text, list the harmless differences too
     #[arg(short, long)]
     pub all: bool,
+    /// Show no free text from the inputs, only addresses, paths, numbers and verdicts: for a report that gets published
+    #[arg(long)]
+    pub hide_values: bool,
     /// Cut Markdown to this many characters
     #[arg(long, value_name = "N", default_value_t = MarkdownOptions::default().max_chars, value_parser = max_chars)]
     pub max_chars: usize,

@@ -24,7 +24,12 @@ pub fn run(args: &Explain, color: ColorChoice) -> Result<Status> {
     let now = humantime::format_rfc3339(SystemTime::now()).to_string();
     let options = Options::default().today(&now[.."YYYY-MM-DD".len()]);
     // The process is about to end, and freeing an estate's report string by string takes time.
-    let report = ManuallyDrop::new(plansift_core::explain_with(&inputs.for_core(), &options)?);
+    let mut report = ManuallyDrop::new(plansift_core::explain_with(&inputs.for_core(), &options)?);
+    if args.hide_values {
+        report = ManuallyDrop::new(plansift_core::hide_values(&report));
+        // SARIF would name these files.
+        inputs.configuration.clear();
+    }
     // Giving back the memory of large inputs takes time too, so another thread does it.
     let documents = inputs.documents;
     rayon::spawn(move || drop(documents));

@@ -62,6 +62,12 @@ pub fn wanted_records(inputs: &[Input]) -> Result<Vec<WantedRecord>, Error> {
     analysis::wanted_records(inputs)
 }
 
+/// The report with no free text from the inputs, for publishing. Addresses, attribute names, short numbers and every
+/// verdict stay, and the prose is fixed text. It takes a saved report as well as a fresh one.
+pub fn hide_values(report: &Report) -> Report {
+    analysis::hide_values(report, rules())
+}
+
 /// The reference entry of every rule, ordered by id.
 pub fn rules() -> Vec<report::Rule> {
     let all = rules::GENERAL

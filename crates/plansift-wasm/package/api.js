@@ -26,7 +26,7 @@ function withName(input, index) {
 export function explainWith(load) {
   /** @type {Promise<unknown> | undefined} */
   let loading;
-  return async (inputs) => {
+  return async (inputs, options) => {
     if (!Array.isArray(inputs)) throw new TypeError(`${USAGE}.`);
     const named = inputs.map(withName);
     await (loading ??= init({ module_or_path: load() }).catch((error) => {
@@ -34,6 +34,6 @@ export function explainWith(load) {
       throw error;
     }));
     const today = new Date().toISOString().slice(0, 10);
-    return explainBytes(named.map(({ name }) => name), named.map(({ bytes }) => bytes), today);
+    return explainBytes(named.map(({ name }) => name), named.map(({ bytes }) => bytes), today, Boolean(options?.hideValues));
   };
 }

@@ -12,7 +12,12 @@ use wasm_bindgen::prelude::*;
 /// # Errors
 /// An `Error` whose message gives the cause and the next step, and whose `code` names the kind.
 #[wasm_bindgen]
-pub fn explain(names: Vec<String>, contents: Vec<Uint8Array>, today: &str) -> Result<JsValue, JsValue> {
+pub fn explain(
+    names: Vec<String>,
+    contents: Vec<Uint8Array>,
+    today: &str,
+    hide_values: bool,
+) -> Result<JsValue, JsValue> {
     let contents: Vec<_> = contents.iter().map(Uint8Array::to_vec).collect();
     let inputs: Vec<_> = names
         .iter()
@@ -20,7 +25,12 @@ pub fn explain(names: Vec<String>, contents: Vec<Uint8Array>, today: &str) -> Re
         .map(|(name, bytes)| Input::new(name, bytes))
         .collect();
     match plansift_core::explain_with(&inputs, &Options::default().today(today)) {
-        Ok(report) => Ok(report.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?),
+        Ok(mut report) => {
+            if hide_values {
+                report = plansift_core::hide_values(&report);
+            }
+            Ok(report.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+        }
         Err(error) => {
             let thrown = js_sys::Error::new(&error.to_string());
             Reflect::set(&thrown, &"code".into(), &error.code().into())?;

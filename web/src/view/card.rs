@@ -27,9 +27,8 @@ pub fn CardView(CardProps { query, page, at }: &CardProps) -> Html {
     let chosen = use_state(|| None);
     let member = chosen.filter(|chosen| first.members.iter().any(|member| member.index == *chosen));
     let answer = use_answer::<Card>(member.map(|index| Request {
-        kind: RequestKind::Card,
         query: query.clone(),
-        index,
+        ..Request::new(RequestKind::Card, index)
     }));
     let card = match &answer {
         Some((_, Ok(card))) => card,

@@ -17,13 +17,20 @@ type DialogText = Option<Result<String, String>>;
 pub fn Exports() -> Html {
     let host = use_host();
     let shown = use_state(|| None);
+    let hides_values = use_state(|| false);
+    let request = |kind| Request {
+        hide_values: *hides_values,
+        ..Request::new(kind, 0)
+    };
     let (label, feedback) = use_button_feedback("Copy as Markdown");
     let copy = {
         let (host, shown) = (host.clone(), shown.clone());
+        let request = request(RequestKind::Markdown);
         move |_| {
             let (host, shown, feedback) = (host.clone(), shown.clone(), feedback.clone());
+            let request = request.clone();
             spawn_local(async move {
-                let Some(text) = fetch(&host, RequestKind::Markdown, 0, &shown).await else {
+                let Some(text) = fetch(&host, &request, &shown).await else {
                     return;
                 };
                 // Some browsers allow copying only straight after a click, which the dialog's own button gives.
@@ -37,21 +44,32 @@ pub fn Exports() -> Html {
     };
     let download = |label, kind, name| {
         let (host, shown) = (host.clone(), shown.clone());
+        let request = request(kind);
         button("ps-button", label, move || {
-            let (host, shown) = (host.clone(), shown.clone());
+            let (host, shown, request) = (host.clone(), shown.clone(), request.clone());
             spawn_local(async move {
-                if let Some(text) = fetch(&host, kind, 0, &shown).await {
+                if let Some(text) = fetch(&host, &request, &shown).await {
                     host.save(name, &text);
                 }
             });
         })
+    };
+    let switch = {
+        let hides_values = hides_values.clone();
+        move |_| hides_values.set(!*hides_values)
+    };
+    let note = if *hides_values {
+        "All three hold only addresses, paths, numbers and verdicts."
+    } else {
+        "Secrets are masked in all three. Hide the values before you publish one."
     };
     html! {
         <div class="ps-exports">
             <button type="button" class="ps-button" aria-live="polite" onclick={copy}>{label}</button>
             {download("Download HTML", RequestKind::Html, "plansift-report.html")}
             {download("Download JSON", RequestKind::Json, "plansift-report.json")}
-            <span>{"Secrets are masked in all three."}</span>
+            <label><input type="checkbox" checked={*hides_values} onchange={switch} />{"Hide values"}</label>
+            <span>{note}</span>
             if shown.is_some() {
                 <Dialog title="The report" note="" {shown} />
             }
@@ -75,7 +93,7 @@ pub fn IssueButton(&IssueProps { index }: &IssueProps) -> Html {
         move || {
             let (host, shown) = (host.clone(), shown.clone());
             spawn_local(async move {
-                if let Some(text) = fetch(&host, RequestKind::Issue, index, &shown).await {
+                if let Some(text) = fetch(&host, &Request::new(RequestKind::Issue, index), &shown).await {
                     shown.set(text.as_string().map(Ok));
                 }
             });
@@ -94,8 +112,8 @@ pub fn IssueButton(&IssueProps { index }: &IssueProps) -> Html {
 }
 
 /// Gets text from the worker, or shows why there is none.
-async fn fetch(host: &Host, kind: RequestKind, index: usize, shown: &UseStateHandle<DialogText>) -> Option<JsValue> {
-    match host.ask(&Request::new(kind, index)).await.text() {
+async fn fetch(host: &Host, request: &Request, shown: &UseStateHandle<DialogText>) -> Option<JsValue> {
+    match host.ask(request).await.text() {
         Ok(text) => return Some(text),
         Err(NoAnswer::Failed(message)) => shown.set(Some(Err(message))),
         Err(NoAnswer::Cancelled) => shown.set(None),

@@ -61,9 +61,8 @@ fn Chunk(ChunkProps { query, from, always }: &ChunkProps) -> Html {
     let node = use_node_ref();
     let is_wanted = use_nearness(&node) || *always;
     let answer = use_answer::<Page>(is_wanted.then(|| Request {
-        kind: RequestKind::Page,
         query: query.clone(),
-        index: *from,
+        ..Request::new(RequestKind::Page, *from)
     }));
     let (class, content) = match answer.filter(|(request, _)| request.query == *query) {
         Some((_, Ok(page))) => ("ps-chunk", cards(query, &page)),

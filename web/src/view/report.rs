@@ -78,12 +78,11 @@ fn list_caption(query: &Query, matching: usize, all: usize) -> String {
 
 fn first_page(query: &Query, listing: Listing) -> Request {
     Request {
-        kind: RequestKind::Page,
         query: Query {
             listing,
             ..query.clone()
         },
-        index: 0,
+        ..Request::new(RequestKind::Page, 0)
     }
 }
 

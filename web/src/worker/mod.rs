@@ -58,6 +58,8 @@ impl Engine {
         let request: Request = serde_json::from_str(request).map_err(|error| error.to_string())?;
         let index = self.index.as_mut().ok_or(GONE)?;
         let report = index.report();
+        let hidden = request.hide_values.then(|| plansift_core::hide_values(report));
+        let exported = hidden.as_ref().unwrap_or(report);
         match request.kind {
             RequestKind::Page => to_json(&index.page(&request.query, request.index)),
             RequestKind::Card => to_json(&index.card(&request.query, request.index).ok_or(GONE)?),
@@ -65,9 +67,9 @@ impl Engine {
                 report,
                 report.resources.get(request.index).ok_or(GONE)?,
             )),
-            RequestKind::Markdown => Ok(plansift_render::markdown(report, &MarkdownOptions::default())),
-            RequestKind::Html => Ok(plansift_render::html(report)),
-            RequestKind::Json => Ok(plansift_render::json(report)),
+            RequestKind::Markdown => Ok(plansift_render::markdown(exported, &MarkdownOptions::default())),
+            RequestKind::Html => Ok(plansift_render::html(exported)),
+            RequestKind::Json => Ok(plansift_render::json(exported)),
         }
     }
 }

@@ -64,6 +64,35 @@ fn the_action_writes_every_format_and_hands_on_the_gates_status() {
 }
 
 #[test]
+fn the_action_hides_values_in_every_report_and_still_gates() {
+    let project = Project::of("disk-shadowed-block");
+    let published = |hide| {
+        project.write("outputs", "");
+        project.write("summary", "");
+        let variables = [
+            ("PLAN", "plan.json\nevidence"),
+            ("FAIL_ON", "surprise"),
+            ("COLLECT", "false"),
+            ("HIDE_VALUES", hide),
+        ];
+        if !run(&project, "explain.sh", &variables) {
+            return None;
+        }
+        let outputs = project.read("outputs");
+        assert!(outputs.ends_with("status=2\nverdict=surprises\n"), "{outputs}");
+        let reports = outputs.lines().next().unwrap().strip_prefix("reports=").unwrap();
+        let files = project.files(reports);
+        let texts = files.iter().map(|file| project.read(&format!("{reports}/{file}")));
+        Some(texts.collect::<String>() + &project.read("summary"))
+    };
+    let (full, hidden) = (published("false").unwrap(), published("true").unwrap());
+    for text in ["plan.json", "DISK_ID"] {
+        assert!(full.contains(text) && !hidden.contains(text), "{text}");
+    }
+    assert_eq!(published("yes"), None);
+}
+
+#[test]
 fn the_action_edits_its_own_comment_and_nobody_elses() {
     let project = Project::of("disk-grown");
     project.write("report.md", "The report");

@@ -4,9 +4,12 @@ mod accepted;
 mod assemble;
 mod harms;
 mod headline;
+mod hidden_values;
 mod needs;
 mod next_steps;
 mod uncollected;
+
+pub(crate) use hidden_values::hide_values;
 
 use rustc_hash::FxHashSet;
 

@@ -72,6 +72,13 @@ impl Provider {
         rules_of(self.all_specs()).chain(self.other_rules.iter().copied().flatten().copied())
     }
 
+    /// Every name on the path of a row, with the provider's other words.
+    pub fn attribute_names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let rows = self.all_specs().flat_map(ResourceSpec::rows);
+        let names = rows.flat_map(|row| row.name.split('.'));
+        names.chain(self.vocabulary.split_whitespace())
+    }
+
     fn all_specs(&self) -> impl Iterator<Item = &'static ResourceSpec> + use<> {
         self.specs.iter().copied().flatten().copied()
     }
