@@ -35,16 +35,20 @@ pub(super) fn changes(cx: &Context, before: Value, after: Value) -> Vec<DiffLine
     lines
 }
 
-/// How much of a secret text changes. Nothing for what could be a password, whose length is part of the secret.
+/// How much of a secret text changes. The length of a short one is not told, since it could be a password.
 pub(super) fn extent(before: Value, after: Value) -> Vec<DiffLine> {
     let Some(sides) = Sides::of(before.bare(), after.bare()) else {
         return Vec::new();
     };
     let is_script = |side: &Side| side.text().is_none_or(|text| text.len() > SHORT || text.contains('\n'));
-    if !is_script(&sides.old) && !is_script(&sides.new) {
-        return Vec::new();
+    if is_script(&sides.old) || is_script(&sides.new) {
+        return vec![sides.extent()];
     }
-    vec![sides.extent()]
+    let is_command = |side: &Side| side.text().is_some_and(|text| text.contains(' '));
+    if is_command(&sides.old) && is_command(&sides.new) {
+        return vec![line(LineChange::Gap, "its 1 line changes".to_owned())];
+    }
+    Vec::new()
 }
 
 /// Whether the diff of these values is one of what they encode.

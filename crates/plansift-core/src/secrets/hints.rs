@@ -192,14 +192,14 @@ pub(super) fn is_hinted(line: &str, setting: Setting, signs: Signs) -> bool {
     let words: Vec<&str> = line.split_whitespace().filter(|word| !only_refers(word)).collect();
     if words
         .iter()
-        .any(|word| holds_login(word) || assigns_secret(word, signs))
+        .any(|word| holds_login(word) || assigns_secret(word, signs) || looks_generated(word))
     {
         return true;
     }
     if setting == Setting::Alone && words.len() < 2 {
         return false;
     }
-    if passes_password(&words) || words.iter().any(|word| looks_generated(word)) {
+    if passes_password(&words) {
         return true;
     }
     let speaks = words.iter().position(|word| speaks_of_secret(word, signs));

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
+use super::encoded::{Kind, unwrap};
 use super::{Author, MASK, Secrets};
 use crate::report::{
     ApplyStep, Device, DiffLine, Finding, Fix, InputInfo, Need, PlanInfo, Report, Resource, Step, Summary, Values,
@@ -150,8 +151,9 @@ impl Pass<'_> {
             caution,
         } = fix;
         self.prose([summary].into_iter().chain(caution.as_mut()));
+        let is_encoded = |code: &str| unwrap(code).iter().any(|piece| piece.kind == Kind::Encoded);
         if code
-            .take_if(|code| self.scrub(Author::Plansift, code) || code.contains(MASK))
+            .take_if(|code| self.scrub(Author::Plansift, code) || code.contains(MASK) || is_encoded(code))
             .is_some()
         {
             let reason = "There is nothing to copy here, since it would hold a secret.";

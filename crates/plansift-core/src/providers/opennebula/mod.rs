@@ -28,5 +28,6 @@ pub(super) static PROVIDER: Provider = Provider {
     vocabulary: "\
         vmtemplate user_template image_id network_id vnet disk_id nic_id nic_alias original_size dev_prefix volatile \
         volatile_type volatile_format security_groups context lcm_state poweroff template_id icmpsec rule_type ar \
-        ar_id vm_group set_hostname ssh_public_key start_script sched_requirements",
+        ar_id vm_group set_hostname ssh_public_key start_script sched_requirements cache discard driver io model ip mac \
+        target keymap listen passwd bootloader elements data image_quotas network_quotas",
 };

@@ -205,6 +205,10 @@ fn a_generated_word_in_a_script_is_masked_with_no_other_hint() {
         let report = edit(script("true"), script(&format!("./enrol.sh {word}")));
         assert_eq!(added(&report), ["(sensitive)"]);
     }
+    assert_eq!(
+        shown(&edit(json!(""), json!("admin:Xk4t9Qm2vB")), "note")[1],
+        "(sensitive)"
+    );
 }
 
 #[test]
@@ -250,6 +254,8 @@ fn of_a_hidden_script_only_the_extent_of_the_change_is_told() {
     );
     assert_eq!(*diff("context.PASSWORD"), []);
     assert!(!outputs(&report).contains("fourth"));
+    let report = context(json!({"START_SCRIPT": "echo a"}), json!({"START_SCRIPT": "echo b"}));
+    assert_eq!(report.findings[0].diff[0].text, "its 1 line changes");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use plansift_core::Report;
 use serde_json::{Value, json};
 
 use super::{outputs, shown, update, utf16};
-use crate::support::{change, explain_texts, plan};
+use crate::support::{case_texts, change, explain_texts, plan};
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
@@ -125,6 +125,22 @@ fn what_is_not_text_shows_only_its_size() {
 fn an_encoded_login_is_not_decoded_for_the_reader() {
     let report = edit("", &STANDARD.encode("admin:swordfish"));
     assert!(!outputs(&report).contains("swordfish"));
+}
+
+#[test]
+fn code_that_would_hold_encoded_text_is_not_offered() {
+    let plan = &case_texts("disk-shadowed-block")[0];
+    let encoded = STANDARD.encode("some readable text");
+    let offers = |target: &str| {
+        let report = explain_texts(&[&plan.replace("\"vdb\"", &format!("\"{target}\""))]);
+        let mut codes = report
+            .findings
+            .iter()
+            .flat_map(|it| &it.fixes)
+            .flat_map(|fix| &fix.code);
+        codes.any(|code| code.contains(target))
+    };
+    assert!(offers("vdb") && !offers(&encoded));
 }
 
 #[test]
