@@ -1,8 +1,8 @@
 //! Whether a deleted object and a new one are the same by their settings.
 
-use super::long_text;
 use crate::diff::equal_where;
 use crate::plan::Resource;
+use crate::secrets::{Decoded, decode};
 use crate::value::Value;
 
 /// With fewer equal settings than this, two objects with different names are no more alike than any two.
@@ -81,8 +81,8 @@ fn follows(was: &str, is: &str, swaps: &[(String, String)]) -> bool {
     if was == is || is_swapped(was, is) || is_digest(was) && is_digest(is) {
         return true;
     }
-    match (long_text::decoded(was), long_text::decoded(is)) {
-        (Some(was), Some(is)) => is_swapped(&was, &is),
+    match (decode(was), decode(is)) {
+        (Decoded::Text(was), Decoded::Text(is)) => is_swapped(&was, &is),
         _ => false,
     }
 }

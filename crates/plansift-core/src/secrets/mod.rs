@@ -12,6 +12,7 @@ mod hints;
 mod lines;
 mod mask;
 mod matcher;
+mod memory;
 mod names;
 mod report;
 mod runs;
@@ -31,6 +32,7 @@ use rustc_hash::FxHashSet;
 use self::encoded::{Kind, Piece};
 use self::forms::Forms;
 use self::matcher::Matcher;
+use self::memory::Innocent;
 use crate::evidence::Evidence;
 use crate::plan::Plan;
 use crate::quote;
@@ -51,6 +53,9 @@ pub(crate) struct Secrets {
     /// In capitals, the names that the inputs themselves say hold a password.
     names: FxHashSet<String>,
     signs: Signs,
+    innocent_names: Innocent,
+    innocent_values: Innocent,
+    innocent_prose: Innocent,
 }
 
 /// Who wrote a text.
@@ -79,12 +84,20 @@ impl Secrets {
             plain,
             names: gathered.names,
             signs,
+            ..Self::default()
         }
     }
 
     /// Whether an attribute or element with this name is taken to hold a secret in any run.
     pub fn is_secret_name(&self, name: &str) -> bool {
-        names::is_secret_name(name, self.signs)
+        if self.innocent_names.holds(name) {
+            return false;
+        }
+        let is_secret = names::is_secret_name(name, self.signs);
+        if !is_secret {
+            self.innocent_names.add(name);
+        }
+        is_secret
     }
 
     /// Whether an attribute or element with this name holds a secret in this run.
@@ -121,7 +134,17 @@ impl Secrets {
     }
 
     fn scrub_by<'t>(&self, author: Author, text: &'t str) -> Cow<'t, str> {
+        let innocent = match author {
+            Author::User => &self.innocent_values,
+            Author::Plansift => &self.innocent_prose,
+        };
+        if innocent.holds(text) {
+            return Cow::Borrowed(text);
+        }
         let covers = self.covers(author, text, &encoded::unwrap(text));
+        if covers.is_empty() {
+            innocent.add(text);
+        }
         covered(text, 0..text.len(), &covers)
     }
 
