@@ -28,6 +28,7 @@ mod quote;
 pub mod report;
 mod rules;
 mod secrets;
+mod source;
 mod syntax;
 mod threads;
 

@@ -32,6 +32,18 @@ pub(crate) fn hcl(text: &str) -> String {
     literal
 }
 
+/// The name of an argument, or a key of a map, which is quoted unless it is a plain name.
+pub(crate) fn hcl_key(name: &str) -> String {
+    let starts_well = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+    let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    // As an object's first key, `for` would open a loop.
+    if starts_well && is_plain && name != "for" {
+        name.to_owned()
+    } else {
+        hcl(name)
+    }
+}
+
 /// An HCL block, laid out as `terraform fmt` would. The values are already literals.
 pub(crate) fn block(name: &str, arguments: &[(&str, String)]) -> String {
     let width = arguments.iter().map(|(key, _)| key.len()).max().unwrap_or_default();

@@ -2,7 +2,10 @@
 
 use crate::plan::Resource;
 use crate::quote;
-use crate::report::{Fix, Language};
+use crate::report::{Arranged, Edit, Fix, Language, Literal, Step};
+
+/// A block's arguments, each with its value as an HCL literal.
+type Arguments<'a> = [(&'a str, String)];
 
 impl Fix {
     /// Advice with nothing to copy.
@@ -12,10 +15,14 @@ impl Fix {
             code: None,
             language: None,
             caution: None,
+            needs_step: false,
+            patch: None,
+            by_hand: None,
+            edits: Vec::new(),
         }
     }
 
-    /// Configuration to paste. Strings in it go through [`quote::hcl`].
+    /// Configuration to paste, for an edit that is not mechanical and so gets no patch. Strings in it go through [`quote::hcl`].
     pub(crate) fn hcl(summary: impl Into<String>, code: impl Into<String>) -> Self {
         Self {
             code: Some(code.into()),
@@ -24,11 +31,58 @@ impl Fix {
         }
     }
 
+    /// Advice to give the argument, or the key of a map, at the end of `path` a literal value.
+    pub(crate) fn set_argument(summary: impl Into<String>, path: &[Step], literal: impl Into<String>) -> Self {
+        let (path, literal) = (path.to_vec(), literal.into());
+        let name = path.iter().rev().find_map(Step::key).unwrap_or_default();
+        let code = format!("{} = {literal}", quote::hcl_key(name));
+        Self::hcl(summary, code).edit(Edit::Set { path, literal })
+    }
+
+    /// Advice to add a block of a kind that the resource has none of.
+    pub(crate) fn add_block(summary: impl Into<String>, name: &str, arguments: &Arguments) -> Self {
+        Self::hcl(summary, quote::block(name, arguments)).edit(Edit::AddBlock {
+            name: name.to_owned(),
+            arguments: arguments.iter().map(owned).collect(),
+        })
+    }
+
+    /// Advice to make an ordered list of blocks read as `wanted`. Only what differs from `configured` is edited, so
+    /// the other arguments keep their references. Without `configured`, there is no patch.
+    pub(crate) fn set_blocks<'a>(
+        summary: impl Into<String>,
+        name: &str,
+        configured: Option<&[Vec<(&'a str, String)>]>,
+        wanted: &[Vec<(&'a str, String)>],
+    ) -> Self {
+        let texts: Vec<_> = wanted.iter().map(|block| quote::block(name, block)).collect();
+        let fix = if texts.is_empty() {
+            Self::advice(summary)
+        } else {
+            Self::hcl(summary, texts.join("\n\n"))
+        };
+        let Some(configured) = configured else {
+            return fix;
+        };
+        fix.edit(Edit::Arrange {
+            name: name.to_owned(),
+            blocks: arrange(configured, wanted),
+        })
+    }
+
+    /// Advice to tell Terraform that an object has a new address.
+    pub(crate) fn moved(summary: impl Into<String>, from: &str, to: &str) -> Self {
+        let (from, to) = (from.to_owned(), to.to_owned());
+        let code = quote::block("moved", &[("from", from.clone()), ("to", to.clone())]);
+        Self::hcl(summary, code).edit(Edit::Move { from, to })
+    }
+
     /// Commands to run. Values in them go through [`quote::shell`].
     pub(crate) fn shell(summary: impl Into<String>, code: impl Into<String>) -> Self {
         Self {
             code: Some(code.into()),
             language: Some(Language::Shell),
+            needs_step: true,
             ..Self::advice(summary)
         }
     }
@@ -38,7 +92,10 @@ impl Fix {
         let code = format!("lifecycle {{\n  ignore_changes = [{}]\n}}", attributes.join(", "));
         let names: Vec<_> = attributes.iter().map(|name| format!("`{name}`")).collect();
         let summary = format!("Tell Terraform to ignore {}.", quote::list(&names));
-        Self::hcl(summary, code).caution(format!("This also hides {hides}."))
+        let attributes = attributes.iter().map(|name| (*name).to_owned()).collect();
+        Self::hcl(summary, code)
+            .edit(Edit::Ignore { attributes })
+            .caution(format!("This also hides {hides}."))
     }
 
     /// Advice to ignore one attribute; nothing if HCL cannot name it.
@@ -57,4 +114,50 @@ impl Fix {
         self.caution = Some(caution.into());
         self
     }
+
+    /// What the fix writes takes the place of the argument or block at `path`.
+    pub(crate) fn in_place_of(self, path: &[Step]) -> Self {
+        self.edit(Edit::Remove { path: path.to_vec() })
+    }
+
+    /// Says whether the edit is only a part of the fix, beside a step outside the configuration.
+    pub(crate) fn needs_step(self, needs_step: bool) -> Self {
+        Self { needs_step, ..self }
+    }
+
+    fn edit(mut self, edit: Edit) -> Self {
+        self.edits.push(edit);
+        self
+    }
+}
+
+fn owned((name, literal): &(&str, String)) -> Literal {
+    ((*name).to_owned(), literal.clone())
+}
+
+/// Continues each wanted block from an equal configured one, or else from the one that shares the most arguments.
+fn arrange<'a>(configured: &[Vec<(&'a str, String)>], wanted: &[Vec<(&'a str, String)>]) -> Vec<Arranged> {
+    let mut free: Vec<usize> = (0..configured.len()).collect();
+    let mut continued = vec![None; wanted.len()];
+    for must_be_equal in [true, false] {
+        for (block, continues) in wanted.iter().zip(&mut continued) {
+            let shared = |at: &usize| block.iter().filter(|own| configured[*at].contains(own)).count();
+            let fits = |at: &usize| configured[*at] == *block || !must_be_equal && shared(at) > 0;
+            if continues.is_none() {
+                *continues = free.iter().copied().filter(fits).rev().max_by_key(shared);
+                free.retain(|at| Some(*at) != *continues);
+            }
+        }
+    }
+    let mut blocks = Vec::new();
+    for (new, continues) in wanted.iter().zip(continued) {
+        let old: &Arguments = continues.map_or(&[], |at| &configured[at]);
+        let dropped = old.iter().filter(|(name, _)| new.iter().all(|(kept, _)| kept != name));
+        blocks.push(Arranged {
+            continues,
+            set: new.iter().filter(|own| !old.contains(own)).map(owned).collect(),
+            remove: dropped.map(|(name, _)| (*name).to_owned()).collect(),
+        });
+    }
+    blocks
 }

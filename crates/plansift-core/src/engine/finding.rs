@@ -213,6 +213,7 @@ fn finding(change: &Change, diagnosed: Diagnosed, effect: Effect, step: Option<&
             .map(|need| need.missing.what.clone())
             .or(diagnosis.settled_by),
         accepted: None,
+        location: None,
     };
     let is_unintended = diagnosis.is_unintended || step.is_some_and(|step| step.is_unasked);
     Judged {

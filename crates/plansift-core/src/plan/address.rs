@@ -36,6 +36,19 @@ pub(crate) fn split(text: &str) -> (&str, &str) {
     )
 }
 
+/// For each module of an address, and then for its resource, the string between the quotes of its instance key.
+pub(crate) fn instance_keys(address: &str) -> Vec<Option<&str>> {
+    let mut keys = Vec::new();
+    let mut start = 0;
+    let dots = outside_keys(address).filter(|(_, c)| *c == '.').map(|(at, _)| at);
+    for end in dots.skip(1).step_by(2).chain([address.len()]) {
+        let key = address[start..end].split_once("[\"");
+        keys.push(key.and_then(|(_, key)| key.strip_suffix("\"]")));
+        start = end;
+    }
+    keys
+}
+
 /// The characters that are not part of an instance key, with their offsets.
 pub(crate) fn outside_keys(address: &str) -> impl Iterator<Item = (usize, char)> {
     let (mut in_key, mut quoted, mut escaped) = (false, false, false);

@@ -19,6 +19,8 @@ pub(crate) struct Plan<'a> {
     pub timestamp: Option<&'a str>,
     /// Read from the printed text, so unchanged values are hidden, and the configuration and most drift are missing.
     pub from_text: bool,
+    /// For a plan that was built from configuration alone, the folder of its root module.
+    pub made_from: Option<String>,
     /// Every resource that the plan knows, unchanged ones and data sources included, each joined with its drift.
     pub resources: Vec<Resource<'a>>,
     /// The root module's outputs.

@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 use std::ops::Not;
 
-use super::{Cause, Confidence, Effect, Loss, Source};
+use super::{Cause, Confidence, Edit, Effect, Loss, Source};
 
 published! {
     /// One difference, with its cause, what apply does about it, and the fix.
@@ -68,6 +68,20 @@ published! {
         /// The reason with which `plansift.toml` accepts the finding.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub accepted: Option<String>,
+        /// Where it is in the user's configuration, when that is among the inputs and fits the plan.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub location: Option<Box<Location>>,
+    }
+
+    /// A place in the user's configuration.
+    pub struct Location {
+        /// The file, by the name that its input has, with forward slashes.
+        pub file: String,
+        /// The line of the argument, or of the nearest block where the argument is absent, from 1.
+        pub line: usize,
+        /// Where the value comes from, and how many instances share the block.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub trail: Option<String>,
     }
 
     /// One step of a path into a resource's attributes.
@@ -149,6 +163,18 @@ published! {
         /// What it costs or hides.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub caution: Option<String>,
+        /// It takes a step on the state or the server, so no edit to the configuration is enough.
+        #[serde(default, skip_serializing_if = "Not::not")]
+        pub needs_step: bool,
+        /// The fix as a unified diff of the user's files, for `patch -p1`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub patch: Option<String>,
+        /// Why an edit has no patch although the configuration was given, and what to change instead.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub by_hand: Option<String>,
+        /// Empty in a finished report.
+        #[serde(skip)]
+        pub(crate) edits: Vec<Edit>,
     }
 
     /// The language of a piece of code.

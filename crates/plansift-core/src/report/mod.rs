@@ -14,11 +14,13 @@ macro_rules! published {
     )*};
 }
 
+mod edit;
 mod finding;
 mod resource;
 mod words;
 
-pub use finding::{Column, DiffLine, Finding, Fix, Language, LineChange, Step, Values};
+pub(crate) use edit::{Arranged, Edit, Literal};
+pub use finding::{Column, DiffLine, Finding, Fix, Language, LineChange, Location, Step, Values};
 pub use resource::{Action, ApplyStep, Device, DeviceKind, Fate, Outcome, Resource};
 pub use words::{Cause, Confidence, Effect, Loss, Source, Verdict};
 

@@ -129,6 +129,15 @@ impl Secrets {
         Masker::for_settings(arena, self.signs).by_name(document)
     }
 
+    /// Whether a line of a user's file holds a secret, or speaks of one and so may hold it in a form that is not known.
+    pub fn may_be_in(&self, line: &str) -> bool {
+        let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
+        let mut is_embedded = false;
+        embedded::scan(line, self.signs, &mut |_| is_embedded = true);
+        let is_encoded = encoded::unwrap(line).iter().any(|piece| piece.kind == encoded::Kind::Encoded);
+        is_embedded || is_encoded || words.any(|word| self.hides(word)) || self.scrub(line) != line
+    }
+
     fn is_empty(&self) -> bool {
         self.distinctive.is_empty() && self.plain.is_empty()
     }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::encoded::{Kind, unwrap};
 use super::{Author, MASK, Secrets};
 use crate::report::{
-    ApplyStep, Device, DiffLine, Finding, Fix, InputInfo, Need, PlanInfo, Report, Resource, Step, Summary, Values,
+    ApplyStep, Device, DiffLine, Finding, Fix, InputInfo, Location, Need, PlanInfo, Report, Resource, Step, Summary, Values,
     Warning,
 };
 use crate::threads::Threads;
@@ -149,9 +149,15 @@ impl Pass<'_> {
             code,
             language,
             caution,
+            patch,
+            by_hand,
+            edits,
+            needs_step: _,
         } = fix;
-        self.prose([summary].into_iter().chain(caution.as_mut()));
         let is_encoded = |code: &str| unwrap(code).iter().any(|piece| piece.kind == Kind::Encoded);
+        *edits = Vec::new();
+        self.prose([summary].into_iter().chain(caution.as_mut()).chain(by_hand));
+        patch.take_if(|patch| self.scrub(Author::Plansift, patch) || is_encoded(patch));
         if code
             .take_if(|code| self.scrub(Author::Plansift, code) || code.contains(MASK) || is_encoded(code))
             .is_some()
@@ -222,6 +228,7 @@ impl Pass<'_> {
             settled_by,
             accepted,
             fixes,
+            location,
             rule: _,
             plan: _,
             source: _,
@@ -249,6 +256,9 @@ impl Pass<'_> {
                 .chain(accepted),
         );
         self.prose(evidence.iter_mut().chain(avoid));
+        if let Some(Location { file, trail, line: _ }) = location.as_deref_mut() {
+            self.prose([file].into_iter().chain(trail));
+        }
         if let Some(Values {
             configuration,
             state,

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may use only those before it.
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "report",
     "quote",
     "threads",
@@ -15,6 +15,7 @@ const LAYERS: [&str; 15] = [
     "evidence",
     "secrets",
     "input",
+    "source",
     "diff",
     "engine",
     "rules",
@@ -24,7 +25,7 @@ const LAYERS: [&str; 15] = [
 ];
 
 /// The folders that serve every provider.
-const SHARED: [&str; 5] = ["input", "syntax", "evidence", "secrets", "analysis"];
+const SHARED: [&str; 6] = ["input", "source", "syntax", "evidence", "secrets", "analysis"];
 
 /// How the names of servers, and of their commands and keys, start. Each provider's own name is added from its folder.
 const SERVER_WORDS: [&str; 16] = [
