@@ -1,16 +1,23 @@
 /** @import { NamedBlob } from "./types.js" */
 
+const CONFIGURATION = /^[^.].*\.(tf|tofu)(\.json)?$/;
+
 /**
- * Whether a file or folder inside a dropped folder is worth reading. A working directory also holds providers, state
- * and sources, which are large or of no use. Whatever is dropped by itself is always read.
+ * Whether a file or folder inside a dropped folder is worth reading. A working directory also holds providers and
+ * state, which are large or of no use. Whatever is dropped by itself is always read.
  *
  * @param {string} name
  * @param {boolean} folder
+ * @param {string} parent The path of the folder that holds it.
  */
-function isWanted(name, folder) {
-  if (folder) return !name.startsWith(".") && name !== "node_modules";
+function isWanted(name, folder, parent) {
+  if (/(^|\/)\.terraform$/.test(parent)) return folder && name === "modules";
+  if (folder) return name === ".terraform" || (!name.startsWith(".") && name !== "node_modules");
+  if (CONFIGURATION.test(name)) return true;
+  // A downloaded module may ship plans and variables as examples.
+  if (/(^|\/)\.terraform\//.test(parent)) return name === "modules.json" && parent.endsWith(".terraform/modules");
   if (name === ".terraform.lock.hcl" || name === "plansift.toml") return true;
-  return /^[^.].*\.(json|xml|txt|log|conf)$/i.test(name) && !/\.tf(vars)?\.json$/.test(name);
+  return /^[^.].*\.(json|xml|txt|log|conf|tfvars)$/i.test(name);
 }
 
 /**
@@ -48,7 +55,7 @@ function contentOf(file) {
 /** @param {Item} item @param {string} path @returns {Promise<NamedBlob[]>} */
 async function filesUnder(item, path) {
   if (!isFolder(item)) return [{ name: path, blob: await contentOf(item) }];
-  const wanted = (await childrenOf(item)).filter((child) => isWanted(child.name, isFolder(child)));
+  const wanted = (await childrenOf(item)).filter((child) => isWanted(child.name, isFolder(child), path));
   // Files come before folders, which puts the plan at the head of the list of inputs.
   wanted.sort((a, b) => Number(isFolder(a)) - Number(isFolder(b)) || (a.name < b.name ? -1 : 1));
   return (await Promise.all(wanted.map((child) => filesUnder(child, `${path}/${child.name}`)))).flat();

@@ -20,6 +20,21 @@ Exit status:
   1  could not run
   2  the --fail-on gate tripped";
 
+const FIX_HELP: &str = "\
+Examples:
+  plansift fix tfplan --collect
+  plansift fix plan.json evidence/ . --write
+
+It takes each finding's first fix, where that is a mechanical edit that suits every instance of the block.
+It runs no fix's command, and touches neither the state nor a downloaded module.";
+
+const CHECK_HELP: &str = "\
+Examples:
+  plansift check .
+  plansift check envs/prod --fail-on change
+
+Only literal values are known before a plan, so explain the plan as well.";
+
 const COLLECT_HELP: &str = "\
 Examples:
   plansift collect plan.json -o evidence && plansift explain plan.json evidence
@@ -57,6 +72,12 @@ pub enum Command {
     /// Explain a plan, checked against the server's records
     #[command(after_help = EXAMPLES)]
     Explain(Explain),
+    /// Print the fixes as a diff of your .tf files, or make them
+    #[command(after_help = FIX_HELP)]
+    Fix(Fix),
+    /// Look for traps in configuration alone, before any plan
+    #[command(after_help = CHECK_HELP)]
+    Check(Check),
     /// Fetch the records that a plan needs from OpenNebula
     #[command(after_help = COLLECT_HELP)]
     Collect(Collect),
@@ -78,6 +99,44 @@ pub enum Command {
 pub struct Explain {
     #[command(flatten)]
     pub sources: Sources,
+    #[command(flatten)]
+    pub reporting: Reporting,
+    /// Fetch the records that the plan needs from OpenNebula, as `plansift collect` does, and write none to disk
+    #[arg(long)]
+    pub collect: bool,
+    #[command(flatten)]
+    pub connection: Connection,
+}
+
+#[derive(Args)]
+pub struct Fix {
+    #[command(flatten)]
+    pub sources: Sources,
+    /// Change the files: all of them, or none
+    #[arg(long)]
+    pub write: bool,
+    /// Fetch the records that the plan needs from OpenNebula, as `plansift collect` does, and write none to disk
+    #[arg(long)]
+    pub collect: bool,
+    #[command(flatten)]
+    pub connection: Connection,
+    /// Do not pick up plansift.toml, and so fix the findings that it accepts too
+    #[arg(long)]
+    pub no_accept: bool,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Folders, .tf files, or - for standard input; also the lock file, or the record of a template
+    #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub reporting: Reporting,
+}
+
+/// How the report is written, and what it must not hold.
+#[derive(Args)]
+pub struct Reporting {
     /// The format of the report [default: by the extension of --output, else text]
     #[arg(short, long)]
     format: Option<Format>,
@@ -87,11 +146,6 @@ pub struct Explain {
     /// Exit with status 2 on these findings (a comma list)
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     pub fail_on: Vec<Condition>,
-    /// Fetch the records that the plan needs from OpenNebula, as `plansift collect` does, and write none to disk
-    #[arg(long)]
-    pub collect: bool,
-    #[command(flatten)]
-    pub connection: Connection,
     /// In text, list the harmless differences too
     #[arg(short, long)]
     pub all: bool,
@@ -131,7 +185,7 @@ pub struct Connection {
 #[derive(Args)]
 pub struct Sources {
     /// Files, folders, or - for standard input, in any order: plans (JSON, text or binary), server records, the lock
-    /// file, plansift.toml, or a saved report
+    /// file, .tf files, plansift.toml, or a saved report
     #[arg(required = true, value_name = "INPUT", value_hint = ValueHint::AnyPath)]
     pub inputs: Vec<PathBuf>,
     /// The program that reads a binary plan [default: terraform or tofu]
@@ -150,7 +204,7 @@ pub enum Format {
     Junit,
 }
 
-impl Explain {
+impl Reporting {
     /// The file to write, or `None` for standard output.
     pub fn output(&self) -> Option<&Path> {
         self.output.as_deref().filter(|path| *path != Path::new("-"))

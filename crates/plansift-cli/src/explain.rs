@@ -1,7 +1,9 @@
-//! `plansift explain`.
+//! `plansift explain` and `plansift check`, which give the same report.
 
+use std::collections::HashMap;
 use std::io::Write as _;
 use std::mem::ManuallyDrop;
+use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::Result;
@@ -10,32 +12,45 @@ use plansift_core::Options;
 use plansift_core::report::Report;
 use plansift_render::{self as render, MarkdownOptions};
 
-use crate::args::{Explain, Format};
+use crate::args::{Check, Explain, Format, Reporting};
 use crate::gate::Gate;
 use crate::inputs::Inputs;
-use crate::locate::Declarations;
 use crate::{Status, collect, output};
 
 pub fn run(args: &Explain, color: ColorChoice) -> Result<Status> {
-    let mut inputs = Inputs::read(&args.sources, args.output(), !args.no_accept)?;
+    let reporting = &args.reporting;
+    let mut inputs = Inputs::read(&args.sources, reporting.output(), !reporting.no_accept)?;
     if args.collect {
         collect::add_to(&mut inputs, args.connection.timeout)?;
     }
-    let now = humantime::format_rfc3339(SystemTime::now()).to_string();
-    let options = Options::default().today(&now[.."YYYY-MM-DD".len()]);
+    let report = plansift_core::explain_with(&inputs.for_core(), &Options::default().today(&today()))?;
+    // Giving back the memory of large inputs takes time, so another thread does it.
+    rayon::spawn(move || drop(inputs));
+    finish(report, reporting, color)
+}
+
+pub fn check(args: &Check, color: ColorChoice) -> Result<Status> {
+    let reporting = &args.reporting;
+    let inputs = Inputs::read_configuration(&args.paths, reporting.output(), !reporting.no_accept)?;
+    let report = plansift_core::check(&inputs.for_core(), &Options::default().today(&today()))?;
+    finish(report, reporting, color)
+}
+
+/// As `YYYY-MM-DD`.
+pub fn today() -> String {
+    let mut now = humantime::format_rfc3339(SystemTime::now()).to_string();
+    now.truncate("YYYY-MM-DD".len());
+    now
+}
+
+fn finish(report: Report, args: &Reporting, color: ColorChoice) -> Result<Status> {
     // The process is about to end, and freeing an estate's report string by string takes time.
-    let mut report = ManuallyDrop::new(plansift_core::explain_with(&inputs.for_core(), &options)?);
+    let mut report = ManuallyDrop::new(report);
     if args.hide_values {
         report = ManuallyDrop::new(plansift_core::hide_values(&report));
-        // SARIF would name these files.
-        inputs.configuration.clear();
     }
-    // Giving back the memory of large inputs takes time too, so another thread does it.
-    let documents = inputs.documents;
-    rayon::spawn(move || drop(documents));
-
     let gate = Gate::new(&args.fail_on);
-    present(&report, args, color, &gate, &inputs.configuration)?;
+    present(&mut report, args, color, &gate)?;
     if args.fail_on.is_empty() {
         return Ok(Status::Done);
     }
@@ -48,13 +63,7 @@ pub fn run(args: &Explain, color: ColorChoice) -> Result<Status> {
     })
 }
 
-fn present(
-    report: &Report,
-    args: &Explain,
-    color: ColorChoice,
-    gate: &Gate,
-    configuration: &[std::path::PathBuf],
-) -> Result<()> {
+fn present(report: &mut Report, args: &Reporting, color: ColorChoice, gate: &Gate) -> Result<()> {
     let file = args.output();
     let text = match args.format() {
         Format::Json if output::is_terminal(file) => render::json(report),
@@ -77,9 +86,35 @@ fn present(
         Format::Html => render::html(report),
         Format::Junit => render::junit(report, &|finding| gate.stops(finding)),
         Format::Sarif => {
-            let declarations = Declarations::read(configuration)?;
-            render::sarif(report, &|resource| declarations.locate(report, resource))
+            locate_from_repository_root(report);
+            render::sarif(report, &|_| None)
         }
     };
     output::write(file, |out| out.write_all(text.as_bytes()))
+}
+
+/// Code scanning takes paths from the repository's root, wherever in it the plan was made.
+fn locate_from_repository_root(report: &mut Report) {
+    let here = Path::new(".").canonicalize().unwrap_or_default();
+    let mut folders = here.ancestors();
+    let top = folders.find(|folder| folder.join(".git").exists()).unwrap_or(&here);
+    let mut known = HashMap::new();
+    for location in report
+        .findings
+        .iter_mut()
+        .filter_map(|finding| finding.location.as_mut())
+    {
+        let from_top = known.entry(location.file.clone()).or_insert_with(|| {
+            let real = Path::new(&location.file).canonicalize().ok()?;
+            Some(
+                real.strip_prefix(top)
+                    .unwrap_or(&real)
+                    .to_string_lossy()
+                    .replace('\\', "/"),
+            )
+        });
+        if let Some(path) = from_top {
+            location.file.clone_from(path);
+        }
+    }
 }

@@ -3,9 +3,9 @@
 mod args;
 mod collect;
 mod explain;
+mod fix;
 mod gate;
 mod inputs;
-mod locate;
 mod output;
 mod rules;
 
@@ -47,6 +47,8 @@ fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<Status> {
     match cli.command {
         Command::Explain(args) => return explain::run(&args, cli.color),
+        Command::Check(args) => return explain::check(&args, cli.color),
+        Command::Fix(args) => fix::run(&args)?,
         Command::Collect(args) => collect::run(&args)?,
         Command::Rules { id } => rules::run(id.as_deref(), cli.color)?,
         Command::Completions { shell } => {

@@ -37,6 +37,10 @@ pub use engine::WantedRecord;
 pub use error::Error;
 pub use input::Input;
 pub use report::Report;
+#[doc(hidden)]
+pub use source::{ChangedFile, Changes};
+
+use analysis::Task;
 
 /// Explains the plans among `inputs`, with the rest as evidence. Inputs come in any order, and are told apart by content.
 ///
@@ -51,7 +55,16 @@ pub fn explain(inputs: &[Input]) -> Result<Report, Error> {
 /// # Errors
 /// As [`explain`].
 pub fn explain_with(inputs: &[Input], options: &Options) -> Result<Report, Error> {
-    analysis::explain(inputs, options)
+    Ok(analysis::run(Task::Explain, inputs, options)?.0)
+}
+
+/// Looks for traps in the configuration among `inputs`, before any plan. Its literal values, with unknowns for the
+/// rest, are explained as a plan to create. A lock file and the server's records sharpen the answer.
+///
+/// # Errors
+/// When no input holds configuration.
+pub fn check(inputs: &[Input], options: &Options) -> Result<Report, Error> {
+    Ok(analysis::run(Task::Check, inputs, options)?.0)
 }
 
 /// The server's records that the plans among `inputs` can use, and that `inputs` lack. A record can name a further
@@ -79,6 +92,24 @@ pub fn rules() -> Vec<report::Rule> {
 }
 
 // The functions below serve plansift's own crates, and are no part of the released interface.
+
+/// As [`explain_with`], with the findings' patches joined into one change to the files among `inputs`.
+#[doc(hidden)]
+pub fn fix(inputs: &[Input], options: &Options) -> Result<(Report, Changes), Error> {
+    analysis::run(Task::Fix, inputs, options)
+}
+
+/// Whether a file's name says that it is configuration, variables, or the list of downloaded modules.
+#[doc(hidden)]
+pub fn has_source_name(name: &str) -> bool {
+    source::has_source_name(name)
+}
+
+/// The folders of the modules that one such file calls or lists.
+#[doc(hidden)]
+pub fn module_folders(input: &Input) -> Vec<String> {
+    source::module_folders(input)
+}
 
 /// A YAML file with none of these in it holds no server's record.
 #[doc(hidden)]

@@ -19,8 +19,8 @@ pub struct Location {
     pub line: usize,
 }
 
-/// The findings to look at, as a SARIF log. `locate` says where a resource is declared; where it cannot, the result
-/// points at the plan, because GitHub refuses a result that has no file.
+/// The findings to look at, as a SARIF log. A result points at its finding's location. Without one, `locate` is asked
+/// where the resource is declared, and failing that it points at the plan, because GitHub refuses a result with no file.
 pub fn sarif(report: &Report, locate: &dyn Fn(&Resource) -> Option<Location>) -> String {
     let mut results = Vec::new();
     let mut repeats = HashMap::new();
@@ -30,14 +30,19 @@ pub fn sarif(report: &Report, locate: &dyn Fn(&Resource) -> Option<Location>) ->
             .iter()
             .find(|plan| plan.number == section.resource.plan.unwrap_or(1));
         let plan = plan.map_or("plan", |plan| &plan.name);
-        let location = locate(section.resource).unwrap_or_else(|| Location {
+        let fallback = locate(section.resource).unwrap_or_else(|| Location {
             path: plan.replace('\\', "/"),
             line: 1,
         });
         for finding in section.findings {
             let hash = fingerprint(finding, plan);
             let repeat = *repeats.entry(hash).and_modify(|repeat| *repeat += 1).or_insert(1);
-            results.push(result(report, finding, &location, &format!("{hash:016x}:{repeat}")));
+            let own = finding.location.as_ref().map(|own| Location {
+                path: own.file.clone(),
+                line: own.line,
+            });
+            let location = own.as_ref().unwrap_or(&fallback);
+            results.push(result(report, finding, location, &format!("{hash:016x}:{repeat}")));
         }
     }
     let notifications = report.warnings.iter().map(|warning| {

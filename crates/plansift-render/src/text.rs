@@ -228,7 +228,8 @@ impl Writer<'_> {
             }
             return;
         }
-        let indent = if survives_indenting(&code) { indent + 2 } else { 0 };
+        let is_indented = syntax != Syntax::Patch && survives_indenting(&code);
+        let indent = if is_indented { indent + 2 } else { 0 };
         self.blank_line();
         for line in code.lines() {
             self.line(line, CODE, indent);

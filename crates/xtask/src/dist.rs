@@ -14,7 +14,7 @@ use crate::tools::{self, read, write};
 use crate::wasm::{self, Glue, Profile};
 
 /// The most that the single file may weigh, gzipped.
-const BUDGET_KIB: usize = 800;
+const BUDGET_KIB: usize = 1200;
 
 /// Builds everything that is published, in place of whatever was there.
 pub fn all(profile: Profile) -> Result<()> {

@@ -1,10 +1,11 @@
 //! The parts of a report that are about the whole run: warnings, what to do now, and what is missing.
 
 use plansift_core::report::Fix;
-use plansift_render::presentation::{Tone, labels, ordered_warnings};
+use plansift_render::presentation::{Tone, by_hand_text, labels, ordered_warnings};
 use yew::prelude::*;
 
-use super::widgets::{code, paragraph, prose, tone_class, use_limit};
+use super::widgets::{button, code, paragraph, prose, tone_class, use_limit};
+use crate::analysis::use_host;
 use crate::protocol::Overview;
 use crate::shared::Shared;
 
@@ -34,7 +35,30 @@ fn caution_and_code(fix: &Fix) -> Html {
                 <p class={classes!("ps-fix-caution", tone_class(Tone::FIX_CAUTION))}>{prose(caution)}</p>
             }
             {for fix.code.as_deref().map(code)}
+            if let Some(patch) = &fix.patch {
+                <Patch diff={patch.clone()} />
+            }
+            {paragraph("", &by_hand_text(fix).unwrap_or_default())}
         </>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct PatchProps {
+    diff: AttrValue,
+}
+
+/// A fix as a diff of the user's files, to copy or to download.
+#[component]
+fn Patch(PatchProps { diff }: &PatchProps) -> Html {
+    let (host, text) = (use_host(), diff.clone());
+    let download = move || host.save("plansift.patch", &text.as_str().into());
+    html! {
+        <div class="ps-patch">
+            {paragraph("", labels::PATCH)}
+            {code(diff)}
+            {button("ps-link", "Download patch", download)}
+        </div>
     }
 }
 

@@ -15,7 +15,7 @@ use crate::inputs::{Attachment, Change, Inputs, TextBox};
 /// Longer text becomes an attachment: a browser takes seconds to lay out megabytes in a box.
 const BOX_LIMIT: u32 = 64 * 1024;
 
-const EMPTY_FOLDER: &str = "That folder holds no .json, .xml or .txt file, so nothing was added.";
+const EMPTY_FOLDER: &str = "That folder holds no .json, .xml, .txt or .tf file, so nothing was added.";
 const UNREADABLE_FOLDER: &str =
     "The browser would not open that folder, so nothing was added. Drop the files in it instead.";
 
@@ -51,7 +51,7 @@ pub fn Intake(
                 <label class="ps-button">
                     {icon(UPLOAD)}{"Choose files"}<input type="file" multiple=true onchange={chosen} />
                 </label>
-                <span>{prose("or drop files or a folder here. `.terraform.lock.hcl`, `plansift.toml` and saved reports work too.")}</span>
+                <span>{prose("or drop files or a folder here. Your `.tf` files, `.terraform.lock.hcl`, `plansift.toml` and saved reports work too.")}</span>
             </div>
         </>
     }

@@ -5,7 +5,7 @@ mod index;
 mod tests;
 
 use js_sys::Function;
-use plansift_core::{Input, Options};
+use plansift_core::{Error, Input, Options, Report};
 use plansift_render::MarkdownOptions;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -38,7 +38,7 @@ impl Engine {
         let owned = std::mem::take(&mut self.inputs);
         let inputs: Vec<_> = owned.iter().map(|(name, bytes)| Input::new(name, bytes)).collect();
         let progress = |done: usize, total: usize| drop(on_progress.call2(&JsValue::NULL, &done.into(), &total.into()));
-        let report = plansift_core::explain_with(&inputs, &Options::default().today(today).progress(&progress));
+        let report = explain_or_check(&inputs, &Options::default().today(today).progress(&progress));
         let report = report.map_err(|error| error.to_string())?;
         let index = self.index.insert(ReportIndex::new(report));
         to_json(&index.overview())
@@ -71,6 +71,14 @@ impl Engine {
             RequestKind::Html => Ok(plansift_render::html(exported)),
             RequestKind::Json => Ok(plansift_render::json(exported)),
         }
+    }
+}
+
+/// Configuration with no plan is checked for traps.
+fn explain_or_check(inputs: &[Input], options: &Options) -> Result<Report, Error> {
+    match plansift_core::explain_with(inputs, options) {
+        Err(error) if error.code() == "configuration" => plansift_core::check(inputs, options).or(Err(error)),
+        result => result,
     }
 }
 

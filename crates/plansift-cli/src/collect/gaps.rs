@@ -77,5 +77,6 @@ fn wrap(entries: &str) -> Document {
     Document {
         name: FILE.to_owned(),
         bytes: format!("<UNCOLLECTED>\n{entries}</UNCOLLECTED>\n").into_bytes(),
+        is_copy: false,
     }
 }

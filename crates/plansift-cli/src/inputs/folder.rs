@@ -11,7 +11,8 @@ use same_file::Handle;
 use walkdir::{DirEntry, WalkDir};
 
 use super::binary_plan::is_binary_plan;
-use super::{LOCK_FILE, SETTINGS, is_configuration};
+use super::configuration::is_source;
+use super::{LOCK_FILE, SETTINGS};
 
 /// The extensions of files that may hold a plan, or the log of a run.
 const PLAN_EXTENSIONS: [&str; 12] = [
@@ -87,6 +88,9 @@ pub fn candidates(root: &Path) -> Result<Candidates> {
 
 /// Whether a candidate's content is worth handing on. JSON and XML are, so that a damaged one is reported.
 pub fn is_plausible(path: &Path, bytes: &[u8]) -> bool {
+    if is_source(path) {
+        return true;
+    }
     if bytes.is_empty() && is_own_output(path) {
         return false;
     }
@@ -147,13 +151,16 @@ fn is_left_out(path: &Path) -> bool {
 }
 
 fn is_candidate(path: &Path) -> bool {
-    if is_configuration(path) || path.ends_with(LOCK_FILE) || path.ends_with(SETTINGS) {
+    if path.ends_with(LOCK_FILE) || path.ends_with(SETTINGS) {
         return true;
     }
     if is_left_out(path) {
         return false;
     }
-    may_hold_plan(path) || RECORD_EXTENSIONS.contains(&extension(path).as_str()) || starts_as_plan(path)
+    is_source(path)
+        || may_hold_plan(path)
+        || RECORD_EXTENSIONS.contains(&extension(path).as_str())
+        || starts_as_plan(path)
 }
 
 fn may_hold_plan(path: &Path) -> bool {

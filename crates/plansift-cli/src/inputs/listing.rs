@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::{SETTINGS, folder, is_configuration};
+use super::{SETTINGS, configuration, folder};
 
 /// A file to read.
 pub struct Source {
@@ -23,8 +23,6 @@ pub enum Origin {
 #[derive(Default)]
 pub struct Listing {
     pub sources: Vec<Source>,
-    /// The `.tf` files.
-    pub configuration: Vec<PathBuf>,
     pub dead_links: Vec<PathBuf>,
     /// The real paths of the files so far. A file that is reached twice must not count as two plans.
     seen: HashSet<PathBuf>,
@@ -66,12 +64,12 @@ impl Listing {
     }
 
     fn add(&mut self, path: PathBuf, origin: Origin) {
-        if !self.is_new(&path) {
-            return;
-        }
-        if is_configuration(&path) && path.is_file() {
-            self.configuration.push(path);
+        let is_new = if configuration::is_source(&path) {
+            self.seen.insert(configuration::identity(&path))
         } else {
+            self.is_new(&path)
+        };
+        if is_new {
             self.sources.push(Source { path, origin });
         }
     }

@@ -128,6 +128,7 @@ impl<'r> Hider<'r> {
             avoid,
             settled_by,
             accepted,
+            location: _,
         } = finding;
         let hidden_path = self.path(path);
         // What lies under a key of the user's may be anything, even where it is a number.
@@ -161,6 +162,8 @@ impl<'r> Hider<'r> {
             values: values.as_ref().map(|values| hidden_values(values, shows_numbers)),
             diff: Vec::new(),
             evidence: Vec::new(),
+            // The names of files, and those in a trail, are free text.
+            location: None,
             fixes: Vec::from_iter(general_fix),
             avoid: Vec::from_iter((!avoid.is_empty()).then_some(warn_off)),
             settled_by: settled_by
@@ -386,6 +389,10 @@ fn advice(summary: &str, caution: Option<&str>) -> Fix {
         code: None,
         language: None,
         caution: caution.map(str::to_owned),
+        needs_step: false,
+        patch: None,
+        by_hand: None,
+        edits: Vec::new(),
     }
 }
 

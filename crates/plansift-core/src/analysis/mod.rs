@@ -3,6 +3,7 @@
 mod accepted;
 mod assemble;
 mod harms;
+mod check;
 mod headline;
 mod hidden_values;
 mod needs;
@@ -15,10 +16,11 @@ use rustc_hash::FxHashSet;
 
 use crate::engine::{Inputs, PlanAnalysis, PlanIndex, WantedRecord};
 use crate::evidence::Evidence;
-use crate::input::{self, Documents};
+use crate::input::{self, Beside, Documents};
 use crate::quote;
 use crate::report::{Report, Warning};
-use crate::secrets::Secrets;
+use crate::secrets::{Masker, Secrets};
+use crate::source::{Changes, SourceFiles};
 use crate::threads::Threads;
 use crate::{Error, Input, providers, rules};
 
@@ -52,10 +54,34 @@ impl<'a> Options<'a> {
     }
 }
 
-pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Error> {
+/// What a run is asked for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Task {
+    Explain,
+    /// Explain, and join the findings' patches.
+    Fix,
+    /// Look for traps in configuration alone.
+    Check,
+}
+
+/// The changes are empty unless the task is to fix.
+pub(crate) fn run(task: Task, inputs: &[Input], options: &Options) -> Result<(Report, Changes), Error> {
+    let (files, inputs) = SourceFiles::split(inputs);
+    let modules = files.modules();
     let arenas = input::Arenas::default();
     let servers = providers::servers();
-    let mut documents = input::read(inputs, &arenas, &servers)?;
+    let mut masker = Masker::new(arenas.local(), servers.secrets);
+    let mut beside = Beside {
+        configuration: files.first_configuration(),
+        plans: Vec::new(),
+    };
+    if task == Task::Check {
+        beside.plans = modules.plans_to_create(&mut masker, arenas.local());
+        if beside.plans.is_empty() {
+            return Err(check::no_configuration());
+        }
+    }
+    let mut documents = input::read(&inputs, beside, &arenas, &servers)?;
     let settings = documents
         .settings
         .iter()
@@ -66,10 +92,13 @@ pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Err
     };
     if let Some(mut saved) = documents.saved.take_if(|_| documents.plans.is_empty()) {
         settings.mark_saved(&mut saved)?;
-        return Ok(saved);
+        return Ok((saved, Changes::default()));
     }
     let evidence = gather_evidence(&mut documents, &arenas);
-    let threads = Threads::for_bytes(input::size(inputs));
+    let threads = Threads::for_bytes(input::size(&inputs));
+    if let Some(plan) = documents.plans.first_mut() {
+        plan.unlisted.extend(files.literals(&mut masker, arenas.local()));
+    }
     let secrets = Secrets::find(&documents.plans, &evidence, servers.secrets, threads);
 
     let total = documents.plans.iter().map(|plan| plan.resources.len()).sum();
@@ -100,19 +129,44 @@ pub(crate) fn explain(inputs: &[Input], options: &Options) -> Result<Report, Err
         explained.extend(others.iter().filter_map(|other| analysis.explain(other)));
     }
 
+    if task == Task::Check {
+        check::keep_traps(&mut explained, &documents.plans);
+    }
+    let mut patches = None;
+    if !files.is_empty() {
+        documents.inputs = files.describe(std::mem::take(&mut documents.inputs));
+        documents.warnings.extend(files.warnings(task == Task::Check));
+        let judged = explained.iter_mut().flat_map(|part| &mut part.findings);
+        let mut findings: Vec<_> = judged.map(|judged| &mut judged.finding).collect();
+        patches = Some(modules.annotate(&documents.plans, &mut findings, &secrets, &mut documents.warnings));
+    }
+    let checked = (task == Task::Check).then(|| check::Coverage::of(&documents.plans));
+
     // The arenas are the larger part of the peak, so they go before the report is put together.
     let sources = assemble::Sources::of(documents);
     drop(arenas);
     let idle_entries = settings.mark(&mut explained)?;
     let mut report = assemble::report(explained, sources);
     report.warnings.extend(idle_entries);
+    if let Some(checked) = checked {
+        checked.summarise(&mut report);
+    }
     secrets.scrub_report(&mut report, threads);
-    Ok(report)
+    let changes = match patches {
+        Some(mut patches) if task == Task::Fix => patches.combine(&report.findings),
+        _ => Changes::default(),
+    };
+    Ok((report, changes))
 }
 
 pub(crate) fn wanted_records(inputs: &[Input]) -> Result<Vec<WantedRecord>, Error> {
+    let (files, inputs) = SourceFiles::split(inputs);
+    let beside = Beside {
+        configuration: files.first_configuration(),
+        plans: Vec::new(),
+    };
     let arenas = input::Arenas::default();
-    let mut documents = input::read(inputs, &arenas, &providers::servers())?;
+    let mut documents = input::read(&inputs, beside, &arenas, &providers::servers())?;
     let (evidence, secrets) = (gather_evidence(&mut documents, &arenas), Secrets::default());
     let (mut wanted, mut seen) = (Vec::new(), FxHashSet::default());
     for plan in &documents.plans {

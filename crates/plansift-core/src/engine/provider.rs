@@ -79,6 +79,12 @@ impl Provider {
         names.chain(self.vocabulary.split_whitespace())
     }
 
+    /// Whether one of its tables describes this resource type.
+    pub fn models(&self, type_name: &str) -> bool {
+        self.all_specs()
+            .any(|spec| spec.type_name == type_name && spec.is_modelled)
+    }
+
     fn all_specs(&self) -> impl Iterator<Item = &'static ResourceSpec> + use<> {
         self.specs.iter().copied().flatten().copied()
     }

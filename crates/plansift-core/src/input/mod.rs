@@ -37,8 +37,8 @@ use crate::value::{Node, Value};
 /// One file or paste.
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
-    name: &'a str,
-    bytes: &'a [u8],
+    pub(crate) name: &'a str,
+    pub(crate) bytes: &'a [u8],
     is_unopened: bool,
 }
 
@@ -47,8 +47,9 @@ impl<'a> Input<'a> {
     /// more than one byte past this.
     pub const MAX_BYTES: usize = 512 << 20;
 
-    /// An input with the name that messages call it by. The name has no say in how it is read. For an input
-    /// that holds nothing of use, it tells whether a plan may be missing.
+    /// An input with the name that messages call it by. A name such as `modules/vm/main.tf` marks
+    /// configuration, and gives it its place among the modules. Any other input is told by its content, and its name
+    /// only tells, if it holds nothing of use, whether a plan may be missing.
     pub fn new(name: &'a str, bytes: &'a [u8]) -> Self {
         Self {
             name,
@@ -137,8 +138,22 @@ impl Contents<'_> {
     }
 }
 
-/// Reads every input. It fails unless one of them holds a plan or a saved report.
-pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a Arenas, servers: &Servers) -> Result<Documents<'a>, Error> {
+/// What a run has beside the inputs that are read here.
+#[derive(Default)]
+pub(crate) struct Beside<'a> {
+    /// The name of a file of configuration.
+    pub configuration: Option<&'a str>,
+    /// Plans that were built from configuration alone. They take the place of any among the inputs.
+    pub plans: Vec<Plan<'a>>,
+}
+
+/// Reads every input. It fails unless there is a plan or a saved report.
+pub(crate) fn read<'a>(
+    inputs: &[Input<'a>],
+    beside: Beside<'a>,
+    arenas: &'a Arenas,
+    servers: &Servers,
+) -> Result<Documents<'a>, Error> {
     let each = Threads::for_bytes(size(inputs)).map(inputs.iter(), |input| split::read(input, arenas, servers));
 
     let (mut documents, mut saved) = (Documents::default(), Vec::new());
@@ -168,6 +183,11 @@ pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a Arenas, servers: &Serve
             breaks_promise,
         });
     }
+    if !beside.plans.is_empty() {
+        documents.plans = beside.plans;
+        drop_disputed_versions(&mut documents);
+        return Ok(documents);
+    }
     let mut notices = judge(leftovers, &documents.plans);
     if documents.plans.is_empty() && saved.len() == 1 {
         // The saved report may be older than the plan that is missing.
@@ -185,6 +205,11 @@ pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a Arenas, servers: &Serve
         loses_plan: false,
     }));
     if documents.plans.is_empty() {
+        if let Some(name) = beside.configuration
+            && !notices.iter().any(|notice| notice.loses_plan)
+        {
+            return Err(Problem::Configuration.error(name));
+        }
         return Err(no_plan(&documents, &notices, servers));
     }
     for notice in notices {

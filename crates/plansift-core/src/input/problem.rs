@@ -257,7 +257,10 @@ impl Problem {
                 "spare-report",
                 "is a saved report, which can be shown only by itself. Give it as the only input.",
             ),
-            Self::Configuration => Description::not_a_plan("configuration", "is Terraform configuration, not a plan."),
+            Self::Configuration => Description::not_a_plan(
+                "configuration",
+                "is Terraform configuration, not a plan. `plansift check` looks for traps in configuration alone.",
+            ),
             Self::WebPage => Description::of_other(
                 "web-page",
                 "is a web page, perhaps a login or error page that was saved instead of the file. \

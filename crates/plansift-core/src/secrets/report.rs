@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::encoded::{Kind, unwrap};
 use super::{Author, MASK, Secrets};
 use crate::report::{
-    ApplyStep, Device, DiffLine, Finding, Fix, InputInfo, Location, Need, PlanInfo, Report, Resource, Step, Summary, Values,
-    Warning,
+    ApplyStep, Device, DiffLine, Finding, Fix, InputInfo, Location, Need, PlanInfo, Report, Resource, Step, Summary,
+    Values, Warning,
 };
 use crate::threads::Threads;
 

@@ -114,7 +114,8 @@ fn holds_fixes<'f>(mismatches: &[Mismatch], findings: impl Iterator<Item = &'f F
         let (Some(declared), Some(attribute)) = (mismatch.declared, &mismatch.attribute) else {
             return false;
         };
-        let changes_it = |edit: &Edit| !matches!(edit, Edit::Ignore { .. }) && edit.attributes().contains(&&**attribute);
+        let changes_it =
+            |edit: &Edit| !matches!(edit, Edit::Ignore { .. }) && edit.attributes().contains(&&**attribute);
         let mut fixes = offered.get(&mismatch.address).into_iter().flatten();
         fixes.any(|edits| edits.iter().any(changes_it) && patch::is_made(edits, declared))
     })
@@ -171,13 +172,19 @@ impl<'p, 's> Blocks<'p, 's> {
     }
 
     fn resource(&self, finding: &Finding) -> Option<&'p Resource<'p>> {
-        self.resources.get(&(plan_of(finding), finding.address.as_str())).copied()
+        self.resources
+            .get(&(plan_of(finding), finding.address.as_str()))
+            .copied()
     }
 
     fn count_edits(&mut self, findings: &[&mut Finding]) {
         let mut counted = FxHashSet::default();
         for finding in findings.iter().filter(|finding| finding.deposed.is_none()) {
-            for fix in finding.fixes.iter().filter(|fix| !fix.edits.is_empty() && !fix.needs_step) {
+            for fix in finding
+                .fixes
+                .iter()
+                .filter(|fix| !fix.edits.is_empty() && !fix.needs_step)
+            {
                 if self.resource(finding).is_some_and(stays)
                     && counted.insert((finding.plan, &finding.address, &fix.edits))
                     && let Some(found) = self.find(plan_of(finding), &finding.address)
@@ -198,9 +205,9 @@ impl<'p, 's> Blocks<'p, 's> {
             let fix = &finding.fixes[at];
             let edited = match (&fix.edits[..], &found, self.resource(finding)) {
                 _ if fix.needs_step => continue,
-                ([edit @ Edit::Move { to, .. }], ..) if self.roots[plan].is_some() => {
-                    self.add_move(plan, to, edit, patcher).map_err(|refusal| refusal.sentence())
-                }
+                ([edit @ Edit::Move { to, .. }], ..) if self.roots[plan].is_some() => self
+                    .add_move(plan, to, edit, patcher)
+                    .map_err(|refusal| refusal.sentence()),
                 ([_, ..], Some(found), Some(resource)) => self.edit(finding, found, resource, &fix.edits),
                 _ => continue,
             };

@@ -81,7 +81,10 @@ fn step_text(step: &Step) -> String {
 /// Whether a block's literals are those of an element of the plan. Lists are left out, since a set has its own order.
 pub(super) fn describes(body: &Body, element: Value) -> bool {
     let singles = body.arguments.iter().filter(|argument| argument.value.text().is_some());
-    !element.is_null() && singles.into_iter().all(|own| own.value.could_be(element.get(&own.name)))
+    !element.is_null()
+        && singles
+            .into_iter()
+            .all(|own| own.value.could_be(element.get(&own.name)))
 }
 
 /// The block that gives an element of a list. A plan sorts a set, so the values count for more than the position.

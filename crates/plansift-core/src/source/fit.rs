@@ -41,8 +41,7 @@ pub(super) enum Root<'s> {
 pub(super) fn root<'s>(modules: &'s Modules<'s>, plan: &Plan) -> Root<'s> {
     let plan_name = normalise(&plan.name);
     let all = modules.by_folder.values();
-    let own = all.clone().find(|module| plan_name.contains('/') && module.folder == folder_of(&plan_name));
-    let candidates: Vec<_> = match own {
+    let candidates: Vec<_> = match modules.by_folder.get(folder_of(&plan_name)) {
         Some(own) => vec![own],
         None => all.filter(|module| !module.is_downloaded()).collect(),
     };
@@ -62,13 +61,6 @@ pub(super) fn root<'s>(modules: &'s Modules<'s>, plan: &Plan) -> Root<'s> {
             fitting.push(module);
         } else if closest.as_ref().is_none_or(|(_, least)| mismatches.len() < least.len()) {
             closest = Some((module, mismatches));
-        }
-    }
-    // A plan in the current folder belongs to the root module there, unless that has nothing of it.
-    if let Some(here) = modules.by_folder.get("").filter(|_| !plan_name.contains('/')) {
-        let mismatches = compare(modules, here, plan);
-        if !mismatches.is_empty() && mismatches.iter().all(|mismatch| mismatch.attribute.is_some()) {
-            return Root::Differs(here, mismatches);
         }
     }
     fitting.sort_by_key(|module| std::cmp::Reverse(rank(module)));
@@ -140,8 +132,9 @@ impl<'s> Comparison<'s> {
     fn module(&mut self, module: &'s Module<'s>, prefix: &str, key: &str, planned: Value) {
         let resources = planned.get("resources").items().iter();
         let managed = resources.filter(|entry| entry.get("mode").str() == "managed");
-        let mut entries: std::collections::BTreeMap<String, Value> =
-            managed.map(|entry| (entry.get("address").str().to_owned(), *entry)).collect();
+        let mut entries: std::collections::BTreeMap<String, Value> = managed
+            .map(|entry| (entry.get("address").str().to_owned(), *entry))
+            .collect();
         let calls = planned.get("module_calls").entries().iter();
         entries.extend(calls.map(|(name, call)| (format!("module.{name}"), *call)));
 
@@ -235,7 +228,13 @@ fn expression_fits(written: &Expression, planned: Value) -> bool {
         return true;
     }
     let is_planned = |start: &[String]| {
-        let names = |reference: &Value| reference.str().split(['.', '[']).take(2).eq(start.iter().map(String::as_str));
+        let names = |reference: &Value| {
+            reference
+                .str()
+                .split(['.', '['])
+                .take(2)
+                .eq(start.iter().map(String::as_str))
+        };
         references.iter().any(names)
     };
     let own = written.references();

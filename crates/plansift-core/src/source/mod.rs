@@ -102,12 +102,10 @@ impl<'a> SourceFiles<'a> {
     }
 }
 
-/// Whether a file's name says that it is configuration, variables, or the list of downloaded modules.
 pub(crate) fn has_source_name(name: &str) -> bool {
     read::kind_by_name(&name.replace('\\', "/")).is_some()
 }
 
-/// The folders of the modules that one file calls or lists.
 pub(crate) fn module_folders(input: &Input) -> Vec<String> {
     let calls_any = memchr::memmem::find(input.bytes, b"odule").is_some();
     let Some(file) = calls_any.then(|| File::read(0, input.name, input.bytes)).flatten() else {
@@ -118,5 +116,7 @@ pub(crate) fn module_folders(input: &Input) -> Vec<String> {
         return listed.map(|(_, folder)| read::join(root, folder)).collect();
     }
     let blocks = file.body.blocks.iter();
-    blocks.filter_map(|block| Declared { file: &file, block }.local_source()).collect()
+    blocks
+        .filter_map(|block| Declared { file: &file, block }.local_source())
+        .collect()
 }

@@ -69,7 +69,9 @@ impl Declared<'_> {
     /// For the call of a local module, that module's folder.
     pub fn local_source(&self) -> Option<String> {
         let source = self.block.body.text("source")?;
-        let is_local = ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start));
+        let is_local = ["./", "../", ".\\", "..\\"]
+            .iter()
+            .any(|start| source.starts_with(start));
         (self.block.kind == "module" && is_local).then(|| read::join(self.file.folder(), source))
     }
 }

@@ -60,7 +60,10 @@ impl<'s> Tracer<'_, 's> {
     }
 
     fn module(&self, depth: usize) -> &'s Module<'s> {
-        self.found.calls.get(depth).map_or(self.found.module, |call| call.caller)
+        self.found
+            .calls
+            .get(depth)
+            .map_or(self.found.module, |call| call.caller)
     }
 
     fn follow(&self, hop: &Hop<'s>, parts: &mut Vec<String>) -> Option<Hop<'s>> {

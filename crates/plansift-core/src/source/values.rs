@@ -84,7 +84,11 @@ impl<'s> Modules<'s> {
     /// For each root module, a plan that creates its resources from their literals. All else is unknown, and so a
     /// module is the same for every caller, and is taken once.
     pub fn plans_to_create(&'s self, masker: &mut Masker<'s>, arena: &'s Bump) -> Vec<Plan<'s>> {
-        let mut roots: Vec<_> = self.by_folder.values().filter(|module| !module.is_downloaded()).collect();
+        let mut roots: Vec<_> = self
+            .by_folder
+            .values()
+            .filter(|module| !module.is_downloaded())
+            .collect();
         roots.sort_by_key(|module| !self.callers(module).is_empty());
         let mut taken = FxHashSet::default();
         let mut plans = Vec::new();
@@ -119,7 +123,10 @@ impl<'s> Modules<'s> {
                 }
                 if declared.block.kind == "resource" {
                     let mut resource = address::resource(arena.alloc_str(&format!("{prefix}{name}")));
-                    resource.source = required.get(resource.provider).and_then(|own| own.source).unwrap_or(resource.source);
+                    resource.source = required
+                        .get(resource.provider)
+                        .and_then(|own| own.source)
+                        .unwrap_or(resource.source);
                     let after = masker.by_name(planned(*declared, module.overrides.get(name), arena));
                     plan.resources.push(Resource {
                         action: Action::Create,
@@ -129,7 +136,9 @@ impl<'s> Modules<'s> {
                 } else if let Some(call) = name.strip_prefix("module.") {
                     let key = inner_key(&key, call);
                     match self.called(root, &key, *declared) {
-                        Some(called) if taken.insert(called.folder) => open.push((called, format!("{prefix}{name}."), key)),
+                        Some(called) if taken.insert(called.folder) => {
+                            open.push((called, format!("{prefix}{name}."), key))
+                        }
                         Some(_) => {}
                         None => plan.warnings.push(missing_module(name, *declared)),
                     }

@@ -64,6 +64,7 @@ pub(crate) struct Row {
 pub(crate) enum Syntax {
     Hcl,
     Shell,
+    Patch,
     Record,
     Plain,
 }

@@ -3,7 +3,7 @@
 use plansift_core::report::{Finding, Fix, Report};
 
 use super::{Block, Syntax};
-use crate::presentation::{self, Content, Part, Tone, cause_text, effect_text};
+use crate::presentation::{self, Content, Part, Tone, cause_text, effect_text, labels};
 use crate::prose::one_line;
 
 /// What changes, the values, why, what apply does, and the fix.
@@ -59,5 +59,10 @@ pub(super) fn fix<'r>(fix: &Fix) -> Vec<Block<'r>> {
     if let Some(code) = &fix.code {
         blocks.push(Block::Code(Syntax::of(fix.language), code.clone()));
     }
+    if let Some(patch) = &fix.patch {
+        blocks.push(Block::plain(labels::PATCH));
+        blocks.push(Block::Code(Syntax::Patch, patch.replace("\r\n", "\n")));
+    }
+    blocks.extend(presentation::by_hand_text(fix).map(Block::plain));
     blocks
 }

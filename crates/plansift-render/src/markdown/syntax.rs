@@ -131,6 +131,7 @@ fn fence_language(syntax: Syntax, code: &str) -> &'static str {
     match syntax {
         Syntax::Hcl => "hcl",
         Syntax::Shell => "sh",
+        Syntax::Patch => "diff",
         Syntax::Record if code.contains("</") => "xml",
         Syntax::Record | Syntax::Plain => "text",
     }

@@ -1,9 +1,9 @@
 //! Where a finding is listed, its tags, and its labelled parts in order.
 
-use plansift_core::report::{Cause, Finding, Fix, Rule, Source};
+use plansift_core::report::{Cause, Finding, Fix, Location, Rule, Source};
 use serde::{Deserialize, Serialize};
 
-use super::{Tag, Tone};
+use super::{Tag, Tone, labels};
 
 const WHY: &str = "Why";
 const ON_APPLY: &str = "On apply";
@@ -63,6 +63,9 @@ pub fn finding_parts(finding: &Finding) -> Vec<Part<'_>> {
     if let Some(reason) = &finding.accepted {
         parts.extend(prose_part("Accepted", Tone::Plain, reason));
     }
+    if let Some(location) = &finding.location {
+        parts.extend(prose_part("Where", Tone::Plain, &location_text(location)));
+    }
     parts.extend(prose_part(WHY, Tone::Plain, &finding.why));
     if !finding.evidence.is_empty() {
         parts.push(part("Evidence", Content::Evidence(&finding.evidence)));
@@ -80,6 +83,18 @@ pub fn finding_parts(finding: &Finding) -> Vec<Part<'_>> {
         parts.extend(prose_part("Missing", Tone::Plain, &request));
     }
     parts
+}
+
+fn location_text(Location { file, line, trail, .. }: &Location) -> String {
+    match trail {
+        Some(trail) => format!("`{file}:{line}`; {trail}."),
+        None => format!("`{file}:{line}`"),
+    }
+}
+
+/// Why a fix has no patch although the configuration was given.
+pub fn by_hand_text(fix: &Fix) -> Option<String> {
+    Some(format!("{} {}", labels::NO_PATCH, fix.by_hand.as_ref()?))
 }
 
 /// What a rule looks for, and what follows from it.

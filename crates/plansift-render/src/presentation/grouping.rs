@@ -59,6 +59,7 @@ struct FindingKey<'r> {
     values: Vec<(Discriminant<Column>, &'r str)>,
     diff: Vec<(Discriminant<LineChange>, &'r str)>,
     accepted: Option<&'r str>,
+    location: Option<(&'r str, usize)>,
 }
 
 impl<'r> ResourceKey<'r> {
@@ -99,6 +100,7 @@ impl<'r> FindingKey<'r> {
                 .map(|line| (discriminant(&line.change), line.text.as_str()))
                 .collect(),
             accepted: finding.accepted.as_deref(),
+            location: finding.location.as_ref().map(|own| (own.file.as_str(), own.line)),
         }
     }
 }

@@ -11,6 +11,8 @@ pub const WHY_HARMLESS: &str = "proven to change nothing";
 
 /// Marks the value that disagrees with the others.
 pub const DIFFERS: &str = "differs";
+pub const PATCH: &str = "As a patch, for `patch -p1`:";
+pub const NO_PATCH: &str = "No patch.";
 pub const RULE: &str = "Rule";
 
 pub const DEVICE_FATE: &str = "Fate";

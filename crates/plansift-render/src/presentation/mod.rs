@@ -11,7 +11,9 @@ mod summary;
 mod tone;
 
 pub use crate::prose::{Span, count, is_link, number, spans};
-pub use finding::{Content, Listing, Part, cause_kind, finding_parts, finding_tags, rule_parts, versions_text};
+pub use finding::{
+    Content, Listing, Part, by_hand_text, cause_kind, finding_parts, finding_tags, rule_parts, versions_text,
+};
 pub(crate) use finding::{cause_text, effect_text};
 pub use grouping::group_equal;
 pub use resource::{outcome_tags, resource_facts};

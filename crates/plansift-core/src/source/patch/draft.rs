@@ -66,7 +66,9 @@ impl Draft {
 
     /// `code` as whole lines at this indentation.
     fn lines(&self, margin: &str, code: &str) -> String {
-        code.lines().map(|line| format!("{margin}{line}{}", self.newline)).collect()
+        code.lines()
+            .map(|line| format!("{margin}{line}{}", self.newline))
+            .collect()
     }
 
     /// Spreads a block that is on one line over several.
@@ -99,7 +101,11 @@ impl Draft {
         self.open(way)?;
         let block = self.block(way)?;
         let first_block = block.body.blocks.first().map_or(usize::MAX, |first| first.span.start);
-        let last = block.body.arguments.iter().rfind(|own| own.name_span.start < first_block);
+        let last = block
+            .body
+            .arguments
+            .iter()
+            .rfind(|own| own.name_span.start < first_block);
         let at = last.map_or(block.inside?, |last| line_end(&self.text, last.value.span.end));
         let line = self.lines(&self.margin(block), &format!("{name} = {literal}"));
         self.splice(at..at, &line)

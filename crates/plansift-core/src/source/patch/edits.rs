@@ -147,7 +147,10 @@ fn first_computed(body: &Body) -> Option<&str> {
 }
 
 fn add_block(draft: &mut Draft, name: &str, position: usize, arguments: &[Literal]) -> Result<(), Obstacle> {
-    let arguments: Vec<_> = arguments.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
+    let arguments: Vec<_> = arguments
+        .iter()
+        .map(|(name, value)| (name.as_str(), value.clone()))
+        .collect();
     let code = quote::block(name, &arguments);
     draft.insert_block(name, position, &code).ok_or(Obstacle::Unclear)
 }
@@ -192,7 +195,9 @@ fn ignore(draft: &mut Draft, attributes: &[String]) -> Option<()> {
     for attribute in attributes {
         let ignored = &draft.block(LIFECYCLE)?.body.argument(IGNORED)?.value;
         let is_ignored = match &ignored.form {
-            Form::List(items) => items.iter().any(|item| draft.source(item).trim_matches('"') == attribute),
+            Form::List(items) => items
+                .iter()
+                .any(|item| draft.source(item).trim_matches('"') == attribute),
             _ => draft.source(ignored) == "all",
         };
         if !is_ignored {

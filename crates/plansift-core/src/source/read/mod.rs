@@ -94,7 +94,8 @@ impl<'a> File<'a> {
             return file;
         };
         file.text = text;
-        file.line_starts.extend(memchr::memchr_iter(b'\n', bytes).map(|at| at + 1));
+        file.line_starts
+            .extend(memchr::memchr_iter(b'\n', bytes).map(|at| at + 1));
         let parsed = match kind {
             _ if !is_json => hcl::parse(text),
             Kind::Configuration => json::parse(text),
@@ -103,7 +104,9 @@ impl<'a> File<'a> {
         match parsed {
             Ok(body) => file.body = body,
             Err(Fault::Broken { line, .. }) => {
-                file.problem = Some(format!("has a syntax error, or more than 64 levels of nesting, at line {line}"));
+                file.problem = Some(format!(
+                    "has a syntax error, or more than 64 levels of nesting, at line {line}"
+                ));
             }
             Err(_) => file.problem = Some("has more than 64 levels of nesting".to_owned()),
         }
