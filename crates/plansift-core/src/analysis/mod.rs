@@ -2,8 +2,8 @@
 
 mod accepted;
 mod assemble;
-mod harms;
 mod check;
+mod harms;
 mod headline;
 mod hidden_values;
 mod needs;

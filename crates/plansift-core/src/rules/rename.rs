@@ -62,8 +62,7 @@ fn moves(rename: &Rename) -> impl Iterator<Item = Fix> + use<> {
     let (from, to) = (rename.old.address, rename.new.address);
     let mut fixes = Vec::new();
     if is_plain_address(from) && is_plain_address(to) {
-        let block = quote::block("moved", &[("from", from.to_owned()), ("to", to.to_owned())]);
-        fixes.push(Fix::hcl("Add this to the root module, then plan again.", block));
+        fixes.push(Fix::moved("Add this to the root module, then plan again.", from, to));
     }
     let command = format!("terraform state mv {} {}", quote::shell(from), quote::shell(to));
     fixes.push(Fix::shell("Move it in state, then plan again.", command));

@@ -97,7 +97,7 @@ pub(super) fn respell(change: &Change, cx: &Context) -> Option<Fix> {
     let is_name = change.leaf().chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     Some(match cx.literal(change.before) {
         Some(literal) if is_name && !change.is_secret(cx) && literal.len() <= LONGEST_LITERAL => {
-            Fix::hcl(summary, format!("{} = {literal}", change.leaf()))
+            Fix::set_argument(summary, &change.path, literal)
         }
         _ => Fix::advice(summary),
     })

@@ -223,7 +223,7 @@ fn keep(change: &Change, cx: &Context) -> Fix {
     let name = change.attribute();
     let is_plain_argument = change.path.len() == 1 && name.chars().all(char::is_alphabetic);
     if is_plain_argument && let Some(value) = cx.literal(change.before) {
-        return Fix::hcl(summary, format!("{name} = {value}"));
+        return Fix::set_argument(summary, &change.path, value);
     }
     let source = ["volume_id", "file", "block_device", "url"]
         .into_iter()

@@ -211,7 +211,7 @@ fn rounded(change: &Change, cx: &Context) -> Option<Diagnosis> {
         };
         let diagnosis =
             Diagnosis::likely(Cause::Computed, ROUNDED.why).title("The volume will not get exactly this size");
-        let ask_evenly = Fix::hcl("Ask for a whole number of blocks.", format!("size = {size}"));
+        let ask_evenly = Fix::set_argument("Ask for a whole number of blocks.", &path!["size"], size.as_str());
         return Some(diagnosis.values(change, cx, compared).fix(ask_evenly));
     }
     let (has, wants) = (change.before.int()?, capacity(cx.resource.after)?);
@@ -224,9 +224,10 @@ fn rounded(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let diagnosis = Diagnosis::new(Cause::Computed, rounding(change.before, change.after)?, why)
         .title("The size differs only by libvirt's rounding")
         .evidence(cx.quote_all(cx.elements("capacity")))
-        .fix(Fix::hcl(
+        .fix(Fix::set_argument(
             "Write the size that the volume has.",
-            format!("{} = {has}", change.attribute()),
+            &change.path,
+            has.to_string(),
         ));
     Some(diagnosis)
 }
@@ -239,9 +240,10 @@ fn edited(change: &Change, cx: &Context) -> Diagnosis {
         return diagnosis;
     };
     let fix = if change.is_drift() || capacity(cx.resource.before) > Some(wants) {
-        Fix::hcl(
+        Fix::set_argument(
             "To keep the volume and its data, write the size that it has.",
-            format!("{name} = {has}"),
+            &change.path,
+            has.to_string(),
         )
     } else {
         let command = format!("virsh vol-resize --vol {} --capacity {wants}B", cx.shell_id());

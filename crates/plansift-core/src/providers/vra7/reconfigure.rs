@@ -145,7 +145,7 @@ fn changed(change: &Change, cx: &Context) -> Option<Diagnosis> {
         let summary = "To keep the machine as it is, write its value in `configuration`.";
         let keep = cx
             .literal(change.before)
-            .map(|value| Fix::hcl(summary, format!("{} = {value}", quote::hcl(key))));
+            .map(|value| Fix::set_argument(summary, &change.path, value));
         let drift = Diagnosis::proven(
             Cause::Drift,
             "It was changed in vRA since the last apply, and apply sets it again.",

@@ -83,7 +83,7 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     if want < have || change.is_drift() {
         let summary = format!("To keep the machines as they are, set this in the block of {label}.");
-        diagnosis = diagnosis.fix(Fix::hcl(summary, format!("cluster = {have}")));
+        diagnosis = diagnosis.fix(Fix::set_argument(summary, &change.path, have.to_string()));
     }
     let compared = Compared::planned(change.stored.unwrap_or(change.before), change.after).server(Some(change.before));
     let title = format!("{} goes from {have} to {want} machines", quote::capitalised(&label));

@@ -116,10 +116,8 @@ fn catalog_name(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let name_it = |name| {
-        Fix::hcl(
-            "Write this in place of `catalog_item_id`.",
-            format!("catalog_item_name = {name}"),
-        )
+        Fix::set_argument("Write this in place of `catalog_item_id`.", &change.path, name)
+            .in_place_of(&path!["catalog_item_id"])
     };
     let diagnosis =
         Diagnosis::proven(Cause::Provider, CATALOG_NAME.why).title("`catalog_item_name` only seems to be removed");

@@ -43,10 +43,11 @@ fn static_blocks<'b>(body: &'b Body, name: &str, outer: &[Step]) -> Result<Vec<&
     if let Some(position) = blocks.iter().position(|block| block.is_dynamic()) {
         return Err(Obstacle::Computed([outer, &path![name, position]].concat()));
     }
-    if body.argument(name).is_some() {
-        return Err(Obstacle::Computed([outer, &path![name]].concat()));
+    match body.argument(name) {
+        Some(argument) if argument.value.is_literal() => Err(Obstacle::Unclear),
+        Some(_) => Err(Obstacle::Computed([outer, &path![name]].concat())),
+        None => Ok(blocks),
     }
-    Ok(blocks)
 }
 
 /// A plan sorts a set, so of several blocks, exactly one must have the element's values.
@@ -54,7 +55,10 @@ fn written_path(path: &[Step], mut body: &Body, mut planned: Value) -> Result<Pa
     let mut written = Path::new();
     let mut rest = path;
     while let [Step::Key(name), Step::Index(index), after @ ..] = rest {
-        let blocks = static_blocks(body, name, &written).map_err(|_| Obstacle::Computed(path.to_vec()))?;
+        let blocks = match static_blocks(body, name, &written) {
+            Err(Obstacle::Computed(_)) => return Err(Obstacle::Computed(path.to_vec())),
+            blocks => blocks?,
+        };
         planned = planned.get(name).at(*index);
         let mut fitting = (0..blocks.len()).filter(|at| describes(&blocks[*at].body, planned));
         let (Some(position), None) = (fitting.next(), fitting.next()) else {

@@ -109,6 +109,9 @@ impl<'s> Patcher<'s> {
         if found.is_call || found.module.is_downloaded() {
             return Err(Refusal::Downloaded);
         }
+        if target.file.is_json {
+            return Err(Refusal::Json);
+        }
         if found.overridden.is_some() {
             return Err(Refusal::Overridden);
         }

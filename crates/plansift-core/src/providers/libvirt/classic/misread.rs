@@ -72,7 +72,10 @@ fn file_in_pool(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let why = "The disk already has this file. The provider reads any file in a pool back as `volume_id`.";
-    let name_volume = |path| Fix::hcl("Write this in place of `file`.", format!("volume_id = {path}"));
+    let name_volume = |path| {
+        let argument = |name| [&change.path[..2], &path![name]].concat();
+        Fix::set_argument("Write this in place of `file`.", &argument("volume_id"), path).in_place_of(&argument("file"))
+    };
     let diagnosis = Diagnosis::proven(Cause::Provider, why)
         .equivalent()
         .echo(change.leaf() != "file");

@@ -267,9 +267,10 @@ fn primary_listed(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let why = "This is the user's primary group, which the provider leaves out of `groups`.";
-    let fix = Fix::hcl(
+    let fix = Fix::set_argument(
         "List only the other groups.",
-        format!("groups = [{}]", ids(change.before).join(", ")),
+        &path!["groups"],
+        format!("[{}]", ids(change.before).join(", ")),
     );
     Some(Diagnosis::proven(Cause::Provider, why).equivalent().fix(fix))
 }

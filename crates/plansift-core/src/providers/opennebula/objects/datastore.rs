@@ -90,9 +90,10 @@ fn create(cx: &Context) -> Vec<Step> {
     let mut steps = object::create(cx);
     let kind = cx.after("type").str();
     if kind != kind.to_lowercase() && !cx.after("type").holds_secret() {
-        let fix = Fix::hcl(
+        let fix = Fix::set_argument(
             "Write the type in small letters.",
-            format!("type = {}", quote::hcl(&kind.to_lowercase())),
+            &path!["type"],
+            quote::hcl(&kind.to_lowercase()),
         );
         steps.push(Step::remark().sets_up("replaces the datastore").fixes([fix]));
     }

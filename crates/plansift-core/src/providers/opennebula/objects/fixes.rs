@@ -133,5 +133,5 @@ pub(super) fn keep(summary: &str, change: &Change, cx: &Context) -> Option<Fix> 
         }
         single => cx.literal(single)?,
     };
-    Some(Fix::hcl(summary, format!("{} = {value}", change.leaf())))
+    Some(Fix::set_argument(summary, &change.path, value))
 }

@@ -54,9 +54,10 @@ fn refuse_no_cluster(change: &Change, cx: &Context) -> Option<Step> {
     }
     let step = calling(FAILS, &[JOIN.call], change, cx)
         .consequence("The provider tries to add the host to cluster -1, and apply fails.");
-    Some(step.fixes([Fix::hcl(
+    Some(step.fixes([Fix::set_argument(
         "To move the host to the default cluster, name that.",
-        "cluster_id = 0",
+        &change.path,
+        "0",
     )]))
 }
 

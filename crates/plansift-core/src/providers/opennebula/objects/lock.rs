@@ -179,7 +179,7 @@ fn level(change: &Change, cx: &Context) -> Option<Diagnosis> {
 }
 
 fn set(summary: &str, level: &str) -> Fix {
-    Fix::hcl(summary, format!("lock = {}", quote::hcl(level)))
+    Fix::set_argument(summary, &path!["lock"], quote::hcl(level))
 }
 
 fn unlocked_unseen(change: &Change, cx: &Context) -> Option<Diagnosis> {

@@ -302,9 +302,10 @@ fn without_image(change: &Change, cx: &Context) -> Option<Diagnosis> {
     .evidence(line.map(|line| format!("{line} <!-- in the template -->")));
     let name = element.str("IMAGE");
     let fix = if let Some(id) = element.int("IMAGE_ID") {
-        Fix::hcl(
+        Fix::set_argument(
             "Name the template's image in the block, before the VM is made.",
-            format!("image_id = {id}"),
+            &[&change.path[..2], &path!["image_id"]].concat(),
+            id.to_string(),
         )
     } else if !name.is_empty() {
         let summary = format!(

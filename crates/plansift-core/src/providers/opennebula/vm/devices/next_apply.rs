@@ -17,7 +17,7 @@ impl<'a> Devices<'a> {
         };
         let attribute = kind.attribute();
         let hides = format!("every later edit to the `{attribute}` blocks, and any change to these devices");
-        let mut ignore = Fix::ignore_changes(&[attribute], &hides);
+        let mut ignore = Fix::ignore_changes(&[attribute], &hides).needs_step(true);
         ignore.summary = format!("After this apply and before the next, tell Terraform to ignore `{attribute}`.");
         Step::remark().sets_up(&harm.clause).fixes(tried).fixes([ignore])
     }

@@ -77,16 +77,17 @@ impl<'a> Devices<'a> {
             let caution = "The plan's text hides the other blocks. Give the plan's JSON to get the exact blocks, tried on the model.";
             return Some(Fix::advice(summary).caution(caution));
         }
-        let fix = if blocks.is_empty() {
-            Fix::advice(format!("{summary} No `{attribute}` block is then left."))
+        let summary = if blocks.is_empty() {
+            format!("{summary} No `{attribute}` block is then left.")
         } else if self.after[kind].is_empty() {
-            Fix::hcl(format!("{summary} Add this to the resource:"), self.hcl(kind, blocks)?)
+            format!("{summary} Add this to the resource:")
         } else {
-            Fix::hcl(
-                format!("{summary} The `{attribute}` blocks then read, in this order:"),
-                self.hcl(kind, blocks)?,
-            )
+            format!("{summary} The `{attribute}` blocks then read, in this order:")
         };
+        let literals = |block| self.literals(kind, block, quote::hcl);
+        let configured: Option<Vec<_>> = self.after[kind].iter().map(|block| literals(&block.set)).collect();
+        let wanted: Vec<_> = blocks.iter().map(literals).collect::<Option<_>>()?;
+        let fix = Fix::set_blocks(summary, attribute, configured.as_deref(), &wanted);
         let is_shared = self.cx.resource.address.contains('[') || self.cx.resource.module.is_some();
         Some(if is_shared {
             fix.caution("This fits this one VM. If others share its blocks, check their plans too.")

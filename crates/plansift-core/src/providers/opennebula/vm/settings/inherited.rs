@@ -169,10 +169,7 @@ pub(super) fn keep(change: &Change, cx: &Context) -> impl Iterator<Item = Fix> {
 
 /// Advice to make the configuration say what the server has.
 pub(super) fn adopt(change: &Change, summary: &str, cx: &Context) -> Option<Fix> {
-    Some(Fix::hcl(
-        summary,
-        format!("{} = {}", change.attribute(), cx.literal(change.before)?),
-    ))
+    Some(Fix::set_argument(summary, &change.path, cx.literal(change.before)?))
 }
 
 /// The block as state has it, with every argument that would otherwise be planned away or take a default.
@@ -192,5 +189,5 @@ fn copy_block(change: &Change, cx: &Context) -> Option<Fix> {
     }
     // Plan text leaves out the arguments that are empty, and an empty keymap is planned as its default.
     let is_exact = !cx.plan.from_text && !change.is_secret(cx) && !arguments.contains(&("keymap", quote::hcl("")));
-    is_exact.then(|| Fix::hcl(KEEP, quote::block(change.attribute(), &arguments)))
+    is_exact.then(|| Fix::add_block(KEEP, change.attribute(), &arguments))
 }

@@ -37,7 +37,7 @@ pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
             .in_call()
             .recurs(true),
         "" if change.after.is_empty() && is_locked => {
-            let unlock = Fix::hcl("To unlock the VM, say so.", "lock = \"UNLOCK\"");
+            let unlock = Fix::set_argument("To unlock the VM, say so.", &change.path, "\"UNLOCK\"");
             Step::unlisted(Does::Ignore, "Apply leaves the VM locked, and the difference returns.")
                 .recurs(true)
                 .fixes([unlock])
@@ -52,7 +52,7 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let mut diagnosis = if (change.before.str(), change.after.str()) == ("USE", "ALL") {
-        let as_stored = Fix::hcl("Write the level as the server stores it.", "lock = \"USE\"");
+        let as_stored = Fix::set_argument("Write the level as the server stores it.", &change.path, "\"USE\"");
         Diagnosis::proven(
             Cause::Computed,
             "The server stores ALL as USE, which is the strictest level.",

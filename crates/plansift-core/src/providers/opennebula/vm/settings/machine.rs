@@ -62,9 +62,10 @@ pub(crate) fn never_settling(template: &Template, cx: &Context) -> Option<String
 
 fn fixes(machine: &str) -> [Fix; 2] {
     let ignore = Fix::ignore_changes(&["os[0].machine"], "every later edit to the machine type");
-    let keep = Fix::hcl(
+    let keep = Fix::set_argument(
         "Write it in the `os` block.",
-        format!("machine = {}", quote::hcl(machine)),
+        &path!["os", 0, "machine"],
+        quote::hcl(machine),
     )
     .caution("If other VMs share the block, check that they have this machine type too.");
     [keep, ignore]

@@ -235,7 +235,7 @@ fn reserved(change: &Change, cx: &Context) -> Option<Diagnosis> {
         Diagnosis::new(cause, held.is_some(), why).title(format!("Section `{shown}` will not reach the VM"))
     };
     Some(of_whole(
-        diagnosis.fix(reaching_block(own, cx)),
+        diagnosis.fix(reaching_block(change, own, cx)),
         change,
         held.map(|(section, _)| section),
         cx,
@@ -249,7 +249,7 @@ fn already_there(change: &Change, cx: &Context) -> Option<Diagnosis> {
 }
 
 /// The fix for a reserved section: the block that does reach the VM, where the provider has one.
-fn reaching_block(block: Value, cx: &Context) -> Fix {
+fn reaching_block(change: &Change, block: Value, cx: &Context) -> Fix {
     let element = name(block).to_uppercase();
     let row = cx
         .spec
@@ -280,6 +280,8 @@ fn reaching_block(block: Value, cx: &Context) -> Fix {
     let (true, Some(kind), Some(data)) = (is_plain_raw, argument("type"), argument("data")) else {
         return Fix::advice(summary);
     };
-    Fix::hcl(summary, quote::block("raw", &[kind, data]))
+    Fix::add_block(summary, "raw", &[kind, data])
+        .in_place_of(&change.path[..2])
+        .needs_step(lacks_block)
         .caution("The VM must be running, and feels the change at its next boot. Only an administrator may set it.")
 }
