@@ -88,12 +88,15 @@ impl<'a> Devices<'a> {
         let configured: Option<Vec<_>> = self.after[kind].iter().map(|block| literals(&block.set)).collect();
         let wanted: Vec<_> = blocks.iter().map(literals).collect::<Option<_>>()?;
         let fix = Fix::set_blocks(summary, attribute, configured.as_deref(), &wanted);
-        let is_shared = self.cx.resource.address.contains('[') || self.cx.resource.module.is_some();
-        Some(if is_shared {
+        Some(if self.may_share_blocks() {
             fix.caution("This fits this one VM. If others share its blocks, check their plans too.")
         } else {
             fix
         })
+    }
+
+    fn may_share_blocks(&self) -> bool {
+        self.cx.resource.address.contains('[') || self.cx.resource.module.is_some()
     }
 
     fn hcl(&self, kind: Kind, blocks: &[Fields]) -> Option<String> {
@@ -130,8 +133,10 @@ impl<'a> Devices<'a> {
         extra: Option<&Device<'a>>,
         summary: &str,
     ) -> Option<Fix> {
-        // An import has no state to edit yet, and a device that is only supposed has no values to write.
-        if self.cx.plan.from_text || self.cx.resource.importing || self.is_supposed || self.trials_left.get() == 0 {
+        // An imported VM with blocks of its own is mended more simply in them. A device that is only supposed has no
+        // values to write.
+        let has_simpler_fix = self.cx.resource.importing && !self.may_share_blocks();
+        if self.cx.plan.from_text || has_simpler_fix || self.is_supposed || self.trials_left.get() == 0 {
             return None;
         }
         let block_for = |device: &Device<'a>, pins_all: bool| {
@@ -171,6 +176,12 @@ impl<'a> Devices<'a> {
     /// A fix that writes `entries` into the state, and says what the blocks must then be.
     pub(super) fn state_fix(&self, kind: Kind, entries: &[Fields], blocks: &[Fields], summary: &str) -> Option<Fix> {
         let mut script = self.state_edit(kind, entries)?;
+        if self.cx.resource.importing {
+            // An `import` block reaches the state only in the apply that does the harm.
+            let (address, id) = (quote::shell(self.cx.resource.address), self.cx.shell_id());
+            script =
+                format!("terraform state show {address} > /dev/null 2>&1 || terraform import {address} {id}\n{script}");
+        }
         script += &format!(
             "\n\n# Then make the {} blocks read as follows, and plan again:",
             kind.attribute()
