@@ -13,7 +13,8 @@ pub(super) fn no_configuration() -> Error {
     Error::new("no-configuration", message)
 }
 
-/// Drops the findings that only say that something is created. A trap beside a value that is not literal is likely.
+/// Drops the findings that only say that something is created. The others are traps, and so surprises. One beside a
+/// value that is not literal is only likely.
 pub(super) fn keep_traps(explained: &mut Vec<ResourceAnalysis>, plans: &[Plan]) {
     let mut planned = FxHashMap::default();
     for (plan, number) in plans.iter().zip(1..) {
@@ -24,6 +25,7 @@ pub(super) fn keep_traps(explained: &mut Vec<ResourceAnalysis>, plans: &[Plan]) 
         // A record could only tell of objects that exist.
         part.needs.clear();
         for Judged { finding, .. } in &mut part.findings {
+            finding.surprise = true;
             let after = planned[&(finding.plan.unwrap_or(1), finding.address.as_str())];
             if after.walk(&finding.path[..finding.path.len().min(1)]).holds_unknown() {
                 finding.confidence = Confidence::Likely;
@@ -37,7 +39,7 @@ pub(super) fn keep_traps(explained: &mut Vec<ResourceAnalysis>, plans: &[Plan]) 
 fn is_trap(judged: &Judged) -> bool {
     let finding = &judged.finding;
     let is_plain_create = finding.effect == Effect::Create && finding.path.is_empty() && !finding.surprise;
-    !is_plain_create && finding.effect != Effect::Unknown
+    !is_plain_create && finding.stands_out() && finding.effect != Effect::Unknown
 }
 
 /// How much of the configuration a check could judge.

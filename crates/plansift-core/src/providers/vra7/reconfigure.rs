@@ -6,7 +6,6 @@ use super::component::{BLOCKS, Component};
 use super::records;
 use super::releases::ENTRY;
 use crate::engine::{Answer, Change, Compared, Context, Diagnosis, Does, Rule, Stage, Step, Turn};
-use crate::quote;
 use crate::report::{Action, Cause, Fix, Source};
 use crate::value::Value;
 

@@ -74,7 +74,7 @@ impl Draft {
     /// Spreads a block that is on one line over several.
     fn open(&mut self, way: &Way) -> Option<()> {
         let block = self.block(way)?;
-        if block.inside.is_some() {
+        if block.is_open {
             return Some(());
         }
         let brace = block.span.start + self.text[block.span.clone()].find('{')?;
@@ -106,7 +106,7 @@ impl Draft {
             .arguments
             .iter()
             .rfind(|own| own.name_span.start < first_block);
-        let at = last.map_or(block.inside?, |last| line_end(&self.text, last.value.span.end));
+        let at = line_end(&self.text, last.map_or(block.span.start, |last| last.value.span.end));
         let line = self.lines(&self.margin(block), &format!("{name} = {literal}"));
         self.splice(at..at, &line)
     }
@@ -239,7 +239,7 @@ impl Draft {
             None => line_start(&self.text, outer.span.end - 1),
         };
         let previous = &self.text[line_start(&self.text, at.checked_sub(1)?)..at];
-        let is_apart = previous.trim().is_empty() || Some(at) == outer.inside;
+        let is_apart = previous.trim().is_empty() || at == line_end(&self.text, outer.span.start);
         let gap = if is_apart { "" } else { self.newline };
         self.splice(at..at, &format!("{gap}{lines}"))
     }

@@ -50,7 +50,7 @@ fn body(parsed: &structure::Body) -> Body {
                 kind: block.ident.as_str().to_owned(),
                 labels: block.labels.iter().map(|label| label.as_str().to_owned()).collect(),
                 span: span(block),
-                inside: (!block.body.prefer_oneline()).then(|| span(&block.body).start),
+                is_open: !block.body.prefer_oneline(),
                 body: body(&block.body),
             }),
         }

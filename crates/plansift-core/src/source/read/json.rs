@@ -65,7 +65,7 @@ fn add_blocks(blocks: &mut Vec<Block>, header: &[String], labels: usize, start: 
             kind: header[0].clone(),
             labels: header[1..].to_vec(),
             span: start..value.span.end,
-            inside: None,
+            is_open: false,
             body: body(&header[0], entries),
         }),
         _ => {}

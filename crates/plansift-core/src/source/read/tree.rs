@@ -17,8 +17,8 @@ pub(crate) struct Block {
     pub kind: String,
     pub labels: Vec<String>,
     pub span: Range<usize>,
-    /// Where the line after the opening brace starts; nothing for a block on one line, and in JSON.
-    pub inside: Option<usize>,
+    /// Nothing but a comment follows its opening brace on that line.
+    pub is_open: bool,
     pub body: Body,
 }
 

@@ -165,6 +165,8 @@ pub(super) fn create(cx: &Context) -> Vec<Step> {
     let consequence = "The VM gets the template's disk as it is. Every later plan shows the block again, or, if the disk \
                        happens to fit it, detaches the disk.";
     steps.extend(with_row(&NO_IMAGE).map(|change| Step::unlisted(Does::Ignore, consequence).recurs(true).of([change])));
+    let has_block_without_image = steps.len() > 1;
+    steps.extend(settings::applied_once(cx));
     if !sees_new_blocks(cx) {
         // Plan text also hides whether a `template_id` of -1 stands for one that comes late.
         let unknown = Step::remark().recurs(Answer::Unknown);
@@ -177,7 +179,7 @@ pub(super) fn create(cx: &Context) -> Vec<Step> {
     }
     let devices = devices::gather(cx);
     match Run::instantiate(&devices.setting, &devices.after) {
-        Ok(_) if steps.len() > 1 => {}
+        Ok(_) if has_block_without_image => {}
         Ok(run) => steps.push(match devices.next_plan(&run.machine) {
             NextPlan::Harms(harm) => devices.setting_up(&harm, &run.machine),
             next => Step::remark().recurs(next != NextPlan::Empty),
@@ -259,7 +261,7 @@ fn never_settling(template: &Template, cx: &Context) -> Vec<String> {
         .after
         .texts_at("template_section.name")
         .into_iter()
-        .filter(|name| settings::is_reserved(name))
+        .filter(|name| settings::is_reserved(name) && cx.resource.action == Action::Replace)
     {
         notes.push(format!(
             "The section `{name}` is applied now, but never read back. The next plan shows it as added, and later edits \

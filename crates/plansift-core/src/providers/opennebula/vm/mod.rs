@@ -38,7 +38,14 @@ static MACHINE: ResourceSpec = ResourceSpec {
     recognition: recognition::RECOGNITION,
     attributes: &[settings::ATTRIBUTES, lifecycle::ATTRIBUTES],
     rules: settings::RULES,
-    more_changes: |cx| [settings::unseen(cx), lifecycle::new_devices(cx)].concat(),
+    more_changes: |cx| {
+        [
+            settings::unseen(cx),
+            settings::reserved_in_new(cx),
+            lifecycle::new_devices(cx),
+        ]
+        .concat()
+    },
     simulator: simulator::start,
     narrow: record::narrow,
     stages: &[

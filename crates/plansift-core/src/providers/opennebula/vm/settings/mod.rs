@@ -17,7 +17,7 @@ mod unseen;
 pub(super) use self::blocks::never_read_password;
 pub(super) use self::machine::never_settling as unnamed_machine_type;
 pub(super) use self::refresh::RULE as CHANGED_OUTSIDE;
-pub(super) use self::sections::{is_reserved, may_be_stale};
+pub(super) use self::sections::{applied_once, is_reserved, may_be_stale, reserved_in_new};
 pub(super) use self::tags::REPLAN;
 pub(super) use self::unseen::changes as unseen;
 

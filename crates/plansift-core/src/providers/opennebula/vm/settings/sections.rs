@@ -3,10 +3,11 @@
 use super::edited::{self, title};
 use super::text::same_text;
 use crate::diff::equal_but_for_zeros;
-use crate::engine::{Change, ChangeKind, Compared, Context, Diagnosis, Does, Rule, Step};
+use crate::engine::{
+    Attribute, Change, ChangeKind, Compared, Context, Diagnosis, Does, Read, Rule, Step, Version, Write,
+};
 use crate::providers::opennebula::releases::REPO;
 use crate::providers::opennebula::vm::facts::{is_in_place, machine_template, user_template};
-use crate::quote;
 use crate::report::{Action, Cause, Fix, Source};
 use crate::value::{Map, Node, Value};
 
@@ -35,7 +36,13 @@ pub(super) static REPEATED: Rule = Rule {
     ..Rule::PLAIN
 };
 
+static RESERVED_IN_NEW: Rule = RESERVED.checked_by(reserved_before_creation);
+static IN_NEW_VM: Attribute =
+    Attribute::new("template_section", Read::Never, Write::Unknown).rules(&[&RESERVED_IN_NEW]);
+
 pub(super) static ALREADY_THERE: Rule = edited::RULE.checked_by(already_there);
+
+const RAW_BLOCK: Version = Version(1, 3, 0);
 
 #[rustfmt::skip]
 const RESERVED_SECTIONS: &[&str] = &[
@@ -242,10 +249,49 @@ fn reserved(change: &Change, cx: &Context) -> Option<Diagnosis> {
     ))
 }
 
+/// The reserved sections of a VM that is still to be made.
+pub(crate) fn reserved_in_new<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
+    let mut changes = Vec::new();
+    for (index, block) in cx.after(IN_NEW_VM.name).items().iter().enumerate() {
+        if cx.resource.action == Action::Create && is_reserved(name(*block)) {
+            let path = path![IN_NEW_VM.name, index];
+            changes.push(Change::new(Source::Plan, path, &IN_NEW_VM, Value::Hidden, *block));
+        }
+    }
+    changes
+}
+
+/// What becomes of each of [`reserved_in_new`].
+pub(crate) fn applied_once(cx: &Context) -> Vec<Step> {
+    let consequence = "The VM gets the section when it is made. The next plan shows it as added, and later edits to it \
+                       never reach the VM.";
+    let changes = cx.edits().filter(|change| std::ptr::eq(change.row, &IN_NEW_VM));
+    let step = |change| Step::unlisted(Does::Create, consequence).recurs(true).of([change]);
+    changes.map(step).collect()
+}
+
+fn reserved_before_creation(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let why = "The server reserves this name, and moves the section to where the provider neither reads nor writes.";
+    let title = format!(
+        "Section `{}` will be applied only once",
+        cx.show(change.after.get("name"))
+    );
+    let diagnosis = Diagnosis::proven(Cause::Requested, why).title(title).without_values();
+    Some(diagnosis.fix(reaching_block(change, change.after, cx)))
+}
+
 /// A section that is new to state, and that the VM has as its block asks.
 fn already_there(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let is_there = is_in_place(change, cx) && change.adds_block() && fits(change.element, change.after);
     is_there.then(|| edited::already_there(change, cx, "The provider reads only the sections that state lists."))
+}
+
+/// A plan's JSON names every block that its provider has. Configuration alone does not, so the release must say.
+fn has_raw_block(cx: &Context) -> bool {
+    if cx.plan.made_from.is_some() {
+        return cx.releases.newest() >= RAW_BLOCK;
+    }
+    cx.plan.from_text || cx.resource.sides().any(|side| side.has("raw"))
 }
 
 /// The fix for a reserved section: the block that does reach the VM, where the provider has one.
@@ -260,7 +306,7 @@ fn reaching_block(change: &Change, block: Value, cx: &Context) -> Fix {
             "Put the section in the VM's template, where new VMs get it, and change this VM with `onevm updateconf`.",
         );
     };
-    let lacks_block = attribute == "raw" && !cx.resource.before.has("raw") && !cx.plan.from_text;
+    let lacks_block = attribute == "raw" && !has_raw_block(cx);
     let upgrade = if lacks_block {
         "Upgrade the provider to 1.3.0 or later. "
     } else {
@@ -280,8 +326,10 @@ fn reaching_block(change: &Change, block: Value, cx: &Context) -> Fix {
     let (true, Some(kind), Some(data)) = (is_plain_raw, argument("type"), argument("data")) else {
         return Fix::advice(summary);
     };
-    Fix::add_block(summary, "raw", &[kind, data])
-        .in_place_of(&change.path[..2])
-        .needs_step(lacks_block)
-        .caution("The VM must be running, and feels the change at its next boot. Only an administrator may set it.")
+    let fix = Fix::add_block(summary, "raw", &[kind, data]);
+    let fix = fix.in_place_of(&change.path[..2]).needs_step(lacks_block);
+    if cx.resource.action == Action::Create {
+        return fix.caution("Only an administrator may set it.");
+    }
+    fix.caution("The VM must be running, and feels the change at its next boot. Only an administrator may set it.")
 }
