@@ -91,7 +91,7 @@ test("a dropped folder is read, each input says what it is, and removing one cha
   const folder = s.scratch();
   cpSync(plan, join(folder, "plan.json"));
   cpSync(join(s.caseFolder(DETACHED), "evidence"), join(folder, "evidence"), { recursive: true });
-  for (const skipped of ["main.tf", "secret.tfvars.json", ".terraform/plan.json"]) cpSync(plan, join(folder, skipped));
+  for (const skipped of ["terraform.tfstate", ".terraform/plan.json", ".terraform/modules/a/plan.json"]) cpSync(plan, join(folder, skipped));
   for (const url of [site, s.SINGLE_FILE]) {
     const { page } = await browser.open(url);
     await s.drop(page, [folder]);
@@ -104,6 +104,22 @@ test("a dropped folder is read, each input says what it is, and removing one cha
     await s.press(page, "Clear all");
     await page.getByRole("status").waitFor({ state: "detached" });
   }
+});
+
+test("with the configuration, a finding shows its line and a patch to download", async () => {
+  const name = "disk-size-without-image-at-creation";
+  const { page } = await browser.open(site);
+  await s.choose(page, [...s.caseFiles(name), join(s.caseFolder(name), "config/main.tf")]);
+  await s.headline(page);
+  await page.getByText("main.tf:18").first().waitFor();
+  const [download] = await Promise.all([page.waitForEvent("download"), s.press(page, "Download patch")]);
+  assert.match(s.text(await download.path()), /^--- a\/main\.tf\n[^]*\n\+ {4}image_id = \d+\n/);
+});
+
+test("configuration with no plan is checked for traps", async () => {
+  const { page } = await browser.open(site);
+  await s.box(page, "Plan").fill(s.text(join(s.caseFolder("disk-size-without-image"), "config/main.tf")));
+  assert.match(await s.headline(page), /^One trap.*names no image/);
 });
 
 test("a large paste becomes a chip with its size, and is explained", async () => {

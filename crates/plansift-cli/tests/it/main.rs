@@ -6,6 +6,7 @@ mod action;
 mod collect;
 mod command;
 mod escaping;
+mod fix;
 mod folders;
 mod formats;
 mod gate;

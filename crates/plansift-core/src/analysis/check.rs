@@ -24,7 +24,10 @@ pub(super) fn keep_traps(explained: &mut Vec<ResourceAnalysis>, plans: &[Plan]) 
         part.findings.retain(is_trap);
         // A record could only tell of objects that exist.
         part.needs.clear();
-        for Judged { finding, .. } in &mut part.findings {
+        for Judged { finding, sets_up, .. } in &mut part.findings {
+            if let Some(harm) = sets_up {
+                finding.title = format!("The second apply {harm}");
+            }
             finding.surprise = true;
             let after = planned[&(finding.plan.unwrap_or(1), finding.address.as_str())];
             if after.walk(&finding.path[..finding.path.len().min(1)]).holds_unknown() {

@@ -92,6 +92,9 @@ pub(crate) fn run(task: Task, inputs: &[Input], options: &Options) -> Result<(Re
     };
     if let Some(mut saved) = documents.saved.take_if(|_| documents.plans.is_empty()) {
         settings.mark_saved(&mut saved)?;
+        if !files.is_empty() {
+            modules.locate_saved(&mut saved);
+        }
         return Ok((saved, Changes::default()));
     }
     let evidence = gather_evidence(&mut documents, &arenas);

@@ -61,10 +61,15 @@ impl Releases {
             locked,
             ..Self::all(table)
         };
-        releases.keep_by_attributes(provider, resources, inputs.plan.from_text);
+        let is_unplanned = inputs.plan.made_from.is_some();
+        releases.keep_by_attributes(provider, resources, inputs.plan.from_text || is_unplanned);
         (table.narrow)(resources, &mut releases);
         for constraint in inputs.plan.configuration.constraints(source) {
             releases.keep(|version| version.satisfies(constraint));
+        }
+        // With no lock file, `terraform init` takes the newest release that the constraints allow.
+        if is_unplanned && locked.is_none() {
+            releases.allowed = vec![releases.newest()];
         }
         let warning = locked.and_then(|locked| releases.keep_locked(locked, provider.title));
         (
@@ -116,7 +121,7 @@ impl Releases {
         }
     }
 
-    fn keep_by_attributes(&mut self, provider: &Provider, resources: &[&Resource], from_text: bool) {
+    fn keep_by_attributes(&mut self, provider: &Provider, resources: &[&Resource], omits_keys: bool) {
         let of_type = |kind: &'static str| {
             let is_kind = move |resource: &&&Resource| provider.short_type(resource) == Some(kind);
             resources.iter().filter(|resource| !resource.is_data).filter(is_kind)
@@ -131,7 +136,7 @@ impl Releases {
             let mut sides = of_type(kind).flat_map(|resource| [resource.before, resource.after]);
             match sides.find_map(|side| has_attribute(side, block, key)) {
                 Some(true) => self.keep(|version| version >= release),
-                Some(false) if !from_text => absent_since.push(release),
+                Some(false) if !omits_keys => absent_since.push(release),
                 _ => {}
             }
         }

@@ -7,9 +7,9 @@ use super::fit::{self, Mismatch, Root};
 use super::modules::{Declared, Found, Module, Modules};
 use super::patch::{self, Changes, Edited, Patcher, Refusal};
 use super::trail::Tracer;
-use crate::plan::{Plan, Resource, without_keys};
+use crate::plan::{Plan, Resource, address, without_keys};
 use crate::quote;
-use crate::report::{Action, Edit, Finding, Location, Source, Step, Warning};
+use crate::report::{Action, Edit, Finding, Location, Report, Source, Step, Warning};
 use crate::secrets::Secrets;
 use crate::value::Value;
 
@@ -68,6 +68,39 @@ impl<'s> Modules<'s> {
             blocks.annotate(finding, &mut patcher);
         }
         Patches(patcher)
+    }
+
+    /// Gives locations to a saved report that was made without the configuration. It has no values to hold the files
+    /// to, so they are taken if they declare its resources, and no patch is made.
+    pub fn locate_saved(&'s self, report: &mut Report) {
+        let had_files = report.findings.iter().any(|finding| finding.location.is_some())
+            || report.warnings.iter().any(|warning| warning.code.contains("source"));
+        let is_whole = |finding: &Finding| (1..=report.plans.len()).contains(&finding.plan.unwrap_or(1));
+        if had_files || !report.findings.iter().all(is_whole) {
+            return;
+        }
+        let mut plans = Vec::new();
+        for (info, number) in report.plans.iter().zip(1..) {
+            let own = report.resources.iter().filter(|own| own.plan.unwrap_or(1) == number);
+            let resources = own.map(|own| Resource {
+                action: own.action,
+                before: Value::Unknown,
+                after: Value::Unknown,
+                ..address::resource(&own.address)
+            });
+            plans.push(Plan {
+                name: info.name.clone(),
+                from_text: true,
+                resources: resources.collect(),
+                ..Plan::default()
+            });
+        }
+        let roots = plans.iter().map(|plan| self.root_of(plan, [].into_iter()).ok());
+        let blocks = Blocks::new(self, &plans, roots.collect());
+        for finding in &mut report.findings {
+            let found = blocks.find(plan_of(finding), &finding.address);
+            finding.location = found.map(|found| Box::new(blocks.locate(finding, &found)));
+        }
     }
 
     fn root_of<'f>(
@@ -238,7 +271,9 @@ impl<'p, 's> Blocks<'p, 's> {
             parts.push(format!("`{}`: {trail}", finding.path_text()));
         }
         if let Some(count @ 2..) = self.instances.get(&found.declared.id()) {
-            parts.push(format!("shared by {}", quote::count(*count, "instance")));
+            let is_all = !self.plans[plan_of(finding)].from_text;
+            let bound = if is_all { "" } else { "at least " };
+            parts.push(format!("shared by {bound}{}", quote::count(*count, "instance")));
         }
         Location {
             file: declared.file.name.clone(),

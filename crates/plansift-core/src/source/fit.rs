@@ -106,7 +106,8 @@ impl<'s> Comparison<'s> {
         let is_damaged = self.modules.by_folder.values().any(Module::is_damaged);
         for resource in &plan.resources {
             let is_declared = matches!(resource.action, Action::Create | Action::Update | Action::Replace);
-            if !is_declared || resource.is_data {
+            // A saved report lists outputs and invocations too, whose types name no provider.
+            if !is_declared || resource.is_data || !resource.type_name.contains('_') {
                 continue;
             }
             let address = without_keys(resource.address);

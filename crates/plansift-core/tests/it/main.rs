@@ -11,6 +11,7 @@ mod objects;
 mod proxmox;
 mod recorded;
 mod rules;
+mod source;
 mod summary;
 mod vm;
 mod vra7;
