@@ -20,7 +20,7 @@ fn check(case: &str, version: Version) {
     let texts: Vec<_> = files.map(|file| fs::read(file).expect("a readable file")).collect();
     let inputs: Vec<_> = texts.iter().map(|bytes| Input::new(case, bytes)).collect();
     let arenas = Arenas::default();
-    let documents = input::read(&inputs, &arenas, &crate::providers::servers()).expect("a plan");
+    let documents = input::read(&inputs, Default::default(), &arenas, &crate::providers::servers()).expect("a plan");
     let ((_, afterwards), trees) = documents.trees.split_first().expect("the record afterwards");
     let mut evidence = Evidence::default();
     trees
