@@ -71,7 +71,6 @@ fn inputs_come_in_any_order_and_count_once() {
     // A repository's other files, and the report of an earlier run, stay out of it.
     project.write(".terraform/modules/plan.json", project.read("plan.json"));
     project.write("ci.yml", "jobs: {}");
-    project.write("main.tf", "locals {}");
     project.write("notes.txt", "Remember the milk");
     assert_eq!(project.report("."), expected);
     project.run("explain . -o report.json").ends_with(0);

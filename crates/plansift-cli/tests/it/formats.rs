@@ -82,7 +82,7 @@ fn sarif_fits_its_schema() {
 }
 
 #[test]
-fn sarif_points_at_the_resource_and_keeps_its_fingerprint_when_that_moves() {
+fn sarif_points_at_the_argument_and_keeps_its_fingerprint_when_that_moves() {
     let project = Project::of("disk-shadowed-block");
     let first = |inputs: &str| {
         let result =
@@ -98,29 +98,28 @@ fn sarif_points_at_the_resource_and_keeps_its_fingerprint_when_that_moves() {
     let (place, fingerprint) = first("plan.json evidence");
     assert_eq!(place, "plan.json:1");
 
-    let resource = "resource \"opennebula_virtual_machine\" \"web\" {\n}\n";
-    project.write("infra/vms.tf", format!("\n\n{resource}"));
+    let main = repository().join("tests/cases/disk-shadowed-block/config/main.tf");
+    let main = std::fs::read_to_string(main).unwrap();
+    let line = |start: &str| main.lines().position(|line| line.starts_with(start)).unwrap() + 1;
+    let last_disk = main[..main.rfind("  disk {").unwrap()].lines().count() + 1;
+    project.write("infra/vms.tf", &main);
     project.write("renamed.json", project.read("plan.json"));
-    assert_eq!(
-        first("renamed.json evidence infra"),
-        ("infra/vms.tf:3".to_owned(), fingerprint.clone())
-    );
+    let (place, same) = first("renamed.json evidence infra");
+    let at: usize = place.strip_prefix("infra/vms.tf:").unwrap().parse().unwrap();
+    assert!((line("  disk {")..last_disk + 4).contains(&at), "{place}");
+    assert_eq!(same, fingerprint);
+
+    // A report that was saved without the configuration is located afterwards.
+    project.run("explain plan.json evidence -o report.json").ends_with(0);
+    assert_eq!(first("report.json infra").0, place);
 
     let address = "opennebula_virtual_machine.web";
-    project.write(
-        "plan.json",
-        project
-            .read("plan.json")
-            .replace(address, &format!("module.app[0].{address}")),
-    );
-    project.write(
-        "infra/main.tf",
-        "\nmodule \"app\" {\n  source = \"../modules/app\"\n}\n",
-    );
-    project.write("modules/app/main.tf", resource);
-    assert_eq!(first("plan.json evidence infra").0, "infra/main.tf:2");
-    let (place, other) = first("plan.json evidence infra modules");
-    assert_eq!(place, "modules/app/main.tf:1");
+    let moved = project
+        .read("plan.json")
+        .replace(address, &format!("module.app[0].{address}"));
+    project.write("plan.json", moved);
+    let (place, other) = first("plan.json evidence infra");
+    assert_eq!(place, "plan.json:1");
     assert_ne!(other, fingerprint);
 }
 

@@ -27,7 +27,6 @@ pub(super) fn place<'s>(resource: &'s Block, path: &[Step], mut values: Value, i
     let (mut body, mut rest) = (&resource.body, path);
     while let [Step::Key(name), after @ ..] = rest {
         let blocks = body.blocks_of(name);
-        // JSON may give an attribute both as an argument and as a `dynamic` block.
         if let Some(argument) = body.argument(name) {
             let steps: Vec<_> = after.iter().map(step_text).collect();
             let (offset, expression, rest) = narrow(argument.name_span.start, &argument.value, &steps);

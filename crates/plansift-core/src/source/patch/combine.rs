@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use super::{Offer, Patcher, diff};
-use crate::report::{Cause, Edit, Finding};
+use crate::report::{Cause, Edit, Finding, Step};
 
 /// The first fixes of a report's findings, as one change to the user's files.
 #[derive(Debug, Default)]
@@ -38,9 +40,13 @@ struct Taken<'s> {
 impl<'s> Patcher<'s> {
     pub fn combine(&mut self, findings: &[Finding]) -> Changes {
         let mut changes = Changes::default();
+        let needs_step = |finding: &&Finding| wants_fix(finding) && finding.fixes[0].needs_step;
+        let with_steps: FxHashSet<_> = findings.iter().filter(needs_step).map(subject).collect();
         let mut by_file: BTreeMap<usize, BTreeMap<usize, Taken>> = BTreeMap::new();
         for (position, finding) in findings.iter().enumerate().filter(|(_, own)| wants_fix(own)) {
-            let patch = finding.fixes[0].patch.as_ref();
+            let mut patch = finding.fixes[0].patch.as_ref();
+            // The steps of that other fix were tried with the blocks as they are now.
+            patch.take_if(|_| with_steps.contains(&subject(finding)));
             let Some(offer) = patch.and_then(|patch| self.offers.get(patch)) else {
                 changes.left.push(position);
                 continue;
@@ -104,6 +110,11 @@ impl Taken<'_> {
         taken.extend(new);
         true
     }
+}
+
+/// The instance and the attribute that a finding is about.
+fn subject(finding: &Finding) -> (Option<usize>, &str, Option<&Step>) {
+    (finding.plan, &finding.address, finding.path.first())
 }
 
 fn clash(a: &Edit, b: &Edit) -> bool {

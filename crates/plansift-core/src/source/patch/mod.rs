@@ -166,7 +166,11 @@ impl<'s> Offer<'s> {
         let lines = file.line_of(block.span.start) - 1..file.line_of(block.span.end);
         let (moves, in_block): (Vec<_>, Vec<_>) = self.edits.iter().cloned().partition(Edit::is_move);
         let mut text = edits::apply(file.lines(lines.clone()), &in_block)?;
-        let newline = if file.text.contains("\r\n") { "\r\n" } else { "\n" };
+        let newline = if file.lines(0..1).ends_with("\r\n") {
+            "\r\n"
+        } else {
+            "\n"
+        };
         for edit in moves {
             if let Edit::Move { from, to } = edit {
                 let gap = if text.ends_with('\n') { "\n" } else { "\n\n" };
