@@ -107,13 +107,13 @@ test("a dropped folder is read, each input says what it is, and removing one cha
 });
 
 test("with the configuration, a finding shows its line and a patch to download", async () => {
-  const name = "disk-size-without-image-at-creation";
+  const name = "vm-import-replaces";
   const { page } = await browser.open(site);
   await s.choose(page, [...s.caseFiles(name), join(s.caseFolder(name), "config/main.tf")]);
   await s.headline(page);
-  await page.getByText("main.tf:18").first().waitFor();
+  await page.getByText(/main\.tf:\d+/).first().waitFor();
   const [download] = await Promise.all([page.waitForEvent("download"), s.press(page, "Download patch")]);
-  assert.match(s.text(await download.path()), /^--- a\/main\.tf\n[^]*\n\+ {4}image_id = \d+\n/);
+  assert.match(s.text(await download.path()), /^--- a\/main\.tf\n[^]*\n\+ {4}ignore_changes = \[template_id/);
 });
 
 test("configuration with no plan is checked for traps", async () => {

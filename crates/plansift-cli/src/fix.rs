@@ -71,7 +71,7 @@ fn tell(report: &Report, changes: &Changes, is_written: bool) {
     for finding in changes.left.iter().map(|at| &report.findings[*at]) {
         let fix = &finding.fixes[0];
         let reason = match (&fix.patch, &fix.by_hand) {
-            _ if fix.needs_step => "This takes a step on the state or the server, so no part of it is written.",
+            _ if fix.needs_step => "This takes a step outside the configuration, so no part of it is written.",
             (Some(_), _) => "Another fix edits the same argument. Plan again after that one.",
             (_, Some(reason)) => reason,
             _ => "This is not a mechanical edit.",

@@ -10,8 +10,21 @@ fn main_tf() -> String {
     fs::read_to_string(repository().join("tests/cases").join(CASE).join("config/main.tf")).unwrap()
 }
 
-fn project() -> Project {
+/// The template gives its image's id, so the fix is to add `image_id`.
+fn without_files() -> Project {
     let project = Project::of(CASE);
+    for name in project.files("evidence") {
+        let path = format!("evidence/{name}");
+        project.write(
+            &path,
+            project.read(&path).replace("<DISK>", "<DISK><IMAGE_ID>41</IMAGE_ID>"),
+        );
+    }
+    project
+}
+
+fn project() -> Project {
+    let project = without_files();
     project.write("main.tf", main_tf());
     project
 }
@@ -72,7 +85,7 @@ fn fix_refuses_files_that_do_not_fit_and_needs_some() {
         .ends_with(1)
         .says("does not fit");
     assert_eq!(project.read("main.tf"), edited);
-    Project::of(CASE)
+    without_files()
         .run("fix plan.json")
         .ends_with(1)
         .says("no configuration");
@@ -103,7 +116,7 @@ fn a_fix_with_another_step_is_printed_and_not_written() {
 
 #[test]
 fn a_module_is_followed_and_another_environments_call_of_it_stops_the_patch() {
-    let project = Project::of(CASE);
+    let project = without_files();
     let mut plan: serde_json::Value = serde_json::from_str(&project.read("plan.json")).unwrap();
     let module = plan["configuration"]["root_module"].take();
     plan["configuration"]["root_module"] = serde_json::json!({"module_calls": {"vm": {"module": module}}});
@@ -125,7 +138,7 @@ fn a_binary_plan_gives_its_own_copy_of_the_configuration() {
     use std::io::Write as _;
     use std::os::unix::fs::PermissionsExt as _;
 
-    let project = Project::of(CASE);
+    let project = without_files();
     let mut archive = zip::ZipWriter::new(fs::File::create(project.path("tfplan")).unwrap());
     let files = [
         ("tfplan", ""),

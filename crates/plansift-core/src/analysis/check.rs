@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::{Judged, ResourceAnalysis};
 use crate::plan::Plan;
-use crate::report::{Confidence, Effect, Report};
+use crate::report::{Confidence, Effect, Report, Verdict};
 use crate::{Error, providers, quote};
 
 pub(super) fn no_configuration() -> Error {
@@ -88,5 +88,8 @@ impl Coverage {
             headline += " Some files could not be read.";
         }
         report.summary.headline = headline;
+        if !report.findings.is_empty() {
+            report.summary.verdict = Verdict::Surprises;
+        }
     }
 }

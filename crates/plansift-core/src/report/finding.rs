@@ -163,7 +163,7 @@ published! {
         /// What it costs or hides.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub caution: Option<String>,
-        /// It takes a step on the state or the server, so no edit to the configuration is enough.
+        /// It takes a step outside the configuration, such as on the state or the server, so it has no patch.
         #[serde(default, skip_serializing_if = "Not::not")]
         pub needs_step: bool,
         /// The fix as a unified diff of the user's files, for `patch -p1`.

@@ -175,6 +175,8 @@ fn block_differences<'a>(declared: Declared<'a>, entry: Value<'a>, meta: &[&str]
     let mut names = differences(body, entry.get("expressions"), meta);
     for (name, key) in [("count", "count_expression"), ("for_each", "for_each_expression")] {
         let agrees = match body.argument(name) {
+            // The plan leaves out an expression that is neither constant nor has a reference, such as a bare call.
+            Some(argument) if !entry.has(key) => !argument.value.is_literal() && argument.value.references().is_empty(),
             Some(argument) => expression_fits(&argument.value, entry.get(key)),
             None => !entry.has(key),
         };

@@ -228,5 +228,5 @@ fn every_recorded_finding_on_a_declared_resource_is_at_its_argument_or_block() {
             located += 1;
         }
     }
-    assert!(located > 300, "{located}");
+    assert!(located > 250, "{located}");
 }

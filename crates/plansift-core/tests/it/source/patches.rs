@@ -8,7 +8,36 @@ use super::{Case, codes, references};
 
 /// Its first fix adds `image_id` to the one `disk` block.
 fn without_image() -> Case {
-    Case::new("disk-size-without-image-at-creation")
+    let mut case = Case::new("disk-size-without-image-at-creation");
+    for record in &mut case.records {
+        *record = record.replace("<DISK>", "<DISK><IMAGE_ID>41</IMAGE_ID>");
+    }
+    case
+}
+
+/// Its first fix puts two `disk` blocks back in their order.
+fn reordered() -> Case {
+    let mut case = Case::new("disk-reordered");
+    let disk = |image, target| json!({"image_id": references(&[image]), "target": {"constant_value": target}});
+    let disks = [disk("var.data", "vdb"), disk("var.os", "vda")];
+    let address = "opennebula_virtual_machine.web";
+    let block = json!({"address": address, "mode": "managed", "expressions": {"disk": disks}});
+    case.plan["configuration"]["root_module"] = json!({"resources": [block]});
+    case.plan["resource_changes"][0]["address"] = json!(address);
+    case.plan["prior_state"].take();
+    case.plan["resource_drift"].take();
+    case.main = vm_with(&[DATA_DISK, ROOT_DISK]);
+    case
+}
+
+const DATA_DISK: &str = "  # the data\n  disk {\n    image_id = var.data\n    target   = \"vdb\"\n  }\n";
+const ROOT_DISK: &str = "  disk {\n    image_id = var.os # Ubuntu\n    target   = \"vda\"\n  }\n";
+
+fn vm_with(blocks: &[&str]) -> String {
+    format!(
+        "resource \"opennebula_virtual_machine\" \"web\" {{\n{}}}\n",
+        blocks.join("\n")
+    )
 }
 
 /// Its first fix ignores `template_id`.
@@ -28,15 +57,11 @@ fn assert_by_hand((report, changed): (Report, Vec<String>), words: &str) {
     assert!(fix.by_hand.as_ref().is_some_and(|why| why.contains(words)), "{fix:?}");
 }
 
-fn image_id(case: &Case) -> String {
-    first_fix(&case.fix().0).code.clone().unwrap()
-}
-
 #[test]
 fn a_new_argument_is_aligned_and_comments_stay() {
     let case = without_image().writing("    size = 15360", "    # the root disk\n    size = 15360 # 15 GiB");
-    let lines = format!("size     = 15360 # 15 GiB\n    {}", image_id(&case));
-    assert_eq!(case.fix().1, [case.main.replace("size = 15360 # 15 GiB", &lines)]);
+    let lines = "size     = 15360 # 15 GiB\n    image_id = 41";
+    assert_eq!(case.fix().1, [case.main.replace("size = 15360 # 15 GiB", lines)]);
 }
 
 #[test]
@@ -44,8 +69,7 @@ fn a_layout_of_the_users_own_stays_byte_for_byte() {
     let mut case = without_image().writing("    size = 15360", "\tsize=15360");
     case.main = format!("\u{feff}{}", case.main.trim_end().replace('\n', "\r\n"));
     let (report, changed) = case.fix();
-    let lines = format!("15360\r\n\t{}", image_id(&case));
-    assert_eq!(changed, [case.main.replace("15360", &lines)]);
+    assert_eq!(changed, [case.main.replace("15360", "15360\r\n\timage_id = 41")]);
     let patch = first_fix(&report).patch.as_ref().unwrap();
     assert!(patch.ends_with(" }\n\\ No newline at end of file\n"), "{patch}");
 }
@@ -59,7 +83,7 @@ fn a_block_on_one_line_is_opened() {
 
 #[test]
 fn a_second_run_changes_nothing() {
-    for mut case in [without_image(), Case::new("disk-reordered"), imported()] {
+    for mut case in [without_image(), reordered(), imported()] {
         case.main = case.fix().1.remove(0);
         let (report, changed) = case.fix();
         assert!(changed.is_empty());
@@ -86,19 +110,7 @@ fn attributes_are_merged_into_ignore_changes() {
 
 #[test]
 fn reordered_blocks_keep_their_comments_and_references() {
-    let mut case = Case::new("disk-reordered");
-    let image = case.block()["expressions"]["disk"][0]["image_id"]["constant_value"].to_string();
-    case.block()["expressions"]["disk"][0]["image_id"] = references(&["var.image"]);
-    let case = case
-        .writing(&image, "var.image")
-        .writing("  disk {", "  # moves along\n  disk {");
-    let changed = case.fix().1.remove(0);
-    let position = |text: &str| {
-        text.find("  # moves along\n  disk {\n    image_id = var.image")
-            .unwrap()
-    };
-    assert!(position(&changed) > position(&case.main));
-    assert_eq!(changed.len(), case.main.len());
+    assert_eq!(reordered().fix().1, [vm_with(&[ROOT_DISK, DATA_DISK])]);
 }
 
 #[test]
@@ -206,7 +218,7 @@ fn a_fix_that_needs_a_step_has_no_patch() {
 
 #[test]
 fn what_was_asked_for_and_goes_well_is_not_undone() {
-    let (report, changed) = Case::new("disk-removed").fix();
+    let (report, changed) = Case::new("vm-template-changed").fix();
     assert!(first_fix(&report).patch.is_some());
     assert!(changed.is_empty());
 }
