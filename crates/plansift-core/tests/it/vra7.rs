@@ -78,7 +78,7 @@ fn the_same_edit_made_in_the_console_is_drift() {
     let found = shown(&report);
     assert_eq!(
         (found.cause, first_fix(found), report.summary.changes),
-        (Cause::Drift, r#""cpu" = "8""#, 1)
+        (Cause::Drift, r#"cpu = "8""#, 1)
     );
 }
 

@@ -164,7 +164,7 @@ fn a_shared_block_is_patched_only_if_every_instance_asks_for_the_same_edit() {
     let changed = counted(|_| {}).fix().1;
     assert_eq!(changed[0].matches("image_id").count(), 1);
 
-    let one_asks = counted(|change| change["after"]["disk"] = json!([]));
+    let one_asks = counted(|change| change["after"]["disk"][0]["image_id"] = json!(5));
     assert_by_hand(one_asks.fix(), "also serves 1 other instance");
 
     let mut targeted = counted(|_| {});
