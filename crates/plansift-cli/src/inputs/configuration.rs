@@ -128,9 +128,10 @@ impl<'d> Finder<'d> {
         let manifest = serde_json::json!({ "Modules": modules }).to_string();
         self.documents
             .push(Document::copy(&workspace.join(MANIFEST), manifest.into()));
+        // With no provider to lock, the copy holds only comments.
+        let lock = unpack(LOCK_FILE).filter(|lock| lock.contains(&b'{'))?;
         if !workspace.join(LOCK_FILE).is_file() {
-            self.documents
-                .push(Document::copy(&workspace.join(LOCK_FILE), unpack(LOCK_FILE)?));
+            self.documents.push(Document::copy(&workspace.join(LOCK_FILE), lock));
         }
         Some(())
     }

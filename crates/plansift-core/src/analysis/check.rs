@@ -85,7 +85,7 @@ impl Coverage {
             headline += &format!(" plansift has no model of {} of {resources}.", self.unmodelled);
         }
         if report.warnings.iter().any(|warning| warning.partial) {
-            headline += " Some files could not be read.";
+            headline = format!("Some files could not be read. In the others: {headline}");
         }
         report.summary.headline = headline;
         if !report.findings.is_empty() {

@@ -3,7 +3,7 @@
 /// Builds a path from names and indices: `path!["disk", 1, "target"]`.
 macro_rules! path {
     ($($step:expr),* $(,)?) => {
-        vec![$($crate::value::IntoStep::into_step($step)),*]
+        $crate::value::Path::from([$($crate::value::IntoStep::into_step($step)),*])
     };
 }
 

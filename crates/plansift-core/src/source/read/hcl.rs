@@ -22,15 +22,16 @@ pub(crate) fn parse(text: &str) -> Result<Body, Fault> {
     }
 }
 
-/// A string of the JSON syntax, which is a template.
+/// A string of the JSON syntax, which is a template. A plan copies one with its escapes, so that is no literal either.
 pub(super) fn string(text: String) -> Form {
     if !text.contains("${") && !text.contains("%{") {
         return Form::Text(text);
     }
-    match hcl_edit::parser::parse_template(&text) {
-        Ok(parsed) => template(&parsed),
-        Err(_) => References::default().computed(None),
+    let mut found = References::default();
+    if let Ok(parsed) = hcl_edit::parser::parse_template(&text) {
+        found.visit_template(&parsed);
     }
+    found.computed(None)
 }
 
 fn span(node: &impl Span) -> Range<usize> {

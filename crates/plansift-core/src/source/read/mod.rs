@@ -12,6 +12,9 @@ use crate::syntax::Fault;
 /// The size of the largest file that is parsed.
 const MAX_BYTES: usize = 1 << 20;
 
+/// `hcl-edit` compares each key of an object with every other.
+const MAX_ENTRIES: usize = 10_000;
+
 /// Where `terraform init` lists the modules that it has downloaded, from the root module's folder.
 pub(super) const MANIFEST: &str = ".terraform/modules/modules.json";
 
@@ -93,6 +96,10 @@ impl<'a> File<'a> {
             file.problem = Some("is not UTF-8".to_owned());
             return file;
         };
+        if !is_json && has_huge_object(bytes) {
+            file.problem = Some(format!("has an object or block with more than {MAX_ENTRIES} entries"));
+            return file;
+        }
         file.text = text;
         file.line_starts
             .extend(memchr::memchr_iter(b'\n', bytes).map(|at| at + 1));
@@ -154,6 +161,21 @@ pub(super) fn kind_by_name(name: &str) -> Option<Kind> {
         "tfvars" => Some(Kind::Variables),
         _ => None,
     }
+}
+
+/// Counts the assignments between each pair of braces. Those in strings count too, which errs toward the limit.
+fn has_huge_object(bytes: &[u8]) -> bool {
+    let mut counts = vec![0];
+    for byte in bytes {
+        match (byte, counts.last_mut()) {
+            (b'{', _) => counts.push(0),
+            (b'}', _) => drop(counts.pop()),
+            (b'=' | b':', Some(count)) if *count == MAX_ENTRIES => return true,
+            (b'=' | b':', Some(count)) => *count += 1,
+            _ => {}
+        }
+    }
+    false
 }
 
 fn may_be_plan(bytes: &[u8]) -> bool {

@@ -130,7 +130,7 @@ fn a_downloaded_module_is_found_through_its_list_and_a_missing_one_at_its_call()
 fn json_configuration_has_lines_too() {
     let module = r#"{"resource": {"acme_box": {"this": {
   "//": "made by a program",
-  "disk": [{"label": "root"}],
+  "disk": [{"label": "$${root}"}],
   "size": "${var.size}"
 }}}}"#;
     let report = explain(&[
@@ -171,12 +171,14 @@ fn files_that_do_not_fit_the_plan_give_a_warning_and_no_location() {
 fn a_file_that_cannot_be_read_costs_only_its_own_locations() {
     let deep = format!("a = {}", "[".repeat(100_000));
     let deep_json = format!("{}1{}", "{\"a\":".repeat(100), "}".repeat(100));
+    let wide = format!("a = {{{}}}", "k = 1,".repeat(10_001));
     let huge = "# a comment\n".repeat(100_000);
     for (name, text, why) in [
         ("prod/x.tf", "a = \"hunter22\nb", "at line"),
         ("prod/x.tf", &deep, "64 levels"),
         ("prod/x.tf.json", &deep_json, "64 levels"),
         ("prod/x.tf", &huge, "1 MiB"),
+        ("prod/x.tf", &wide, "10000 entries"),
     ] {
         let module = ("modules/box/main.tf", MODULE);
         let report = explain(&[("plan", &resized()), ("prod/main.tf", ROOT), (name, text), module]);
