@@ -187,6 +187,8 @@ export interface Finding {
   fixes?: Array<Fix>;
   /** A proven artefact with no effect. Only these may be folded away. */
   harmless: boolean;
+  /** Where it is in the user's configuration, when that is among the inputs and fits the plan. */
+  location?: Location;
   /** What a destructive effect costs. */
   loses?: Loss;
   /** The attribute; empty for the whole resource. An index refers to `after`, or to `before` for a removal. */
@@ -211,12 +213,18 @@ export interface Finding {
 
 /** A piece of advice, filled in with this plan's values. */
 export interface Fix {
+  /** Why an edit has no patch although the configuration was given, and what to change instead. */
+  by_hand?: string;
   /** What it costs or hides. */
   caution?: string;
   /** Text to copy. */
   code?: string;
   /** The language of `code`. */
   language?: Language;
+  /** It takes a step outside the configuration, such as on the state or the server, so it has no patch. */
+  needs_step?: boolean;
+  /** The fix as a unified diff of the user's files, for `patch -p1`. */
+  patch?: string;
   /** What to do. */
   summary: string;
 }
@@ -246,6 +254,16 @@ export type LineChange =
   | "added"
   /** It stands for lines that are left out. */
   | "gap";
+
+/** A place in the user's configuration. */
+export interface Location {
+  /** The file, by the name that its input has, with forward slashes. */
+  file: string;
+  /** The line of the argument, or of the nearest block where the argument is absent, from 1. */
+  line: number;
+  /** Where the value comes from, and how many instances share the block. */
+  trail?: string;
+}
 
 /** What a destructive effect costs. The order is from the least harm to the most. */
 export type Loss =
