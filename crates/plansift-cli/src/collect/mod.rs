@@ -110,6 +110,7 @@ fn fetch(inputs: &mut Inputs, mut wanted: Vec<WantedRecord>, timeout: Duration) 
                     Ok(text) => inputs.documents.push(Document {
                         name: record.file,
                         bytes: text.into_bytes(),
+                        is_copy: false,
                     }),
                     Err(reason) => gaps.push(Gap { record, reason }),
                 }
