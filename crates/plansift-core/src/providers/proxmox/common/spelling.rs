@@ -112,7 +112,7 @@ fn cloud_init(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let summary = "Write it as it reads back.";
     let fix = match cx.literal(change.before) {
-        Some(value) => Fix::hcl(summary, format!("{} = {value}", change.leaf())),
+        Some(value) => Fix::set_argument(summary, &change.path, value),
         None => Fix::advice(summary),
     };
     let fix =
