@@ -134,7 +134,9 @@ impl Secrets {
         let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
         let mut is_embedded = false;
         embedded::scan(line, self.signs, &mut |_| is_embedded = true);
-        let is_encoded = encoded::unwrap(line).iter().any(|piece| piece.kind == encoded::Kind::Encoded);
+        let is_encoded = encoded::unwrap(line)
+            .iter()
+            .any(|piece| piece.kind == encoded::Kind::Encoded);
         is_embedded || is_encoded || words.any(|word| self.hides(word)) || self.scrub(line) != line
     }
 
