@@ -25,6 +25,8 @@ pub(crate) struct Attribute {
     /// What the provider reads for a number that the record lacks.
     pub absent: &'static str,
     pub identity: Identity,
+    /// What pairs its blocks in a refresh, where that is not what pairs them in a plan.
+    pub(super) refresh_identity: Option<Identity>,
     /// A change to it forces a replacement.
     pub replaces: bool,
     /// It is never the secret for which a block around it is marked as sensitive.
@@ -121,6 +123,7 @@ impl Attribute {
             spellings: &[],
             absent: "",
             identity: Identity::Likeness,
+            refresh_identity: None,
             replaces: false,
             is_public: false,
             special: None,
@@ -160,6 +163,13 @@ impl Attribute {
 
     pub const fn paired(self, identity: Identity) -> Self {
         Self { identity, ..self }
+    }
+
+    pub const fn paired_in_refresh(self, identity: Identity) -> Self {
+        Self {
+            refresh_identity: Some(identity),
+            ..self
+        }
     }
 
     pub const fn replaces(self) -> Self {

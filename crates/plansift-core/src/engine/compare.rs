@@ -117,6 +117,11 @@ impl<'a> Comparison<'_, 'a> {
         let options = diff::Options {
             schema,
             identity: &|path| match spec.row(path).identity {
+                _ if source == Source::Refresh
+                    && let Some(identity) = spec.row(path).refresh_identity =>
+                {
+                    identity
+                }
                 // A section that a refresh finds is one event, whatever it holds.
                 Identity::Single if source == Source::Refresh => Identity::Position,
                 identity => identity,
