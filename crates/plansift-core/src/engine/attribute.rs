@@ -31,6 +31,8 @@ pub(crate) struct Attribute {
     pub replaces: bool,
     /// It is never the secret for which a block around it is marked as sensitive.
     pub is_public: bool,
+    /// What the server holds for it may be a secret under any name, so only a value that is new in the plan is shown.
+    pub(super) is_private: bool,
     pub special: Option<Special>,
     /// The rules for a change to it, the most particular first.
     pub rules: &'static [&'static Rule],
@@ -126,6 +128,7 @@ impl Attribute {
             refresh_identity: None,
             replaces: false,
             is_public: false,
+            is_private: false,
             special: None,
             rules: &[],
             read,
@@ -179,6 +182,13 @@ impl Attribute {
     pub const fn public(self) -> Self {
         Self {
             is_public: true,
+            ..self
+        }
+    }
+
+    pub const fn private(self) -> Self {
+        Self {
+            is_private: true,
             ..self
         }
     }

@@ -157,7 +157,9 @@ impl<'a> Comparison<'_, 'a> {
                 .any(|side| matches!(side.bare(), Value::Map(_)));
             change.server = (!is_map).then(|| cx.typed(change.element.text(), change.after));
         }
-        if is_in_secret && !row.is_public {
+        let is_from_server = source == Source::Refresh || !change.before.is_empty();
+        let is_marked = matches!(change.before, Value::Secret(_));
+        if is_in_secret && !row.is_public || row.is_private && is_from_server && !is_marked {
             change.before = Value::Secret(cx.arena.alloc(change.before));
             change.after = Value::Secret(cx.arena.alloc(change.after));
         }
