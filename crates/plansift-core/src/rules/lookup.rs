@@ -16,7 +16,7 @@ pub(super) static POSTPONED: Rule = Rule {
     ..Rule::PLAIN
 };
 
-pub(super) static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "general/postponed-lookup",
     title: "A value waits for a postponed lookup",
     seen: "A value turns unknown, or falls to its default, and it comes from a data source that is read during apply.",

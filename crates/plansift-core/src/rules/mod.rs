@@ -24,7 +24,9 @@ mod unmodelled;
 mod volatile;
 
 pub(crate) use edit::{CHANGE, DRIFT, SERVER_VALUE};
+pub(crate) use lookup::RULE as POSTPONED_LOOKUP;
 pub(crate) use timeouts::ROW as TIMEOUTS;
+pub(crate) use unknown::{COMPUTED as RECOMPUTED, FOLLOWS};
 
 use crate::engine::GeneralRules;
 

@@ -5,7 +5,7 @@ use crate::diff::equal_where;
 use crate::engine::{Change, Context, Diagnosis, Missing, Rule, Written};
 use crate::report::{Action, Cause};
 
-pub(super) static COMPUTED: Rule = Rule {
+pub(crate) static COMPUTED: Rule = Rule {
     id: "general/recomputed",
     title: "The provider will compute a value again",
     seen: "An attribute that the configuration does not set turns unknown in an update.",
@@ -15,7 +15,7 @@ pub(super) static COMPUTED: Rule = Rule {
     ..Rule::PLAIN
 };
 
-pub(super) static FOLLOWS: Rule = Rule {
+pub(crate) static FOLLOWS: Rule = Rule {
     id: "general/follows-another-change",
     title: "A value is unknown because of another change",
     seen: "A value turns unknown, and its expression refers to a resource that is created, replaced or updated.",
