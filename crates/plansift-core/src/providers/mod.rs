@@ -4,6 +4,7 @@ mod libvirt;
 mod opennebula;
 mod proxmox;
 mod vra7;
+mod vsphere;
 
 use std::sync::LazyLock;
 
@@ -17,6 +18,7 @@ pub(crate) const ALL: &[&Provider] = &[
     &proxmox::BPG,
     &proxmox::TELMATE,
     &vra7::PROVIDER,
+    &vsphere::PROVIDER,
 ];
 
 pub(crate) fn servers() -> Servers {

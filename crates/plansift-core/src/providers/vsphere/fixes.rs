@@ -1,0 +1,72 @@
+//! Advice that several steps and rules share.
+
+use super::template::TYPE_NAME;
+use crate::engine::{Change, Context};
+use crate::quote;
+use crate::report::Fix;
+use crate::value::Value;
+
+/// A full clone has disks of its own, which a snapshot has not.
+pub(super) fn copy_of_vm(cx: &Context) -> Fix {
+    let summary = "Before you apply, copy the VM with all its disks.";
+    let caution = "A snapshot is no backup, since it is deleted with its disk. The copy needs as much space again, and \
+                   must stay off, or it takes the VM's addresses.";
+    let (Some(id), Some(name)) = (cx.resource.id(), cx.literal(cx.before("name"))) else {
+        return Fix::advice(summary).caution(caution);
+    };
+    let mut command = format!("govc vm.clone -on=false -vm.uuid {}", quote::shell(id));
+    for (flag, kind, attribute) in [
+        ("-ds", "Datastore", "datastore_id"),
+        ("-pool", "ResourcePool", "resource_pool_id"),
+    ] {
+        if let Some(id) = cx.before(attribute).text().filter(|id| !id.is_empty()) {
+            command += &format!(" {flag} {}", quote::shell(&format!("{kind}:{id}")));
+        }
+    }
+    let copy = quote::shell(&format!("copy-of-{}", name.trim_matches('"')));
+    Fix::shell(summary, format!("{command} {copy}")).caution(caution)
+}
+
+/// Commands that give a disk another label in state. The label exists nowhere else.
+pub(super) fn relabel_in_state(summary: &str, disk: Value, label: Value, cx: &Context) -> Fix {
+    let caution = "Both files hold every secret of the state, so delete them once the next plan is clean.";
+    let (Some(uuid), Some(_)) = (disk.get("uuid").text(), cx.literal(label)) else {
+        return Fix::advice(summary);
+    };
+    let (uuid, label) = (quote::shell(uuid), quote::shell(label.str()));
+    let commands = format!(
+        "terraform state pull > old.tfstate &&\n\
+         jq --arg uuid {uuid} --arg name {label} '\n  .serial += 1\n  \
+         | (.resources[] | select(.type == \"{TYPE_NAME}\") | .instances[].attributes.disk[]?\n  \
+         | select(.uuid == $uuid) | .label) = $name' old.tfstate > new.tfstate &&\n\
+         terraform state push new.tfstate"
+    );
+    Fix::shell(summary, commands).caution(caution)
+}
+
+/// Advice to write the value that the VM has, in place of the planned one.
+pub(super) fn keep_value(change: &Change, cx: &Context) -> Option<Fix> {
+    let value = cx.literal(change.before)?;
+    let place = match change.attribute() {
+        "disk" => format!(" in the block of disk `{}`", cx.show(change.blocks.1.get("label"))),
+        attribute if change.is_nested() => format!(" in that `{attribute}` block"),
+        _ => String::new(),
+    };
+    let summary = format!("Write the value that the VM has{place}.");
+    let fix = Fix::hcl(summary, format!("{} = {value}", change.leaf()));
+    Some(for_this_instance(fix, cx))
+}
+
+/// Warns that a literal value reaches every machine that shares the code.
+pub(super) fn for_this_instance(fix: Fix, cx: &Context) -> Fix {
+    if cx.resource.module.is_none() && !cx.resource.address.ends_with(']') {
+        return fix;
+    }
+    fix.caution(
+        "Other VMs may share this code. Give the value to this one only, or check each of them in the next plan.",
+    )
+}
+
+pub(super) fn ignore_modes() -> Fix {
+    Fix::ignore_changes(&["hv_mode", "ept_rvi_mode"], "every real change to these two modes")
+}

@@ -1,0 +1,50 @@
+//! `hv_mode` and `ept_rvi_mode`, which vCenter 8 accepts and never reports.
+
+use crate::engine::{Change, Context, Diagnosis, Rule, Step, Written};
+use crate::providers::vsphere::fixes;
+use crate::providers::vsphere::releases::REPO;
+use crate::report::{Cause, Fix};
+
+pub(crate) static RULE: Rule = Rule {
+    id: "vsphere/modes-unread",
+    title: "vCenter does not report the virtualisation modes",
+    seen: "`hv_mode` or `ept_rvi_mode` goes from empty to a value, in every plan.",
+    why: "vCenter 8 drops both settings, so a refresh reads them as empty.",
+    apply: "It restarts the VM, every time.",
+    fix: "Ignore both. With a provider that has no default for them, drop them from the configuration.",
+    versions: "Any release that is given a value. 2.8.1 gives one by default",
+    issues: &[(REPO, 1902), (REPO, 2202)],
+    check,
+};
+
+fn is_unreported(change: &Change) -> bool {
+    change.is_planned() && change.before.is_empty() && !change.after.str().is_empty()
+}
+
+pub(crate) fn again(change: &Change, _: &Context) -> Option<Step> {
+    is_unreported(change).then(|| Step::remark().sets_up("restarts the VM").in_call())
+}
+
+fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !change.is_planned() && change.after.is_empty() {
+        return Some(Diagnosis::likely(Cause::Provider, RULE.why));
+    }
+    if !is_unreported(change) {
+        return None;
+    }
+    // Any other mode is a request that vCenter will not meet.
+    let is_automatic = matches!(change.after.str(), "hvAuto" | "automatic");
+    let mut diagnosis = Diagnosis::new(Cause::Provider, is_automatic, RULE.why)
+        .title(format!("{} is never read back", change.subject(cx)))
+        .recurs(true)
+        .fix(fixes::ignore_modes());
+    if is_automatic {
+        diagnosis = diagnosis.equivalent();
+    }
+    if matches!(cx.written(change), Written::As(_)) {
+        return Some(diagnosis.fix(Fix::advice(
+            "Or, with provider 2.16.1, drop both from the configuration.",
+        )));
+    }
+    Some(diagnosis.avoid("Do not write the values in the configuration: every apply still restarts the VM."))
+}
