@@ -11,7 +11,8 @@ pub(super) fn copy_of_vm(cx: &Context) -> Fix {
     let summary = "Before you apply, copy the VM with all its disks.";
     let caution = "A snapshot is no backup, since it is deleted with its disk. The copy needs as much space again, and \
                    must stay off, or it takes the VM's addresses.";
-    let (Some(id), Some(name)) = (cx.resource.id(), cx.literal(cx.before("name"))) else {
+    let name = cx.before("name");
+    let (Some(id), Some(_)) = (cx.resource.id(), cx.literal(name)) else {
         return Fix::advice(summary).caution(caution);
     };
     let mut command = format!("govc vm.clone -on=false -vm.uuid {}", quote::shell(id));
@@ -23,7 +24,7 @@ pub(super) fn copy_of_vm(cx: &Context) -> Fix {
             command += &format!(" {flag} {}", quote::shell(&format!("{kind}:{id}")));
         }
     }
-    let copy = quote::shell(&format!("copy-of-{}", name.trim_matches('"')));
+    let copy = quote::shell(&format!("copy-of-{}", name.str()));
     Fix::shell(summary, format!("{command} {copy}")).caution(caution)
 }
 
@@ -55,6 +56,18 @@ pub(super) fn keep_value(change: &Change, cx: &Context) -> Option<Fix> {
     let summary = format!("Write the value that the VM has{place}.");
     let fix = Fix::hcl(summary, format!("{} = {value}", change.leaf()));
     Some(for_this_instance(fix, cx))
+}
+
+/// Advice to ignore one argument of a disk. `ignore_changes` counts blocks, so the configuration must have the disk at
+/// the position that state has it.
+pub(super) fn ignore_disk_argument(change: &Change, cx: &Context) -> Option<Fix> {
+    let (position, argument) = (change.path.get(1)?.index()?, change.leaf());
+    let label = cx.expressions().get("disk").at(position).get("label");
+    if label.get("constant_value") != change.blocks.1.get("label") {
+        return None;
+    }
+    let hides = format!("every edit of `{argument}` in whichever block has that position");
+    Some(Fix::ignore_changes(&[&format!("disk[{position}].{argument}")], &hides))
 }
 
 /// Warns that a literal value reaches every machine that shares the code.

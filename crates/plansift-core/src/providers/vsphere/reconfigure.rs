@@ -1,6 +1,6 @@
 //! The middle of an update: the power-off, one `ReconfigVM_Task` for all settings and devices, and the power-on.
 
-use super::machine::{is_off, is_suspended, record};
+use super::machine::{is_imported, is_off, is_suspended, record};
 use super::power_off::{self, PowerOff, is_refused_while_running};
 use super::releases::{HAS_VIDEO_CARD, MANAGES_TPM};
 use super::{disk_steps, nic, picture};
@@ -90,7 +90,7 @@ fn device_step(change: &Change, is_stopped: bool, cx: &Context) -> Option<Step> 
 fn cd_drive(change: &Change, is_stopped: bool, cx: &Context) -> Step {
     let step = if change.adds_block() {
         Step::new(Does::Update, "Adds a CD drive.").consequence("The VM gets a CD drive.")
-    } else if change.is_drift() {
+    } else if change.is_drift() || is_imported(cx) {
         let harm = Harm::Erase {
             part: "a CD drive".to_owned(),
             loss: Loss::Settings,

@@ -8,7 +8,7 @@ use super::rules::{
 use super::{dropped, lifecycle, records, refusals, template};
 use crate::diff::Identity;
 use crate::engine::Write::{In, Local, Lost, Never, ReadOnly};
-use crate::engine::{Answer, Attribute, Mark, Place, Read, Recognition, ResourceSpec, Write};
+use crate::engine::{Answer, Attribute, Mark, Place, Read, Recognition, ResourceSpec, Rule, Write};
 use crate::report::Action;
 use crate::rules::{FOLLOWS, POSTPONED_LOOKUP, RECOMPUTED};
 
@@ -22,6 +22,7 @@ pub(super) static SPEC: ResourceSpec = ResourceSpec {
         &RECOMPUTED,
         &FOLLOWS,
         &defaults::AFTER_IMPORT,
+        &defaults::UNDECLARED_DEVICE,
         &defaults::ARGUMENT_DROPPED,
     ],
     more_changes: |cx| [side_effects::changes(cx), disks::unseen(cx)].concat(),
@@ -65,7 +66,7 @@ const fn unread(name: &'static str, write: Write) -> Attribute {
 }
 
 const fn share_count(row: Attribute) -> Attribute {
-    const RULES: &[&crate::engine::Rule] = &[&server_values::SHARES];
+    const RULES: &[&Rule] = &[&server_values::SHARES];
     row.special(dropped::share_count).rules(RULES)
 }
 
@@ -190,7 +191,9 @@ static NICS: &[Attribute] = &[
         .paired(Identity::Index)
         .paired_in_refresh(Identity::Arguments(&["key"]))
         .rules(nics::RULES),
-    sent("network_interface.mac_address").special(dropped::mac_address),
+    sent("network_interface.mac_address")
+        .special(dropped::mac_address)
+        .rules(&[&server_values::MAC_CASE]),
     share_count(sent("network_interface.bandwidth_share_count")),
     unread("network_interface.ovf_mapping", Never).replaces(),
     read("network_interface.key", ReadOnly),

@@ -60,7 +60,10 @@ fn template_rebuilt(change: &Change, cx: &Context) -> Option<Diagnosis> {
         let dates = [("VM", vm_made), ("template", template_made)];
         Diagnosis::likely(Cause::Template, why)
             .evidence(dates.map(|(of, date)| format!("{CREATED} of the {of}: {}", cx.show_text(date))))
-            .settled_by("the history of the data source's arguments, which no plan holds")
+            .wants(
+                old.missing(),
+                "whether the old template still exists, as it would after an edit of the lookup",
+            )
     } else {
         return None;
     };
@@ -68,7 +71,9 @@ fn template_rebuilt(change: &Change, cx: &Context) -> Option<Diagnosis> {
         &["clone[0].template_uuid"],
         "a move to another template that you do mean",
     );
-    Some(diagnosis.title("The template has a new uuid").fix(ignore))
+    let pin = Fix::advice("Write the old uuid in place of the lookup, or drop the `clone` block.")
+        .caution("The VM stays, but this configuration can no longer make it again, nor any other VM that shares it.");
+    Some(diagnosis.title("The template has a new uuid").fix(ignore).fix(pin))
 }
 
 fn is_looked_up(change: &Change, template: Template, cx: &Context) -> bool {
@@ -109,7 +114,7 @@ fn edited(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if change.applied.effect != Effect::Ignored {
         return None;
     }
-    let replace = Fix::replace("Or make the VM again.", cx.resource).caution("That deletes its disks.");
+    let replace = Fix::replace("Make the VM again.", cx.resource).caution("That deletes its disks.");
     Some(
         diagnosis
             .fix(Fix::advice("Make the same change inside the guest."))

@@ -4,7 +4,7 @@ use crate::engine::{Change, Compared, Context, Diagnosis, Rule, Write, Written};
 use crate::providers::vsphere::machine::is_imported;
 use crate::providers::vsphere::template::Template;
 use crate::providers::vsphere::{disk, fixes};
-use crate::report::Cause;
+use crate::report::{Cause, Fix};
 use crate::rules::CHANGE;
 use crate::value::Value;
 
@@ -21,6 +21,7 @@ pub(crate) static AFTER_IMPORT: Rule = Rule {
     ..Rule::PLAIN
 };
 
+pub(crate) static UNDECLARED_DEVICE: Rule = AFTER_IMPORT.checked_by(undeclared_device);
 pub(crate) static ARGUMENT_DROPPED: Rule = CHANGE.checked_by(argument_dropped);
 
 /// What the configuration says of the changed argument.
@@ -33,6 +34,17 @@ pub(super) fn written<'a>(change: &Change, cx: &Context<'a>) -> Written<'a> {
 
 fn is_candidate(change: &Change) -> bool {
     change.is_planned() && !change.is_drift() && change.is_argument() && change.before.text().is_some()
+}
+
+/// A NIC or a CD drive that an imported VM has from its template, or from whoever made it.
+fn undeclared_device(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    let is_device = matches!(change.attribute(), "network_interface" | "cdrom");
+    if !change.is_planned() || change.is_drift() || !is_device || !change.removes_block() || !is_imported(cx) {
+        return None;
+    }
+    let why = "The VM was imported with this device, and the configuration has no block for it.";
+    let declare = format!("To keep it, add a `{}` block, after any others.", change.attribute());
+    Some(Diagnosis::likely(Cause::Template, why).fix(Fix::advice(declare)))
 }
 
 fn after_import(change: &Change, cx: &Context) -> Option<Diagnosis> {
@@ -65,6 +77,10 @@ fn after_import(change: &Change, cx: &Context) -> Option<Diagnosis> {
 
 /// The plan does not show whether the argument was there before, so the request is not proven.
 fn argument_dropped(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if change.is_planned() && change.path.len() == 1 && change.is_default(cx) && !change.after.holds_unknown() {
+        let why = "It is the provider's default. State has no value for it, as after an import or an upgrade.";
+        return Some(Diagnosis::likely(Cause::Provider, why));
+    }
     let is_unset = is_candidate(change) && matches!(written(change, cx), Written::Unset);
     if !is_unset || matches!(change.write(cx), Write::ReadOnly) {
         return None;

@@ -59,6 +59,7 @@ fn inherited(change: &Change, cx: &Context) -> Option<Diagnosis> {
         ))
         .values(change, cx, compared)
         .fixes(fixes::keep_value(change, cx))
+        .fixes(fixes::ignore_disk_argument(change, cx))
         .wants(template.missing(), "which format the template's disk has");
     if is_inherited {
         diagnosis = diagnosis.avoid("Do not replace the VM: that deletes its disks, and the clone differs again.");
@@ -74,7 +75,7 @@ fn edited(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if change.applied.effect != Effect::Fails || change.after.is_unknown() {
         return None;
     }
-    let convert = Fix::advice("Or convert the disk with a storage migration in vCenter, and plan again.");
+    let convert = Fix::advice("Convert the disk with a storage migration in vCenter, and plan again.");
     let diagnosis = Diagnosis::plain(change, cx).fixes(fixes::keep_value(change, cx));
     Some(diagnosis.fix(convert))
 }

@@ -160,7 +160,7 @@ fn same_label(swap: Swap, cx: &Context) -> Vec<Fix> {
     let summary = format!("Write the label that state has, in place of `{}`.", cx.show(new_label));
     let write = cx.literal(swap.old.get("label"));
     let write = write.map(|label| for_this_instance(Fix::hcl(summary, format!("label = {label}")), cx));
-    let summary = "Or give the disk its new label in state, and plan again.";
+    let summary = "Give the disk its new label in state, and plan again.";
     let mut fixes = Vec::from_iter(write);
     // An `import` block has put nothing in state yet.
     if !cx.resource.importing {
@@ -214,7 +214,7 @@ fn orphaned(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if disk::removal_by(change).is_none() || !disk::is_orphan(block) {
         return None;
     }
-    let adopt = format!("Or adopt it. {REFRESH_FIRST}, give it a label in state, and add a block with that label.");
+    let adopt = format!("Adopt the disk. {REFRESH_FIRST}, give it a label in state, and add a block with that label.");
     let diagnosis = Diagnosis::proven(Cause::Drift, ORPHANED.why)
         .title(format!(
             "{} {}",

@@ -21,6 +21,11 @@ fn is_unreported(change: &Change) -> bool {
     change.is_planned() && change.before.is_empty() && !change.after.str().is_empty()
 }
 
+fn has_both(cx: &Context) -> bool {
+    let is_set_anew = |mode: &&str| cx.before(mode).is_empty() && !cx.after(mode).str().is_empty();
+    ["hv_mode", "ept_rvi_mode"].iter().all(is_set_anew)
+}
+
 pub(crate) fn again(change: &Change, _: &Context) -> Option<Step> {
     is_unreported(change).then(|| Step::remark().sets_up("restarts the VM").in_call())
 }
@@ -34,17 +39,21 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     // Any other mode is a request that vCenter will not meet.
     let is_automatic = matches!(change.after.str(), "hvAuto" | "automatic");
+    let title = if has_both(cx) {
+        "`hv_mode` and `ept_rvi_mode` are never read back".to_owned()
+    } else {
+        format!("{} is never read back", change.subject(cx))
+    };
     let mut diagnosis = Diagnosis::new(Cause::Provider, is_automatic, RULE.why)
-        .title(format!("{} is never read back", change.subject(cx)))
+        .title(title)
+        .echo(change.attribute() == "ept_rvi_mode" && has_both(cx))
         .recurs(true)
         .fix(fixes::ignore_modes());
     if is_automatic {
         diagnosis = diagnosis.equivalent();
     }
     if matches!(cx.written(change), Written::As(_)) {
-        return Some(diagnosis.fix(Fix::advice(
-            "Or, with provider 2.16.1, drop both from the configuration.",
-        )));
+        return Some(diagnosis.fix(Fix::advice("With provider 2.16.1, drop both from the configuration.")));
     }
     Some(diagnosis.avoid("Do not write the values in the configuration: every apply still restarts the VM."))
 }

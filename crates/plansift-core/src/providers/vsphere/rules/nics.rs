@@ -7,7 +7,7 @@ use crate::quote::capitalised;
 use crate::report::{Action, Cause, Fix};
 use crate::rules::{CHANGE, DRIFT};
 
-pub(crate) const RULES: &[&Rule] = &[&CHANGED_OUTSIDE, &SHIFTED, &UNDECLARED];
+pub(crate) const RULES: &[&Rule] = &[&CHANGED_OUTSIDE, &SHIFTED, &REMOVED];
 
 static SHIFTED: Rule = Rule {
     id: "vsphere/nics-shifted",
@@ -22,7 +22,7 @@ static SHIFTED: Rule = Rule {
 };
 
 static CHANGED_OUTSIDE: Rule = DRIFT.checked_by(changed_outside);
-static UNDECLARED: Rule = CHANGE.checked_by(undeclared);
+static REMOVED: Rule = CHANGE.checked_by(removed);
 
 fn changed_outside(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !change.is_planned() {
@@ -63,19 +63,16 @@ fn shifted(change: &Change, cx: &Context) -> Option<Diagnosis> {
     Some(diagnosis.title(title).without_values().fix(Fix::advice(SHIFTED.fix)))
 }
 
-fn undeclared(change: &Change, cx: &Context) -> Option<Diagnosis> {
-    if !change.is_planned() || !change.removes_block() {
+fn removed(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !change.is_planned() || !change.removes_block() || is_imported(cx) {
         return None;
     }
-    let title = format!("{} is removed", capitalised(&nic::name(change, cx)));
-    if cx.plan.from_text {
+    let diagnosis = if cx.plan.from_text {
         let why = "Either its block was removed, or it was added outside Terraform. Plan text does not show which.";
-        let diagnosis = Diagnosis::likely(Cause::Unexplained, why).title(title).without_values();
-        return Some(diagnosis.wants(Missing::plan_json(), "whether the refresh found this NIC"));
-    }
-    if !is_imported(cx) {
-        return Some(Diagnosis::plain(change, cx).title(title).without_values());
-    }
-    let why = "The VM was imported, and the configuration has no block for this NIC. It may never have been declared.";
-    Some(Diagnosis::likely(Cause::Requested, why).title(title).unintended(true))
+        Diagnosis::likely(Cause::Unexplained, why).wants(Missing::plan_json(), "whether the refresh found this NIC")
+    } else {
+        Diagnosis::plain(change, cx)
+    };
+    let title = format!("{} is removed", capitalised(&nic::name(change, cx)));
+    Some(diagnosis.title(title).without_values())
 }

@@ -53,6 +53,8 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !is_disk {
         return Some(diagnosis);
     }
-    let diagnosis = diagnosis.evidence(disk::quote(change.blocks.1, cx));
+    let diagnosis = diagnosis
+        .evidence(disk::quote(change.blocks.1, cx))
+        .fixes(fixes::ignore_disk_argument(change, cx));
     Some(diagnosis.avoid("Do not remove the block or change its label: apply then erases the disk."))
 }

@@ -9,6 +9,14 @@ pub(crate) static SHARES: Rule = SERVER_VALUE.checked_by(shares);
 pub(crate) static HOST: Rule = SERVER_VALUE.checked_by(host);
 pub(crate) static FILE: Rule = SERVER_VALUE.checked_by(file);
 pub(crate) static PLACEHOLDER: Rule = SERVER_VALUE.checked_by(placeholder);
+pub(crate) static MAC_CASE: Rule = SERVER_VALUE.checked_by(mac_case);
+
+fn mac_case(change: &Change, _: &Context) -> Option<Diagnosis> {
+    let (held, wanted) = change.texts()?;
+    let why = "It is the same address. vSphere only spells it in another case.";
+    let diagnosis = Diagnosis::proven(Cause::Computed, why).equivalent().recurs(true);
+    held.eq_ignore_ascii_case(wanted).then_some(diagnosis)
+}
 
 fn shares(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let (_, level) = share_level(change, cx);

@@ -54,13 +54,13 @@ pub(crate) fn changes<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
     if is_off(cx) || is_suspended(cx) {
         changes.push(unchanged("power_state", &POWER_ON, Value::Text("off")));
     }
-    let is_settled = |name| !cx.after(name).is_hidden() && cx.before(name).items() == cx.after(name).items();
-    if is_settled("video_card") && !cx.after("video_card").is_empty() && cx.release.since(HAS_VIDEO_CARD) {
+    if !cx.after("video_card").items().is_empty() && cx.release.since(HAS_VIDEO_CARD) {
         let row = cx.spec.row(&path!["video_card"]);
         changes.push(unchanged("video_card", row, cx.after("video_card")));
     }
     let tpm_differs = cx.record.is_some() && record(cx).child("tpm").exists() == cx.after("vtpm").is_empty();
-    if is_settled("vtpm") && tpm_differs && cx.release.since(MANAGES_TPM) {
+    let keeps_block = !cx.after("vtpm").is_hidden() && cx.before("vtpm").is_empty() == cx.after("vtpm").is_empty();
+    if keeps_block && tpm_differs && cx.release.since(MANAGES_TPM) {
         changes.push(unchanged("vtpm", cx.spec.row(&path!["vtpm"]), cx.after("vtpm")));
     }
     changes
