@@ -132,6 +132,8 @@ published! {
         Duplicate,
         /// It is one of several of which apply detaches some, and the inputs do not say which.
         AtRisk,
+        /// It is removed, and its data is deleted.
+        Erased,
     }
 }
 
@@ -169,6 +171,7 @@ impl Fate {
             Self::Replaced => "replaced",
             Self::Duplicate => "attached twice",
             Self::AtRisk => "may be detached",
+            Self::Erased => "erased",
         }
     }
 }

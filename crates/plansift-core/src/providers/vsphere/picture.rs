@@ -1,6 +1,6 @@
 //! The VM's disks and NICs, with what an update makes of each.
 
-use super::disk;
+use super::disk::{self, Removal};
 use super::nic::is_remade_for;
 use crate::diff::changed_keys;
 use crate::engine::Context;
@@ -33,8 +33,11 @@ fn of_disk(old: Value, new: Value, cx: &Context) -> Device {
     };
     let fate = if old.is_null() {
         Fate::Attached
-    } else if disk::removal(new).is_some() {
-        Fate::Detached
+    } else if let Some(removal) = disk::removal(new) {
+        match removal {
+            Removal::Erased => Fate::Erased,
+            Removal::Detached => Fate::Detached,
+        }
     } else if old.get("size").int() < new.get("size").int() {
         Fate::Grown
     } else {
@@ -45,7 +48,7 @@ fn of_disk(old: Value, new: Value, cx: &Context) -> Device {
         kind: DeviceKind::Disk,
         name: cx.show(named.get("label")),
         now: (fate != Fate::Attached).then(|| describe(old)),
-        afterwards: (fate != Fate::Detached).then(|| describe(new)),
+        afterwards: disk::removal(new).is_none().then(|| describe(new)),
         fate,
     }
 }
