@@ -35,9 +35,15 @@ pub(super) fn write(diagnosed: Vec<Diagnosed>, prediction: Prediction, cx: &Cont
         .zip(&diagnosed)
         .filter(|(change, _)| change.is_planned());
     let recurs = planned.map(|(change, diagnosed)| {
-        let settles = change.applied.step.is_some_and(|at| prediction.steps[at].settles);
+        let step = change.applied.step.map(|at| &prediction.steps[at]);
+        let settles = step.is_some_and(|step| step.settles);
         let is_left_undone = effects[change.id.0] == Effect::Fails && !settles && change.is_read_back(cx);
-        diagnosed.diagnosis.recurs.max(is_left_undone.into())
+        let mut comes_back = Answer::from(is_left_undone);
+        if change.applied.is_reached && step.is_some_and(|step| !step.stops()) {
+            // The failure itself is in doubt.
+            comes_back = comes_back.min(Answer::Unknown);
+        }
+        diagnosed.diagnosis.recurs.max(comes_back)
     });
     let recurs = recurs.max().unwrap_or_default();
     let findings = findings(diagnosed, &effects, &prediction, cx);
