@@ -15,3 +15,4 @@ mod source;
 mod summary;
 mod vm;
 mod vra7;
+mod vsphere;

@@ -6,7 +6,7 @@ use recordings::Level;
 use super::recording;
 
 /// Every provider, verdict and level of input, and the reports that the project began with.
-const SHOWN: [(&str, Level); 25] = [
+const SHOWN: [(&str, Level); 27] = [
     ("core-deferred-lookup-replaces", Level::All),
     ("core-renamed", Level::Plan),
     ("core-secret-copied", Level::All),
@@ -32,6 +32,8 @@ const SHOWN: [(&str, Level); 25] = [
     ("vm-raw-section-silently-stale", Level::All),
     ("vra-cpu-only", Level::All),
     ("vra-scale-in", Level::Text),
+    ("vsphere-estate", Level::All),
+    ("vsphere-import-deletes-disk", Level::Plan),
 ];
 
 fn assert_views(view: &str, render: impl Fn(&plansift_core::Report) -> String) {

@@ -2,12 +2,13 @@
 
 use recordings::File;
 
-const PAGES: [&str; 5] = [
+const PAGES: [&str; 6] = [
     include_str!("examples/general.md"),
     include_str!("examples/libvirt.md"),
     include_str!("examples/opennebula.md"),
     include_str!("examples/proxmox.md"),
     include_str!("examples/vra7.md"),
+    include_str!("examples/vsphere.md"),
 ];
 
 /// One heading of a page, with the fenced blocks under it.
