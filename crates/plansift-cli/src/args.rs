@@ -46,6 +46,7 @@ Environment:
   OPENNEBULA_INSECURE=true                                        skip the check of the certificate
   PROXMOX_VE_ENDPOINT, PROXMOX_VE_API_TOKEN, PROXMOX_VE_INSECURE  as for bpg/proxmox, or
   PM_API_URL, PM_API_TOKEN_ID, PM_API_TOKEN_SECRET                as for Telmate/proxmox
+  VSPHERE_SERVER, VSPHERE_USER, VSPHERE_PASSWORD                  as for the provider; needs govc
 
 Only calls that read are sent, and none asks for decryption.";
 
@@ -167,7 +168,7 @@ pub struct Collect {
     /// The folder for the records
     #[arg(short, long, value_name = "DIR", default_value = "evidence", value_hint = ValueHint::DirPath)]
     pub output: PathBuf,
-    /// Print the onevm, qm, virsh or curl commands that get the records, and connect to nothing
+    /// Print the onevm, qm, govc, virsh or curl commands that get the records, and connect to nothing
     #[arg(long)]
     pub print: bool,
     #[command(flatten)]
@@ -176,7 +177,7 @@ pub struct Collect {
 
 #[derive(Args)]
 pub struct Connection {
-    /// How long to wait for each call to a server, which is tried three times
+    /// How long to wait for each call to a server. Any but a run of govc is tried three times
     #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
     pub timeout: Duration,
 }

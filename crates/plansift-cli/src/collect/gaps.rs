@@ -26,6 +26,8 @@ pub enum Reason {
     Refused(String),
     /// plansift cannot fetch from its server.
     Unsupported,
+    /// The server's own command, which plansift would run, is not on the path.
+    NoCommand,
 }
 
 impl Gap {
@@ -35,6 +37,7 @@ impl Gap {
             Reason::Forbidden => "this user may not read it".to_owned(),
             Reason::Refused(message) => format!("the server said: {message}"),
             Reason::Unsupported => format!("plansift cannot fetch it. Run `{}`", self.record.command),
+            Reason::NoCommand => format!("its command is not on the path. Run `{}`", self.record.command),
         };
         format!("{} was not collected: {why}", self.name())
     }
@@ -59,6 +62,7 @@ pub fn document(gaps: &[Gap]) -> Option<Document> {
             Reason::Forbidden => "forbidden",
             Reason::Refused(_) => "refused",
             Reason::Unsupported => "unsupported",
+            Reason::NoCommand => "no-command",
         };
         let (name, kind, id) = (escape(gap.name()), gap.record.kind, escape(&gap.record.id));
         let _ = writeln!(

@@ -9,6 +9,7 @@ mod proxmox;
 mod rpc;
 mod server;
 mod store;
+mod vsphere;
 mod xml;
 
 use std::collections::HashSet;
@@ -28,7 +29,7 @@ use gaps::{Gap, Reason};
 use store::Store;
 
 /// The servers that plansift can fetch from.
-const SOURCES: [Source; 2] = [opennebula::SOURCE, proxmox::SOURCE];
+const SOURCES: [Source; 3] = [opennebula::SOURCE, proxmox::SOURCE, vsphere::SOURCE];
 
 pub fn run(args: &Collect) -> Result<()> {
     let mut inputs = Inputs::read(&args.sources, None, false)?;

@@ -12,6 +12,8 @@ mod formats;
 mod gate;
 mod proxmox;
 mod server;
+#[cfg(unix)]
+mod vsphere;
 mod xml;
 
 use std::fs;

@@ -70,6 +70,10 @@ fn reason(gap: Node) -> (bool, String) {
             let reason = format!("plansift fetches only from {servers}; see `plansift collect --print`.");
             (false, reason)
         }
+        "no-command" => {
+            let reason = "The server's own command is not on the path; see `plansift collect --print`.";
+            (false, reason.to_owned())
+        }
         "forbidden" => {
             let right = own.map_or("it", |own| own.right_to_read);
             let reason = format!("The user lacks the right to read; grant {right}, or add the record by hand.");

@@ -39,7 +39,7 @@ pub(crate) struct RecordKind {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct WantedRecord {
-    /// The provider whose server holds it: `opennebula`, `proxmox`, `vra7` or `libvirt`.
+    /// The provider whose server holds it: `opennebula`, `proxmox`, `vsphere`, `vra7` or `libvirt`.
     pub provider: &'static str,
     /// The kind of object. For OpenNebula, the root element of its XML, such as `VM` or `VMTEMPLATE`.
     pub kind: &'static str,

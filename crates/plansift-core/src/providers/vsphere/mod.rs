@@ -18,7 +18,7 @@ mod rules;
 mod table;
 mod template;
 
-use crate::engine::Provider;
+use crate::engine::{Collection, Provider};
 use crate::secrets::SecretSigns;
 
 pub(super) static PROVIDER: Provider = Provider {
@@ -44,6 +44,11 @@ pub(super) static PROVIDER: Provider = Provider {
         ],
         ..SecretSigns::NONE
     },
-    collection: None,
+    collection: Some(Collection {
+        kinds: &[&records::VM],
+        // A template is a VM too, and may well be gone.
+        lasting: &[],
+        right_to_read: "the Read-only role",
+    }),
     vocabulary: "govc vcenter vapp tpm tools config hardware flags",
 };
