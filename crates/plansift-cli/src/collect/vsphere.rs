@@ -32,7 +32,11 @@ const FORBIDDEN: &str = "Permission to perform this operation was denied";
 
 fn connect(timeout: Duration) -> Result<Box<dyn Fetcher>> {
     let probe = duct::cmd!(COMMAND, "version").stdin_null().stdout_null().stderr_null();
-    if probe.unchecked().run().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+    if probe
+        .unchecked()
+        .run()
+        .is_err_and(|error| error.kind() == ErrorKind::NotFound)
+    {
         return Ok(Box::new(NotInstalled));
     }
     Ok(Box::new(Govc {
@@ -121,7 +125,10 @@ impl Govc {
 
     /// What govc prints, or its error.
     fn run(&self, arguments: &[&str]) -> Result<Result<String, String>> {
-        let mut command = duct::cmd(COMMAND, arguments).stdin_null().stdout_capture().stderr_capture();
+        let mut command = duct::cmd(COMMAND, arguments)
+            .stdin_null()
+            .stdout_capture()
+            .stderr_capture();
         for (name, value) in &self.login {
             command = command.env(name, value);
         }

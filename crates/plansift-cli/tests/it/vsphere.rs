@@ -58,7 +58,10 @@ fn logged_in(case: &str) -> Project {
 #[test]
 fn the_collected_records_give_the_recorded_report_and_no_argument_is_a_password() {
     let project = logged_in("vsphere-estate");
-    project.run("collect plan.json --output got").ends_with(0).says("Collected 5 records");
+    project
+        .run("collect plan.json --output got")
+        .ends_with(0)
+        .says("Collected 5 records");
     assert_eq!(project.report("plan.json got"), project.report("plan.json evidence"));
     assert_eq!(project.read("login"), "https://vcenter.invalid/sdk reader false\n");
     assert!(!project.read("arguments").contains("horse"));
@@ -76,14 +79,20 @@ fn a_template_that_is_gone_leaves_the_report_complete() {
 fn a_forbidden_vm_makes_the_report_incomplete() {
     let project = logged_in("vsphere-resize-hot");
     project.write("forbidden", "");
-    assert_eq!(project.report("plan.json --collect")["summary"]["verdict"], "incomplete");
+    assert_eq!(
+        project.report("plan.json --collect")["summary"]["verdict"],
+        "incomplete"
+    );
 }
 
 #[test]
 fn a_wrong_password_is_tried_once_and_not_shown() {
     let project = logged_in("vsphere-estate");
     project.write("password", "another");
-    let run = project.run("collect plan.json --output got").ends_with(1).says("Login failure");
+    let run = project
+        .run("collect plan.json --output got")
+        .ends_with(1)
+        .says("Login failure");
     assert!(!run.stderr.contains("horse"));
     assert_eq!(project.read("arguments"), "version\nfind / -type d\n");
 }
@@ -92,7 +101,10 @@ fn a_wrong_password_is_tried_once_and_not_shown() {
 fn a_stall_ends_the_run() {
     let project = logged_in("vsphere-resize-hot");
     project.write("stall", "");
-    project.run("collect plan.json --output got --timeout 1s").ends_with(1).says("no answer in 1s");
+    project
+        .run("collect plan.json --output got --timeout 1s")
+        .ends_with(1)
+        .says("no answer in 1s");
 }
 
 #[test]
@@ -118,6 +130,12 @@ fn a_missing_variable_is_named() {
 fn without_govc_the_commands_are_given() {
     let project = with_govc("vsphere-extra-config-already-set");
     fs::remove_file(project.path("bin/govc")).unwrap();
-    project.run("collect plan.json --output got").ends_with(0).says("Run `govc vm.info -json -vm.uuid");
-    project.run("explain plan.json --collect").ends_with(0).prints("govc vm.info -json -vm.uuid");
+    project
+        .run("collect plan.json --output got")
+        .ends_with(0)
+        .says("Run `govc vm.info -json -vm.uuid");
+    project
+        .run("explain plan.json --collect")
+        .ends_with(0)
+        .prints("govc vm.info -json -vm.uuid");
 }

@@ -108,15 +108,12 @@ fn marks(machine: Value, _: &Inputs) -> Vec<Mark> {
 
 fn update(_: &Turn, cx: &Context) -> Vec<Step> {
     let update = Step::new(Does::Unknown, "");
-    let platform = match cx.resource.type_name.split('_').next() {
-        Some("proxmox") if cx.spec.is_machine => "this Proxmox resource",
-        Some("vsphere") if cx.spec.is_machine => "vSphere",
-        _ => return vec![update],
-    };
-    let note = format!(
-        "plansift has no model of {platform}, so this machine gets only the rules for any provider. An update in place \
-         can restart it, or detach or erase a disk, and plansift cannot tell whether this one does."
-    );
+    if !cx.spec.is_machine || !cx.resource.type_name.starts_with("proxmox_") {
+        return vec![update];
+    }
+    let note = "plansift has no model of this Proxmox resource, so this machine gets only the rules for any provider. \
+                An update in place can restart it, or detach or erase a disk, and plansift cannot tell whether this \
+                one does.";
     vec![update.note(note)]
 }
 

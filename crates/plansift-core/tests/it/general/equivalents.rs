@@ -188,20 +188,15 @@ fn quantities_are_compared_exactly() {
 
 #[test]
 fn nothing_is_folded_in_the_update_of_a_machine_with_no_model() {
-    for (address, platform) in [
-        ("proxmox_cloned_vm.a", "this Proxmox resource"),
-        ("vsphere_virtual_machine.a", "vSphere"),
-    ] {
-        let report = update(
-            address,
-            json!({"mac_address": "52:54:00:AB:CD:EF"}),
-            json!({"mac_address": "52:54:00:ab:cd:ef"}),
-        );
-        assert_eq!((only(&report).effect, only(&report).harmless), (Effect::Unknown, false));
-        let machine = &report.resources[0];
-        assert_eq!((machine.modelled, machine.outcome.restarts), (false, None));
-        assert!(machine.notes[0].contains(&format!("no model of {platform}")));
-    }
+    let report = update(
+        "proxmox_cloned_vm.a",
+        json!({"mac_address": "52:54:00:AB:CD:EF"}),
+        json!({"mac_address": "52:54:00:ab:cd:ef"}),
+    );
+    assert_eq!((only(&report).effect, only(&report).harmless), (Effect::Unknown, false));
+    let machine = &report.resources[0];
+    assert_eq!((machine.modelled, machine.outcome.restarts), (false, None));
+    assert!(machine.notes[0].contains("no model of this Proxmox resource"));
 }
 
 #[test]
