@@ -68,7 +68,7 @@ test("each example is one of the recordings, and gives the command line's answer
     await example.click();
     headlines.push(await s.headline(page));
   }
-  assert.equal(headlines.length, 10);
+  assert.equal(headlines.length, 11);
   assert.deepEqual(headlines.sort(), expected.sort());
 });
 

@@ -79,6 +79,14 @@ pub static EXAMPLES: &[Example] = &[
         ),
     },
     Example {
+        title: "vSphere: an import erases a disk",
+        story: "The block has another label than the imported disk.",
+        files: recording!("vsphere-import-deletes-disk":
+            "plan.json", "evidence/vm-web-183531.json", "evidence/template-ubuntu-2204-183531.json",
+            "config/.terraform.lock.hcl"
+        ),
+    },
+    Example {
         title: "vRA: a machine replaced?",
         story: "Editing cpu prints the whole machine as removed and added.",
         files: recording!("vra-cpu-only":

@@ -8,11 +8,11 @@ pub struct RecordsHint {
 
 const ANY: RecordsHint = RecordsHint {
     command: "onevm list -x --extended",
-    placeholder: "Paste the records of OpenNebula, Proxmox, libvirt or vRA",
+    placeholder: "Paste the records of OpenNebula, Proxmox, vSphere, libvirt or vRA",
 };
 
 /// Each hint, after the prefix of its provider's resource types.
-const BY_PREFIX: [(&str, RecordsHint); 4] = [
+const BY_PREFIX: [(&str, RecordsHint); 5] = [
     (
         "opennebula_",
         RecordsHint {
@@ -25,6 +25,13 @@ const BY_PREFIX: [(&str, RecordsHint); 4] = [
         RecordsHint {
             command: "qm pending VMID",
             placeholder: "Paste this or `qm config`, for each VM and its template",
+        },
+    ),
+    (
+        "vsphere_",
+        RecordsHint {
+            command: "govc vm.info -json VM TEMPLATE",
+            placeholder: "Paste the JSON of each VM and its template",
         },
     ),
     (
