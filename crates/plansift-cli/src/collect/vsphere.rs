@@ -102,7 +102,10 @@ impl Govc {
     fn datacenters(&self) -> Result<Vec<String>> {
         let listed = match self.run(&["find", "/", "-type", "d"])? {
             Ok(listed) => listed,
-            Err(message) => bail!("govc could not list the datacenters: {message}"),
+            Err(message) => bail!(
+                "could not list the datacenters ({message}). Check the server's name, the user and the password, and \
+                 that the server's certificate is trusted"
+            ),
         };
         if listed.trim().is_empty() {
             bail!("govc finds no datacenter. Grant the user the Read-only role on those that hold the VMs");

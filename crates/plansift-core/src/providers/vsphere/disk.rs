@@ -83,7 +83,8 @@ impl<'a> Swap<'a> {
             };
             Some(Self { old, new: *new })
         });
-        swaps.find(|swap| swap.old.is_shared(change.blocks.0) || swap.new.is_shared(change.blocks.1))
+        let (was, is) = change.blocks;
+        swaps.find(|swap| swap.old.bare().is_shared(was.bare()) || swap.new.bare().is_shared(is.bare()))
     }
 
     pub fn keeps_size(self) -> bool {

@@ -120,9 +120,10 @@ pub(super) fn delete(cx: &Context) -> Vec<Step> {
         let names: Vec<_> = kept.iter().map(|block| disk::name(*block, cx)).collect();
         let names = quote::list(&names);
         steps.push(Step::new(Does::Update, format!("Detaches {names}.")).calls(["ReconfigVM_Task"]));
-        cost = format!("Its disks are deleted, with all their data, except {names}, which stays on the datastore.");
+        cost =
+            format!("Its disks are deleted, with all their data, except {names}. A kept file stays on the datastore.");
         if cx.resource.action == Action::Replace && !kept.iter().all(|block| block.get("attach").is_true()) {
-            cost += " The new VM does not get a kept disk back, but a blank one.";
+            cost += " The new VM does not get it back: a disk that it declares is blank.";
         }
     }
     let unseen = disk::unseen(cx);
