@@ -1,12 +1,17 @@
 //! Facts about the VM that several steps and rules need. Where plan text hides one, the record stands in.
 
 use super::records::{POWER_STATE, TOOLS_STATUS};
-use crate::engine::{Answer, Context};
-use crate::value::{Node, Value};
+use crate::engine::{Answer, Attribute, Context};
+use crate::value::{Node, PathStep, Value};
 
 /// The record, or an empty one.
 pub(super) fn record<'a>(cx: &Context<'a>) -> Node<'a> {
     cx.record.unwrap_or_default()
+}
+
+/// The table's row for a top-level attribute.
+pub(super) fn row(attribute: &str, cx: &Context) -> &'static Attribute {
+    cx.spec.row(&[PathStep::Key(attribute.to_owned())])
 }
 
 /// Whether the VM is powered off. A suspended one is not.
@@ -35,7 +40,7 @@ pub(super) fn runs_tools(cx: &Context) -> Answer {
 pub(super) fn has_flag(attribute: &str, cx: &Context) -> Answer {
     match (cx.before(attribute), cx.record) {
         (Value::Hidden, None) => Answer::Unknown,
-        (Value::Hidden, Some(record)) => Answer::from(record.str(cx.spec.row(&path![attribute]).element) == "true"),
+        (Value::Hidden, Some(record)) => Answer::from(record.str(row(attribute, cx).element) == "true"),
         (flag, _) => Answer::from(flag.is_true()),
     }
 }

@@ -1,5 +1,6 @@
 //! What the inputs show of the template that a VM is cloned from: its data source in the plan, and its record.
 
+use super::machine::row;
 use super::records::VM;
 use crate::engine::{Change, Context, Inputs, Missing, WantedRecord};
 use crate::plan::Resource;
@@ -45,7 +46,7 @@ impl<'a> Template<'a> {
 
     /// Its value for a top-level attribute.
     pub fn setting(self, attribute: &str, cx: &Context) -> Option<&'a str> {
-        let element = cx.spec.row(&path![attribute]).element;
+        let element = row(attribute, cx).element;
         let recorded = self.record.map(|record| record.child(element));
         let recorded = recorded.filter(|node| node.exists()).map(Node::text);
         self.looked_up.get(attribute).text().or(recorded)

@@ -7,6 +7,33 @@ use super::Vm;
 use crate::support::{finding, verdict};
 
 #[test]
+fn every_attribute_of_the_schema_has_a_known_effect() {
+    let mut vm = Vm::plain().without_records();
+    let planned = vm.change()["after"].clone();
+    let mut edits = 0;
+    for holder in ["", "/disk/0", "/network_interface/0", "/clone/0"] {
+        for (name, value) in planned.pointer(holder).unwrap().as_object().unwrap() {
+            let other = match value {
+                Value::Bool(flag) => json!(!flag),
+                Value::Number(_) => json!(77),
+                Value::String(_) | Value::Null => json!("other"),
+                Value::Object(_) => json!({"1": "other"}),
+                Value::Array(items) if items.is_empty() => json!([{"a": "other"}]),
+                Value::Array(_) => continue,
+            };
+            let report = vm.clone().wants(&format!("{holder}/{name}"), other).explain();
+            assert!(!report.findings.is_empty(), "{holder}/{name}");
+            assert!(
+                report.findings.iter().all(|found| found.effect != Effect::Unknown),
+                "{holder}/{name}"
+            );
+            edits += 1;
+        }
+    }
+    assert!(edits > 120, "{edits}");
+}
+
+#[test]
 fn a_value_cannot_be_cleared_but_can_be_changed() {
     let vm = Vm::plain().without_records().was("/boot_delay", json!(5000));
     assert_eq!(

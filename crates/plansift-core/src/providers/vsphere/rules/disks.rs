@@ -3,7 +3,7 @@
 use crate::engine::{Change, Context, Diagnosis, Rule};
 use crate::providers::vsphere::disk::{self, Removal, Swap};
 use crate::providers::vsphere::fixes::{for_this_instance, relabel_in_state};
-use crate::providers::vsphere::machine::is_imported;
+use crate::providers::vsphere::machine::{is_imported, row};
 use crate::providers::vsphere::releases::REPO;
 use crate::quote::capitalised;
 use crate::report::{Action, Cause, Fix, Source};
@@ -99,7 +99,7 @@ pub(crate) fn unseen<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
     if !matches!(cx.resource.action, Action::NoOp | Action::Update) {
         return Vec::new();
     }
-    let row = cx.spec.row(&path!["disk"]);
+    let row = row("disk", cx);
     let change = |node: Node<'a>| Change::on_server(path!["disk"], row, Value::Null, Value::Null).about(node);
     disk::unseen(cx).into_iter().map(change).collect()
 }

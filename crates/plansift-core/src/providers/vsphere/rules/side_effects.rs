@@ -1,7 +1,7 @@
 //! What any update does to a VM, whatever is edited. No plan shows these, so each gets a change of its own.
 
 use crate::engine::{Attribute, Change, Context, Diagnosis, Read, Rule, Write};
-use crate::providers::vsphere::machine::{is_off, is_suspended, record};
+use crate::providers::vsphere::machine::{is_off, is_suspended, record, row};
 use crate::providers::vsphere::reconfigure::{RECONFIGURE, is_side_effect};
 use crate::providers::vsphere::releases::{HAS_VIDEO_CARD, MANAGES_TPM};
 use crate::report::{Action, Cause, Effect, Fix, Source};
@@ -55,13 +55,13 @@ pub(crate) fn changes<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
         changes.push(unchanged("power_state", &POWER_ON, Value::Text("off")));
     }
     if !cx.after("video_card").items().is_empty() && cx.release.since(HAS_VIDEO_CARD) {
-        let row = cx.spec.row(&path!["video_card"]);
+        let row = row("video_card", cx);
         changes.push(unchanged("video_card", row, cx.after("video_card")));
     }
     let tpm_differs = cx.record.is_some() && record(cx).child("tpm").exists() == cx.after("vtpm").is_empty();
     let keeps_block = !cx.after("vtpm").is_hidden() && cx.before("vtpm").is_empty() == cx.after("vtpm").is_empty();
     if keeps_block && tpm_differs && cx.release.since(MANAGES_TPM) {
-        changes.push(unchanged("vtpm", cx.spec.row(&path!["vtpm"]), cx.after("vtpm")));
+        changes.push(unchanged("vtpm", row("vtpm", cx), cx.after("vtpm")));
     }
     changes
 }
