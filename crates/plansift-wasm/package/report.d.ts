@@ -157,7 +157,9 @@ export type Fate =
   /** It is a second copy of a device that stays. */
   | "duplicate"
   /** It is one of several of which apply detaches some, and the inputs do not say which. */
-  | "at_risk";
+  | "at_risk"
+  /** It is removed, and its data is deleted. */
+  | "erased";
 
 /** One difference, with its cause, what apply does about it, and the fix. */
 export interface Finding {
