@@ -237,7 +237,7 @@ fn removed(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let diagnosis = if is_import_label {
         let why = "The import gave the disk this label, and no block has it. It may never have been declared.";
         let declare = Fix::advice("To keep the disk, add a block with this label, its size and its `unit_number`.");
-        Diagnosis::likely(Cause::Requested, why).unintended(true).fix(declare)
+        Diagnosis::likely(Cause::Requested, why).perhaps_unasked().fix(declare)
     } else {
         Diagnosis::proven(Cause::Requested, REMOVED.why)
     };

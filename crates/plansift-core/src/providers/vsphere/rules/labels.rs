@@ -32,7 +32,9 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
         )
     } else {
         let why = "Either it was removed from the configuration, or something else added it to the VM.";
-        Diagnosis::likely(Cause::Unexplained, why).wants(Missing::plan_json(), "whether the refresh found it")
+        Diagnosis::likely(Cause::Requested, why)
+            .perhaps_unasked()
+            .wants(Missing::plan_json(), "whether the refresh found it")
     };
     if change.attribute() == "tags" {
         let diagnosis = diagnosis.title("A tag is detached");

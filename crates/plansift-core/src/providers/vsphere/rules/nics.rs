@@ -69,7 +69,9 @@ fn removed(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let diagnosis = if cx.plan.from_text {
         let why = "Either its block was removed, or it was added outside Terraform. Plan text does not show which.";
-        Diagnosis::likely(Cause::Unexplained, why).wants(Missing::plan_json(), "whether the refresh found this NIC")
+        Diagnosis::likely(Cause::Requested, why)
+            .perhaps_unasked()
+            .wants(Missing::plan_json(), "whether the refresh found this NIC")
     } else {
         Diagnosis::plain(change, cx)
     };
