@@ -137,15 +137,11 @@ fn loses_other_devices(part: &Part) -> bool {
     devices.any(|device| matches!(device.fate, Fate::Detached | Fate::Replaced) && !has_finding(device))
 }
 
-/// Whether the finding is about this device alone. Such a finding's title starts with the device's name, which a saved
-/// report has too.
+/// Whether the finding is about this device alone. A disk is named with or without its noun.
 fn is_about(device: &str, finding: &Finding) -> bool {
-    let (title, device) = (finding.title.to_lowercase(), device.to_lowercase());
-    let after_noun = title.strip_prefix("disk ").and_then(|rest| rest.strip_prefix(&device));
-    let Some(rest) = after_noun.or(title.strip_prefix(&device)) else {
-        return false;
-    };
-    [" (", ":", " is ", " was "].iter().any(|next| rest.starts_with(next))
+    let device = device.to_lowercase();
+    let name = device.strip_prefix("disk ").unwrap_or(&device);
+    finding.device.as_ref().is_some_and(|own| own.to_lowercase() == name)
 }
 
 /// Views do not show an echo, so nobody could write an entry for it. It is accepted once every finding that it could

@@ -24,6 +24,7 @@ pub(crate) struct Diagnosis {
     pub avoid: Vec<String>,
     pub evidence: Vec<String>,
     pub(super) title: Option<String>,
+    pub(super) device: Option<String>,
     pub(super) consequence: Option<String>,
     pub(super) values: Option<Values>,
     pub(super) shows_values: bool,
@@ -50,6 +51,7 @@ impl Diagnosis {
             avoid: Vec::new(),
             evidence: Vec::new(),
             title: None,
+            device: None,
             consequence: None,
             values: None,
             shows_values: true,
@@ -83,6 +85,12 @@ impl Diagnosis {
     /// What changes, in the user's terms. Without one, the title is made from the path.
     pub fn title(mut self, title: impl Into<String>) -> Self {
         self.title = Some(title.into());
+        self
+    }
+
+    /// Names the one disk or NIC that it is about, as the resource's list of devices does.
+    pub fn device(mut self, name: impl Into<Option<String>>) -> Self {
+        self.device = name.into();
         self
     }
 

@@ -188,6 +188,7 @@ fn finding(change: &Change, diagnosed: Diagnosed, effect: Effect, step: Option<&
         deposed: cx.resource.deposed.map(str::to_owned),
         source: change.source,
         path: diagnosis.path.unwrap_or_else(|| change.path.clone()),
+        device: diagnosis.device,
         cause: diagnosis.cause,
         confidence: if is_proven {
             Confidence::Proven

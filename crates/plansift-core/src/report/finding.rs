@@ -20,6 +20,9 @@ published! {
         pub source: Source,
         /// The attribute; empty for the whole resource. An index refers to `after`, or to `before` for a removal.
         pub path: Vec<Step>,
+        /// The one disk or NIC that it is about, by the name that the resource's `devices` give it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub device: Option<String>,
         /// Why the difference exists.
         pub cause: Cause,
         /// How far the inputs support the cause and the effect.

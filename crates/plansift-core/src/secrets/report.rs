@@ -218,6 +218,7 @@ impl Pass<'_> {
             address: _,
             deposed,
             path,
+            device,
             title,
             why,
             consequence,
@@ -252,6 +253,7 @@ impl Pass<'_> {
             [title, why, consequence]
                 .into_iter()
                 .chain(deposed)
+                .chain(device)
                 .chain(settled_by)
                 .chain(accepted),
         );

@@ -153,6 +153,7 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
             "{} is not in the configuration",
             quote::capitalised(&label(change, cx))
         ))
+        .device(cx.show_text(name_of(change.element)))
         .if_harmless("It stays for now. The next update of the domain detaches it.")
         .evidence(cx.quote(change.element, &["mac", "source", "target"]));
     Some(diagnosis.fix(keep))

@@ -163,6 +163,10 @@ impl<'c, 'a> DeviceChange<'c, 'a> {
         })
     }
 
+    fn device_name(&self) -> Option<String> {
+        self.devices.sure_name(&self.paired.device?)
+    }
+
     pub fn show(&self, field: Field, fields: &Fields) -> String {
         self.devices.show(field, fields[field])
     }
@@ -195,6 +199,7 @@ impl<'c, 'a> DeviceChange<'c, 'a> {
         }
         self.showing(diagnosis, compared)
             .title(self.label())
+            .device(self.device_name())
             .evidence(devices.quote(paired.kind, node, &[]))
     }
 
@@ -213,6 +218,7 @@ impl<'c, 'a> DeviceChange<'c, 'a> {
         self.showing(diagnosis, compared)
             .at([self.path(), path![field.argument()]].concat())
             .title(format!("{}: `{}`", self.label(), field.argument()))
+            .device(self.device_name())
             .evidence(
                 candidates
                     .iter()

@@ -15,15 +15,12 @@ impl Devices<'_> {
             return Vec::new();
         }
         let detail = |device: &Device| Some(self.detail(device.kind, &device.has, device.node));
-        let row = |device: &Device, now, afterwards, fate| {
-            let name = self.own_name(device);
-            report::Device {
-                kind: device.kind,
-                name: name.trim_start_matches("disk ").to_owned(),
-                now,
-                afterwards,
-                fate,
-            }
+        let row = |device: &Device, now, afterwards, fate| report::Device {
+            kind: device.kind,
+            name: self.listed_name(device),
+            now,
+            afterwards,
+            fate,
         };
         let same = |a: &Device, b: &Device| (a.kind, a.id) == (b.kind, b.id);
         let mut fresh: Vec<&Device> = acts
@@ -95,7 +92,7 @@ impl Devices<'_> {
             for device in self.candidates(detached) {
                 let row = report::Device {
                     kind: device.kind,
-                    name: self.own_name(device).trim_start_matches("disk ").to_owned(),
+                    name: self.listed_name(device),
                     now: Some(self.detail(device.kind, &device.has, device.node)),
                     afterwards: None,
                     fate,

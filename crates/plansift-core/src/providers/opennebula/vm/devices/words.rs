@@ -45,6 +45,16 @@ impl Devices<'_> {
         }
     }
 
+    /// "vdb" or "NIC 0", as the report lists it.
+    pub(super) fn listed_name(&self, device: &Device) -> String {
+        self.own_name(device).trim_start_matches("disk ").to_owned()
+    }
+
+    /// The same, unless plan text leaves open which device it is.
+    pub(super) fn sure_name(&self, device: &Device) -> Option<String> {
+        (!self.is_guess(device)).then(|| self.listed_name(device))
+    }
+
     /// "100 GiB, image data", or "10.0.0.5, network front". `node` is the device's element, where there is one.
     pub(super) fn detail(&self, kind: Kind, fields: &Fields, node: Node) -> String {
         let (lead, source, record_kind) = if kind == Kind::Disk {
@@ -99,6 +109,7 @@ impl Devices<'_> {
         let title = format!("{} {what}", quote::capitalised(&self.label(device)));
         Diagnosis::proven(Cause::Drift, why)
             .title(title)
+            .device(self.sure_name(device))
             .evidence(self.quote(device.kind, device.node, &[]))
     }
 

@@ -44,6 +44,7 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
             change
                 .about_device(Diagnosis::new(Cause::Drift, devices.has_record(), why))
                 .title(title)
+                .device(devices.sure_name(device))
         }
         None => {
             let diagnosis = Diagnosis::new(Cause::Requested, devices.has_record(), "The configuration asks for it.");
