@@ -115,6 +115,13 @@ impl Fix {
         self
     }
 
+    /// Adds a sentence to the caution.
+    pub(crate) fn also(self, sentence: impl AsRef<str>) -> Self {
+        let sentences: Vec<_> = self.caution.as_deref().into_iter().chain([sentence.as_ref()]).collect();
+        let caution = sentences.join(" ");
+        self.caution(caution)
+    }
+
     /// What the fix writes takes the place of the argument or block at `path`.
     pub(crate) fn in_place_of(self, path: &[Step]) -> Self {
         self.edit(Edit::Remove { path: path.to_vec() })

@@ -1,6 +1,7 @@
 //! The OpenNebula provider, 0.1.0 to 1.5.0, and its server.
 
 mod common;
+mod copies;
 mod forms;
 mod objects;
 mod records;

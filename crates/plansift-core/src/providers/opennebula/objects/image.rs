@@ -7,7 +7,8 @@ use super::plain::{self, plain_if};
 use super::prelude::*;
 use super::steps::{FAILS, UPDATE, calling};
 use super::tags::TAGS;
-use super::{fixes, import, removal};
+use super::{import, removal};
+use crate::providers::opennebula::copies;
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     attributes: &[OWNED, SETTINGS, TAGS, LOCK, TIMEOUTS],
@@ -88,10 +89,17 @@ fn delete(cx: &Context) -> Vec<Step> {
 /// The server does not clone a persistent image while a VM has it, so that one is saved as the VM's disk.
 fn backup(cx: &Context) -> Option<Fix> {
     let id = cx.before("id").int()?;
+    let (name, subject) = (format!("backup-of-image-{id}"), format!("Image {id}"));
     let Some(vm) = persistent_user(cx) else {
-        let summary = format!("Copy image {id} first, and wait until the copy is ready.");
-        let command = format!("{} backup-of-image-{id}", fixes::command("clone", cx));
-        return Some(Fix::shell(summary, command));
+        let summary = format!("Before you apply, copy image {id}.");
+        let fix = copies::backup(summary, &subject, &[copies::clone_image(id, &name)]);
+        if cx.record.is_none() && cx.before("persistent").is_true() {
+            return Some(fix.caution(format!(
+                "Image {id} is persistent. If `oneimage show {id}` lists a VM, the server does not clone it: save it as \
+                 that VM's disk, with `onevm disk-saveas`."
+            )));
+        }
+        return Some(fix);
     };
     let summary = format!("Image {id} is persistent and in use, so save it first as a disk of VM {vm}.");
     let Some(disk) = disk_id(vm, id, cx) else {
@@ -99,8 +107,7 @@ fn backup(cx: &Context) -> Option<Fix> {
             "{summary} `onevm show {vm}` lists the disk's id, and `onevm disk-saveas` copies it."
         )));
     };
-    let fix = Fix::shell(summary, format!("onevm disk-saveas {vm} {disk} backup-of-image-{id}"));
-    Some(fix.caution("Wait until `oneimage list` shows each copy as ready."))
+    Some(copies::backup(summary, &subject, &[copies::save_disk(vm, disk, &name)]))
 }
 
 /// The VM that has the image attached, if it is persistent.

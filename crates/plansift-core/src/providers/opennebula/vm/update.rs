@@ -78,7 +78,7 @@ fn resize(turn: &Turn, cx: &Context) -> Vec<Step> {
         Power::Off | Power::Undeployed => {
             return vec![set.consequence("Apply resizes the VM, which is off and stays off.")];
         }
-        Power::Other(words) => {
+        Power::Paused(words) | Power::Other(words) => {
             return vec![
                 failure(&format!("the VM is {words}, and cannot be powered off for the resize")).of(changes()),
             ];

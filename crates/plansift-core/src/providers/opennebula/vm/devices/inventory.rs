@@ -77,6 +77,10 @@ impl<'a> Devices<'a> {
         self.candidates(device).len() > 1
     }
 
+    pub fn vm_id(&self) -> Option<i64> {
+        self.cx.resource.id()?.parse::<u32>().ok().map(i64::from)
+    }
+
     pub fn has_record(&self) -> bool {
         self.cx.record.is_some()
     }

@@ -1,6 +1,7 @@
 //! The devices before and after, and the commands that save their data first.
 
 use super::inventory::Devices;
+use crate::providers::opennebula::copies;
 use crate::providers::opennebula::vm::model::{Act, Device, Field, Kind, Machine};
 use crate::quote;
 use crate::report::{self, Fate, Fix};
@@ -113,14 +114,12 @@ impl Devices<'_> {
         at_risk.dedup_by_key(|disk| disk.id);
         let (saved, volatile): (Vec<_>, Vec<_>) = at_risk.into_iter().partition(|disk| disk.has.is_set(Field::Image));
         let names = |disks: &[&Device]| quote::list(&disks.iter().map(|disk| self.own_name(disk)).collect::<Vec<_>>());
-        let (vm, address) = (self.cx.shell_id(), self.cx.resource.address);
-        if self.cx.plan.from_text && self.cx.record.is_none() || vm.parse::<u32>().is_err() {
-            return (!saved.is_empty()).then(|| {
-                Fix::advice(format!(
-                    "Before you apply, save the disks of `{address}` with `onevm disk-saveas`."
-                ))
-            });
-        }
+        let address = self.cx.resource.address;
+        let knows_disk_ids = !self.cx.plan.from_text || self.has_record();
+        let (Some(vm), true) = (self.vm_id(), knows_disk_ids) else {
+            let summary = format!("Before you apply, save the disks of `{address}` with `onevm disk-saveas`.");
+            return (!saved.is_empty()).then(|| Fix::advice(summary));
+        };
         let by_hand = (!volatile.is_empty()).then(|| {
             format!(
                 "The server cannot save a volatile disk: copy what you need from {} of `{address}` inside the guest.",
@@ -130,15 +129,16 @@ impl Devices<'_> {
         if saved.is_empty() {
             return by_hand.map(Fix::advice);
         }
-        let commands: Vec<_> = saved
-            .iter()
-            .map(|disk| format!("onevm disk-saveas {vm} {0} vm-{vm}-disk-{0}-backup", disk.id))
-            .collect();
-        let wait = "Wait until `oneimage list` shows each copy as ready.".to_owned();
-        let fix = Fix::shell(
-            format!("Before you apply, save {} of `{address}`.", names(&saved)),
-            commands.join("\n"),
-        );
-        Some(fix.caution(by_hand.into_iter().chain([wait]).collect::<Vec<_>>().join(" ")))
+        let save = |disk: &&Device| copies::save_disk(vm, disk.id, &format!("vm-{vm}-disk-{}-backup", disk.id));
+        let commands: Vec<_> = saved.iter().map(save).collect();
+        let summary = format!("Before you apply, save {} of `{address}`.", names(&saved));
+        let mut fix = copies::backup(summary, &format!("VM {vm}"), &commands);
+        if !self.machine.power.can_save_disks() {
+            let state = self.machine.power.words();
+            fix = fix.also(format!(
+                "VM {vm} is {state}, and the server saves no disk in that state: let it run, or power it off, first."
+            ));
+        }
+        Some(by_hand.into_iter().fold(fix, Fix::also))
     }
 }

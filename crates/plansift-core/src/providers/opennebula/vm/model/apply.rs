@@ -348,7 +348,7 @@ impl<'a> Run<'a> {
                 refusal,
                 block: Some(self.setting.arena.alloc(*block)),
             };
-            if let Power::Other(_) = self.machine.power {
+            if let Power::Paused(_) | Power::Other(_) = self.machine.power {
                 return Err(fail(Refusal::State(self.machine.power)));
             }
             let disk = self

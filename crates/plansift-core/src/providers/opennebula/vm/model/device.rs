@@ -199,6 +199,8 @@ pub(crate) enum Power {
     Running,
     Off,
     Undeployed,
+    /// Stopped or suspended, with the state's name.
+    Paused(&'static str),
     /// Any other state, with its name.
     Other(&'static str),
 }
@@ -213,11 +215,15 @@ impl Power {
             (1, _) => Self::Other("pending"),
             (2, _) => Self::Other("on hold"),
             (3, 36) => Self::Other("in BOOT_FAILURE"),
-            (4, _) => Self::Other("stopped"),
-            (5, _) => Self::Other("suspended"),
+            (4, _) => Self::Paused("stopped"),
+            (5, _) => Self::Paused("suspended"),
             (6, _) => Self::Other("terminated"),
             _ => Self::Other("between states"),
         }
+    }
+
+    pub fn can_save_disks(self) -> bool {
+        !matches!(self, Self::Other(_))
     }
 
     /// Completes "The VM is ...".
@@ -226,7 +232,7 @@ impl Power {
             Self::Running => "running",
             Self::Off => "powered off",
             Self::Undeployed => "undeployed",
-            Self::Other(words) => words,
+            Self::Paused(words) | Self::Other(words) => words,
         }
     }
 }
