@@ -2,7 +2,7 @@
 
 use crate::plan::Resource;
 use crate::quote;
-use crate::report::{Arranged, Edit, Fix, Language, Literal, Step};
+use crate::report::{Arranged, Edit, Fix, Language, Literal, Standing, Step};
 
 /// A block's arguments, each with its value as an HCL literal.
 type Arguments<'a> = [(&'a str, String)];
@@ -19,6 +19,7 @@ impl Fix {
             patch: None,
             by_hand: None,
             edits: Vec::new(),
+            standing: Standing::Untried,
         }
     }
 
@@ -132,6 +133,14 @@ impl Fix {
         Self { needs_step, ..self }
     }
 
+    /// Says how the fix did in its trials. One that failed any is never made into a patch.
+    pub(crate) fn standing(mut self, standing: Standing) -> Self {
+        if standing.has_failed() {
+            self.edits.clear();
+        }
+        Self { standing, ..self }
+    }
+
     fn edit(mut self, edit: Edit) -> Self {
         self.edits.push(edit);
         self
@@ -143,7 +152,7 @@ fn owned((name, literal): &(&str, String)) -> Literal {
 }
 
 /// Continues each wanted block from an equal configured one, or else from the one that shares the most arguments.
-fn arrange<'a>(configured: &[Vec<(&'a str, String)>], wanted: &[Vec<(&'a str, String)>]) -> Vec<Arranged> {
+pub(crate) fn arrange<'a>(configured: &[Vec<(&'a str, String)>], wanted: &[Vec<(&'a str, String)>]) -> Vec<Arranged> {
     let mut free: Vec<usize> = (0..configured.len()).collect();
     let mut continued = vec![None; wanted.len()];
     for must_be_equal in [true, false] {

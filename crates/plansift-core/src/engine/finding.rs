@@ -105,6 +105,10 @@ pub(super) fn findings(
     for (at, more) in sets.into_values().filter(|(_, more)| *more > 0) {
         findings[at].finding.title += &format!(", as with {}", quote::count(more, "more value"));
     }
+    for Judged { finding, .. } in &mut findings {
+        let fixes = std::mem::take(&mut finding.fixes);
+        finding.fixes = fixes.into_iter().map(|fix| cx.warn_of_sharers(fix)).collect();
+    }
     findings
 }
 

@@ -4,7 +4,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Inputs, RecordKind, renames};
+use super::{Inputs, RecordKind, renames, sharing};
 use crate::evidence::Record;
 use crate::plan::{Resource, without_keys};
 use crate::report::Action;
@@ -17,6 +17,7 @@ type Positions = FxHashMap<String, Vec<usize>>;
 pub(crate) struct PlanIndex {
     /// By address, and by the address without instance keys, which is all that the configuration knows.
     pending: OnceLock<FxHashMap<String, usize>>,
+    pub(super) blocks: OnceLock<sharing::Blocks>,
     postponed_reads: OnceLock<Vec<usize>>,
     deleted_types: OnceLock<FxHashSet<String>>,
     changed: OnceLock<FxHashMap<String, renames::Changed>>,
@@ -35,6 +36,22 @@ impl<'a> Inputs<'a> {
 
     /// The resources of this type whose state holds `value` at a dotted path such as `nic.computed_ip`.
     pub fn resources_holding(&self, type_name: &'static str, path: &'static str, value: &str) -> Vec<&'a Resource<'a>> {
+        let resources = |positions: &[usize]| positions.iter().map(|at| &self.plan.resources[*at]).collect();
+        self.with_holders(type_name, path, value, resources)
+    }
+
+    /// Whether state holds `value` at that path exactly once, among all resources of this type.
+    pub fn is_held_once(&self, type_name: &'static str, path: &'static str, value: &str) -> bool {
+        self.with_holders(type_name, path, value, |positions| positions.len() == 1)
+    }
+
+    fn with_holders<T>(
+        &self,
+        type_name: &'static str,
+        path: &'static str,
+        value: &str,
+        read: impl FnOnce(&[usize]) -> T,
+    ) -> T {
         let all = &self.plan.resources;
         let mut indexes = self.index.by_value.lock().unwrap_or_else(PoisonError::into_inner);
         let index = indexes.entry((type_name, path)).or_insert_with(|| {
@@ -46,7 +63,7 @@ impl<'a> Inputs<'a> {
             }
             index
         });
-        index.get(value).into_iter().flatten().map(|at| &all[*at]).collect()
+        read(index.get(value).map_or(&[], Vec::as_slice))
     }
 
     /// Whether apply deletes any object of this type.

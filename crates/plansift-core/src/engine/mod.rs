@@ -2,6 +2,7 @@
 
 mod advice;
 mod apply;
+mod argument;
 mod attribute;
 mod cause;
 mod change;
@@ -25,12 +26,14 @@ mod releases;
 mod renames;
 mod rule;
 mod server;
+mod sharing;
 mod show;
 mod spec;
 mod step;
 mod verdict;
 mod version;
 
+pub(crate) use advice::arrange;
 pub(crate) use attribute::{Attribute, Place, Read, Write};
 pub(crate) use cause::Origin;
 pub(crate) use change::{Change, ChangeKind, Forces};

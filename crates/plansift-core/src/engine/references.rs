@@ -140,7 +140,7 @@ impl<'a> Inputs<'a> {
     }
 
     /// The `module` block behind a prefix such as `module.a.module.b.`.
-    fn module_call(&self, prefix: &str) -> Value<'a> {
+    pub(super) fn module_call(&self, prefix: &str) -> Value<'a> {
         let mut names = prefix.split('.').skip(1).step_by(2);
         let first = self
             .plan

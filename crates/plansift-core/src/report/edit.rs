@@ -31,6 +31,25 @@ pub(crate) struct Arranged {
     pub remove: Vec<String>,
 }
 
+/// How a fix did on this apply, the next plan, a rebuild, and the other instances of its block. The best comes first.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Standing {
+    Safe,
+    /// No model tried it.
+    #[default]
+    Untried,
+    /// It gives up something that the user asked for, or a trial that it needs could not be run.
+    GivesUp,
+    /// It harms another instance.
+    Harms,
+}
+
+impl Standing {
+    pub fn has_failed(self) -> bool {
+        self > Self::Untried
+    }
+}
+
 impl Edit {
     pub fn is_move(&self) -> bool {
         matches!(self, Self::Move { .. })

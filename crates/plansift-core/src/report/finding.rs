@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 use std::ops::Not;
 
-use super::{Cause, Confidence, Edit, Effect, Loss, Source};
+use super::{Cause, Confidence, Edit, Effect, Loss, Source, Standing};
 
 published! {
     /// One difference, with its cause, what apply does about it, and the fix.
@@ -178,6 +178,9 @@ published! {
         /// Empty in a finished report.
         #[serde(skip)]
         pub(crate) edits: Vec<Edit>,
+        /// The default in a finished report.
+        #[serde(skip)]
+        pub(crate) standing: Standing,
     }
 
     /// The language of a piece of code.

@@ -19,7 +19,7 @@ mod finding;
 mod resource;
 mod words;
 
-pub(crate) use edit::{Arranged, Edit, Literal};
+pub(crate) use edit::{Arranged, Edit, Literal, Standing};
 pub use finding::{Column, DiffLine, Finding, Fix, Language, LineChange, Location, Step, Values};
 pub use resource::{Action, ApplyStep, Device, DeviceKind, Fate, Outcome, Resource};
 pub use words::{Cause, Confidence, Effect, Loss, Source, Verdict};

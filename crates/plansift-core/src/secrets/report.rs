@@ -152,10 +152,12 @@ impl Pass<'_> {
             patch,
             by_hand,
             edits,
+            standing,
             needs_step: _,
         } = fix;
         let is_encoded = |code: &str| unwrap(code).iter().any(|piece| piece.kind == Kind::Encoded);
         *edits = Vec::new();
+        *standing = Default::default();
         self.prose([summary].into_iter().chain(caution.as_mut()).chain(by_hand));
         patch.take_if(|patch| self.scrub(Author::Plansift, patch) || is_encoded(patch));
         if code

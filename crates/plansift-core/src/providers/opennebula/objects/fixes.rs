@@ -46,7 +46,7 @@ pub(super) fn by_hand(change: &Change, cx: &Context) -> Option<Fix> {
 }
 
 /// One line of a template; nothing for a value that is empty, secret or in need of the server's escaping.
-pub(super) fn assignment(key: &str, value: Value, cx: &Context) -> Option<String> {
+pub(crate) fn assignment(key: &str, value: Value, cx: &Context) -> Option<String> {
     let separator = if key == "BRIDGE_LIST" { " " } else { "," };
     let text = match value {
         Value::List(_) if !value.holds_unknown() => ids(value).join(separator),

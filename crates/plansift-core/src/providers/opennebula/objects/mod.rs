@@ -35,6 +35,7 @@ mod template;
 mod vdc;
 mod vm_group;
 
+pub(super) use self::fixes::assignment;
 use crate::engine::{Entry, ResourceSpec};
 
 pub(super) static SPECS: &[&ResourceSpec] = &[

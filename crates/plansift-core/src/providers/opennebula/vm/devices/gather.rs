@@ -66,6 +66,8 @@ pub(crate) fn gather<'a>(cx: &Context<'a>) -> Devices<'a> {
         guesses: Vec::new(),
         dropped: Default::default(),
         trials: Default::default(),
+        objections: Default::default(),
+        sharers: Default::default(),
         trials_left: Cell::new(MOST_TRIALS),
     };
     // A list that is wholly unknown is no empty one. The general rules report it, with no effect known.

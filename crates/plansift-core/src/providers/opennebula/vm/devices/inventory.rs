@@ -8,6 +8,7 @@ use crate::engine::Context;
 use crate::providers::opennebula::vm::model::{Block, Device, Field, Fields, Kind, Lists, Machine, Setting};
 use crate::providers::opennebula::vm::since;
 use crate::providers::opennebula::vm::template::Template;
+use crate::report::Standing;
 
 pub(crate) struct Devices<'a> {
     pub cx: Context<'a>,
@@ -35,6 +36,23 @@ pub(crate) struct Devices<'a> {
     pub trials: RefCell<FxHashMap<(Kind, Vec<Fields<'a>>), Trial>>,
     /// How many more trials may be run.
     pub trials_left: Cell<usize>,
+    /// What speaks against each configuration that a fix offers.
+    pub objections: RefCell<FxHashMap<(Kind, Vec<Fields<'a>>), Objections>>,
+    /// One of each shape of the other VMs that have its blocks, with their names; nothing if not all can be tried.
+    pub sharers: OnceCell<Option<Vec<(String, Devices<'a>)>>>,
+}
+
+/// What a configuration gives up on a rebuild, and does to other VMs.
+pub(crate) struct Objections {
+    pub standing: Standing,
+    pub sentences: Vec<String>,
+}
+
+impl Objections {
+    pub fn add(&mut self, standing: Standing, sentence: String) {
+        self.standing = self.standing.max(standing);
+        self.sentences.push(sentence);
+    }
 }
 
 /// A block that could stand for any of several devices.

@@ -5,14 +5,18 @@ mod from_text;
 mod gather;
 mod inventory;
 mod next_apply;
+mod on_server;
 mod pairing;
 mod picture;
 mod refresh;
 mod repair;
 mod replay;
 mod rules;
+mod state_script;
 mod unseen;
+mod vetting;
 mod words;
+mod written;
 
 pub(super) use self::edit::Found;
 pub(super) use self::gather::{gather, within_limit};

@@ -19,7 +19,9 @@ impl<'a> Devices<'a> {
         let hides = format!("every later edit to the `{attribute}` blocks, and any change to these devices");
         let mut ignore = Fix::ignore_changes(&[attribute], &hides).needs_step(true);
         ignore.summary = format!("After this apply and before the next, tell Terraform to ignore `{attribute}`.");
-        Step::remark().sets_up(&harm.clause).fixes(tried).fixes([ignore])
+        let mut fixes: Vec<_> = tried.into_iter().chain([ignore]).collect();
+        fixes.sort_by_key(|fix| fix.standing);
+        Step::remark().sets_up(&harm.clause).fixes(fixes)
     }
 
     /// For a VM that is still to be made: every disk gets its target, and no block asks for what the server overwrites.
@@ -50,12 +52,12 @@ impl<'a> Devices<'a> {
     }
 
     /// For a VM that exists: its devices get their place in state and configuration, and so do the new ones.
-    fn place_all_blocks(&self, kind: Kind, machine: &Machine<'a>) -> Option<Fix> {
-        if self.cx.plan.from_text || self.cx.resource.importing || self.is_supposed {
+    pub(super) fn place_all_blocks(&self, kind: Kind, machine: &Machine<'a>) -> Option<Fix> {
+        if !self.can_edit_state() || self.cx.resource.importing {
             return None;
         }
         let (mut state, mut blocks) = (Vec::new(), Vec::new());
-        let mut unclaimed: Vec<_> = self.after[kind].iter().map(|block| block.set).collect();
+        let mut unclaimed = self.configured(kind);
         for device in machine.of(kind) {
             let entry = entry_of(&self.before[kind], device);
             if entry.is_none() && self.machine.find(kind, device.id).is_some() {

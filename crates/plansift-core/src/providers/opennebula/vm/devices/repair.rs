@@ -1,14 +1,15 @@
 //! Proposes fixes for a VM's devices, and tries each on the model first. The obvious fix often destroys the disk that
 //! it was meant to save, so one is offered only if its apply detaches nothing, fails nowhere and settles the plan.
+//! `vetting.rs` then tries it on a rebuild and on the VMs that share the blocks.
 
 use super::edit::DeviceChange;
 use super::inventory::{Devices, Trial, entry_of};
 use super::pairing::Paired;
-use crate::providers::opennebula::vm::model::{
-    Device, Field, Fields, Kind, Lists, Machine, Run, UNKNOWN, groups, read, settled,
-};
+use super::state_script;
+use crate::engine::Diagnosis;
+use crate::providers::opennebula::vm::model::{Device, Field, Fields, Kind, Lists, Machine, Run, read, settled};
 use crate::quote;
-use crate::report::Fix;
+use crate::report::{Cause, Fix, Standing};
 
 impl<'a> Devices<'a> {
     /// Tries a configuration of one kind of device on the refreshed state.
@@ -34,18 +35,21 @@ impl<'a> Devices<'a> {
         blocks: &[Fields<'a>],
         machine: &Machine<'a>,
     ) -> bool {
-        self.sees_every_block()
-            && self.takes_a_trial()
-            && self.trial(kind, &read(&self.setting, state, machine), blocks, machine) == Trial::Settles
+        self.sees_every_block() && self.takes_a_trial() && self.settles_from(kind, state, blocks, machine)
     }
 
-    fn takes_a_trial(&self) -> bool {
+    /// The same, outside the limit on trials.
+    pub(super) fn settles_from(&self, kind: Kind, state: &Lists<'a>, blocks: &[Fields], machine: &Machine<'a>) -> bool {
+        self.trial(kind, &read(&self.setting, state, machine), blocks, machine) == Trial::Settles
+    }
+
+    pub(super) fn takes_a_trial(&self) -> bool {
         let left = self.trials_left.get();
         self.trials_left.set(left.saturating_sub(1));
         left > 0
     }
 
-    fn trial(&self, kind: Kind, before: &Lists, blocks: &[Fields], machine: &Machine) -> Trial {
+    pub(super) fn trial(&self, kind: Kind, before: &Lists, blocks: &[Fields], machine: &Machine) -> Trial {
         let planned = before.with(kind, blocks.iter().copied());
         let mut run = Run::new(&self.setting, machine.clone());
         let failure = run.all(before, &planned).err();
@@ -71,57 +75,36 @@ impl<'a> Devices<'a> {
     }
 
     /// A fix that sets all the blocks of a kind. Nothing if one of their values is secret or not known yet.
-    pub(super) fn blocks_fix(&self, kind: Kind, blocks: &[Fields], summary: &str) -> Option<Fix> {
+    pub(super) fn blocks_fix(&self, kind: Kind, blocks: &[Fields<'a>], summary: &str) -> Option<Fix> {
         let attribute = kind.attribute();
         if !self.sees_every_block() && !self.after[kind].is_empty() {
-            let caution = "The plan's text hides the other blocks. Give the plan's JSON to get the exact blocks, tried on the model.";
-            return Some(Fix::advice(summary).caution(caution));
+            let caution = "The plan's text hides the other blocks, so this was not tried. Give the plan's JSON to get \
+                           the exact blocks, tried on the model.";
+            let fix = Fix::advice(summary).caution(caution);
+            return Some(self.cx.untried_on_sharers().into_iter().fold(fix, Fix::also));
         }
+        let difference = self.difference(kind, blocks);
         let summary = if blocks.is_empty() {
             format!("{summary} No `{attribute}` block is then left.")
         } else if self.after[kind].is_empty() {
             format!("{summary} Add this to the resource:")
         } else {
-            format!("{summary} The `{attribute}` blocks then read, in this order:")
+            format!("{summary} {difference} They then read:")
         };
         let literals = |block| self.literals(kind, block, quote::hcl);
         let configured: Option<Vec<_>> = self.after[kind].iter().map(|block| literals(&block.set)).collect();
         let wanted: Vec<_> = blocks.iter().map(literals).collect::<Option<_>>()?;
-        let fix = Fix::set_blocks(summary, attribute, configured.as_deref(), &wanted);
-        Some(if self.may_share_blocks() {
-            fix.caution("This fits this one VM. If others share its blocks, check their plans too.")
-        } else {
-            fix
-        })
+        let mut fix = Fix::set_blocks(summary, attribute, configured.as_deref(), &wanted);
+        if !blocks.is_empty() {
+            fix.code = Some(self.hcl(kind, blocks)?);
+            fix.caution = self.not_to_paste(kind);
+        }
+        Some(self.vetted(fix, kind, blocks))
     }
 
-    fn may_share_blocks(&self) -> bool {
-        self.cx.resource.address.contains('[') || self.cx.resource.module.is_some()
-    }
-
-    fn hcl(&self, kind: Kind, blocks: &[Fields]) -> Option<String> {
-        let block = |block| Some(quote::block(kind.attribute(), &self.literals(kind, block, quote::hcl)?));
-        Some(blocks.iter().map(block).collect::<Option<Vec<_>>>()?.join("\n\n"))
-    }
-
-    /// A block's arguments as literals, which HCL and JSON spell alike but for their strings.
-    fn literals(&self, kind: Kind, block: &Fields, string: fn(&str) -> String) -> Option<Vec<(&'static str, String)>> {
-        let number = |text: &str| text.parse::<u64>().ok().map(|number| number.to_string());
-        let literal = |field: Field| match field {
-            _ if block[field] == UNKNOWN || self.secret.contains(&field) => None,
-            Field::Image | Field::Network | Field::Size => number(block[field]),
-            Field::Groups => Some(format!(
-                "[{}]",
-                groups(block[field]).map(number).collect::<Option<Vec<_>>>()?.join(", ")
-            )),
-            Field::Auto => Some("true".to_owned()),
-            _ => Some(string(block[field])),
-        };
-        kind.fields()
-            .iter()
-            .filter(|field| block.is_set(**field))
-            .map(|field| Some((field.argument(), literal(*field)?)))
-            .collect()
+    /// Plan text hides entries of the state, and a device that is only supposed has no values to write.
+    pub(super) fn can_edit_state(&self) -> bool {
+        !self.cx.plan.from_text && !self.is_supposed
     }
 
     /// A fix that writes the same blocks into the state and the configuration, so that every device that a block
@@ -133,10 +116,7 @@ impl<'a> Devices<'a> {
         extra: Option<&Device<'a>>,
         summary: &str,
     ) -> Option<Fix> {
-        // An imported VM with blocks of its own is mended more simply in them. A device that is only supposed has no
-        // values to write.
-        let has_simpler_fix = self.cx.resource.importing && !self.may_share_blocks();
-        if self.cx.plan.from_text || has_simpler_fix || self.is_supposed || self.trials_left.get() == 0 {
+        if !self.can_edit_state() || self.trials_left.get() == 0 {
             return None;
         }
         let block_for = |device: &Device<'a>, pins_all: bool| {
@@ -155,44 +135,61 @@ impl<'a> Devices<'a> {
                 block
             })
         };
-        let attempt = |pins_all| {
-            self.machine
-                .of(kind)
-                .filter_map(|device| block_for(device, pins_all))
-                .collect::<Vec<_>>()
+        let as_held = |pins_all| -> Vec<_> {
+            let devices = self.machine.of(kind);
+            devices.filter_map(|device| block_for(device, pins_all)).collect()
         };
-        let settles = |blocks: &Vec<Fields<'a>>| {
-            self.settles_after(
-                kind,
-                &self.before.with(kind, blocks.iter().copied()),
-                blocks,
-                &self.machine,
-            )
-        };
-        let blocks = [false, true].into_iter().map(attempt).find(settles)?;
-        self.state_fix(kind, &blocks, &blocks, summary)
+        let mut attempts = Vec::new();
+        // A repair of the state alone reaches no other VM.
+        let keeps_every_device = extra.is_none() && planned.iter().all(|paired| paired.new.is_some());
+        if keeps_every_device && (self.cx.resource.importing || self.cx.may_share_block()) {
+            attempts.push((self.configured(kind), self.configured(kind)));
+        }
+        let held = [as_held(false), as_held(true)];
+        attempts.extend(
+            held.iter()
+                .map(|entries| (entries.clone(), with_wishes(entries, planned))),
+        );
+        for entries in held {
+            let attempt = (entries.clone(), entries);
+            if !attempts.contains(&attempt) {
+                attempts.push(attempt);
+            }
+        }
+        let (entries, blocks) = attempts.into_iter().find(|(entries, blocks)| {
+            let state = self.before.with(kind, entries.iter().copied());
+            self.settles_after(kind, &state, blocks, &self.machine)
+        })?;
+        self.state_fix(kind, &entries, &blocks, summary)
     }
 
     /// A fix that writes `entries` into the state, and says what the blocks must then be.
-    pub(super) fn state_fix(&self, kind: Kind, entries: &[Fields], blocks: &[Fields], summary: &str) -> Option<Fix> {
-        let mut script = self.state_edit(kind, entries)?;
-        if self.cx.resource.importing {
-            // An `import` block reaches the state only in the apply that does the harm.
-            let (address, id) = (quote::shell(self.cx.resource.address), self.cx.shell_id());
-            script =
-                format!("terraform state show {address} > /dev/null 2>&1 || terraform import {address} {id}\n{script}");
+    pub(super) fn state_fix(
+        &self,
+        kind: Kind,
+        entries: &[Fields],
+        blocks: &[Fields<'a>],
+        summary: &str,
+    ) -> Option<Fix> {
+        let fix = Fix::shell(summary, self.state_script(kind, entries)?).caution(state_script::CAUTION);
+        self.script_fix(kind, fix, blocks, "and plan again")
+    }
+
+    /// Adds to a fix's commands what the blocks must be after them. `then` says what comes last.
+    pub(super) fn script_fix(&self, kind: Kind, mut fix: Fix, blocks: &[Fields<'a>], then: &str) -> Option<Fix> {
+        fix.summary += &format!(" {}", self.difference(kind, blocks));
+        if self.configured(kind) != blocks {
+            let script = fix.code.as_mut()?;
+            *script += &format!(
+                "\n\n# Then make the {} blocks read as follows, {then}:",
+                kind.attribute()
+            );
+            for line in self.hcl(kind, blocks)?.lines() {
+                *script += format!("\n#   {line}").trim_end();
+            }
+            fix = self.not_to_paste(kind).into_iter().fold(fix, Fix::also);
         }
-        script += &format!(
-            "\n\n# Then make the {} blocks read as follows, and plan again:",
-            kind.attribute()
-        );
-        for line in self.hcl(kind, blocks)?.lines() {
-            script += format!("\n#   {line}").trim_end();
-        }
-        let caution = "Do both before the next apply, and keep the backup until the plan is empty. The two files hold \
-                       the state's secrets. Make any other edit to these blocks in a later apply. With OpenTofu, write \
-                       `tofu` for `terraform`.";
-        Some(Fix::shell(summary, script).caution(caution))
+        Some(self.vetted(fix, kind, blocks))
     }
 
     /// The block with each field that the device does not meet set to the device's value, or dropped where the server
@@ -219,73 +216,38 @@ impl<'a> Devices<'a> {
         }
         block
     }
+}
 
-    /// Commands that save the state, and push it back with one list replaced. The refresh fills in the rest.
-    fn state_edit(&self, kind: Kind, blocks: &[Fields]) -> Option<String> {
-        let id: u32 = self.cx.resource.id()?.parse().ok()?;
-        let entry = |block: &Fields| {
-            let mut members = self.literals(kind, block, |text| serde_json::Value::from(text).to_string())?;
-            if !block.is_set(kind.source()) {
-                members.push((kind.source().argument(), "-1".to_owned()));
+/// Blocks that describe devices as they are, with the planned edits that only grow a disk or add a device.
+fn with_wishes<'a>(held: &[Fields<'a>], planned: &[Paired<'a>]) -> Vec<Fields<'a>> {
+    let mut blocks = held.to_vec();
+    for paired in planned {
+        let Some(new) = paired.new else { continue };
+        match (paired.old, paired.device) {
+            (None, None) if paired.kind != Kind::Disk || !new.lacks_image() => blocks.push(new),
+            (old, Some(disk)) if new.size() > disk.has.size() && disk.has.size().is_some() => {
+                let describes_it = |block: &Fields| disk.has_source_of(block) && disk.mismatches(block).is_empty();
+                let own = held.iter().position(|block| Some(*block) == old);
+                if let Some(at) = own.or_else(|| held.iter().position(describes_it)) {
+                    blocks[at][Field::Size] = new[Field::Size];
+                }
             }
-            Some(format!(
-                "{{{}}}",
-                members
-                    .iter()
-                    .map(|(name, value)| format!("\"{name}\": {value}"))
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            ))
-        };
-        let entries = format!("[{}]", blocks.iter().map(entry).collect::<Option<Vec<_>>>()?.join(", "));
-        let type_name = self.cx.resource.type_name;
-        Some(format!(
-            "backup=\"backup-$(date +%Y%m%d-%H%M%S).tfstate\"\n\
-             terraform state pull > \"$backup\" &&\n\
-             jq --argjson entries {} \\\n  \
-               '.serial += 1 | (.resources[] | select(.mode == \"managed\" and .type == \"{type_name}\")\n    \
-                | .instances[].attributes | select(.id == \"{id}\")).{} = $entries' \\\n  \
-               \"$backup\" > repaired.tfstate &&\n\
-             terraform state push repaired.tfstate",
-            quote::shell(&entries),
-            kind.attribute(),
-        ))
+            _ => {}
+        }
     }
+    blocks
 }
 
 impl<'a> DeviceChange<'_, 'a> {
-    /// A fix that makes the configuration say what state reads. It keeps the other edits that only grow or add, if
-    /// that settles the plan.
+    /// A fix that makes the configuration say what state reads. It keeps the edits that only grow or add, if that
+    /// settles the plan.
     pub(super) fn keep_as_read(&self, summary: &str) -> Option<Fix> {
         let (devices, kind) = (self.devices, self.kind());
         let as_read: Vec<_> = devices.before[kind].iter().map(|entry| entry.set).collect();
-        let mut with_edits = as_read.clone();
-        for other in self.all.iter().filter(|other| !std::ptr::eq(*other, self.paired)) {
-            match (&other.old, &other.new) {
-                (None, Some(new)) if other.device.is_none() && !(kind == Kind::Disk && new.lacks_image()) => {
-                    with_edits.push(*new)
-                }
-                (Some(old), Some(new)) if new.size() > old.size() && other.edited() == [Field::Size] => {
-                    if let Some(block) = with_edits.iter_mut().find(|block| *block == old) {
-                        *block = *new;
-                    }
-                }
-                _ => {}
-            }
-        }
-        let blocks = [with_edits, as_read]
+        let blocks = [with_wishes(&as_read, self.all), as_read]
             .into_iter()
             .find(|blocks| devices.try_blocks(kind, blocks) == Trial::Settles)?;
-        let fix = devices.blocks_fix(kind, &blocks, summary)?;
-        if self.all.len() == 1 {
-            return Some(fix);
-        }
-        let others = format!(
-            "It also keeps every other {} that the plan would detach or edit; make such changes in a later apply.",
-            kind.noun()
-        );
-        let cautions: Vec<_> = fix.caution.iter().cloned().chain([others]).collect();
-        Some(fix.caution(cautions.join(" ")))
+        devices.blocks_fix(kind, &blocks, summary)
     }
 
     pub(super) fn restore(&self, summary: &str) -> Option<Fix> {
@@ -294,7 +256,7 @@ impl<'a> DeviceChange<'_, 'a> {
 
     /// The configuration with this change's block replaced, or left out.
     pub(super) fn blocks_with(&self, block: Option<Fields<'a>>) -> Vec<Fields<'a>> {
-        let mut blocks: Vec<_> = self.devices.after[self.kind()].iter().map(|block| block.set).collect();
+        let mut blocks = self.devices.configured(self.kind());
         blocks.splice(self.paired.index..=self.paired.index, block);
         blocks
     }
@@ -312,6 +274,35 @@ impl<'a> DeviceChange<'_, 'a> {
         let attribute = self.kind().attribute();
         let hides =
             format!("every later edit to the `{attribute}` blocks, and any change to these devices on the server");
-        Fix::ignore_changes(&[attribute], &hides)
+        let fix = Fix::ignore_changes(&[attribute], &hides);
+        let is_wish = |other: &Paired| match (other.old, other.new, other.device) {
+            _ if std::ptr::eq(other, self.paired) => false,
+            (None, Some(_), None) => true,
+            (Some(_), Some(new), Some(device)) => !device.mismatches(&new).is_empty(),
+            _ => false,
+        };
+        if !self.all.iter().any(is_wish) {
+            return fix;
+        }
+        let fix = fix.also("That includes the other edits to them in this plan.");
+        self.gives_up(fix)
+    }
+
+    /// Marks advice to ignore the blocks as one that holds back what the user asks for.
+    pub(super) fn gives_up(&self, ignore: Fix) -> Fix {
+        self.devices.cx.warn_of_sharers(ignore).standing(Standing::GivesUp)
+    }
+
+    /// Puts the fixes that failed a trial last. If all did, and nobody asked for the change, ignoring it is added.
+    pub(super) fn rank(&self, diagnosis: &mut Diagnosis) {
+        let fixes = &mut diagnosis.fixes;
+        let have_all_failed = !fixes.is_empty() && fixes.iter().all(|fix| fix.standing.has_failed());
+        if have_all_failed && diagnosis.cause != Cause::Requested {
+            let ignore = self.ignore();
+            if !fixes.contains(&ignore) {
+                fixes.push(ignore);
+            }
+        }
+        fixes.sort_by_key(|fix| fix.standing);
     }
 }

@@ -71,6 +71,7 @@ fn check(devices: &Devices, kind: Kind) -> Vec<(Path, Diagnosis)> {
                 kind.noun()
             ));
         diagnosis.is_proven = is_proven;
+        diagnosis.fixes.sort_by_key(|fix| fix.standing);
         found.push(diagnosis);
     }
     let entries = devices.inherited(kind).iter().chain(&devices.before[kind]);

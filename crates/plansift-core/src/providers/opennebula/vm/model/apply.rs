@@ -54,6 +54,11 @@ impl<'a> Run<'a> {
 
     /// A new VM with these blocks. They go to the server all at once, so none of the faults of an update applies.
     pub fn instantiate(setting: &Setting<'a>, blocks: &Lists<'a>) -> Result<Self, Failure<'a>> {
+        Self::rebuild(setting, blocks, &[])
+    }
+
+    /// The same in place of a VM with these devices, whose images and addresses are then free.
+    pub fn rebuild(setting: &Setting<'a>, blocks: &Lists<'a>, old: &[Device<'a>]) -> Result<Self, Failure<'a>> {
         let mut run = Self::new(setting, Machine::default());
         for kind in Kind::ALL {
             let real = blocks[kind]
@@ -69,7 +74,7 @@ impl<'a> Run<'a> {
                     refusal,
                     block: Some(setting.arena.alloc(block.set)),
                 };
-                let device = attach::device(setting, &run.machine, &[], kind, &block.set).map_err(fail)?;
+                let device = attach::device(setting, &run.machine, old, kind, &block.set).map_err(fail)?;
                 run.machine.devices.push(Device {
                     id: if kind == Kind::Disk { position } else { device.id },
                     ..device

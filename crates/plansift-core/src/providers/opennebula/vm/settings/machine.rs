@@ -66,7 +66,6 @@ fn fixes(machine: &str) -> [Fix; 2] {
         "Write it in the `os` block.",
         &path!["os", 0, "machine"],
         quote::hcl(machine),
-    )
-    .caution("If other VMs share the block, check that they have this machine type too.");
+    );
     [keep, ignore]
 }

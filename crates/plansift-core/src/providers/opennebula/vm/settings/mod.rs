@@ -13,6 +13,7 @@ mod sections;
 mod tags;
 mod text;
 mod unseen;
+mod without_block;
 
 pub(super) use self::blocks::never_read_password;
 pub(super) use self::machine::never_settling as unnamed_machine_type;

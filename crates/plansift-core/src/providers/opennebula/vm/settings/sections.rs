@@ -2,6 +2,7 @@
 
 use super::edited::{self, title};
 use super::text::same_text;
+use super::without_block;
 use crate::diff::equal_but_for_zeros;
 use crate::engine::{
     Attribute, Change, ChangeKind, Compared, Context, Diagnosis, Does, Read, Rule, Step, Version, Write,
@@ -302,9 +303,7 @@ fn reaching_block(change: &Change, block: Value, cx: &Context) -> Fix {
         .rows()
         .find(|row| row.element == element && ["os", "graphics", "cpumodel", "raw"].contains(&row.name));
     let Some(attribute) = row.map(|row| row.name) else {
-        return Fix::advice(
-            "Put the section in the VM's template, where new VMs get it, and change this VM with `onevm updateconf`.",
-        );
+        return without_block::fix(&element, block.get("elements"), cx);
     };
     let lacks_block = attribute == "raw" && !has_raw_block(cx);
     let upgrade = if lacks_block {

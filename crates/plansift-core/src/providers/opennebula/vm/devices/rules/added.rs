@@ -4,7 +4,7 @@ use crate::engine::{Diagnosis, Rule};
 use crate::providers::opennebula::releases::REPO;
 use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
 use crate::providers::opennebula::vm::devices::inventory::Trial;
-use crate::providers::opennebula::vm::model::{Field, Fields, Kind, Run, free_target};
+use crate::providers::opennebula::vm::model::{Device, Field, Fields, Kind, Run, free_target};
 use crate::quote;
 use crate::report::{Cause, Fix};
 
@@ -53,28 +53,60 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
                 .title(format!("New {}", devices.block_label(kind, &block)))
         }
     };
-    let can_be_tried =
-        kind == Kind::Disk && change.all.len() == 1 && devices.has_record() && devices.sees_every_block();
-    if !can_be_tried || devices.try_blocks(kind, &change.blocks_with(Some(block))) == Trial::Settles {
+    let adds_only = change
+        .all
+        .iter()
+        .all(|other| other.old.is_none() && other.device.is_none());
+    let can_be_tried = kind == Kind::Disk && adds_only && devices.has_record() && devices.sees_every_block();
+    if !can_be_tried || devices.try_blocks(kind, &devices.configured(kind)) == Trial::Settles {
         return Some(diagnosis);
     }
-    Some(diagnosis.fixes(with_target(change, block).or_else(|| by_hand(change, block))))
+    let targeted = with_targets(change);
+    let mut fixes = Vec::new();
+    if let Some(blocks) = &targeted
+        && devices.try_blocks(kind, blocks) == Trial::Settles
+    {
+        fixes.extend(devices.blocks_fix(kind, blocks, "Give each new disk a `target` of its own."));
+    }
+    if fixes.iter().all(|fix| fix.standing.has_failed()) && change.all.len() == 1 {
+        fixes.extend(by_hand(change, block));
+    }
+    if fixes.is_empty() {
+        fixes.extend(targeted.and_then(|blocks| all_placed(change, &blocks)));
+    }
+    Some(diagnosis.fixes(fixes))
 }
 
-/// Tells a new disk from its look-alikes by a free target.
-fn with_target<'a>(change: &DeviceChange<'_, 'a>, block: Fields<'a>) -> Option<Fix> {
+/// The blocks, with each new disk told from its look-alikes by a free target.
+fn with_targets<'a>(change: &DeviceChange<'_, 'a>) -> Option<Vec<Fields<'a>>> {
     let devices = change.devices;
-    let prefix = devices
-        .machine
-        .of(Kind::Disk)
-        .map(|disk| disk.has[Field::DevPrefix])
-        .find(|prefix| !prefix.is_empty())?;
-    let target = devices.cx.arena.alloc_str(&free_target(&devices.machine, prefix));
-    let blocks = change.blocks_with(Some(block.with(Field::Target, target)));
-    if devices.try_blocks(Kind::Disk, &blocks) != Trial::Settles {
+    let mut disks = devices.machine.of(Kind::Disk);
+    let sample = disks.find(|disk| disk.has.is_set(Field::DevPrefix))?;
+    let mut blocks = devices.configured(Kind::Disk);
+    let mut taken = devices.machine.clone();
+    let holding = |has| Device { has, ..*sample };
+    taken.devices.extend(blocks.iter().copied().map(holding));
+    for paired in change.all {
+        let block = &mut blocks[paired.index];
+        if !block.is_set(Field::Target) && !block.lacks_image() {
+            let target = free_target(&taken, sample.has[Field::DevPrefix]);
+            block[Field::Target] = devices.cx.arena.alloc_str(&target);
+            taken.devices.push(holding(*block));
+        }
+    }
+    Some(blocks)
+}
+
+/// Where an earlier block would claim the new disks, the old ones need their targets too.
+fn all_placed<'a>(change: &DeviceChange<'_, 'a>, targeted: &[Fields<'a>]) -> Option<Fix> {
+    let devices = change.devices;
+    if !devices.takes_a_trial() {
         return None;
     }
-    devices.blocks_fix(Kind::Disk, &blocks, "Give the new disk a `target` of its own.")
+    let mut run = Run::new(&devices.setting, devices.machine.clone());
+    let planned = devices.before.with(Kind::Disk, targeted.iter().copied());
+    run.disks(&devices.before, &planned).ok()?;
+    devices.place_all_blocks(Kind::Disk, &run.machine)
 }
 
 /// Attaches a plain disk on the server, where one of the blocks that are there will claim it.
@@ -95,8 +127,6 @@ fn by_hand<'a>(change: &DeviceChange<'_, 'a>, block: Fields<'a>) -> Option<Fix> 
         return None;
     }
     let summary = "Attach the disk on the server, and keep the block. The next refresh takes it into state.";
-    Some(Fix::shell(
-        summary,
-        format!("onevm disk-attach {} --image {image}", devices.cx.shell_id()),
-    ))
+    let command = format!("onevm disk-attach {} --image {image}", devices.cx.shell_id());
+    Some(devices.vetted(Fix::shell(summary, command), Kind::Disk, &blocks))
 }

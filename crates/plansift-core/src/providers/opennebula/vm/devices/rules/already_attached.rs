@@ -11,7 +11,8 @@ pub(super) static RULE: DeviceRule = Rule {
     why: "An import reads no devices, and the template's are kept apart from the blocks. The provider takes a block for \
           either as a new device.",
     apply: "Attaches a second one beside the first, or fails if the block fixes a `target` or an `ip`.",
-    fix: "Remove the block, or ignore it. To grow the template's disk, use `onevm disk-resize`.",
+    fix: "After an import, put the device in state. For the template's, remove the block or ignore it; to grow that disk, \
+          use `onevm disk-resize` and then put it in state.",
     versions: "0.4.0 and later",
     issues: &[],
     check,
@@ -23,7 +24,7 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
     let diagnosis = if devices.inherited_entry(&device).is_some() {
         // A second device like the template's can be what was meant.
         let why = format!("This {noun} came from the template. A block that is added later does not take its place.");
-        Diagnosis::likely(Cause::Requested, why)
+        Diagnosis::likely(Cause::Requested, why).fixes(change.grow_by_hand())
     } else {
         // State can lack a device for other reasons than an import, and a twin of it can be what was meant.
         let fits = device.mismatches(&block).is_empty();

@@ -12,7 +12,7 @@ pub(super) static RULE: DeviceRule = Rule {
     why: "The provider changes no device in place. It takes a block with any other value for another device.",
     apply: "Detaches the device and attaches a fresh one, so a disk's data is deleted. With `keep_nic_order`, every later NIC \
             is detached and attached too. Before 0.4.0, of two devices with one image or network, the first is the one detached.",
-    fix: "Save the disk first, or leave the field as it is.",
+    fix: "Power the VM off, copy the disk to an image, and make the new disk from that. Or leave the field as it is.",
     versions: "0.3.0 and later",
     issues: &[],
     check,
@@ -58,5 +58,15 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
     let diagnosis = change
         .about_field(field, diagnosis)
         .title(format!("{}: {}", change.label(), edits.join(", ")));
-    Some(diagnosis.fixes(change.keep_as_read(&format!("To keep the {noun} as it is, leave its block as it was."))))
+    let undo = change.keep_as_read(&format!("To keep the {noun} as it is, leave its block as it was."));
+    let mut diagnosis = diagnosis.fixes(change.edit_through_copy()).fixes(undo);
+    let can_wait = paired
+        .device
+        .is_some_and(|disk| disk.holds_data() && disk.has_source_of(&new));
+    if can_wait && diagnosis.cause == Cause::Requested {
+        let mut later = change.gives_up(change.ignore());
+        later.summary = "To get it only when the VM is next rebuilt, keep the edit and ignore `disk`.".to_owned();
+        diagnosis = diagnosis.fix(later);
+    }
+    Some(diagnosis)
 }

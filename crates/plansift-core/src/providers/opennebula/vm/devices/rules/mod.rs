@@ -60,6 +60,7 @@ pub(crate) fn explain<'a>(devices: &Devices<'a>, kind: Kind) -> Vec<Found<'a>> {
         if diagnosis.cause.is_artefact() && !paired.needs_a_call(devices) {
             diagnosis = diagnosis.equivalent().if_harmless("Apply makes no call for it.");
         }
+        change.rank(&mut diagnosis);
         let bare = Diagnosis::new(diagnosis.cause, diagnosis.is_proven, "");
         let mut diagnoses = vec![diagnosis];
         if std::ptr::eq(rule, &edited::RULE) {

@@ -12,7 +12,7 @@ pub(super) static RULE: DeviceRule = Rule {
     why: "For each device, the read takes the first block that fits it, and compares neither images nor networks. A block \
           with only `image_id` or `network_id` fits every device, so state never gets the later block's fields.",
     apply: "Detaches the device and attaches a fresh one, on every apply. If only `size` is shadowed, nothing.",
-    fix: "Drop the later block's extra fields. Or give every block its `target` in both the configuration and the state: \
+    fix: "Drop the later block's extra fields, if a rebuilt VM can do without them. Or give every block its `target` in both the configuration and the state: \
           in the configuration alone, that replaces every disk.",
     versions: "0.4.0 and later",
     issues: &[],
@@ -46,9 +46,7 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
     );
     let mut diagnosis = change
         .about_field(field, Diagnosis::new(Cause::Provider, is_proven, why))
-        .fixes(change.keep_as_read(&format!(
-            "Drop `{argument}` from this block; the {noun} keeps its value."
-        )))
+        .fixes(change.keep_as_read(&format!("Leave out what state never gets; the {noun} stays as it is.")))
         .fixes(change.restore(&format!(
             "Give every block its `{place}`, in both the state and the configuration."
         )));

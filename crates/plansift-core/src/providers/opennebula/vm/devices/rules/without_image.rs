@@ -3,7 +3,7 @@
 use crate::engine::{Diagnosis, Rule};
 use crate::providers::opennebula::releases::REPO;
 use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
-use crate::providers::opennebula::vm::model::{Device, Field, Fields, Kind};
+use crate::providers::opennebula::vm::model::{Field, Kind};
 use crate::providers::opennebula::vm::since;
 use crate::report::{Cause, Fix};
 
@@ -58,14 +58,16 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
                 Field::Image
             };
             let diagnosis = diagnose(Cause::Provider, format!("{SKIPPED} The disk is already as it asks."));
-            change
-                .about_field(field, diagnosis)
-                .fixes(change.keep_as_read("Remove the block."))
+            let fix = change
+                .grow_by_hand()
+                .or_else(|| change.keep_as_read("Remove the block."));
+            change.about_field(field, diagnosis).fixes(fix)
         }
         Some(field) => {
             let (asked, has) = (change.show(field, &block), change.show(field, &disk.has));
             let why = format!("{SKIPPED} It asks for {asked}, and {} has {has}.", devices.name(&disk));
-            let fix = grow_by_hand(change, &disk, &block)
+            let fix = change
+                .grow_by_hand()
                 .or_else(|| change.keep_as_read("Remove the block, which does nothing."));
             change.about_field(field, diagnose(Cause::Requested, why)).fixes(fix)
         }
@@ -75,30 +77,6 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
         .avoid
         .extend(change.warn_against(&with_image, "Do not write the `image_id` into the block"));
     Some(diagnosis)
-}
-
-/// Grows the disk on the server and removes the block, unless another block would then claim the grown disk.
-fn grow_by_hand<'a>(change: &DeviceChange<'_, 'a>, disk: &Device<'a>, block: &Fields<'a>) -> Option<Fix> {
-    let (devices, size) = (change.devices, block.size()?);
-    if disk.has.size() >= Some(size) || devices.secret.contains(&Field::Size) {
-        return None;
-    }
-    let mut grown = devices.machine.clone();
-    for device in grown.devices.iter_mut().filter(|device| change.paired.is_about(device)) {
-        device.has[Field::Size] = block[Field::Size];
-    }
-    if !devices.settles_after(Kind::Disk, &devices.stored, &change.blocks_with(None), &grown) {
-        return None;
-    }
-    let summary = format!(
-        "Grow {} on the server, and remove this `disk` block from the configuration.",
-        devices.name(disk)
-    );
-    let command = format!("onevm disk-resize {} {} {size}", devices.cx.shell_id(), disk.id);
-    Some(
-        Fix::shell(summary, command)
-            .caution("A disk cannot be made smaller again. The guest must then grow its file system."),
-    )
 }
 
 fn has_claimed_a_disk(change: &DeviceChange) -> Option<Diagnosis> {

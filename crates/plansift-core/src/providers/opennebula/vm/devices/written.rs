@@ -1,0 +1,121 @@
+//! Writes a list of blocks for the user: the code, and the sentence on how it differs from what is configured.
+
+use super::inventory::Devices;
+use crate::engine::arrange;
+use crate::providers::opennebula::vm::model::{Field, Fields, Kind, UNKNOWN, groups};
+use crate::quote;
+
+/// Stands for the id of an image that a fix's commands make.
+pub(super) const NEW_IMAGE: &str = "(the copy)";
+
+impl<'a> Devices<'a> {
+    pub(super) fn configured(&self, kind: Kind) -> Vec<Fields<'a>> {
+        self.after[kind].iter().map(|block| block.set).collect()
+    }
+
+    /// For each block, the position of the configured one that it is an edit of.
+    pub(super) fn continued(&self, kind: Kind, blocks: &[Fields]) -> Vec<Option<usize>> {
+        let arguments = |block: &Fields| -> Vec<_> {
+            let set = kind.fields().iter().filter(|field| block.is_set(**field));
+            set.map(|field| (field.argument(), block[*field].to_owned())).collect()
+        };
+        let configured: Vec<_> = self.configured(kind).iter().map(arguments).collect();
+        let arranged = arrange(&configured, &blocks.iter().map(arguments).collect::<Vec<_>>());
+        arranged.iter().map(|block| block.continues).collect()
+    }
+
+    /// A sentence that names every difference from the configured blocks, which it counts from 1.
+    pub(super) fn difference(&self, kind: Kind, blocks: &[Fields]) -> String {
+        let (configured, continued) = (self.configured(kind), self.continued(kind, blocks));
+        let mut clauses = Vec::new();
+        for (at, old) in configured.iter().enumerate() {
+            let number = at + 1;
+            let Some(position) = continued.iter().position(|continues| *continues == Some(at)) else {
+                clauses.push(format!("removes block {number}"));
+                continue;
+            };
+            let new = &blocks[position];
+            let edited = kind.fields().iter().filter(|field| !old.agree(new, &[**field]));
+            let (set, dropped): (Vec<_>, Vec<_>) = edited.partition(|field| new.is_set(**field));
+            if !dropped.is_empty() {
+                clauses.push(format!("drops {} from block {number}", names(&dropped)));
+            }
+            if !set.is_empty() {
+                clauses.push(format!("sets {} in block {number}", names(&set)));
+            }
+        }
+        let added = continued.iter().filter(|continues| continues.is_none()).count();
+        if added > 0 {
+            clauses.push(format!("adds {}", quote::count(added, "block")));
+        }
+        if !continued.iter().flatten().is_sorted() {
+            clauses.push("changes their order".to_owned());
+        }
+        let attribute = kind.attribute();
+        if clauses.is_empty() {
+            return format!("The `{attribute}` blocks stay as they are.");
+        }
+        format!("Among the `{attribute}` blocks, this {}.", quote::list(&clauses))
+    }
+
+    /// The blocks as HCL, in which each argument that stays is written as the user wrote it. Nothing if a value is
+    /// secret or not known yet.
+    pub(super) fn hcl(&self, kind: Kind, blocks: &[Fields]) -> Option<String> {
+        let attribute = kind.attribute();
+        let mut texts = Vec::new();
+        for (block, continues) in blocks.iter().zip(self.continued(kind, blocks)) {
+            let mut arguments = Vec::new();
+            for &field in kind.fields().iter().filter(|field| block.is_set(**field)) {
+                let mut value = self.literal(field, block[field], quote::hcl)?;
+                if let Some(at) = continues.filter(|at| self.after[kind][*at].set.agree(block, &[field])) {
+                    value = self.cx.argument(attribute, at, field.argument()).or_literal(value);
+                }
+                arguments.push((field.argument(), value));
+            }
+            texts.push(quote::block(attribute, &arguments));
+        }
+        Some(texts.join("\n\n"))
+    }
+
+    /// Why blocks that a fix shows cannot be pasted, where that is so.
+    pub(super) fn not_to_paste(&self, kind: Kind) -> Option<String> {
+        let attribute = kind.attribute();
+        self.cx.has_dynamic_blocks(attribute).then(|| {
+            format!(
+                "Your code has a `dynamic \"{attribute}\"` block: change its input to give these, and paste nothing."
+            )
+        })
+    }
+
+    /// A block's arguments as literals, which HCL and JSON spell alike but for their strings.
+    pub(super) fn literals(
+        &self,
+        kind: Kind,
+        block: &Fields,
+        string: fn(&str) -> String,
+    ) -> Option<Vec<(&'static str, String)>> {
+        let set = kind.fields().iter().filter(|field| block.is_set(**field));
+        set.map(|field| Some((field.argument(), self.literal(*field, block[*field], string)?)))
+            .collect()
+    }
+
+    fn literal(&self, field: Field, value: &str, string: fn(&str) -> String) -> Option<String> {
+        let number = |text: &str| text.parse::<u64>().ok().map(|number| number.to_string());
+        match field {
+            _ if value == UNKNOWN || self.secret.contains(&field) => None,
+            Field::Image if value == NEW_IMAGE => Some("... # the ID that the commands print".to_owned()),
+            Field::Image | Field::Network | Field::Size => number(value),
+            Field::Groups => {
+                let ids: Vec<_> = groups(value).map(number).collect::<Option<_>>()?;
+                Some(format!("[{}]", ids.join(", ")))
+            }
+            Field::Auto => Some("true".to_owned()),
+            _ => Some(string(value)),
+        }
+    }
+}
+
+fn names(fields: &[&Field]) -> String {
+    let names: Vec<_> = fields.iter().map(|field| format!("`{}`", field.argument())).collect();
+    quote::list(&names)
+}
