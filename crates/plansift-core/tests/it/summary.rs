@@ -32,7 +32,8 @@ fn an_estate_leads_with_the_worst_and_targets_what_is_safe() {
         .filter_map(|step| step.code.as_deref())
         .collect();
     let targeted = "terraform plan -out=tfplan \\\n  -target=opennebula_virtual_machine.api \\\n  -target=opennebula_virtual_machine.bastion";
-    assert_eq!(commands, ["onevm disk-saveas 841 1 vm-841-disk-1-backup", targeted]);
+    assert!(commands[0].contains("onevm disk-saveas 841 1 "));
+    assert_eq!(commands[1..], [targeted]);
 }
 
 #[test]

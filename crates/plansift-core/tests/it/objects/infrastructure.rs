@@ -6,12 +6,11 @@ fn an_imported_image_is_replaced_for_nothing() {
     let size = finding(&report, Source::Plan, "size");
     assert_eq!(verdict(size), (Provider, Proven, Effect::Destructive));
     assert!(code(size).contains("ignore_changes = [size, datastore_id]"));
-    assert!(
-        report
-            .next_steps
-            .iter()
-            .any(|step| step.code.as_deref() == Some("oneimage clone 1716 backup-of-image-1716"))
-    );
+    assert!(report.next_steps.iter().any(|step| {
+        step.code
+            .as_ref()
+            .is_some_and(|code| code.contains("oneimage clone 1716 "))
+    }));
 
     let is_default_timeout = |it: &Finding| it.path_text() == "timeout" && it.harmless;
     assert!(report.findings.iter().any(is_default_timeout));

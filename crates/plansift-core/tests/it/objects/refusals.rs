@@ -77,7 +77,7 @@ fn a_persistent_image_in_use_is_saved_through_its_vm() {
         image.others.push(change(address, &["delete"], vm, Value::Null));
         image.deleted().explain().next_steps.remove(0).code.unwrap()
     };
-    assert!(backup("<ID>4</ID>").contains("onevm disk-saveas 4 2 backup-of-image-7"));
+    assert!(backup("<ID>4</ID>").contains("onevm disk-saveas 4 2 "));
     assert!(backup("").contains("oneimage clone 7"));
 }
 

@@ -1,9 +1,12 @@
 //! OpenNebula VMs. Each artefact stands beside a genuine twin that differs from it as little as it can.
 
+mod advice;
 mod disks;
 mod evidence;
 mod lifecycle;
 mod nics;
+#[cfg(unix)]
+mod scripts;
 mod server;
 mod settings;
 mod update;

@@ -85,7 +85,7 @@ impl<'a> DeviceChange<'_, 'a> {
             copies::save_disk(vm, disk.id, &format!("vm-{vm}-disk-{}", disk.id))
         );
         let mut caution = "The VM is off until you resume it, so apply nothing else to it meanwhile. The disk gets a \
-                           new id: correct `os.boot` if that names it. Keep the new image while the VM has it."
+                           new id: correct `os.boot` if that names it. Keep the new image: a rebuilt VM starts from it."
             .to_owned();
 
         let mut blocks = self.blocks_with(Some(block.with(Field::Image, NEW_IMAGE)));

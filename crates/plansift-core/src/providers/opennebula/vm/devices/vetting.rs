@@ -4,6 +4,7 @@ use std::fmt::Write as _;
 
 use super::gather::{gather, within_limit};
 use super::inventory::{Devices, Objections, Trial};
+use super::written::arguments;
 use crate::engine::Inputs;
 use crate::plan::Resource;
 use crate::providers::opennebula::records::VM;
@@ -111,7 +112,7 @@ impl<'a> Devices<'a> {
         if let Trial::Harms(harm) = outcome {
             let repaired = self.before.with(kind, blocks.iter().copied());
             let unless = if self.settles_from(kind, &repaired, blocks, &self.machine) {
-                ", unless its state is repaired too"
+                ", unless its state is repaired first"
             } else {
                 ""
             };
@@ -173,13 +174,8 @@ impl<'a> Devices<'a> {
             {
                 fields.retain(|field| asked.accepts(*field, &anyway.has));
             }
-            let names: Vec<_> = fields.iter().map(|field| format!("`{}`", field.argument())).collect();
-            if !names.is_empty() {
-                lacking.push(format!(
-                    "the {} that block {} now asks for",
-                    quote::list(&names),
-                    at + 1
-                ));
+            if !fields.is_empty() {
+                lacking.push(format!("the {} that block {} now asks for", arguments(&fields), at + 1));
             }
         }
         if replaces_template(kind, blocks) && !replaces_template(kind, &configured) {

@@ -15,34 +15,34 @@ impl<'a> Devices<'a> {
 
     /// For each block, the position of the configured one that it is an edit of.
     pub(super) fn continued(&self, kind: Kind, blocks: &[Fields]) -> Vec<Option<usize>> {
-        let arguments = |block: &Fields| -> Vec<_> {
+        let pairs = |block: &Fields| -> Vec<_> {
             let set = kind.fields().iter().filter(|field| block.is_set(**field));
             set.map(|field| (field.argument(), block[*field].to_owned())).collect()
         };
-        let configured: Vec<_> = self.configured(kind).iter().map(arguments).collect();
-        let arranged = arrange(&configured, &blocks.iter().map(arguments).collect::<Vec<_>>());
+        let configured: Vec<_> = self.configured(kind).iter().map(pairs).collect();
+        let arranged = arrange(&configured, &blocks.iter().map(pairs).collect::<Vec<_>>());
         arranged.iter().map(|block| block.continues).collect()
     }
 
     /// A sentence that names every difference from the configured blocks, which it counts from 1.
     pub(super) fn difference(&self, kind: Kind, blocks: &[Fields]) -> String {
         let (configured, continued) = (self.configured(kind), self.continued(kind, blocks));
-        let mut clauses = Vec::new();
+        // Each edit, such as "drops `size` from", with the numbers of the blocks that get it.
+        let mut edits: Vec<(String, Vec<String>)> = Vec::new();
         for (at, old) in configured.iter().enumerate() {
-            let number = at + 1;
-            let Some(position) = continued.iter().position(|continues| *continues == Some(at)) else {
-                clauses.push(format!("removes block {number}"));
-                continue;
-            };
-            let new = &blocks[position];
-            let edited = kind.fields().iter().filter(|field| !old.agree(new, &[**field]));
-            let (set, dropped): (Vec<_>, Vec<_>) = edited.partition(|field| new.is_set(**field));
-            if !dropped.is_empty() {
-                clauses.push(format!("drops {} from block {number}", names(&dropped)));
+            let position = continued.iter().position(|continues| *continues == Some(at));
+            for edit in edits_of(kind, old, position.map(|position| &blocks[position])) {
+                let number = (at + 1).to_string();
+                match edits.iter_mut().find(|(known, _)| *known == edit) {
+                    Some((_, numbers)) => numbers.push(number),
+                    None => edits.push((edit, vec![number])),
+                }
             }
-            if !set.is_empty() {
-                clauses.push(format!("sets {} in block {number}", names(&set)));
-            }
+        }
+        let mut clauses = Vec::new();
+        for (edit, numbers) in edits {
+            let noun = if numbers.len() == 1 { "block" } else { "blocks" };
+            clauses.push(format!("{edit} {noun} {}", quote::list(&numbers)));
         }
         let added = continued.iter().filter(|continues| continues.is_none()).count();
         if added > 0 {
@@ -55,7 +55,7 @@ impl<'a> Devices<'a> {
         if clauses.is_empty() {
             return format!("The `{attribute}` blocks stay as they are.");
         }
-        format!("Among the `{attribute}` blocks, this {}.", quote::list(&clauses))
+        format!("Among the `{attribute}` blocks, this {}.", clauses.join(", and "))
     }
 
     /// The blocks as HCL, in which each argument that stays is written as the user wrote it. Nothing if a value is
@@ -64,15 +64,15 @@ impl<'a> Devices<'a> {
         let attribute = kind.attribute();
         let mut texts = Vec::new();
         for (block, continues) in blocks.iter().zip(self.continued(kind, blocks)) {
-            let mut arguments = Vec::new();
+            let mut lines = Vec::new();
             for &field in kind.fields().iter().filter(|field| block.is_set(**field)) {
                 let mut value = self.literal(field, block[field], quote::hcl)?;
                 if let Some(at) = continues.filter(|at| self.after[kind][*at].set.agree(block, &[field])) {
                     value = self.cx.argument(attribute, at, field.argument()).or_literal(value);
                 }
-                arguments.push((field.argument(), value));
+                lines.push((field.argument(), value));
             }
-            texts.push(quote::block(attribute, &arguments));
+            texts.push(quote::block(attribute, &lines));
         }
         Some(texts.join("\n\n"))
     }
@@ -115,7 +115,25 @@ impl<'a> Devices<'a> {
     }
 }
 
-fn names(fields: &[&Field]) -> String {
+/// What becomes of one block, in words that its number completes.
+fn edits_of(kind: Kind, old: &Fields, new: Option<&Fields>) -> Vec<String> {
+    let Some(new) = new else {
+        return vec!["removes".to_owned()];
+    };
+    let edited = kind.fields().iter().copied().filter(|field| !old.agree(new, &[*field]));
+    let (set, dropped): (Vec<_>, Vec<_>) = edited.partition(|field| new.is_set(*field));
+    let mut edits = Vec::new();
+    if !dropped.is_empty() {
+        edits.push(format!("drops {} from", arguments(&dropped)));
+    }
+    if !set.is_empty() {
+        edits.push(format!("sets {} in", arguments(&set)));
+    }
+    edits
+}
+
+/// "`size` and `target`".
+pub(super) fn arguments(fields: &[Field]) -> String {
     let names: Vec<_> = fields.iter().map(|field| format!("`{}`", field.argument())).collect();
     quote::list(&names)
 }

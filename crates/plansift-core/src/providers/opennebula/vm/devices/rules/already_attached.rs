@@ -11,8 +11,8 @@ pub(super) static RULE: DeviceRule = Rule {
     why: "An import reads no devices, and the template's are kept apart from the blocks. The provider takes a block for \
           either as a new device.",
     apply: "Attaches a second one beside the first, or fails if the block fixes a `target` or an `ip`.",
-    fix: "After an import, put the device in state. For the template's, remove the block or ignore it; to grow that disk, \
-          use `onevm disk-resize` and then put it in state.",
+    fix: "After an import, put the device in state. For the template's, remove the block or ignore it; or grow that disk \
+          with `onevm disk-resize`, and then put it in state.",
     versions: "0.4.0 and later",
     issues: &[],
     check,

@@ -2,6 +2,7 @@
 
 use crate::engine::{Diagnosis, Rule};
 use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
+use crate::providers::opennebula::vm::devices::written::arguments;
 use crate::providers::opennebula::vm::model::Field;
 use crate::report::Cause;
 
@@ -44,9 +45,16 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
          so state never gets this block's `{argument}`.",
         kind.attribute()
     );
+    let mut extra = change.paired.edited();
+    extra.retain(|field| change.paired.new.is_some_and(|block| block.is_set(*field)));
+    let leave_out = if extra.is_empty() {
+        format!("Write the block as state has it; the {noun} stays as it is.")
+    } else {
+        format!("Drop {} from this block; the {noun} stays as it is.", arguments(&extra))
+    };
     let mut diagnosis = change
         .about_field(field, Diagnosis::new(Cause::Provider, is_proven, why))
-        .fixes(change.keep_as_read(&format!("Leave out what state never gets; the {noun} stays as it is.")))
+        .fixes(change.keep_as_read(&leave_out))
         .fixes(change.restore(&format!(
             "Give every block its `{place}`, in both the state and the configuration."
         )));
