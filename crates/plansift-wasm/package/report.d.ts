@@ -177,6 +177,8 @@ export interface Finding {
   consequence?: string;
   /** The key of a deposed object. */
   deposed?: string;
+  /** The one disk or NIC that it is about, by the name that the resource's `devices` give it. */
+  device?: string;
   /** For a long or structured string, its changed lines or keys. */
   diff?: Array<DiffLine>;
   /** Another finding on this resource tells of the same change, so views show and count only that one. */
