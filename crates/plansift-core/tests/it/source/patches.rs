@@ -217,6 +217,18 @@ fn a_fix_that_needs_a_step_has_no_patch() {
 }
 
 #[test]
+fn a_fix_that_a_rebuild_would_feel_has_no_patch() {
+    let dropping = |name| {
+        let (report, _) = Case::new(name).fix();
+        let mut fixes = report.findings.into_iter().flat_map(|finding| finding.fixes);
+        fixes.find(|fix| fix.summary.starts_with("Drop")).unwrap()
+    };
+    let address = dropping("nic-shadowed-block");
+    assert_eq!((address.patch, address.by_hand), (None, None));
+    assert!(dropping("disk-shadowed-block").patch.is_some());
+}
+
+#[test]
 fn what_was_asked_for_and_goes_well_is_not_undone() {
     let (report, changed) = Case::new("vm-template-changed").fix();
     assert!(first_fix(&report).patch.is_some());

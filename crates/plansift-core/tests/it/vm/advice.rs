@@ -292,6 +292,9 @@ fn a_new_cache_is_had_through_a_copy_unless_others_share_the_block() {
     assert!(!script.contains("state push"));
     assert_warns(&fixes(&report)[1], "without the `cache`");
 
+    let recreating = vm.clone().both("on_disk_change", json!("RECREATE")).explain();
+    assert!(fixes(&recreating).iter().all(|fix| !code(fix).contains("disk-saveas")));
+
     let shared = counted([vm.clone(), vm]);
     assert!(fixes(&shared)[0].summary.contains("leave its block as it was"));
     assert_warns(fixes(&shared).last().unwrap(), "where apply then detaches disk vda");

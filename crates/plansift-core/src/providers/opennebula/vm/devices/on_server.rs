@@ -71,11 +71,14 @@ impl<'a> DeviceChange<'_, 'a> {
         let (vm, disk, block) = (devices.vm_id()?, self.paired.device?, self.paired.new?);
         let can_be_saved = disk.holds_data() && disk.has.is_set(Field::Image) && disk.has_source_of(&block);
         let can_be_off = matches!(devices.machine.power, Power::Running | Power::Off);
-        if !can_be_saved
-            || !can_be_off
-            || !devices.can_edit_state()
-            || block.size().is_some() && block.size() < disk.has.size()
-        {
+        let shrinks = block.size().is_some() && block.size() < disk.has.size();
+        // With this setting, another image in a block replaces the whole VM.
+        let recreates = devices
+            .cx
+            .after("on_disk_change")
+            .str()
+            .eq_ignore_ascii_case("recreate");
+        if !can_be_saved || !can_be_off || shrinks || recreates || !devices.can_edit_state() {
             return None;
         }
         let is_off = format!("onevm show -x {vm} | grep -q '<STATE>{POWEROFF}<'");
