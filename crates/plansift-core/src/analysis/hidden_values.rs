@@ -110,6 +110,7 @@ impl<'r> Hider<'r> {
             deposed,
             source,
             path,
+            device: _,
             cause,
             confidence,
             effect,
@@ -157,6 +158,8 @@ impl<'r> Hider<'r> {
                 steps => format!("`{}`: {situation}", Step::join(steps)),
             },
             path: hidden_path,
+            // A disk is named by its target, which is free text.
+            device: None,
             why: entry.map(|entry| entry.why.clone()).unwrap_or_default(),
             consequence: consequence(*effect).to_owned(),
             values: values.as_ref().map(|values| hidden_values(values, shows_numbers)),
@@ -393,6 +396,7 @@ fn advice(summary: &str, caution: Option<&str>) -> Fix {
         patch: None,
         by_hand: None,
         edits: Vec::new(),
+        standing: Default::default(),
     }
 }
 
