@@ -339,11 +339,11 @@ fn look_alike_disks_each_get_a_target() {
 #[test]
 fn updateconf_is_offered_whole_and_only_for_a_section_that_it_takes() {
     let fix_for = |name: &str| {
-        let section = json!([{"name": name, "elements": {"KEY": "it's"}}]);
+        let section = json!([{"name": name, "elements": {"ACPI": "it's"}}]);
         fixes(&Vm::new().config("template_section", section).explain())[0].clone()
     };
     let features = fix_for("FEATURES");
-    assert!(code(&features).contains(r#"'FEATURES=[KEY="it'\''s"]'"#));
+    assert!(code(&features).contains(r#"'FEATURES=[ACPI="it'\''s"]'"#));
     assert!(code(&features).ends_with("onevm updateconf 7 \"$file\" --append"));
     for name in ["TOPOLOGY", "NIC_DEFAULT"] {
         let fix = fix_for(name);
