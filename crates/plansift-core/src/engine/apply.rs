@@ -43,6 +43,7 @@ pub(super) fn predict(cx: &Context, simulator: Option<&dyn Simulator>) -> Predic
     let remarks = [
         simulator.and_then(|simulator| simulator.afterwards(done, cx)),
         (cx.spec.afterwards)(done, cx),
+        missing_lines(cx),
     ];
     let remarks: Vec<_> = remarks.into_iter().flatten().collect();
     let count = remarks.len();
@@ -51,6 +52,16 @@ pub(super) fn predict(cx: &Context, simulator: Option<&dyn Simulator>) -> Predic
         steps,
         reached: reached + count,
     }
+}
+
+/// The lines that an author left out may hold any change.
+fn missing_lines(cx: &Context) -> Option<Step> {
+    if !cx.resource.is_trimmed || cx.resource.action != Action::Update {
+        return None;
+    }
+    let doubt = Step::remark().may_destroy().may_restart().may_fail();
+    let note = "Some of its lines are missing or cannot be read, so apply may do more to it than is listed.";
+    Some(doubt.recurs(Answer::Unknown).calls_unknown().note(note))
 }
 
 impl Prediction {

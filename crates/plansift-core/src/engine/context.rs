@@ -106,9 +106,9 @@ impl<'a> Context<'a> {
         self.changes.iter().filter(|change| change.is_edit())
     }
 
-    /// The object's id as a word of a shell command.
+    /// The object's id as a word of a shell command, or a placeholder where the text does not show it.
     pub fn shell_id(&self) -> String {
-        crate::quote::shell(self.resource.id().unwrap_or_default())
+        crate::quote::shell(self.resource.id().unwrap_or("ID"))
     }
 
     /// Whether this reading takes it that the server has something that the inputs neither show nor rule out. Once

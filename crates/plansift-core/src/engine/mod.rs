@@ -12,6 +12,7 @@ mod finding;
 mod forcing;
 mod index;
 mod knock_on;
+mod known_types;
 mod lifecycle;
 mod likeness;
 mod long_text;

@@ -31,6 +31,8 @@ pub(crate) struct ResourceSpec {
 
     /// The rows, in groups that types may share. The longest name that fits a path counts, and of equals the first.
     pub attributes: &'static [&'static [Attribute]],
+    /// The arguments of blocks that no row names, each after its block. They tell the type of lines with no header.
+    pub more_arguments: fn() -> Vec<(&'static str, &'static str)>,
     /// The row of every other attribute.
     pub otherwise: &'static Attribute,
     /// The rules for a change to any listed attribute, tried after the row's own.
@@ -89,6 +91,7 @@ impl ResourceSpec {
         recognition: Recognition::BY_SETTINGS,
         whole_change: None,
         attributes: &[],
+        more_arguments: Vec::new,
         otherwise: &Attribute::UNLISTED,
         rules: &[],
         object_rules: &[],

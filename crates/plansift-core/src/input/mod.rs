@@ -13,6 +13,7 @@ mod recognise;
 mod repeats;
 mod split;
 mod stream;
+mod types;
 mod unwrap;
 
 pub(crate) use arenas::Arenas;
@@ -20,6 +21,7 @@ pub(crate) use forms::{RecordForms, XmlList};
 pub(crate) use names::promises_plan;
 pub(crate) use problem::{Format, Unreadable, Unusable};
 pub(crate) use recognise::RUN_SIGNS;
+pub(crate) use types::KnownType;
 
 use std::cell::LazyCell;
 
@@ -73,6 +75,7 @@ impl<'a> Input<'a> {
 pub(crate) struct Servers {
     pub forms: Vec<&'static RecordForms>,
     pub secrets: Signs,
+    pub types: &'static [KnownType],
 }
 
 /// Everything that the inputs hold.

@@ -6,7 +6,7 @@ use super::decode::decode;
 use super::problem::{Format, Problem, Unreadable};
 use super::{Arenas, Contents, Input, Servers, XmlList, lock, plan_json, plan_text, recognise, unwrap};
 use crate::syntax::json::Parser;
-use crate::syntax::lines::{Lines, indent};
+use crate::syntax::lines::{Lines, indent, is_elision};
 use crate::syntax::{Fault, xml};
 use crate::value::Node;
 
@@ -114,7 +114,7 @@ impl<'a> Reader<'a, '_> {
             let input = self.name;
             for (unit, text) in unwrap::units(rest, self.arena) {
                 self.name = if unit.is_empty() { input } else { unit };
-                self.search(text);
+                self.search(plan_text::mend(text, self.arena));
             }
             self.name = input;
         }
@@ -129,10 +129,12 @@ impl<'a> Reader<'a, '_> {
     fn search(&mut self, text: &'a str) {
         // A line break after a cut would turn a document that is cut short into a broken one.
         let mut lines = Lines::new(text.trim_end());
-        let mut printed = plan_text::Reader::new(self.name, self.arena, self.servers.secrets);
+        let mut printed = plan_text::Reader::new(self.name, self.arena, self.servers);
         while !lines.rest().is_empty() {
             let margin = indent(lines.rest());
-            if let Some(syntax) = Syntax::at(&lines.rest()[margin..]) {
+            if let Some(syntax) = Syntax::at(&lines.rest()[margin..])
+                && !lines.peek().is_some_and(is_elision)
+            {
                 lines.skip_bytes(margin);
                 self.take_document(syntax, margin, &mut lines);
             } else if let Some(start) = plan_within_line(lines.rest()) {

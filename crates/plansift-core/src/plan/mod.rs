@@ -72,6 +72,10 @@ pub(crate) struct Resource<'a> {
     pub drift: Option<Drift<'a>>,
     /// How many unchanged top-level blocks the plan's text left out. Their names and positions are lost.
     pub hidden_blocks: usize,
+    /// Lines of its text are missing or unreadable, so it may have more changes than these.
+    pub is_trimmed: bool,
+    /// For lines with no header: the modelled types that have their attributes.
+    pub possible_types: &'a [&'a str],
     /// Some value has the wrong type for its attribute, so none of them proves anything.
     pub is_mistyped: bool,
 }
@@ -120,8 +124,16 @@ impl<'a> Resource<'a> {
             remarked: Vec::new(),
             drift: None,
             hidden_blocks: 0,
+            is_trimmed: false,
+            possible_types: &[],
             is_mistyped: false,
         }
+    }
+
+    /// Notes that lines of its text are missing. They may have been those of unchanged blocks.
+    pub fn mark_as_trimmed(&mut self) {
+        self.is_trimmed = true;
+        self.hidden_blocks = self.hidden_blocks.max(1);
     }
 
     /// The state before the refresh.

@@ -8,7 +8,7 @@ mod vra7;
 use std::sync::LazyLock;
 
 use crate::engine::Provider;
-use crate::input::Servers;
+use crate::input::{KnownType, Servers};
 use crate::secrets::{SecretSigns, Signs};
 
 pub(crate) const ALL: &[&Provider] = &[
@@ -22,7 +22,10 @@ pub(crate) const ALL: &[&Provider] = &[
 pub(crate) fn servers() -> Servers {
     static SECRETS: LazyLock<Vec<&SecretSigns>> =
         LazyLock::new(|| ALL.iter().map(|provider| &provider.secrets).collect());
+    static TYPES: LazyLock<Vec<KnownType>> =
+        LazyLock::new(|| ALL.iter().flat_map(|provider| provider.known_types()).collect());
     Servers {
+        types: &TYPES,
         forms: ALL.iter().map(|provider| &provider.forms).collect(),
         secrets: Signs(&SECRETS),
     }

@@ -54,3 +54,35 @@ impl<'a> Lines<'a> {
 pub(crate) fn indent(line: &str) -> usize {
     line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
 }
+
+/// Whether a line says that its author left something out, as `...`, `[snip]` and `# (lines removed)` do.
+pub(crate) fn is_elision(line: &str) -> bool {
+    const LONGEST: usize = 60;
+    const WORDS: [&str; 13] = [
+        "snip",
+        "snipped",
+        "cut",
+        "trimmed",
+        "truncated",
+        "omitted",
+        "removed",
+        "redacted",
+        "skipped",
+        "etc",
+        "more",
+        "elided",
+        "shortened",
+    ];
+    let line = line.trim();
+    if line.len() > LONGEST || line.contains(['=', '"']) || line.ends_with('{') {
+        return false;
+    }
+    let is_frame = |c: char| c.is_whitespace() || "#/*-+~•<>[](){},".contains(c);
+    let inside = line.trim_matches(is_frame);
+    if inside.starts_with("..") || inside.starts_with(". .") || inside.starts_with(['…', '⋮']) {
+        return true;
+    }
+    let is_framed = line.starts_with(['<', '[', '(', '#', '/']) || line.starts_with("--");
+    let mut words = inside.split(|c: char| !c.is_alphabetic());
+    is_framed && words.any(|word| WORDS.iter().any(|own| own.eq_ignore_ascii_case(word)))
+}

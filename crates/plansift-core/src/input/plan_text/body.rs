@@ -4,17 +4,21 @@ use std::collections::BTreeMap;
 
 use bumpalo::Bump;
 
+use super::damage::{self, after_arrow};
 use super::header::{comment, is_header, is_opening_line};
 use super::literal::{self, Sign, split_sign};
 use crate::report::Step;
 use crate::syntax::MAX_DEPTH;
-use crate::syntax::lines::Lines;
+use crate::syntax::lines::{Lines, is_elision};
 use crate::value::{Map, Path, Value};
 
 /// How many hidden elements of lists one text may stand for. A line of a few bytes can claim any number.
 const MAX_HIDDEN: usize = 1 << 20;
 /// JSON inside JSON doubles its escapes at each level.
 const MAX_ENCODINGS: usize = 4;
+
+/// The attributes that Terraform prints even when they do not change. Before 0.14 it printed all.
+const ALWAYS_SHOWN: [&str; 3] = ["id", "name", "tags"];
 
 /// The value before, and the value after.
 type Pair<'a> = [Value<'a>; 2];
@@ -31,8 +35,10 @@ pub(super) struct Body<'a> {
     pub sensitivity_changes: Vec<Path>,
     /// Some line has a sign.
     pub has_signs: bool,
-    /// Some line cannot be read, or a bracket never closes.
+    /// Some line cannot be read or was left out, or a bracket never closes.
     pub damaged: bool,
+    /// Nothing at the top accounts for the unchanged attributes: neither their count, nor any but `id`, `name` and `tags`.
+    pub lacks_unchanged: bool,
 }
 
 /// How an object ends.
@@ -67,22 +73,33 @@ impl<'a> Entry<'a> {
 
 /// Whether [`Parser::fragment`] would take this line, so that a call of it makes progress.
 pub(super) fn starts_fragment(line: &str) -> bool {
-    is_entry(split_sign(line).1) && !starts_something_else(line)
+    let (sign, rest) = split_sign(line);
+    // No attribute has a capital in its name. Settings of other programs do.
+    let is_foreign = sign == Sign::Same && rest.starts_with(char::is_uppercase);
+    is_entry(rest) && !is_foreign && !starts_something_else(line)
+}
+
+/// Whether a line that comes right after an entry's closing brace looks like more of that entry.
+pub(super) fn continues_entry(line: &str) -> bool {
+    let (sign, rest) = split_sign(line);
+    let is_count = remark(line).and_then(hidden_count).is_some();
+    is_count || matches!(rest, "}" | "]") || sign != Sign::Same && starts_fragment(line)
 }
 
 /// Whether a line starts something else, and so ends an entry even with brackets still open.
 fn starts_something_else(line: &str) -> bool {
-    let is_document = line.starts_with(['<', '`', '─']) || line.starts_with("{\"");
+    let is_document = line.starts_with(['<', '`', '─']) && !is_elision(line) || line.starts_with("{\"");
     is_document || split_sign(line).1.starts_with("Plan: ") || is_header(line) || is_opening_line(line)
 }
 
 /// Whether a line, without its sign, is plainly an attribute or the start of a block rather than prose.
-fn is_entry(text: &str) -> bool {
+pub(super) fn is_entry(text: &str) -> bool {
     match Entry::parse(text) {
         Some(Entry::Attribute(_, value)) => {
             let starts = ["\"", "(", "[", "{", "<<", "jsonencode(", "null", "true", "false", "***"];
             value.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit())
                 || starts.iter().any(|start| value.starts_with(start))
+                || damage::is_placeholder(value.split(' ').next().unwrap_or_default(), true)
         }
         Some(Entry::Block(..)) => true,
         None => false,
@@ -212,7 +229,8 @@ impl<'a> Parser<'a> {
         self.lines.skip_while(|line| line.trim().is_empty());
         let belongs = |line: &str| {
             let rest = split_sign(line).1;
-            (until == Until::Brace || is_entry(rest) || rest.starts_with("# ") || rest.starts_with(['}', ']']))
+            let is_filler = || rest.starts_with("# ") || rest.starts_with(['}', ']']) || remark(line).is_some();
+            (until == Until::Brace || starts_fragment(line) || is_filler() || is_elision(line))
                 && !starts_something_else(line)
         };
         let line = if self.cut { None } else { self.lines.take_if(belongs) };
@@ -232,18 +250,30 @@ impl<'a> Parser<'a> {
         let mut entries: [Vec<(&str, Value)>; 2] = Default::default();
         let mut blocks: BTreeMap<&str, [Blocks; 2]> = BTreeMap::new();
         let (mut partial, mut withheld, mut trailer) = (false, false, "");
+        let (mut is_trimmed, mut shows_unchanged) = (false, false);
         let mut warning = SensitivityWarning::default();
         while let Some(line) = self.line(until) {
-            if let Some(remark) = comment(line) {
+            if is_elision(line) {
+                is_trimmed = true;
+                continue;
+            }
+            if let Some(remark) = remark(line) {
                 if let Some(count) = hidden_count(remark) {
                     partial = true;
+                    shows_unchanged |= !remark.contains(" block");
                     self.count_hidden_blocks(count, remark);
                 }
                 withheld |= remark.starts_with("At least one attribute in this block");
                 warning.add_line(remark);
                 continue;
             }
-            let (own, text) = split_sign(line);
+            let (mut own, text) = split_sign(line);
+            if own == Sign::Bullet {
+                own = match outer {
+                    Sign::Added | Sign::Removed => outer,
+                    _ => damage::sign_of_bullet(text, self.lines),
+                };
+            }
             let sign = own.within(outer);
             match (text.strip_prefix(['}', ']']), Entry::parse(text)) {
                 (Some(rest), _) if until == Until::Brace => {
@@ -253,6 +283,7 @@ impl<'a> Parser<'a> {
                 (Some(_), _) => {}
                 (_, Some(Entry::Attribute(key, rest))) => {
                     let key = literal::unescape(key, self.arena);
+                    shows_unchanged |= own == Sign::Same && !ALWAYS_SHOWN.contains(&key);
                     let warning = std::mem::take(&mut warning);
                     let column = line.trim_end().len() - text.len();
                     self.path.push(Step::Key(key.to_owned()));
@@ -277,12 +308,15 @@ impl<'a> Parser<'a> {
                     self.leave(warning.is_present);
                 }
                 _ => {
-                    partial = true;
-                    self.body.damaged = true;
+                    is_trimmed = true;
                     continue;
                 }
             }
             self.body.has_signs |= own != Sign::Same;
+        }
+        self.body.damaged |= is_trimmed;
+        if self.depth == 0 {
+            self.body.lacks_unchanged = !shows_unchanged;
         }
         if withheld {
             return ([Value::WITHHELD; 2], trailer);
@@ -296,7 +330,11 @@ impl<'a> Parser<'a> {
             }
         }
         // What is hidden in an object that comes or goes whole is empty.
-        let partial = partial && !matches!(outer, Sign::Added | Sign::Removed) || self.cut;
+        let is_edited = !matches!(outer, Sign::Added | Sign::Removed);
+        // People delete the line that counts a block's unchanged arguments, and nothing shows that it was there.
+        let is_block = self.encodings == 0 && !matches!(self.path.last(), Some(Step::Key(_)));
+        let may_lack_count = is_block && !shows_unchanged;
+        let partial = (partial || may_lack_count) && is_edited || is_trimmed || self.cut;
         let map = |mut entries: Vec<(&'a str, Value<'a>)>| {
             entries.sort_by_key(|(key, _)| *key);
             entries.dedup_by_key(|(key, _)| *key);
@@ -344,7 +382,16 @@ impl<'a> Parser<'a> {
         let mut trailer = "";
         let mut warning = SensitivityWarning::default();
         while let Some(line) = self.line(Until::Brace) {
-            if let Some(remark) = comment(line) {
+            let (own, text) = split_sign(line);
+            // Nothing tells whether such an element comes or goes.
+            let is_unsure = own == Sign::Bullet && outer == Sign::Changed;
+            if is_elision(line) || is_unsure && !text.starts_with('{') {
+                self.body.damaged = true;
+                self.body.has_signs |= is_unsure;
+                sides.iter_mut().for_each(|side| side.push(Value::Hidden));
+                continue;
+            }
+            if let Some(remark) = remark(line) {
                 let count = hidden_count(remark).map_or(0, |count| count.min(self.hidden_left.max(1)));
                 self.hidden_left = self.hidden_left.saturating_sub(count);
                 for side in &mut sides {
@@ -353,12 +400,17 @@ impl<'a> Parser<'a> {
                 warning.add_line(remark);
                 continue;
             }
-            let (own, text) = split_sign(line);
             if let Some(rest) = text.strip_prefix([']', '}']) {
                 trailer = rest.trim_start();
                 break;
             }
-            let sign = own.within(outer);
+            let sign = match own {
+                Sign::Bullet if is_unsure => damage::sign_of_bullet(text, self.lines),
+                Sign::Bullet => outer,
+                _ => own.within(outer),
+            };
+            // Newer releases print no `-> null` inside an element that goes.
+            self.body.damaged |= is_unsure && sign == Sign::Added;
             let warning = std::mem::take(&mut warning);
             let column = line.trim_end().len() - text.len();
             self.path.push(Step::Index(sides[side_of(sign)].len()));
@@ -380,8 +432,11 @@ impl<'a> Parser<'a> {
     fn change(&mut self, sign: Sign, text: &'a str, column: usize) -> Pair<'a> {
         let absent = if self.encodings > 0 { Value::Hidden } else { Value::Null };
         let ([before, mut after], mut trailer) = self.value_or_withheld(sign, text, column);
-        let arrow = trailer.strip_prefix("->").map(str::trim_start);
+        let arrow = after_arrow(trailer);
         if let Some(new) = arrow {
+            // Terraform prints no arrow after these signs, so the signs of other lines may be lost too.
+            self.body.damaged |= matches!(sign, Sign::Same | Sign::Added) && self.encodings == 0;
+            self.body.has_signs = true;
             ([_, after], trailer) = self.value_or_withheld(Sign::Added, new, column);
         }
         self.note_trailer(trailer);
@@ -403,9 +458,23 @@ impl<'a> Parser<'a> {
 
     /// Of a value that cannot be read, all that is known is that it changes, if its sign says so.
     fn value_or_withheld(&mut self, sign: Sign, text: &'a str, column: usize) -> (Pair<'a>, &'a str) {
-        let parsed = self.value(sign, text, column);
-        self.body.damaged |= parsed.is_none();
-        parsed.unwrap_or(([Value::WITHHELD; 2], ""))
+        let key = self.path.last().and_then(Step::key).unwrap_or_default();
+        let is_id = key == "id" || key.ends_with("_id");
+        let (is_placeholder, trailer) = match self.value(sign, text, column) {
+            Some(([Value::Text(own), _], trailer)) if damage::is_placeholder(own, is_id) => (true, trailer),
+            Some(parsed) => return parsed,
+            None => {
+                let trailer = damage::from_arrow(text).or(text.find("# ").map(|at| &text[at..]));
+                let trailer = trailer.unwrap_or_default();
+                let own = text[..text.len() - trailer.len()].trim_end_matches([' ', ',']);
+                (damage::is_placeholder(own, true), trailer)
+            }
+        };
+        if is_placeholder && sign == Sign::Same && after_arrow(trailer).is_none() {
+            return ([Value::Hidden; 2], trailer);
+        }
+        self.body.damaged = true;
+        ([Value::WITHHELD; 2], trailer)
     }
 
     /// One value, however many lines it takes, and what follows it on its last line.
@@ -414,6 +483,10 @@ impl<'a> Parser<'a> {
             return Some(([value; 2], trailer));
         } else if let Some(trailer) = text.strip_prefix("{}") {
             return Some(([Value::Map(Map::default()); 2], trailer.trim_start()));
+        }
+        if let Some(trailer) = damage::after_elided_collection(text).filter(|_| text.starts_with('{')) {
+            self.body.damaged = true;
+            return Some(([Value::Map(Map::default().partial(true)); 2], trailer));
         }
         let (opener, rest) = Opener::parse(text)?;
         if self.depth + 1 >= MAX_DEPTH || self.encodings > MAX_ENCODINGS {
@@ -460,6 +533,7 @@ impl<'a> Parser<'a> {
         let parsed = if is_inline {
             self.value(outer, text, 0)
         } else {
+            self.body.damaged |= own == Sign::Bullet && outer == Sign::Changed;
             let pair = self.change(if outer == Sign::Changed { own } else { outer }, text, 0);
             self.line(Until::Brace).map(|line| (pair, split_sign(line).1))
         };
@@ -486,6 +560,11 @@ impl<'a> Parser<'a> {
 /// The side of a [`Pair`] on which an element's position counts: the one after, unless the element goes away.
 fn side_of(sign: Sign) -> usize {
     if sign == Sign::Removed { 0 } else { 1 }
+}
+
+/// The text of a comment. Markdown takes the `#` off a count of hidden values.
+fn remark(line: &str) -> Option<&str> {
+    comment(line).or_else(|| hidden_count(line.trim()).map(|_| line.trim()))
 }
 
 /// The number in `(3 unchanged attributes hidden)`.

@@ -6,13 +6,14 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
 use super::body::Body;
+use super::fragment;
 use super::header::{EntryKind, Header};
 use super::literal::Sign;
-use crate::input::Problem;
 use crate::input::notices::{errored, note, partial, targeted};
+use crate::input::{Problem, Servers};
 use crate::plan::{Drift, Output, Plan, Resource};
 use crate::report::{Action, Warning};
-use crate::secrets::{Masker, Signs};
+use crate::secrets::Masker;
 use crate::value::Value;
 
 /// What to do about text that is not whole.
@@ -81,11 +82,22 @@ pub(super) enum Ending {
     NoChanges,
 }
 
+/// Lines with signs and no header. In a thread they may be a quotation, a list or the diff of a file.
+struct LooseEntry<'a> {
+    header: Header<'a>,
+    body: Body<'a>,
+    /// They hold something that only Terraform prints.
+    is_printed: bool,
+}
+
 #[derive(Default)]
 pub(super) struct PlanBuilder<'a> {
     plan: Plan<'a>,
     /// The position of each resource that so far has only drift.
     drifted: FxHashMap<(&'a str, Option<&'a str>), usize>,
+    /// The position of the resource that was added last.
+    last: usize,
+    loose: Vec<LooseEntry<'a>>,
     pub ending: Ending,
     /// A sentence has said that entries follow.
     pub has_heading: bool,
@@ -99,7 +111,7 @@ pub(super) struct PlanBuilder<'a> {
 
 impl<'a> PlanBuilder<'a> {
     pub fn has_resources(&self) -> bool {
-        !self.plan.resources.is_empty()
+        !self.plan.resources.is_empty() || !self.loose.is_empty()
     }
 
     pub fn has_outputs(&self) -> bool {
@@ -130,6 +142,10 @@ impl<'a> PlanBuilder<'a> {
             hidden_blocks: body.hidden_blocks,
             ..header.resource
         };
+        if body.damaged {
+            resource.mark_as_trimmed();
+        }
+        self.last = self.plan.resources.len();
         let key = (resource.address, resource.deposed);
         if header.kind == EntryKind::Drift {
             resource.action = Action::NoOp;
@@ -151,12 +167,48 @@ impl<'a> PlanBuilder<'a> {
         }
         match self.drifted.remove(&key) {
             Some(at) => {
+                self.last = at;
                 self.plan.resources[at] = Resource {
                     drift: self.plan.resources[at].drift,
                     ..resource
                 }
             }
             None => self.plan.resources.push(resource),
+        }
+    }
+
+    pub fn add_loose(&mut self, header: Header<'a>, body: Body<'a>, is_printed: bool) {
+        self.loose.push(LooseEntry {
+            header,
+            body,
+            is_printed,
+        });
+    }
+
+    pub fn loose_entries(&self) -> usize {
+        self.loose.len()
+    }
+
+    pub fn mark_last_as_trimmed(&mut self) {
+        if let Some(resource) = self.plan.resources.get_mut(self.last) {
+            resource.mark_as_trimmed();
+            self.damaged = true;
+        }
+    }
+
+    /// Makes resources of the loose entries that belong to the plan. None does if the plan is whole without them.
+    fn settle_loose_entries(&mut self) {
+        let mut loose = std::mem::take(&mut self.loose);
+        let has_others = self.has_resources();
+        if has_others && !self.damaged && self.ending == Ending::Summary(Counts::of(&self.plan.resources)) {
+            return;
+        }
+        if has_others && !self.damaged || loose.iter().any(|entry| entry.is_printed) {
+            let is_in_block = |entry: &LooseEntry| entry.body.values.iter().any(|side| holds_block(*side));
+            loose.retain(|entry| entry.is_printed || entry.header.kind == EntryKind::Fragment && is_in_block(entry));
+        }
+        for entry in loose {
+            self.add(entry.header, &entry.body);
         }
     }
 
@@ -184,20 +236,23 @@ impl<'a> PlanBuilder<'a> {
     }
 
     /// The plan, unless the text had no sign of one.
-    pub fn finish(self, name: &str, arena: &'a Bump, signs: Signs) -> Result<Option<Plan<'a>>, Problem> {
+    pub fn finish(mut self, name: &str, arena: &'a Bump, servers: &Servers) -> Result<Option<Plan<'a>>, Problem> {
+        self.settle_loose_entries();
         if self.is_old && !self.has_resources() {
             return Err(Problem::OldText);
         } else if self.is_empty() && self.ending == Ending::Open {
             return if self.failed { Err(Problem::FailedRun) } else { Ok(None) };
         }
-        let warnings = self.warnings(name);
+        let mut warnings = self.warnings(name);
+        let resources = self.plan.resources.iter();
+        warnings.extend(resources.filter_map(|resource| fragment::warning(resource, name, servers.types)));
         let mut plan = Plan {
             name: name.to_owned(),
             from_text: true,
             warnings,
             ..self.plan
         };
-        let mut masker = Masker::new(arena, signs);
+        let mut masker = Masker::new(arena, servers.secrets);
         for resource in &mut plan.resources {
             resource.sides_mut().for_each(|side| *side = masker.by_name(*side));
             masker.mirrors(resource);
@@ -249,4 +304,9 @@ impl<'a> PlanBuilder<'a> {
         }
         None
     }
+}
+
+fn holds_block(object: Value) -> bool {
+    let mut items = object.entries().iter().flat_map(|(_, value)| value.items());
+    items.any(|item| matches!(item, Value::Map(_)))
 }

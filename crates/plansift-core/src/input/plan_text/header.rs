@@ -21,6 +21,8 @@ pub(super) enum EntryKind {
     Invocation,
     /// A block with no header and no sign, which may be configuration.
     Unsigned,
+    /// Lines from the middle of a resource.
+    Fragment,
 }
 
 /// What a header says of its resource.
@@ -87,6 +89,12 @@ const REASONS: [(&str, &str); 10] = [
     ),
 ];
 
+const IMPORT_REMARKS: [&str; 3] = [
+    "(imported from",
+    "(will be imported",
+    "imported using resource identity",
+];
+
 impl Header<'_> {
     /// The sign that the resource's values inherit.
     pub fn sign(&self) -> Sign {
@@ -100,15 +108,20 @@ impl Header<'_> {
 
 /// The header at the next line, with the remarks under it.
 pub(super) fn take<'a>(lines: &mut Lines<'a>) -> Option<Header<'a>> {
-    let mut header = parse(lines.peek()?)?;
-    lines.take_line();
+    let mut ahead = *lines;
+    let first = ahead.take_line()?;
+    let mut header = parse(comment(first).unwrap_or(first.trim()))?;
     let resource = &mut header.resource;
-    let is_remark = |line: &str| comment(line).is_some() && !is_header(line);
-    while let Some(line) = lines.take_if(|line| line.trim().is_empty() || is_remark(line)) {
-        let remark = comment(line).unwrap_or_default();
+    // OpenTofu prints the reason for a forget without a `#`.
+    let is_remark = |line: &str| match comment(line) {
+        Some(_) => !is_header(line),
+        None => line.trim().is_empty() || line.trim_start().starts_with('('),
+    };
+    while let Some(line) = ahead.take_if(is_remark) {
+        let remark = comment(line).unwrap_or(line.trim());
         if let Some(previous) = remark.strip_prefix("(moved from ") {
             resource.previous_address = previous.strip_suffix(')');
-        } else if remark.starts_with("(imported from") || remark.starts_with("(will be imported") {
+        } else if IMPORT_REMARKS.iter().any(|start| remark.starts_with(start)) {
             resource.importing = true;
         } else if let Some((_, reason)) = REASONS.iter().find(|(words, _)| remark.contains(words)) {
             let gone = address::resource(address::split(remark.trim_start_matches("(because ")).0);
@@ -116,11 +129,16 @@ pub(super) fn take<'a>(lines: &mut Lines<'a>) -> Option<Header<'a>> {
             resource.reason = Some(if is_module { "delete_because_no_module" } else { reason });
         }
     }
+    // Markdown makes a heading of a header, and takes its `#`. Prose may have the same words, but no block under them.
+    if comment(first).is_none() && !ahead.peek().is_some_and(is_opening_line) {
+        return None;
+    }
+    *lines = ahead;
     Some(header)
 }
 
 pub(super) fn is_header(line: &str) -> bool {
-    parse(line).is_some()
+    comment(line).and_then(parse).is_some()
 }
 
 /// The text of a comment line.
@@ -128,8 +146,8 @@ pub(super) fn comment(line: &str) -> Option<&str> {
     split_sign(line).1.strip_prefix('#').map(str::trim_start)
 }
 
-fn parse(line: &str) -> Option<Header<'_>> {
-    let (own, rest) = address::split(comment(line)?);
+fn parse(text: &str) -> Option<Header<'_>> {
+    let (own, rest) = address::split(text);
     let mut resource = address::resource(own);
     if resource.name.is_empty() || name(resource.type_name).is_none_or(|(_, rest)| !rest.is_empty()) {
         return None;
@@ -273,6 +291,7 @@ fn action(sign: Sign) -> Action {
         Sign::Replaced { .. } => Action::Replace,
         Sign::Read => Action::Read,
         Sign::Forgotten => Action::Forget,
+        Sign::Bullet => Action::Other,
     }
 }
 

@@ -14,9 +14,13 @@ pub(super) enum Sign {
     Added,
     Removed,
     Changed,
-    Replaced { creates_first: bool },
+    Replaced {
+        creates_first: bool,
+    },
     Read,
     Forgotten,
+    /// A `+` or a `-` that Markdown has turned into the mark of a list.
+    Bullet,
 }
 
 impl Sign {
@@ -33,11 +37,14 @@ impl Sign {
 /// A line's sign, and the rest of it. Bots move the sign to the margin, and write `!` for `~`.
 pub(super) fn split_sign(line: &str) -> (Sign, &str) {
     let line = line.trim();
-    let (symbol, rest) = line.split_at(line.find(|c| !"+-~!/<=.±".contains(c)).unwrap_or(line.len()));
+    let is_symbol = |c| matches!(c, '+' | '-' | '~' | '!' | '/' | '<' | '=' | '.' | '±' | '–' | '−') || is_bullet(c);
+    let (symbol, rest) = line.split_at(line.find(|c| !is_symbol(c)).unwrap_or(line.len()));
     let sign = match symbol {
-        _ if !rest.starts_with(char::is_whitespace) => return (Sign::Same, line),
+        "" => return (Sign::Same, line),
+        _ if !rest.starts_with(char::is_whitespace) && !is_spelt_out_entry(rest) => return (Sign::Same, line),
+        _ if symbol.chars().count() == 1 && symbol.starts_with(is_bullet) => Sign::Bullet,
         "+" => Sign::Added,
-        "-" => Sign::Removed,
+        "-" | "–" | "−" => Sign::Removed,
         "~" | "!" | "!~" => Sign::Changed,
         "-/+" | "./+" | "±" => Sign::Replaced { creates_first: false },
         "+/-" | "+/." => Sign::Replaced { creates_first: true },
@@ -46,6 +53,16 @@ pub(super) fn split_sign(line: &str) -> (Sign, &str) {
         _ => return (Sign::Same, line),
     };
     (sign, rest.trim_start())
+}
+
+fn is_bullet(c: char) -> bool {
+    matches!(c, '*' | '•' | '◦' | '▪' | '‣' | '·' | '●' | '○' | '■')
+}
+
+/// Whether the text is so plainly an attribute or a block that a sign needs no space before it, unlike a flag's dash.
+fn is_spelt_out_entry(text: &str) -> bool {
+    let starts_with_name = text.starts_with(|c: char| c.is_ascii_lowercase() || c == '"');
+    starts_with_name && (text.contains(" = ") || text.ends_with(" {"))
 }
 
 /// The bare name at the start of a text, and what follows it.
@@ -125,7 +142,7 @@ pub(super) fn scalar<'a>(text: &'a str, arena: &'a Bump) -> Option<(Value<'a>, &
         .iter()
         .find_map(|(word, value)| Some((*value, text.strip_prefix(word)?)));
     let (value, rest) = word.or_else(|| number(text))?;
-    if rest.starts_with(char::is_alphanumeric) {
+    if rest.starts_with(|c: char| c.is_alphanumeric() || c == '*') {
         return None;
     }
     Some((value, rest.trim_start()))
@@ -137,7 +154,9 @@ fn number(text: &str) -> Option<(Value<'_>, &str)> {
         return None;
     }
     let rest = text.trim_start_matches(|c: char| c.is_ascii_digit() || "+-.eE".contains(c));
-    Some((Value::Number(&text[..text.len() - rest.len()]), rest))
+    // A dash at the end is that of an arrow with no space before it.
+    let digits = text[..text.len() - rest.len()].trim_end_matches('-');
+    (!digits.contains("..")).then_some((Value::Number(digits), &text[digits.len()..]))
 }
 
 /// The two texts of a heredoc, and what follows its `EOT`. `column` is where the attribute's name starts.
@@ -146,7 +165,7 @@ pub(super) fn heredoc<'a>(lines: &mut Lines<'a>, column: usize) -> Option<([Stri
     // The text stands four columns in from the `EOT` that ends it, which tells that one from an `EOT` of its own.
     let end = |line: &'a str| {
         let rest = line.trim().strip_prefix("EOT")?.trim_start();
-        let is_closer = rest.is_empty() || rest.starts_with([',', '#']) || rest.starts_with("->");
+        let is_closer = rest.is_empty() || rest.starts_with([',', '#', '→']) || rest.starts_with("->");
         (is_closer && (column <= 2 || indent(line) < column + 4)).then_some((indent(line), rest))
     };
     let mut inside = Vec::new();

@@ -5,57 +5,78 @@
 
 mod body;
 mod builder;
+mod configuration;
 mod copies;
+mod damage;
+mod fragment;
 mod header;
 mod literal;
+mod mend;
 mod sentence;
 
 pub(crate) use copies::drop_printed_copies;
+pub(super) use mend::mend;
 
 use bumpalo::Bump;
 
 use self::body::{Body, Parser};
 use self::builder::{Ending, PlanBuilder};
 use self::header::{EntryKind, Header, Opening};
-use self::literal::split_sign;
+use self::literal::{Sign, split_sign};
 use self::sentence::Sentence;
+use crate::input::Servers;
 use crate::input::problem::{Format, Problem, Unreadable};
-use crate::plan::{Plan, address};
+use crate::plan::Plan;
 use crate::report::Action;
-use crate::secrets::Signs;
 use crate::syntax::Fault;
 use crate::syntax::lines::Lines;
 
 /// Builds the plans of one text, from the lines that no other reader wants.
-pub(crate) struct Reader<'a> {
+pub(crate) struct Reader<'a, 's> {
     name: &'a str,
     arena: &'a Bump,
-    signs: Signs,
+    servers: &'s Servers,
     parser: Parser<'a>,
     current: PlanBuilder<'a>,
     plans: Vec<Plan<'a>>,
     problems: Vec<Problem>,
+    /// Only blank lines have come since the last entry with a header.
+    follows_entry: bool,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(name: &'a str, arena: &'a Bump, signs: Signs) -> Self {
+impl<'a, 's> Reader<'a, 's> {
+    pub fn new(name: &'a str, arena: &'a Bump, servers: &'s Servers) -> Self {
         Self {
             name,
             arena,
-            signs,
+            servers,
             parser: Parser::new(arena),
             current: PlanBuilder::default(),
             plans: Vec::new(),
             problems: Vec::new(),
+            follows_entry: false,
         }
     }
 
     /// Takes the entry that starts at the next line. If there is none, it notes what the line says and leaves it.
     pub fn take(&mut self, lines: &mut Lines<'a>) -> bool {
         let Some(line) = lines.peek() else { return false };
+        if line.trim().is_empty() {
+            return false;
+        }
+        // Where the line that opens a block is lost, the block's brace closes the entry early.
+        let is_rest_of_entry = std::mem::take(&mut self.follows_entry) && body::continues_entry(line);
+        if is_rest_of_entry {
+            self.current.mark_last_as_trimmed();
+        }
         if let Some(header) = header::take(lines) {
             self.entry(header, lines);
-        } else if let Some(header) = header::of_opening_line(line, self.arena) {
+        } else if configuration::take(lines) {
+            self.problems.push(Problem::Configuration);
+        } else if let Some(mut header) = header::of_opening_line(line, self.arena) {
+            if header.resource.action == Action::Other {
+                header.resource.action = action_of_bullet(*lines);
+            }
             self.entry(header, lines);
         } else if line.trim() == "Changes to Outputs:" {
             lines.take_line();
@@ -65,8 +86,10 @@ impl<'a> Reader<'a> {
             let body = self.parser.outputs(lines);
             self.current.add_outputs(&body);
         } else if self.current.ending == Ending::Open && body::starts_fragment(line) {
+            let start = lines.rest();
             let body = self.parser.fragment(lines);
-            self.fragment(&body);
+            let text = &start[..start.len() - lines.rest().len()];
+            self.fragment(body, text.lines().any(damage::has_plan_mark));
         } else {
             self.note_line(line);
             return false;
@@ -80,41 +103,67 @@ impl<'a> Reader<'a> {
             let too_deep = Unreadable::plan(Format::Text, Fault::TooDeep);
             return (Vec::new(), vec![Problem::Unreadable(too_deep)]);
         }
+        if !self.plans.is_empty() {
+            self.problems
+                .retain(|problem| !matches!(problem, Problem::Configuration));
+        }
         (self.plans, self.problems)
     }
 
     fn entry(&mut self, mut header: Header<'a>, lines: &mut Lines<'a>) {
+        let start = lines.rest();
         let opening = header::take_opening_line(lines, &mut header);
-        let body = match opening {
+        let mut body = match opening {
             Opening::WithBody => self.parser.block(lines, header.sign()),
             Opening::WithoutBody => Body::default(),
             Opening::Missing => self.parser.fragment(lines),
         };
         match header.kind {
             EntryKind::Unsigned if !body.has_signs => self.problems.push(Problem::Configuration),
+            EntryKind::Unsigned => {
+                let text = &start[..start.len() - lines.rest().len()];
+                let is_printed = text.lines().any(damage::has_plan_mark);
+                // Without such a mark, it is as likely the diff of a file. That starts no new plan.
+                if is_printed {
+                    self.begin();
+                }
+                if self.current.ending == Ending::Open {
+                    body.damaged = true;
+                    self.current.add_loose(header, body, is_printed);
+                }
+            }
             EntryKind::Invocation => self.current.add_invocation(header.resource.address),
             _ => {
                 self.begin();
-                self.current.damaged |= opening == Opening::Missing;
+                body.damaged |= opening == Opening::Missing || self.has_lost_its_count(&header, &body);
                 self.current.add(header, &body);
+                self.follows_entry = true;
             }
         }
     }
 
+    /// Whether Terraform must have hidden some of the attributes, and the text does not say so.
+    fn has_lost_its_count(&self, header: &Header, body: &Body) -> bool {
+        let resource = &header.resource;
+        let mut types = self.servers.types.iter();
+        resource.action == Action::Update
+            && header.kind == EntryKind::Change
+            && body.lacks_unchanged
+            && types.any(|known| known.is_machine && known.name == resource.type_name)
+    }
+
     /// Lines from the middle of a resource. Without a sign on any of them, they are some other text.
-    fn fragment(&mut self, body: &Body<'a>) {
-        if body.has_signs {
-            let mut resource = address::resource(address::UNKNOWN);
-            resource.action = Action::Update;
-            self.current.damaged |= self.current.has_resources();
-            self.current.add(
-                Header {
-                    resource,
-                    kind: EntryKind::Change,
-                },
-                body,
-            );
+    fn fragment(&mut self, mut body: Body<'a>, is_printed: bool) {
+        if !body.has_signs {
+            return;
         }
+        let number = self.current.loose_entries() + 1;
+        let header = Header {
+            resource: fragment::resource(&body, number, self.servers.types, self.arena),
+            kind: EntryKind::Fragment,
+        };
+        body.damaged = true;
+        self.current.add_loose(header, body, is_printed);
     }
 
     /// Takes in what a line outside every entry says about the plan.
@@ -165,9 +214,18 @@ impl<'a> Reader<'a> {
     }
 
     fn close(&mut self) {
-        match std::mem::take(&mut self.current).finish(self.name, self.arena, self.signs) {
+        match std::mem::take(&mut self.current).finish(self.name, self.arena, self.servers) {
             Ok(plan) => self.plans.extend(plan),
             Err(problem) => self.problems.push(problem),
         }
+    }
+}
+
+/// What happens to the resource whose opening line comes next, and has a bullet for its sign.
+fn action_of_bullet(mut lines: Lines) -> Action {
+    let opening = lines.take_line().unwrap_or_default();
+    match damage::sign_of_bullet(split_sign(opening).1, lines) {
+        Sign::Removed => Action::Delete,
+        _ => Action::Create,
     }
 }

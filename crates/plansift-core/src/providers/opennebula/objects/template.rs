@@ -11,6 +11,7 @@ use super::{fixes, outdated};
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     attributes: &[OWNED, SETTINGS, TAGS, LOCK],
+    more_arguments: device_arguments,
     guard: |turn, steps, cx| lock::refuse_in_silence(turn, steps, cx).or_else(|| damage_aliases(turn, cx)),
     ..object("opennebula_template", "template", &records::VMTEMPLATE, "one.template.")
 };
@@ -69,6 +70,28 @@ static SETTINGS: &[Attribute] = &[
     row("template", Loosely, In(&UPDATE)),
     text("reg_time", "REGTIME", Always, ReadOnly),
 ];
+
+fn device_arguments() -> Vec<(&'static str, &'static str)> {
+    let disk = ["image_id", "size", "driver", "dev_prefix", "cache", "discard", "io"];
+    let nic = [
+        "network_id",
+        "network",
+        "ip",
+        "mac",
+        "model",
+        "virtio_queues",
+        "security_groups",
+        "method",
+        "gateway",
+        "dns",
+        "sched_requirements",
+        "sched_rank",
+    ];
+    let mut arguments = Vec::from(disk.map(|name| ("disk", name)));
+    arguments.extend(nic.map(|name| ("nic", name)));
+    arguments.extend(nic.map(|name| ("nic_alias", name)));
+    arguments
+}
 
 const fn placement(name: &'static str, element: &'static str) -> Attribute {
     text(name, element, Always, In(&UPDATE)).formerly(BEFORE_PLACEMENT)

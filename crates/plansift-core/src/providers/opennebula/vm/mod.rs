@@ -15,6 +15,7 @@ mod template;
 mod update;
 
 use self::facts::{ROUTER_INSTANCE, VIRTUAL_MACHINE};
+use self::model::Kind;
 use super::records::VM;
 use crate::engine::{Context, Entry, ResourceSpec, Step};
 
@@ -37,6 +38,7 @@ static MACHINE: ResourceSpec = ResourceSpec {
     is_machine: true,
     recognition: recognition::RECOGNITION,
     attributes: &[settings::ATTRIBUTES, lifecycle::ATTRIBUTES],
+    more_arguments: device_arguments,
     rules: settings::RULES,
     more_changes: |cx| [settings::unseen(cx), lifecycle::new_devices(cx)].concat(),
     simulator: simulator::start,
@@ -65,6 +67,23 @@ static MACHINE: ResourceSpec = ResourceSpec {
     needs_record: true,
     ..ResourceSpec::PLAIN
 };
+
+fn device_arguments() -> Vec<(&'static str, &'static str)> {
+    let mut arguments = vec![
+        ("disk", "disk_id"),
+        ("nic", "nic_id"),
+        ("nic", "network"),
+        ("nic_alias", "nic_id"),
+    ];
+    for kind in Kind::ALL {
+        let names = kind
+            .fields()
+            .iter()
+            .flat_map(|field| [field.argument(), field.computed()]);
+        arguments.extend(names.map(|name| (kind.attribute(), name)));
+    }
+    arguments
+}
 
 fn name_object(cx: &Context) -> Option<String> {
     let name = cx.resource.existing().get("name");
