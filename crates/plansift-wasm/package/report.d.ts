@@ -292,6 +292,17 @@ export interface PlanInfo {
   terraform_version?: string;
 }
 
+/** What the log of an apply shows of one resource's change. */
+export type Progress =
+  /** It was completed. */
+  | "made"
+  /** It ended in an error. A part of it may have been made. */
+  | "failed"
+  /** It was started, and the log shows neither its end nor an error. */
+  | "unfinished"
+  /** It was not started. */
+  | "not_started";
+
 /** A resource that has findings, and what apply does to it. */
 export interface Resource {
   /** What the plan says that it will do. */
@@ -316,6 +327,8 @@ export interface Resource {
   outcome: Outcome;
   /** The plan's number, when the run has several. */
   plan?: number;
+  /** How far apply got with it, where the log of the apply was given. `notes` quote any error. */
+  progress?: Progress;
   /** The provider, with its version or range where that is known, such as "opennebula 1.3.0 to 1.4.1". */
   provider: string;
   /** What apply does, in order. */

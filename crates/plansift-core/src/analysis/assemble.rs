@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::{accepted, needs, next_steps};
+use super::{accepted, applied, needs, next_steps};
 use crate::engine::{ResourceAnalysis, danger};
 use crate::input::Documents;
 use crate::plan::Plan;
@@ -64,7 +64,8 @@ pub(super) fn report(mut explained: Vec<ResourceAnalysis>, sources: Sources) -> 
     let needs = needs::merge(&explained, &plans);
     explained.retain(|part| !part.findings.is_empty());
 
-    let summary = accepted::summarise(&mut explained, &warnings);
+    let mut summary = accepted::summarise(&mut explained, &warnings);
+    applied::summarise(&mut summary, &explained);
     let findings = || explained.iter().flat_map(|part| &part.findings);
     let rules: BTreeMap<_, _> = findings().map(|judged| (judged.rule.id, judged.rule)).collect();
     let mut report = Report {

@@ -201,6 +201,7 @@ impl<'r> Hider<'r> {
             steps,
             devices,
             notes,
+            progress,
         } = resource;
         let mut known_providers = providers::ALL.iter().map(|known| known.name);
         let provider = known_providers.find(|name| provider.split(' ').next() == Some(name));
@@ -217,6 +218,7 @@ impl<'r> Hider<'r> {
             modelled: *modelled,
             provider: provider.unwrap_or_default().to_owned(),
             outcome: *outcome,
+            progress: *progress,
             calls: None,
             steps: steps.iter().map(apply_step).collect(),
             devices: devices.iter().map(device).collect(),

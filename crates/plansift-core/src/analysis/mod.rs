@@ -1,6 +1,7 @@
 //! The pipeline: inputs to plans and evidence, each resource through the engine, then the report.
 
 mod accepted;
+mod applied;
 mod assemble;
 mod harms;
 mod headline;

@@ -1,5 +1,6 @@
 //! What to do now: save what would be lost, and apply what holds no surprise.
 
+use super::applied;
 use crate::engine::{Judged, ResourceAnalysis};
 use crate::quote;
 use crate::report::{Action, Cause, Effect, Fix};
@@ -9,6 +10,10 @@ const MOST_TARGETS: usize = 100;
 
 pub(super) fn advise(explained: &[ResourceAnalysis]) -> Vec<Fix> {
     let mut steps = backups(explained);
+    if applied::has_stopped(explained) {
+        steps.extend(applied::next_steps(explained));
+        return steps;
+    }
     if explained.iter().any(is_risky) {
         for plan in distinct_plans(explained) {
             steps.extend(targets(explained, plan));

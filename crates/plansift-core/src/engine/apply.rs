@@ -249,6 +249,8 @@ impl Step {
     pub fn ignoring(reason: &str, recurs: bool, cx: &Context) -> Self {
         let afterwards = if recurs {
             "Every plan will show the change again."
+        } else if cx.record.is_none() {
+            "State records the new value, so the next plan looks clean whether or not the server has it."
         } else {
             "State records the new value, so the next plan looks clean although the server is wrong."
         };

@@ -29,6 +29,7 @@ pub(crate) struct Attribute {
     pub replaces: bool,
     /// It is never the secret for which a block around it is marked as sensitive.
     pub is_public: bool,
+    pub story: Story,
     pub special: Option<Special>,
     /// The rules for a change to it, the most particular first.
     pub rules: &'static [&'static Rule],
@@ -60,6 +61,20 @@ pub(crate) enum Place {
     By(for<'a> fn(&Attribute, &Context<'a>) -> Option<Value<'a>>),
     /// A function finds the element of each changed value. The record is not otherwise compared with the attribute.
     Leaf(for<'a> fn(&Change, &Context<'a>) -> Node<'a>),
+}
+
+/// What, other than a person, often lies behind a change to an attribute.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Story {
+    Plain,
+    /// An object has it from the start, so a state that lacks it was only partly read.
+    AlwaysSet,
+    /// A refresh can read it as empty although the server has it.
+    MayReadEmpty,
+    /// The server gives it a value after the object is made.
+    FilledIn,
+    /// It lists what other resources can set from their side.
+    Mirror,
 }
 
 /// How a refresh treats an attribute.
@@ -123,6 +138,7 @@ impl Attribute {
             identity: Identity::Likeness,
             replaces: false,
             is_public: false,
+            story: Story::Plain,
             special: None,
             rules: &[],
             read,
@@ -164,6 +180,10 @@ impl Attribute {
 
     pub const fn replaces(self) -> Self {
         Self { replaces: true, ..self }
+    }
+
+    pub const fn story(self, story: Story) -> Self {
+        Self { story, ..self }
     }
 
     pub const fn public(self) -> Self {

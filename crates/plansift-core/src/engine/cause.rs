@@ -20,6 +20,7 @@ impl Change<'_> {
     pub fn origin(&self, cx: &Context) -> Origin {
         match (self.source, self.write(cx)) {
             (_, Write::ReadOnly) => Origin::ReadOnly,
+            (Source::Plan, _) if self.schema.is_read_only() => Origin::ReadOnly,
             (Source::Refresh, _) | (Source::Server, Write::In(_)) => Origin::Drift,
             (Source::Server, _) => Origin::Requested,
             _ if self.is_unread(cx) && self.server_has_planned() == Some(true) => Origin::AlreadyThere,

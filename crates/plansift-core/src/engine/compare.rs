@@ -150,7 +150,8 @@ impl<'a> Comparison<'_, 'a> {
             let is_map = [change.before, change.after]
                 .iter()
                 .any(|side| matches!(side.bare(), Value::Map(_)));
-            change.server = (!is_map).then(|| cx.typed(change.element.text(), change.after));
+            let is_left_out = !change.element.exists() && cx.has_excerpt();
+            change.server = (!is_map && !is_left_out).then(|| cx.typed(change.element.text(), change.after));
         }
         if is_in_secret && !row.is_public {
             change.before = Value::Secret(cx.arena.alloc(change.before));

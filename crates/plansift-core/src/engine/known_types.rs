@@ -8,7 +8,7 @@ impl Provider {
     pub fn known_types(&self) -> Vec<KnownType> {
         let mut tables: Vec<(&ResourceSpec, KnownType)> = Vec::new();
         for spec in self.specs.iter().copied().flatten().copied() {
-            let shares_rows = |other: &ResourceSpec| std::ptr::eq(other.attributes, spec.attributes);
+            let shares_rows = |other: &ResourceSpec| row_names(other).eq(row_names(spec));
             match tables.iter_mut().find(|(other, _)| shares_rows(other)) {
                 Some((first, _)) if first.type_name == spec.type_name => {}
                 Some((_, known)) => known.twins.push(spec.type_name),
@@ -17,6 +17,10 @@ impl Provider {
         }
         tables.into_iter().map(|(_, known)| known).collect()
     }
+}
+
+fn row_names(spec: &ResourceSpec) -> impl Iterator<Item = &'static str> + use<> {
+    spec.rows().map(|row| row.name)
 }
 
 fn known_type(spec: &ResourceSpec) -> KnownType {

@@ -19,6 +19,10 @@ pub(crate) struct ResourceAnalysis {
     pub waits_for_failure: bool,
     /// Its provider may die on another resource while this one is changed.
     pub is_beside_crash: bool,
+    /// The log of the apply shows that its old object was destroyed.
+    pub is_gone: bool,
+    /// What to do about the errors that the log gives for it.
+    pub remedies: Vec<Fix>,
 }
 
 /// The result of one reading. `diagnosed` is in the order of the context's changes.
@@ -72,12 +76,15 @@ pub(super) fn write(diagnosed: Vec<Diagnosed>, prediction: Prediction, cx: &Cont
         steps: listed.collect(),
         devices: Vec::new(),
         notes: Vec::new(),
+        progress: None,
     };
     let crashing = steps.iter().filter(|step| step.does == Does::Fail(Refusal::Crash));
     let mut analysis = ResourceAnalysis {
         crashes: crashing.map(|step| step.fails).max().unwrap_or_default(),
         waits_for_failure: false,
         is_beside_crash: false,
+        is_gone: false,
+        remedies: Vec::new(),
         resource: published,
         findings,
         backups: Vec::new(),
@@ -96,7 +103,8 @@ pub(super) fn write(diagnosed: Vec<Diagnosed>, prediction: Prediction, cx: &Cont
 
 fn outcome(steps: &[Step], recurs: Answer, cx: &Context) -> Outcome {
     let any = |fact: fn(&Step) -> Answer| steps.iter().map(fact).max().unwrap_or_default();
-    let can_restart = cx.spec.is_machine || !cx.spec.is_modelled;
+    let is_type_guessed = !cx.resource.possible_types.is_empty();
+    let can_restart = cx.spec.is_machine || !cx.spec.is_modelled || is_type_guessed;
     Outcome {
         destroys: any(|step| step.destroys).known(),
         restarts: match any(|step| step.restarts) {

@@ -3,6 +3,7 @@
 use bumpalo::Bump;
 
 use super::knock_on;
+use super::logged::{KnownError, LogIndex};
 use super::reading::Subject;
 use super::{Entry, Inputs, RecordKind, ReleaseTable, Releases, ResourceAnalysis, ResourceSpec, Rule, WantedRecord};
 use crate::evidence::Record;
@@ -60,6 +61,10 @@ pub(crate) struct GeneralRules {
     pub unlisted: &'static [&'static Rule],
     /// For every change that is left.
     pub plain: &'static [&'static Rule],
+    /// For a change that another rule calls genuine, where no record shows it to be.
+    pub likelier: &'static [&'static Rule],
+    /// The errors of an apply that any provider can give.
+    pub errors: &'static [KnownError],
     /// The rule of a change that no check takes.
     pub otherwise: &'static Rule,
     /// The tables of resources that no provider models. The last one fits all.
@@ -98,6 +103,7 @@ impl GeneralRules {
             self.waiting,
             self.unlisted,
             self.plain,
+            self.likelier,
         ];
         let listed = lists.into_iter().flatten().copied().chain([self.otherwise]);
         listed
@@ -148,6 +154,7 @@ pub(crate) struct PlanAnalysis<'a> {
     /// For each provider, the releases that could have made the plan.
     releases: Vec<Releases>,
     no_releases: Releases,
+    log: Option<LogIndex<'a>>,
     /// What is wrong with the lock file.
     pub warnings: Vec<Warning>,
 }
@@ -181,6 +188,7 @@ impl<'a> PlanAnalysis<'a> {
             general,
             releases,
             no_releases,
+            log: inputs.plan.log.as_ref().map(LogIndex::new),
             warnings,
         }
     }
@@ -202,6 +210,7 @@ impl<'a> PlanAnalysis<'a> {
             general: self.general,
             releases,
             legacy_sdk,
+            log: self.log.as_ref(),
         };
         let mut analysis = if subject.is_mistyped(owner.is_some() && spec.is_modelled) {
             subject.analyse_without_values()
@@ -217,6 +226,10 @@ impl<'a> PlanAnalysis<'a> {
 
     /// Tells the analyses of this plan's resources what another's failure does to them.
     pub fn spread_failures(&self, analyses: &mut [ResourceAnalysis]) {
+        if let Some(log) = &self.log {
+            // The log shows what each failure did to the rest.
+            return log.warn_of_stray_error(analyses, &self.inputs);
+        }
         knock_on::spread(analyses, &self.inputs);
     }
 

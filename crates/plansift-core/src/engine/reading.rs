@@ -8,6 +8,7 @@ use super::apply::{self, Prediction};
 use super::change::ChangeId;
 use super::context::Supposition;
 use super::finding::Diagnosed;
+use super::logged::{self, LogIndex};
 use super::outcome::{self, ResourceAnalysis};
 use super::releases::Release;
 use super::spec::Simulator;
@@ -26,6 +27,7 @@ pub(super) struct Subject<'a> {
     pub general: &'static GeneralRules,
     pub releases: &'a Releases,
     pub legacy_sdk: bool,
+    pub log: Option<&'a LogIndex<'a>>,
 }
 
 impl Subject<'_> {
@@ -79,6 +81,9 @@ impl Subject<'_> {
         }
         let mut analysis = merge(readings);
         analysis.warnings.extend(found.err());
+        if let Some(log) = self.log {
+            logged::tell(&mut analysis, log, self.general.errors, &base);
+        }
         analysis
     }
 
@@ -166,17 +171,21 @@ impl Subject<'_> {
             }
             _ => &[change.row.rules, general.waiting, general.unlisted],
         };
-        let rules = lists.iter().copied().flatten().chain(general.plain);
-        let found = rules.copied().find_map(|rule| {
+        let try_rule = |rule: &&'static Rule| {
             Some(Diagnosed {
-                rule,
+                rule: *rule,
                 diagnosis: (rule.check)(change, cx)?,
             })
-        });
-        found.unwrap_or_else(|| Diagnosed {
+        };
+        let mut rules = lists.iter().copied().flatten().chain(general.plain);
+        let found = rules.find_map(try_rule).unwrap_or_else(|| Diagnosed {
             rule: general.otherwise,
             diagnosis: super::Diagnosis::plain(change, cx),
-        })
+        });
+        if !found.diagnosis.cause.is_genuine() || cx.record.is_some() {
+            return found;
+        }
+        general.likelier.iter().find_map(try_rule).unwrap_or(found)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Finds a resource's record, refuses one that is ambiguous, short or stale, and asks for one that is missing.
 
 use super::{Context, server};
-use crate::evidence::Record;
+use crate::evidence::{Record, is_excerpt};
+use crate::plan::Resource;
 use crate::quote;
 use crate::report::Warning;
 use crate::value::Node;
@@ -143,6 +144,18 @@ impl<'a> Context<'a> {
         self.evidence.get(kind.name, id).map(|record| record.node)
     }
 
+    /// Whether the resource's record shows the element at a path, or shows that there is none.
+    pub fn record_tells(&self, path: &str) -> bool {
+        let top = path.split('/').next().unwrap_or_default();
+        self.record
+            .is_some_and(|record| record.child(top).exists() || !is_excerpt(record))
+    }
+
+    /// Whether the resource's record leaves parts out.
+    pub fn has_excerpt(&self) -> bool {
+        self.record.is_some_and(is_excerpt)
+    }
+
     /// Asks for the resource's own record; nothing if the run has it, or if the plan does not say which it is.
     pub fn missing_record(&self) -> Option<Missing> {
         if self.record.is_some() {
@@ -173,7 +186,7 @@ pub(super) fn find<'a>(cx: &Context<'a>) -> Result<Option<Node<'a>>, Warning> {
     let Some(record) = found else {
         return Ok(None);
     };
-    if record.short && !kind.if_short.is_empty() {
+    if record.short && !kind.if_short.is_empty() && !is_excerpt(record.node) {
         return Err(Warning::new("short-record", kind.if_short));
     }
     let own = (cx.spec.record_part)(record.node, cx.resource);
@@ -198,7 +211,21 @@ fn by_clues<'a>(kind: &RecordKind, cx: &Context<'a>) -> Result<Option<Record<'a>
     for clue in (cx.spec.record_clues)(cx.resource) {
         match cx.records_named(kind, &clue)[..] {
             [] => {}
-            [only] => return Ok(Some(only)),
+            [only] => {
+                return match rival(kind, &clue, cx) {
+                    None => Ok(Some(only)),
+                    Some(_) => {
+                        let message = format!(
+                            "The record of {} {} fits several resources of the plan, so it is not used. Give one \
+                             that has its id, from `{}`.",
+                            kind.noun,
+                            only.id,
+                            kind.command_for("ID")
+                        );
+                        Err(Warning::new("ambiguous-record", message))
+                    }
+                };
+            }
             _ => {
                 let message = format!(
                     "More than one record could be that of `{}`, so none of them is used. Give only the right one.",
@@ -209,6 +236,17 @@ fn by_clues<'a>(kind: &RecordKind, cx: &Context<'a>) -> Result<Option<Record<'a>
         }
     }
     Ok(None)
+}
+
+/// Another resource that has the same clue, and no record of its own.
+fn rival<'a>(kind: &RecordKind, clue: &str, cx: &Context<'a>) -> Option<&'a Resource<'a>> {
+    let is_rival = |other: &&Resource| {
+        let is_like = other.type_name == cx.resource.type_name && !other.is_data && !other.before.is_null();
+        let has_record = || (cx.spec.record_id)(other).is_some_and(|id| cx.evidence.get(kind.name, id).is_some());
+        let has_clue = || (cx.spec.record_clues)(other).iter().any(|own| own == clue);
+        is_like && !std::ptr::eq(*other, cx.resource) && !has_record() && has_clue()
+    };
+    cx.plan.resources.iter().find(is_rival)
 }
 
 fn by_name<'a>(kind: &RecordKind, cx: &Context<'a>) -> Result<Option<Record<'a>>, Warning> {

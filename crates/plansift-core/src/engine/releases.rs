@@ -66,7 +66,10 @@ impl Releases {
         for constraint in inputs.plan.configuration.constraints(source) {
             releases.keep(|version| version.satisfies(constraint));
         }
-        let warning = locked.and_then(|locked| releases.keep_locked(locked, provider.title));
+        let warning = match locked {
+            Some(locked) => releases.keep_locked(locked, provider.title),
+            None => outside_known(provider, resources, inputs.plan.configuration.constraints(source)),
+        };
         (
             releases,
             warning.map(|message| Warning::new("provider-version", message)),
@@ -154,13 +157,51 @@ impl Releases {
             ));
         }
         self.allowed = vec![behaves_as];
-        self.are_newer_than_known().then(|| {
-            format!(
-                "The {title} provider is {locked}, which is newer than plansift knows. It is taken to behave as \
-                 {behaves_as} does, so check what matters against its changelog."
-            )
-        })
+        let age = match locked {
+            _ if self.are_newer_than_known() => "newer",
+            _ if locked < self.known[0] => "older",
+            _ => return None,
+        };
+        Some(format!(
+            "The {title} provider is {locked}, which is {age} than plansift knows. It is taken to behave as \
+             {behaves_as} does, so check what matters against its changelog."
+        ))
     }
+}
+
+/// Says so if the plan's attributes or its version constraint show a release that is not among the known ones.
+fn outside_known<'c>(
+    provider: &Provider,
+    resources: &[&Resource],
+    constraints: impl IntoIterator<Item = &'c str>,
+) -> Option<String> {
+    let known = provider.releases.known;
+    let (oldest, newest) = (*known.first()?, *known.last()?);
+    let range = format!("outside the releases that plansift knows, {oldest} to {newest}");
+    let advice = "It is taken to behave as those do, so check what matters against its changelog.";
+    let title = provider.title;
+    for &(kind, block, key, release) in provider.releases.removed {
+        let has_it = |resource: &&Resource| {
+            let is_kind = provider.short_type(resource) == Some(kind) && !resource.is_data;
+            is_kind
+                && resource
+                    .sides()
+                    .any(|side| has_attribute(side, block, key) == Some(true))
+        };
+        if release <= oldest && resources.iter().any(has_it) {
+            return Some(format!(
+                "The plan has `{key}`, so its {title} provider is older than {release}. That is {range}. {advice}"
+            ));
+        }
+    }
+    // Only some releases are listed, so a constraint that none meets is outside only if it lies beyond an end.
+    let is_beyond = |constraint: &str| {
+        let named = Version::parse(constraint.trim_start_matches(['=', '~', '>', '<', ' ', 'v']));
+        let is_met = known.iter().any(|version| version.satisfies(constraint));
+        !is_met && named.is_some_and(|named| named < oldest || named > newest)
+    };
+    let is_outside = constraints.into_iter().any(is_beyond);
+    is_outside.then(|| format!("The configuration's version constraint puts the {title} provider {range}. {advice}"))
 }
 
 /// Whether the object's schema has the attribute; `None` when the object does not tell.

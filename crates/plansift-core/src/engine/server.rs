@@ -23,7 +23,9 @@ impl<'a> Context<'a> {
 
     /// What the server holds for a top-level attribute. Of maps and blocks, only the keys that the plan names are read.
     pub fn on_server(&self, row: &Attribute) -> Option<Value<'a>> {
-        self.record?;
+        if !self.record_tells(row.element) {
+            return None;
+        }
         let sides = || {
             [
                 self.before(row.name),

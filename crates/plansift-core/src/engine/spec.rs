@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::attribute::Special;
 use super::{Attribute, Change, Context, Diagnosis, Entry, RecordKind, Releases, Rule, Step, Version, WantedRecord};
-use super::{Inputs, Recognition, lifecycle};
+use super::{Inputs, KnownError, Recognition, lifecycle};
 use crate::plan::Resource;
 use crate::report::Loss;
 use crate::value::{Node, PathStep, same_text};
@@ -60,6 +60,8 @@ pub(crate) struct ResourceSpec {
     pub cost: (Loss, &'static str),
     /// Adds remarks once the steps that apply reaches are known. It is called for every action.
     pub afterwards: fn(&[Step], &Context) -> Option<Step>,
+    /// The errors of an apply that it can explain, the most particular first.
+    pub errors: &'static [KnownError],
 
     pub record: Option<&'static RecordKind>,
     /// The id of the record that holds the object. Without one, the record is found by the object's name.
@@ -106,6 +108,7 @@ impl ResourceSpec {
         delete: lifecycle::plain_delete,
         cost: (Loss::Data, "Any data that it holds goes with it."),
         afterwards: |_, _| None,
+        errors: &[],
         record: None,
         record_id: |resource| resource.id(),
         record_clues: |_| Vec::new(),

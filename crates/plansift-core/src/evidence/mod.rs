@@ -8,6 +8,13 @@ use crate::plan::is_same_provider;
 use crate::report::Warning;
 use crate::value::{Node, Value};
 
+/// The child that marks a record as an excerpt: any other child that it lacks is unknown, and those that it has are whole.
+pub(crate) const EXCERPT: &str = "(excerpt)";
+
+pub(crate) fn is_excerpt(record: Node) -> bool {
+    record.child(EXCERPT).exists()
+}
+
 /// One object as the server holds it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Record<'a> {

@@ -1,5 +1,6 @@
 //! Decodes, unwraps, splits and recognises whatever was pasted.
 
+mod apply_log;
 mod arenas;
 mod decode;
 mod forms;
@@ -30,6 +31,7 @@ use self::stream::Stream;
 use crate::Error;
 use crate::evidence::schema_of;
 use crate::plan::Plan;
+use crate::plan::log::ApplyLog;
 use crate::quote;
 use crate::report::{InputInfo, Report, Warning};
 use crate::secrets::{Masker, Signs};
@@ -108,6 +110,8 @@ struct Contents<'a> {
     settings: Option<&'a str>,
     saved: Vec<Report>,
     stream: Stream<'a>,
+    /// Each with the name of its input or Terragrunt unit.
+    logs: Vec<(&'a str, ApplyLog<'a>)>,
     /// Each with the name of the input or Terragrunt unit that has it.
     problems: Vec<(&'a str, Problem)>,
 }
@@ -120,12 +124,14 @@ impl Contents<'_> {
     /// All but the records, which the providers name.
     fn holds(&self) -> Vec<String> {
         let texts = self.plans.iter().filter(|plan| plan.from_text).count();
+        let applies = self.logs.iter().filter(|(_, log)| !log.events.is_empty());
         let counted = [
             (self.plans.len() - texts, "plan JSON", "plans as JSON"),
             (texts, "plan text", "plans as text"),
             (self.versions.len(), "1 provider version", "provider versions"),
             (self.schemas.len(), "provider schemas", "sets of provider schemas"),
             (usize::from(self.settings.is_some()), "accepted findings", ""),
+            (applies.count(), "the log of an apply", "logs of applies"),
             (self.saved.len(), "a saved report", "saved reports"),
         ];
         let mut holds = Vec::new();
@@ -145,7 +151,7 @@ pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a Arenas, servers: &Serve
     let each = Threads::for_bytes(size(inputs)).map(inputs.iter(), |input| split::read(input, arenas, servers));
 
     let (mut documents, mut saved) = (Documents::default(), Vec::new());
-    let (mut leftovers, mut plan_inputs) = (Vec::new(), Vec::new());
+    let (mut leftovers, mut plan_inputs, mut logs) = (Vec::new(), Vec::new(), Vec::new());
     for (position, (input, contents)) in inputs.iter().zip(each).enumerate() {
         let has_record = || contents.trees.iter().any(|tree| looks_like_record(*tree, servers));
         let breaks_promise = promises_plan(input.name) && contents.holds().is_empty() && !has_record();
@@ -155,6 +161,7 @@ pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a Arenas, servers: &Serve
             holds: contents.holds(),
         });
         documents.plans.extend(contents.plans);
+        logs.extend(contents.logs);
         documents
             .trees
             .extend(contents.trees.into_iter().map(|tree| (position, tree)));
@@ -190,16 +197,18 @@ pub(crate) fn read<'a>(inputs: &[Input<'a>], arenas: &'a Arenas, servers: &Serve
     if documents.plans.is_empty() {
         return Err(no_plan(&documents, &notices, servers));
     }
+    let repeated = repeats::drop_repeats(&mut documents.plans, &plan_inputs);
+    plan_text::drop_printed_copies(&mut documents.plans);
+    let logged = apply_log::assign(logs, &mut documents.plans);
+    notices.retain(|notice| !matches!(notice.problem, Problem::FailedRun) || !logged.of_applies.contains(&notice.name));
     for notice in notices {
         documents
             .warnings
             .push(notice.problem.warning(notice.name, notice.loses_plan));
     }
-    documents
-        .warnings
-        .extend(repeats::drop_repeats(&mut documents.plans, &plan_inputs));
+    documents.warnings.extend(repeated);
+    documents.warnings.extend(logged.warnings);
     drop_disputed_versions(&mut documents);
-    plan_text::drop_printed_copies(&mut documents.plans);
     mask_by_schema(&mut documents, &Masker::new(arenas.local(), servers.secrets));
     Ok(documents)
 }

@@ -4,7 +4,7 @@ use bumpalo::Bump;
 
 use super::decode::decode;
 use super::problem::{Format, Problem, Unreadable};
-use super::{Arenas, Contents, Input, Servers, XmlList, lock, plan_json, plan_text, recognise, unwrap};
+use super::{Arenas, Contents, Input, Servers, XmlList, apply_log, lock, plan_json, plan_text, recognise, unwrap};
 use crate::syntax::json::Parser;
 use crate::syntax::lines::{Lines, indent, is_elision};
 use crate::syntax::{Fault, xml};
@@ -130,6 +130,7 @@ impl<'a> Reader<'a, '_> {
         // A line break after a cut would turn a document that is cut short into a broken one.
         let mut lines = Lines::new(text.trim_end());
         let mut printed = plan_text::Reader::new(self.name, self.arena, self.servers);
+        let mut applied = apply_log::Reader::default();
         while !lines.rest().is_empty() {
             let margin = indent(lines.rest());
             if let Some(syntax) = Syntax::at(&lines.rest()[margin..])
@@ -146,13 +147,15 @@ impl<'a> Reader<'a, '_> {
                     Ok(tree) => self.contents.trees.push(tree),
                     Err(unreadable) => self.report(Problem::Unreadable(unreadable)),
                 }
-            } else if !printed.take(&mut lines) {
+            } else if !applied.take(&mut lines) && !printed.take(&mut lines) {
                 let line = lines.take_line().unwrap_or_default();
                 if let Some(problem) = recognise::problem_in_line(line, self.servers) {
                     self.report(problem);
                 }
             }
         }
+        let logs = applied.finish().into_iter();
+        self.contents.logs.extend(logs.map(|log| (self.name, log)));
         let (plans, problems) = printed.finish();
         self.contents.plans.extend(plans);
         for problem in problems {

@@ -2,6 +2,7 @@
 
 pub(crate) mod address;
 mod config;
+pub(crate) mod log;
 pub(crate) mod mistyped;
 
 pub(crate) use config::{Configuration, without_keys};
@@ -30,6 +31,8 @@ pub(crate) struct Plan<'a> {
     pub variables: Value<'a>,
     /// Values from the rest of the plan, which matter only for the secrets that they hold.
     pub unlisted: Vec<Value<'a>>,
+    /// The log of its apply, if that was given too.
+    pub log: Option<log::ApplyLog<'a>>,
     /// That the plan is errored, targeted or cut short, that a check failed, and the like.
     pub warnings: Vec<Warning>,
 }

@@ -19,7 +19,7 @@ mod resource;
 mod words;
 
 pub use finding::{Column, DiffLine, Finding, Fix, Language, LineChange, Step, Values};
-pub use resource::{Action, ApplyStep, Device, DeviceKind, Fate, Outcome, Resource};
+pub use resource::{Action, ApplyStep, Device, DeviceKind, Fate, Outcome, Progress, Resource};
 pub use words::{Cause, Confidence, Effect, Loss, Source, Verdict};
 
 /// The value of [`Report::format_version`] that this release writes.

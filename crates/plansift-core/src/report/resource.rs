@@ -41,6 +41,23 @@ published! {
         /// Remarks on the whole resource, such as that the next plan will look clean although the server is wrong.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub notes: Vec<String>,
+        /// How far apply got with it, where the log of the apply was given. `notes` quote any error.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub progress: Option<Progress>,
+    }
+
+    /// What the log of an apply shows of one resource's change.
+    #[derive(Copy)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Progress {
+        /// It was completed.
+        Made,
+        /// It ended in an error. A part of it may have been made.
+        Failed,
+        /// It was started, and the log shows neither its end nor an error.
+        Unfinished,
+        /// It was not started.
+        NotStarted,
     }
 
     /// What a plan says that it will do to a resource.

@@ -4,9 +4,11 @@ mod blank;
 mod bookkeeping;
 mod builtin;
 mod edit;
+mod errors;
 mod existence;
 mod invisible;
 mod json;
+mod likelier;
 mod lookup;
 mod mistyped;
 mod order;
@@ -71,6 +73,8 @@ pub(crate) static GENERAL: GeneralRules = GeneralRules {
         &quantity::RULE,
     ],
     plain: &[&edit::SERVER_VALUE, &edit::DRIFT, &edit::CHANGE],
+    likelier: likelier::ALL,
+    errors: errors::ALL,
     otherwise: &edit::CHANGE,
     specs: &[
         &outputs::OUTPUTS,

@@ -183,6 +183,7 @@ impl Pass<'_> {
             action: _,
             modelled: _,
             outcome: _,
+            progress: _,
         } = resource;
         self.prose(
             [type_name, provider]

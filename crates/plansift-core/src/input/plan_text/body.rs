@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bumpalo::Bump;
 
+use super::configuration;
 use super::damage::{self, after_arrow};
 use super::header::{comment, is_header, is_opening_line};
 use super::literal::{self, Sign, split_sign};
@@ -76,7 +77,7 @@ pub(super) fn starts_fragment(line: &str) -> bool {
     let (sign, rest) = split_sign(line);
     // No attribute has a capital in its name. Settings of other programs do.
     let is_foreign = sign == Sign::Same && rest.starts_with(char::is_uppercase);
-    is_entry(rest) && !is_foreign && !starts_something_else(line)
+    is_entry(rest) && !is_foreign && !configuration::opens_block(line) && !starts_something_else(line)
 }
 
 /// Whether a line that comes right after an entry's closing brace looks like more of that entry.
@@ -283,6 +284,8 @@ impl<'a> Parser<'a> {
                 (Some(_), _) => {}
                 (_, Some(Entry::Attribute(key, rest))) => {
                     let key = literal::unescape(key, self.arena);
+                    // Only a map's keys are quoted, so the line that opens the map is lost.
+                    is_trimmed |= self.depth == 0 && until == Until::Brace && text.starts_with('"');
                     shows_unchanged |= own == Sign::Same && !ALWAYS_SHOWN.contains(&key);
                     let warning = std::mem::take(&mut warning);
                     let column = line.trim_end().len() - text.len();
@@ -517,7 +520,7 @@ impl<'a> Parser<'a> {
     }
 
     fn heredoc(&mut self, column: usize) -> Option<(Pair<'a>, &'a str)> {
-        let (texts, trailer) = literal::heredoc(&mut self.lines, column)?;
+        let (texts, trailer) = literal::heredoc(&mut self.lines, column, is_header)?;
         Some((texts.map(|text| Value::Text(self.arena.alloc_str(&text))), trailer))
     }
 

@@ -45,7 +45,7 @@ pub(super) fn take(lines: &mut Lines) -> bool {
     true
 }
 
-fn opens_block(line: &str) -> bool {
+pub(super) fn opens_block(line: &str) -> bool {
     let Some((keyword, mut rest)) = name(line.trim_start()) else {
         return false;
     };
@@ -65,9 +65,8 @@ fn ends_block(line: &str) -> bool {
         || line.starts_with("Plan: ")
 }
 
-/// A `for` expression has an arrow too, but another.
 fn is_unsigned_change(text: &str) -> bool {
-    is_entry(text) && has_plan_mark(text) && !text.contains("=>") && !text.contains('#')
+    is_entry(text) && has_plan_mark(text) && !text.contains('#')
 }
 
 /// How many more braces a line opens than it closes.

@@ -94,7 +94,8 @@ pub(super) fn has_plan_mark(line: &str) -> bool {
         "# forces replacement",
         " unchanged ",
     ];
-    has_arrow(line) || marks.iter().any(|mark| line.contains(mark))
+    let is_for_expression = line.contains("for ") && line.contains("=>");
+    has_arrow(line) && !is_for_expression || marks.iter().any(|mark| line.contains(mark))
 }
 
 /// Whether a line has an arrow outside its strings.

@@ -160,8 +160,12 @@ fn number(text: &str) -> Option<(Value<'_>, &str)> {
 }
 
 /// The two texts of a heredoc, and what follows its `EOT`. `column` is where the attribute's name starts.
-/// It is nothing if the input ends first.
-pub(super) fn heredoc<'a>(lines: &mut Lines<'a>, column: usize) -> Option<([String; 2], &'a str)> {
+/// It is nothing if the input ends first, or the header of the next entry comes.
+pub(super) fn heredoc<'a>(
+    lines: &mut Lines<'a>,
+    column: usize,
+    is_header: fn(&str) -> bool,
+) -> Option<([String; 2], &'a str)> {
     // The text stands four columns in from the `EOT` that ends it, which tells that one from an `EOT` of its own.
     let end = |line: &'a str| {
         let rest = line.trim().strip_prefix("EOT")?.trim_start();
@@ -170,7 +174,7 @@ pub(super) fn heredoc<'a>(lines: &mut Lines<'a>, column: usize) -> Option<([Stri
     };
     let mut inside = Vec::new();
     let ((margin, rest), is_padded) = loop {
-        let line = lines.take_line()?;
+        let line = lines.take_if(|line| indent(line) + 2 >= column || !is_header(line))?;
         match end(line) {
             // Some terminals pad every line that is copied from them.
             Some(found) => break (found, line.ends_with([' ', '\t'])),

@@ -2,13 +2,14 @@
 
 use bumpalo::Bump;
 
+use super::text;
 use crate::input::{Format, RecordForms, Unreadable, Unusable, XmlList};
 use crate::syntax::lines::{Lines, indent};
 use crate::syntax::yaml;
 use crate::value::Node;
 
 pub(super) const FORMS: RecordForms = RecordForms {
-    take_text: take_yaml,
+    take_text: |lines, arena| take_yaml(lines, arena).or_else(|| text::take(lines, arena).map(Ok)),
     open_envelope: open_rpc,
     xml_list: Some(XmlList {
         suffix: "_POOL",
@@ -25,7 +26,7 @@ pub(super) const FORMS: RecordForms = RecordForms {
             .any(|root| root.is_section() && !root.name().contains(char::is_lowercase))
     },
     yaml_signs: &["TEMPLATE:"],
-    text_signs: &["TEMPLATE>"],
+    text_signs: &["TEMPLATE>", "MEMORY=\"", "MEMORY = \""],
 };
 
 /// What `--yaml` prints: a name in capitals, and everything indented under it.
@@ -85,6 +86,6 @@ fn check_for_table(line: &str) -> Option<Unusable> {
     is_heading.then_some(Unusable {
         code: "record-table",
         what: "is the table that an OpenNebula command prints without `-x`, which leaves too much out to prove anything.",
-        next_step: "Add `-x`, as in `onevm show -x ID`.",
+        next_step: "Add `-x`, as in `onevm show -x ID`. For a VM, `--all` also does.",
     })
 }

@@ -1,11 +1,14 @@
 //! The OpenNebula provider, 0.1.0 to 1.5.0, and its server.
 
+mod clues;
 mod common;
+mod errors;
 mod forms;
 mod objects;
 mod records;
 mod releases;
 mod secrets;
+mod text;
 mod vm;
 
 use crate::engine::{Collection, Provider};

@@ -1,7 +1,8 @@
 //! The kinds of record that the server keeps, and the commands that print them.
 
+use super::clues;
 use crate::engine::RecordKind;
-use crate::evidence::Record;
+use crate::evidence::{Record, is_excerpt};
 use crate::value::Node;
 
 /// A kind of object by the root element of its XML, its noun, and its command without `one`.
@@ -27,9 +28,13 @@ macro_rules! kind {
 pub(super) static VM: RecordKind = RecordKind {
     if_short: "The list of VMs is the short one, which leaves out most of each VM, so it proves nothing. Run `onevm \
                list -x --extended` instead.",
+    name_element: clues::ELEMENT,
     ..kind!("VM", "VM", "vm")
 };
-pub(super) static VMTEMPLATE: RecordKind = kind!("VMTEMPLATE", "template", "template");
+pub(super) static VMTEMPLATE: RecordKind = RecordKind {
+    name_element: clues::ELEMENT,
+    ..kind!("VMTEMPLATE", "template", "template")
+};
 pub(super) static IMAGE: RecordKind = kind!("IMAGE", "image", "image");
 pub(super) static VNET: RecordKind = kind!("VNET", "network", "vnet");
 pub(super) static VM_GROUP: RecordKind = kind!("VM_GROUP", "VM group", "vmgroup");
@@ -88,13 +93,13 @@ pub(super) fn read(document: Node) -> Vec<Record> {
         // A pool lists VMs without their permissions unless it is extended, and networks without their leases.
         let lacks_parts = kind.name == VNET.name || kind.name == VM.name && !Node::child(node, "PERMISSIONS").exists();
         Record {
-            short: pooled.is_some() && lacks_parts,
+            short: pooled.is_some() && lacks_parts || is_excerpt(node),
             ..kind.record(node.str("ID"), node)
         }
     };
     nodes
         .into_iter()
-        .filter(|node| node.int("ID").is_some())
+        .filter(|node| node.int("ID").is_some() || is_excerpt(*node))
         .map(record)
         .collect()
 }

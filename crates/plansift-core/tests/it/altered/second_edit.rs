@@ -81,6 +81,9 @@ fn bases() -> Vec<Base> {
         }
     }
     for example in examples::all() {
+        if !example.files[0].name.ends_with(".json") {
+            continue;
+        }
         bases.push(Base::new(example.rule.to_owned(), example.files.iter().collect()));
     }
     bases

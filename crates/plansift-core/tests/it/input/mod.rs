@@ -1,18 +1,22 @@
 //! Whatever people paste gets the right answer or a clear message.
 
+mod apply_logs;
 mod credentials;
 mod encoded;
 mod encodings;
 mod large;
+mod likelier;
 mod limits;
 mod lost_plans;
 mod mistakes;
+mod pastes;
 mod plan_json;
 mod plan_text;
 mod properties;
 mod records;
 mod rewritten;
 mod secrets;
+mod template_syntax;
 mod wrappings;
 
 use plansift_core::report::Source;

@@ -166,8 +166,8 @@ fn every_difference_in_plan_text_is_accounted_for() {
             .iter()
             .filter(|(key, value)| after[key] != **value);
         let lines = changed.map(|(key, old)| format!("~ {key} = {} -> {}\n", print(old, '-'), print(&after[key], '+')));
-        let report =
-            explain_texts(&[&printed(&lines.collect::<String>()).replace("cloud_thing", rng.choice(TYPES).unwrap())]);
+        let body = lines.collect::<String>() + "# (3 unchanged attributes hidden)";
+        let report = explain_texts(&[&printed(&body).replace("cloud_thing", rng.choice(TYPES).unwrap())]);
         assert!(
             report.warnings.iter().all(|warning| !warning.partial),
             "seed {seed}: {:?}",

@@ -2,6 +2,7 @@
 //!
 //! `INSTA_UPDATE=always cargo test -p plansift-core --test it recorded` rewrites the known misses and the views.
 
+mod damaged;
 mod harness;
 mod hidden_values;
 mod truth;

@@ -11,7 +11,7 @@ mod unseen;
 
 use super::domain::{self, HOST_MODEL, REPLACED};
 use super::releases::REWRITTEN;
-use crate::engine::{Attribute, Read, ResourceSpec, Rule, Stage, Version, Write};
+use crate::engine::{Attribute, Read, ResourceSpec, Rule, Stage, Story, Version, Write};
 use crate::rules::TIMEOUTS;
 
 pub(super) static DOMAIN: ResourceSpec = ResourceSpec {
@@ -37,6 +37,12 @@ static AUTOSTART: Stage = Stage::call("").words(
 /// An attribute that a refresh reads and an update drops, so that an edit shows again.
 const fn read(name: &'static str) -> Attribute {
     Attribute::new(name, Read::Loosely, Write::Never)
+}
+
+/// A refresh leaves a NIC's network empty unless the live XML names one.
+const fn network(name: &'static str) -> Attribute {
+    const RULES: &[&Rule] = &[&nic::BRIDGED_NETWORK];
+    read(name).story(Story::MayReadEmpty).rules(RULES)
 }
 
 /// An attribute that only a new domain takes.
@@ -68,8 +74,12 @@ static ATTRIBUTES: &[Attribute] = &[
         .rules(&[&misread::FILE_IN_POOL, &disk::RULE]),
     read("disk.*"),
     read("network_interface").rules(&[&nic::BRIDGED_NETWORK]),
+    network("network_interface.network_id"),
+    network("network_interface.network_name"),
     Attribute::new("network_interface.wait_for_lease", Read::Never, Write::Local),
-    Attribute::new("network_interface.hostname", Read::Never, Write::In(&nic::DHCP)).special(nic::without_entry),
+    Attribute::new("network_interface.hostname", Read::Never, Write::In(&nic::DHCP))
+        .story(Story::FilledIn)
+        .special(nic::without_entry),
     Attribute::new("network_interface.addresses", Read::Loosely, Write::In(&nic::DHCP))
         .special(nic::without_entry)
         .rules(&[&nic::LEASED]),

@@ -21,8 +21,11 @@ pub(super) static GROUP: ResourceSpec = ResourceSpec {
             section("opennebula", "TEMPLATE/OPENNEBULA", Along(&UPDATE))
                 .formerly(&[(Version(1, 1, 0), In(&UPDATE))])
                 .rules(&[&spelling::CASE, &NEVER_WRITTEN]),
-            members("admins", "ADMINS/ID", Always, Never).rules(&[&ADMINS_FOLLOW, &NEVER_WRITTEN]),
+            members("admins", "ADMINS/ID", Always, Never)
+                .story(Story::Mirror)
+                .rules(&[&ADMINS_FOLLOW, &NEVER_WRITTEN]),
             members("users", "USERS/ID", IfStated, Never)
+                .story(Story::Mirror)
                 .special(keep_users)
                 .rules(&[&NEVER_WRITTEN]),
             row("template", Loosely, In(&UPDATE)),
@@ -56,6 +59,7 @@ pub(super) static USER: ResourceSpec = ResourceSpec {
             text("primary_group", "GID", Always, In(&CHGRP)),
             // The groups are read without the primary one, and only if there are others.
             members("groups", "GROUPS/ID", IfPresent, In(&ADD_GROUP))
+                .story(Story::Mirror)
                 .unread_if(|_, cx| cx.elements("GROUPS/ID").len() == 1)
                 .special(change_groups)
                 .rules(&[&GROUPS_FOLLOW, &PRIMARY_LISTED]),

@@ -8,6 +8,7 @@ use super::steps::{self, calling};
 
 pub(super) const CLUSTER: &str = "opennebula_cluster";
 pub(super) static CLUSTER_IDS: Attribute = members("cluster_ids", "CLUSTERS/ID", Loosely, In(&STAGE))
+    .story(Story::Mirror)
     .special(step)
     .rules(&[&OTHER_SIDE, &reservation::CLUSTERS]);
 
@@ -17,6 +18,7 @@ pub(super) const fn list(name: &'static str, element: &'static str) -> Attribute
     const RULES: &[&Rule] = &[&OTHER_SIDE];
     members(name, element, Loosely, ReadOnly)
         .formerly(FORMERLY)
+        .story(Story::Mirror)
         .special(step)
         .rules(RULES)
 }

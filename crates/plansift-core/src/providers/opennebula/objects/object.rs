@@ -3,6 +3,7 @@
 use super::prelude::*;
 use super::steps::{CHMOD, RENAME};
 use super::{links, lock, outdated, ownership, plain, removal, spelling};
+use crate::providers::opennebula::errors;
 
 /// The rest of an object's table.
 pub(super) const fn object(
@@ -25,6 +26,7 @@ pub(super) const fn object(
         cost: removal::SETTINGS,
         record: Some(record),
         needs_record: true,
+        errors: errors::ALL,
         ..ResourceSpec::PLAIN
     }
 }

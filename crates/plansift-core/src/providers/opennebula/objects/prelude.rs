@@ -6,7 +6,7 @@ pub(super) use crate::engine::Read::{Always, IfPresent, IfStated, Loosely};
 pub(super) use crate::engine::Write::{Along, Crash, In, Local, Lost, Never, ReadOnly};
 pub(super) use crate::engine::{
     Answer, Attribute, Change, ChangeKind, Context, Diagnosis, Does, Harm, Inputs, LostData, Origin, Place, Read,
-    Recognition, RecordKind, Refusal, Releases, ResourceSpec, Rule, Stage, Step, Turn, Version, Write, Written,
+    Recognition, RecordKind, Refusal, Releases, ResourceSpec, Rule, Stage, Step, Story, Turn, Version, Write, Written,
     json_document,
 };
 pub(super) use crate::plan::Resource;

@@ -111,9 +111,11 @@ fn defaults(change: &Change, cx: &Context) -> Option<Diagnosis> {
         change,
         Cause::Computed,
         true,
-        "The JSON says the same, but for the defaults that OneFlow fills in.",
+        "The JSON says the same, but for defaults that OneFlow fills in and empty values that it drops.",
     );
-    if added.is_empty() {
+    if added.is_empty() && change.is_planned() {
+        return Some(diagnosis.fix(Fix::advice("Leave the keys whose values are empty out of the JSON.")));
+    } else if added.is_empty() {
         return Some(diagnosis);
     }
     Some(diagnosis.fix(Fix::advice(format!(
@@ -122,7 +124,7 @@ fn defaults(change: &Change, cx: &Context) -> Option<Diagnosis> {
     ))))
 }
 
-/// Whether `server` is `written` plus keys that hold OneFlow's defaults, which it collects.
+/// Whether `server` is `written`, less empty values and plus keys that hold OneFlow's defaults, which it collects.
 fn only_adds_defaults<'v>(server: Value<'v>, written: Value, added: &mut Vec<(&'v str, Value<'v>)>) -> bool {
     match (server, written) {
         (Value::Map(_), Value::Map(_)) => {
@@ -134,7 +136,9 @@ fn only_adds_defaults<'v>(server: Value<'v>, written: Value, added: &mut Vec<(&'
                     is_default(key, value)
                 }
             };
-            written.entries().iter().all(|(key, _)| server.has(key)) && server.entries().iter().all(fits)
+            // The provider's client leaves out whatever is empty or zero.
+            let is_kept = |(key, value): &(&str, Value)| server.has(key) || value.is_zero();
+            written.entries().iter().all(is_kept) && server.entries().iter().all(fits)
         }
         (Value::List(a), Value::List(b)) => {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| only_adds_defaults(*a, *b, added))
@@ -146,7 +150,7 @@ fn only_adds_defaults<'v>(server: Value<'v>, written: Value, added: &mut Vec<(&'
 fn is_default(key: &str, value: Value) -> bool {
     match key {
         "deployment" => value.str() == "none",
-        "cardinality" | "ready_status_gate" | "automatic_deletion" | "on_hold" => value.is_zero(),
+        "cardinality" | "vm_template" | "ready_status_gate" | "automatic_deletion" | "on_hold" => value.is_zero(),
         _ => value.is_empty(),
     }
 }

@@ -8,10 +8,12 @@ use super::prelude::*;
 use super::steps::{self, UPDATE};
 use super::tags::TAGS;
 use super::{fixes, outdated};
+use crate::providers::opennebula::clues;
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     attributes: &[OWNED, SETTINGS, TAGS, LOCK],
     more_arguments: device_arguments,
+    record_clues: |_| clues::in_template(),
     guard: |turn, steps, cx| lock::refuse_in_silence(turn, steps, cx).or_else(|| damage_aliases(turn, cx)),
     ..object("opennebula_template", "template", &records::VMTEMPLATE, "one.template.")
 };
@@ -38,9 +40,9 @@ static SETTINGS: &[Attribute] = &[
     placement("sched_requirements", "TEMPLATE/SCHED_REQUIREMENTS"),
     placement("sched_ds_requirements", "TEMPLATE/SCHED_DS_REQUIREMENTS"),
     placement("description", "TEMPLATE/DESCRIPTION"),
-    capacity("cpu", "TEMPLATE/CPU"),
+    capacity("cpu", "TEMPLATE/CPU").story(Story::AlwaysSet),
     capacity("vcpu", "TEMPLATE/VCPU"),
-    capacity("memory", "TEMPLATE/MEMORY"),
+    capacity("memory", "TEMPLATE/MEMORY").story(Story::AlwaysSet),
     keys("user_inputs", "TEMPLATE/USER_INPUTS", IfPresent, In(&UPDATE))
         .label("user input")
         .formerly(BEFORE_PLACEMENT)

@@ -35,8 +35,8 @@ pub(super) fn user_template<'a>(cx: &Context<'a>) -> Node<'a> {
 /// The VM's `STATE` and `LCM_STATE`, where the inputs show them.
 pub(super) fn states(cx: &Context) -> (Option<i64>, Option<i64>) {
     match cx.record {
-        Some(record) => (record.int("STATE"), record.int("LCM_STATE")),
-        None => (cx.before("state").int(), cx.before("lcmstate").int()),
+        Some(record) if cx.record_tells("STATE") => (record.int("STATE"), record.int("LCM_STATE")),
+        _ => (cx.before("state").int(), cx.before("lcmstate").int()),
     }
 }
 
@@ -52,7 +52,7 @@ pub(super) fn power(cx: &Context) -> Power {
 
 /// Whether nothing shows the VM's state and its unchanged devices.
 pub(super) fn is_blind(cx: &Context) -> bool {
-    cx.plan.from_text && cx.record.is_none()
+    cx.plan.from_text && !cx.record_tells("STATE")
 }
 
 /// Whether a lock of this level refuses changes.

@@ -17,6 +17,7 @@ mod update;
 use self::facts::{ROUTER_INSTANCE, VIRTUAL_MACHINE};
 use self::model::Kind;
 use super::records::VM;
+use super::{clues, errors};
 use crate::engine::{Context, Entry, ResourceSpec, Step};
 
 pub(super) static SPECS: &[&ResourceSpec] = &[
@@ -62,6 +63,8 @@ static MACHINE: ResourceSpec = ResourceSpec {
     delete: lifecycle::terminate,
     afterwards,
     record: Some(&VM),
+    record_clues: clues::of_vm,
+    errors: errors::ALL,
     mismatch: record::mismatch,
     related_records: record::related,
     needs_record: true,
@@ -100,6 +103,12 @@ fn afterwards(steps: &[Step], cx: &Context) -> Option<Step> {
     if !devices::within_limit(cx) {
         remark = remark.note(
             "This VM lists more devices than plansift's model takes, so what apply does to them is not predicted.",
+        );
+    }
+    if template::Template::of(cx).is_one_of_several {
+        remark = remark.note(
+            "A template without an id was given, and it could be this VM's or another's, so it is not used. Give the \
+             output of `onetemplate show -x ID`.",
         );
     }
     if settings::may_be_stale(cx) {

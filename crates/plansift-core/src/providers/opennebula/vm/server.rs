@@ -49,7 +49,7 @@ pub(super) fn reuses_addresses(cx: &Context) -> bool {
 /// Whether the server is taken to refuse edits to the `ETH<n>_*` keys of a context, as it does since 6.10.
 /// `SCHED_ACTIONS` came shortly before.
 pub(super) fn guards_network_context(cx: &Context) -> bool {
-    cx.record.is_none_or(|record| record.child("SCHED_ACTIONS").exists())
+    !cx.record_tells("SCHED_ACTIONS") || !cx.elements("SCHED_ACTIONS").is_empty()
 }
 
 /// The records of the networks that the VM is on, or is to be on.

@@ -129,6 +129,10 @@ impl Simulator for DeviceSimulator<'_> {
         remark = remark
             .backups(devices.backup(detached))
             .devices(devices.picture(&replay.run.machine, acts));
+        if devices.lacks_lines {
+            let note = "A `disk` block has no `image_id` line, so it is taken to be trimmed, and to name an image.";
+            remark = remark.may_destroy().may_fail().calls_unknown().note(note);
+        }
         if is_blind(cx) || devices.is_guesswork(acts) {
             remark = remark.calls_unknown();
         }

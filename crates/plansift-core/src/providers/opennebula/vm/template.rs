@@ -2,8 +2,13 @@
 
 use super::model::{Device, Field, Kind};
 use crate::engine::{Context, Diagnosis};
+use crate::plan::Resource;
+use crate::providers::opennebula::clues;
 use crate::providers::opennebula::records::VMTEMPLATE;
 use crate::value::{Node, Value};
+
+/// In a plan of more resources, no template without an id is taken for that of its VMs.
+const MOST_COMPARED: usize = 256;
 
 /// A VM's template. Each question is answered with `None` when the inputs do not say.
 #[derive(Clone, Copy, Default)]
@@ -16,6 +21,8 @@ pub(super) struct Template<'a> {
     pub body: Node<'a>,
     /// Its attributes, where the plan holds it as a resource or a data source.
     planned: Value<'a>,
+    /// The run has a template without an id, which may be this one or another.
+    pub is_one_of_several: bool,
 }
 
 impl<'a> Template<'a> {
@@ -44,7 +51,8 @@ impl<'a> Template<'a> {
             return Self {
                 is_absent: stated.or(recorded).is_some(),
                 ..Self::default()
-            };
+            }
+            .or_without_id(cx);
         };
         Self {
             id: Some(id),
@@ -54,6 +62,39 @@ impl<'a> Template<'a> {
                 .resource_with_id("opennebula_template", id)
                 .map(|template| template.before)
                 .unwrap_or_default(),
+            is_one_of_several: false,
+        }
+        .or_without_id(cx)
+    }
+
+    /// Takes the run's only template without an id for this one, unless the plan's VMs may have several.
+    fn or_without_id(self, cx: &Context<'a>) -> Self {
+        if self.is_absent || self.body.exists() {
+            return self;
+        }
+        let given = cx.records_named(&VMTEMPLATE, clues::ANY);
+        let Some(record) = given.first() else {
+            return self;
+        };
+        let may_have_another = |other: &Resource| {
+            let id = other
+                .existing()
+                .get("template_id")
+                .text()
+                .or(other.after.get("template_id").text());
+            let is_other_vm = other.type_name == cx.resource.type_name && other.address != cx.resource.address;
+            is_other_vm && id != Some("-1") && (id.is_none() || id != self.id)
+        };
+        let resources = &cx.plan.resources;
+        if given.len() > 1 || resources.len() > MOST_COMPARED || resources.iter().any(may_have_another) {
+            return Self {
+                is_one_of_several: true,
+                ..self
+            };
+        }
+        Self {
+            body: record.node.child("TEMPLATE"),
+            ..self
         }
     }
 

@@ -36,7 +36,10 @@ pub(super) fn write(call: &str, text: String, turn: &Turn) -> Step {
 }
 
 pub(super) fn refuse_if_locked(turn: &Turn, steps: &[Step], cx: &Context) -> Option<Step> {
-    let level = cx.record.map_or(cx.before("lock").str(), |record| common::lock(record));
+    let level = match cx.record {
+        Some(record) if cx.record_tells("LOCK") => common::lock(record),
+        _ => cx.before("lock").str(),
+    };
     let is_unlocked = turn.earlier.iter().any(|step| step.stage == Some(&UNLOCK));
     let makes_calls = steps
         .iter()

@@ -4,10 +4,15 @@ use rustc_hash::FxHashSet;
 
 use super::inventory::{Devices, Guess};
 use crate::providers::opennebula::vm::model::{Block, Device, Field, Kind};
+use crate::value::Value;
+
+/// Stands for the id of an image. It follows the word "image".
+const NOT_SHOWN: &str = "that is not shown";
 
 /// Finds the device behind each block that the text shows, and fills in the hidden fields that identify it.
 pub(super) fn complete(devices: &mut Devices) {
     let resource = devices.cx.resource;
+    name_missing_images(devices);
     for kind in Kind::ALL {
         // Lists are compared by index, so the edited blocks come first, and only the tail is added or removed.
         let edited = devices.before[kind].len().min(devices.after[kind].len());
@@ -70,6 +75,31 @@ pub(super) fn complete(devices: &mut Devices) {
         }
         if resource.drift.is_none() {
             devices.stored[kind].clone_from(&devices.before[kind]);
+        }
+    }
+}
+
+/// Terraform prints the `image_id` of a disk that comes or goes even where it is -1. A block without that line was
+/// trimmed, and is not one that names no image.
+fn name_missing_images(devices: &mut Devices) {
+    let (cx, kind) = (devices.cx, Kind::Disk);
+    let edited = devices.before[kind].len().min(devices.after[kind].len());
+    let is_missing = |shown: Value, index: usize, block: &Block| {
+        let image = shown.at(index).get(Field::Image.argument());
+        block.set.lacks_image() && (image.is_null() || image.is_hidden())
+    };
+    for (index, block) in devices.before[kind].iter_mut().enumerate().skip(edited) {
+        if is_missing(cx.before(kind.attribute()), index, block) {
+            let device = block.id.and_then(|id| devices.machine.find(kind, id));
+            let image = device.map_or(NOT_SHOWN, |device| device.has[Field::Image]);
+            (block.set[Field::Image], block.seen[Field::Image]) = (image, image);
+            devices.lacks_lines = true;
+        }
+    }
+    for (index, block) in devices.after[kind].iter_mut().enumerate().skip(edited) {
+        if is_missing(cx.after(kind.attribute()), index, block) {
+            block.set[Field::Image] = NOT_SHOWN;
+            devices.lacks_lines = true;
         }
     }
 }

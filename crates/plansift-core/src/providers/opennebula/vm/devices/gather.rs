@@ -61,6 +61,7 @@ pub(crate) fn gather<'a>(cx: &Context<'a>) -> Devices<'a> {
         before,
         machine: cx.record.map(Machine::from_record).unwrap_or_default(),
         is_supposed: false,
+        lacks_lines: false,
         secret: secret_fields([resource.stored(), resource.before, resource.after]),
         unmanaged: Vec::new(),
         guesses: Vec::new(),
@@ -81,6 +82,7 @@ pub(crate) fn gather<'a>(cx: &Context<'a>) -> Devices<'a> {
     if cx.record.is_none() {
         infer_machine(&mut devices);
     }
+    devices.machine.power = facts::power(cx);
     // The oldest providers keep no id for a disk, and list the disks in the record's order.
     for kind in Kind::ALL {
         for lists in [&mut devices.stored, &mut devices.before] {
@@ -95,7 +97,6 @@ pub(crate) fn gather<'a>(cx: &Context<'a>) -> Devices<'a> {
 }
 
 fn infer_machine(devices: &mut Devices) {
-    devices.machine.power = facts::power(&devices.cx);
     let mut supposed = perhaps_hidden(devices);
     devices.is_supposed = !supposed.is_empty() && devices.cx.supposes_unseen();
     if !devices.is_supposed {

@@ -23,6 +23,8 @@ pub(crate) struct Devices<'a> {
     pub machine: Machine<'a>,
     /// The machine has devices that are only supposed.
     pub is_supposed: bool,
+    /// A block that comes or goes lacks a line that Terraform always prints.
+    pub lacks_lines: bool,
     /// The fields whose values must not be shown.
     pub secret: Vec<Field>,
     /// The server's devices that the refreshed state has no entry for.
@@ -59,6 +61,9 @@ pub(crate) enum Trial {
 impl<'a> Devices<'a> {
     /// False where plan text hides blocks, or some of their fields. The model's reads and trials are then only a guess.
     pub fn sees_every_block(&self) -> bool {
+        if self.lacks_lines {
+            return false;
+        }
         let is_edited = |kind| !self.before[kind].is_empty() && !self.after[kind].is_empty();
         !self.cx.plan.from_text || self.cx.resource.hidden_blocks == 0 && !Kind::ALL.into_iter().any(is_edited)
     }

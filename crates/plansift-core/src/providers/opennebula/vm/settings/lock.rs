@@ -25,7 +25,7 @@ pub(super) fn level<'a>(_: &Change, cx: &Context<'a>) -> Node<'a> {
 }
 
 pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
-    let is_locked = if cx.record.is_some() {
+    let is_locked = if cx.record_tells("LOCK") {
         !change.element.text().is_empty()
     } else {
         change.before.str() != "UNLOCK"

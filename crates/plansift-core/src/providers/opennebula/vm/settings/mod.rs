@@ -25,7 +25,9 @@ use super::facts::{machine_template, user_template};
 use super::update::{CHMOD, CHOWN, LOCK, NOTES, RENAME, RESIZE};
 use super::{configure, since};
 use crate::diff::Identity;
-use crate::engine::{Attribute, Change, Context, Place, Read, Rule, Version, Write};
+use crate::engine::{Attribute, Change, Context, Diagnosis, Place, Read, Rule, Story, Version, Write};
+use crate::report::Cause;
+use crate::rules::SERVER_VALUE;
 use crate::value::Node;
 
 pub(super) static RULES: &[&Rule] = &[
@@ -61,9 +63,11 @@ pub(super) static ATTRIBUTES: &[Attribute] = &[
         .paired(Identity::Arguments(&["name"]))
         .special(sections::step)
         .rules(&[&sections::REPEATED, &sections::RESERVED, &sections::ALREADY_THERE]),
-    size("cpu").rules(&[&capacity::REWRITTEN, &capacity::RESIZED]),
+    size("cpu")
+        .story(Story::AlwaysSet)
+        .rules(&[&capacity::REWRITTEN, &capacity::RESIZED]),
     size("vcpu").rules(&[&capacity::RESIZED]),
-    size("memory").rules(&[&capacity::RESIZED]),
+    size("memory").story(Story::AlwaysSet).rules(&[&capacity::RESIZED]),
     section("context", "CONTEXT", UNSENT_BEFORE_UPDATECONF)
         .read_since(Version::NEVER)
         .special(context::step)
@@ -102,7 +106,12 @@ pub(super) static ATTRIBUTES: &[Attribute] = &[
 
 const UNSENT_BEFORE_UPDATECONF: &[(Version, Write)] = &[(since::UPDATECONF, Write::Never)];
 static OPTION_RULES: &[&Rule] = &[&bookkeeping::OPTION];
-static STATUS_RULES: &[&Rule] = &[&unseen::TERMINATED, &refresh::RULE];
+static STATUS_RULES: &[&Rule] = &[&unseen::TERMINATED, &PLANNED_STATUS, &refresh::RULE];
+/// No configuration can set a status, whatever the plan shows for it.
+static PLANNED_STATUS: Rule = SERVER_VALUE.checked_by(|change, _| {
+    let diagnosis = Diagnosis::proven(Cause::Computed, "The server sets this value by itself.");
+    (change.is_planned() && !change.after.is_unknown()).then(|| diagnosis.derived())
+});
 
 /// A single value of the user template. The provider does not read one that the VM's template also sets.
 const fn note(name: &'static str) -> Attribute {

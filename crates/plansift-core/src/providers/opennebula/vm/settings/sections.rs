@@ -144,6 +144,10 @@ pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
         .recurs(true)
     } else if !is_reserved(name(own)) {
         return None;
+    } else if !change.removes_block() && cx.record.is_none() {
+        let consequence = "Apply writes a copy that has no effect. The section may already be on the VM; if it is not, \
+                           the next plan looks clean all the same.";
+        Step::unlisted(Does::Ignore, consequence)
     } else if !change.removes_block() {
         let consequence = "Apply writes a copy that has no effect. The VM keeps what it has, and the next plan looks \
                            clean although the VM is wrong.";
@@ -232,7 +236,11 @@ fn reserved(change: &Change, cx: &Context) -> Option<Diagnosis> {
             Cause::Unexplained
         };
         let why = "The server takes this section from the configuration only when it makes the VM.";
-        Diagnosis::new(cause, held.is_some(), why).title(format!("Section `{shown}` will not reach the VM"))
+        let title = match is_applied {
+            Some(_) => format!("Section `{shown}` will not reach the VM"),
+            None => format!("Section `{shown}` may already be on the VM, and apply does not put it there"),
+        };
+        Diagnosis::new(cause, held.is_some(), why).title(title)
     };
     Some(of_whole(
         diagnosis.fix(reaching_block(own, cx)),

@@ -32,6 +32,9 @@ pub(super) fn is_mangled(text: &str) -> bool {
 /// Whether the changed value's element holds `value`; `None` without a record, or for a value that the plan withholds.
 pub(super) fn server_has(change: &Change, value: Value, cx: &Context) -> Option<bool> {
     cx.record?;
+    if cx.has_excerpt() && !change.element.exists() {
+        return None;
+    }
     let text = if value.is_null() { "" } else { value.text()? };
     Some(same_text(change.element.text(), text))
 }

@@ -118,8 +118,20 @@ fn differs<'a>(path: Path, row: &'static Attribute, cx: &Context<'a>) -> Option<
     let held = change.element.text();
     if change.element.exists() {
         change.server = Some(Value::Text(held));
+    } else if cx.has_excerpt() && !cx.record_tells(holder(row)) {
+        return None;
     }
     (!same_text(held, wanted.text()?) && !same_number(held, wanted.str())).then_some(change)
+}
+
+/// The element at the top of the record in which a row's values are.
+fn holder(row: &Attribute) -> &'static str {
+    match row.name {
+        "lock" => "LOCK",
+        "group" => "GNAME",
+        _ if row.element.is_empty() => "USER_TEMPLATE",
+        _ => "TEMPLATE",
+    }
 }
 
 fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
