@@ -171,9 +171,9 @@ impl Subject<'_> {
             }
             _ => &[change.row.rules, general.waiting, general.unlisted],
         };
-        let try_rule = |rule: &&'static Rule| {
+        let try_rule = |&rule: &&'static Rule| {
             Some(Diagnosed {
-                rule: *rule,
+                rule,
                 diagnosis: (rule.check)(change, cx)?,
             })
         };

@@ -211,20 +211,14 @@ fn by_clues<'a>(kind: &RecordKind, cx: &Context<'a>) -> Result<Option<Record<'a>
     for clue in (cx.spec.record_clues)(cx.resource) {
         match cx.records_named(kind, &clue)[..] {
             [] => {}
-            [only] => {
-                return match rival(kind, &clue, cx) {
-                    None => Ok(Some(only)),
-                    Some(_) => {
-                        let message = format!(
-                            "The record of {} {} fits several resources of the plan, so it is not used. Give one \
-                             that has its id, from `{}`.",
-                            kind.noun,
-                            only.id,
-                            kind.command_for("ID")
-                        );
-                        Err(Warning::new("ambiguous-record", message))
-                    }
-                };
+            [only] if !has_rival(kind, &clue, cx) => return Ok(Some(only)),
+            [_] => {
+                let message = format!(
+                    "The record of a {} has no id and fits several resources of the plan, so it is not used. Give it \
+                     in a form that has the id.",
+                    kind.noun
+                );
+                return Err(Warning::new("ambiguous-record", message));
             }
             _ => {
                 let message = format!(
@@ -238,15 +232,15 @@ fn by_clues<'a>(kind: &RecordKind, cx: &Context<'a>) -> Result<Option<Record<'a>
     Ok(None)
 }
 
-/// Another resource that has the same clue, and no record of its own.
-fn rival<'a>(kind: &RecordKind, clue: &str, cx: &Context<'a>) -> Option<&'a Resource<'a>> {
-    let is_rival = |other: &&Resource| {
+/// Whether another resource has the same clue, and no record of its own.
+fn has_rival(kind: &RecordKind, clue: &str, cx: &Context) -> bool {
+    let is_rival = |other: &Resource| {
         let is_like = other.type_name == cx.resource.type_name && !other.is_data && !other.before.is_null();
         let has_record = || (cx.spec.record_id)(other).is_some_and(|id| cx.evidence.get(kind.name, id).is_some());
         let has_clue = || (cx.spec.record_clues)(other).iter().any(|own| own == clue);
-        is_like && !std::ptr::eq(*other, cx.resource) && !has_record() && has_clue()
+        is_like && !std::ptr::eq(other, cx.resource) && !has_record() && has_clue()
     };
-    cx.plan.resources.iter().find(is_rival)
+    cx.plan.resources.iter().any(is_rival)
 }
 
 fn by_name<'a>(kind: &RecordKind, cx: &Context<'a>) -> Result<Option<Record<'a>>, Warning> {

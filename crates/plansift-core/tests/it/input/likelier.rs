@@ -66,6 +66,18 @@ fn a_list_that_only_empties_is_unexplained() {
 }
 
 #[test]
+fn what_a_nic_only_loses_is_unexplained() {
+    let cause = |body: &str| planned("opennebula_virtual_machine", body, "nic");
+    let groups = |lines| format!("~ nic {{\n~ security_groups = [\n{lines}\n]\n}}");
+    assert_eq!(cause(&groups("- 100,")), Cause::Unexplained);
+    assert_eq!(cause(&groups("- 100,\n+ 101,")), Cause::Requested);
+    assert_eq!(
+        cause("- nic {\n- network_id = 4 -> null\n- nic_id = 0 -> null\n}"),
+        Cause::Unexplained
+    );
+}
+
+#[test]
 fn a_mirror_or_a_first_value_is_not_called_drift() {
     assert_eq!(
         refreshed("opennebula_group", "~ users = [\n7,\n+ 41,\n]", "users"),

@@ -55,6 +55,20 @@ fn a_fragment_takes_the_only_type_that_has_its_attributes() {
 }
 
 #[test]
+fn every_provider_s_table_tells_its_fragments() {
+    for (text, type_name) in [
+        (
+            "~ reboot_after_update = true -> false",
+            "proxmox_virtual_environment_vm",
+        ),
+        ("~ network_interface {\n+ wait_for_lease = true\n}", "libvirt_domain"),
+        ("~ lease_days = 1 -> 2", "vra7_deployment"),
+    ] {
+        assert_eq!(explain(text).resources[0].type_name, type_name);
+    }
+}
+
+#[test]
 fn a_fragment_that_fits_several_types_names_them_and_takes_none() {
     let report = explain("+ template_section {\n+ name = \"RAW\"\n}");
     let section = finding(&report, Source::Plan, "template_section");
@@ -159,12 +173,11 @@ fn lines_that_are_left_out_may_hold_any_harm() {
 #[test]
 fn a_placeholder_is_no_id() {
     let text = vm(REMOVED_DISK);
-    let asks_for_record = |report: &Report| report.needs.iter().any(|need| need.command.starts_with("onevm"));
-    assert!(asks_for_record(&explain(&text)));
+    assert_eq!(explain(&text).resources[0].object.as_deref(), Some("VM 311 (a)"));
     for placeholder in ["\"XXX\"", "<redacted>", "\"<vm id>\"", "xx"] {
         let report = explain(&text.replace("\"311\"", placeholder));
         assert_eq!(report.warnings, [], "{placeholder}");
-        assert!(!asks_for_record(&report));
+        assert_eq!(report.resources[0].object.as_deref(), Some("a VM (a)"));
         assert_eq!(finding(&report, Source::Plan, "disk").effect, Effect::Destructive);
     }
     let blanked = explain(&updating("cloud_thing", "~ host = \"xxxx\" -> \"xxxx\""));

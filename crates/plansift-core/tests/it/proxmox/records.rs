@@ -172,7 +172,7 @@ fn a_record_with_no_id_is_found_by_a_mac_address_and_then_by_its_name() {
     let mut second = by_name.plan["resource_changes"][0].clone();
     second["address"] = "proxmox_virtual_environment_vm.other".into();
     by_name.plan["resource_changes"].as_array_mut().unwrap().push(second);
-    assert!(warnings(&by_name.explain()).contains(&"stale-record"));
+    assert!(warnings(&by_name.explain()).contains(&"ambiguous-record"));
 }
 
 #[test]

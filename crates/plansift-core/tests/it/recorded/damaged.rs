@@ -76,11 +76,15 @@ fn make_bullets(lines: &mut Vec<String>, rng: &mut Rng) {
 
 fn tighten_arrows(lines: &mut Vec<String>, rng: &mut Rng) {
     let arrow = rng.choice(["->", "-> ", " → "]).unwrap();
-    lines.iter_mut().for_each(|line| *line = line.replace(" -> ", arrow));
+    for line in lines {
+        *line = line.replace(" -> ", arrow);
+    }
 }
 
 fn unindent(lines: &mut Vec<String>, _: &mut Rng) {
-    lines.iter_mut().for_each(|line| *line = line.trim().to_owned());
+    for line in lines {
+        *line = line.trim().to_owned();
+    }
 }
 
 fn cut_short(lines: &mut Vec<String>, rng: &mut Rng) {

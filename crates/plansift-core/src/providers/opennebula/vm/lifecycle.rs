@@ -17,7 +17,11 @@ pub(super) static ATTRIBUTES: &[Attribute] = &[
     Attribute::new("template_id", Read::IfStated, Write::Unknown)
         .replaces()
         .rules(&[&IMPORTED, &TEMPLATE_CHANGED, &CHANGED_OUTSIDE]),
-    Attribute::new("lcmstate", Read::Loosely, Write::Unknown).rules(&[&BOOT_FAILURE, &CHANGED_OUTSIDE]),
+    Attribute::new("lcmstate", Read::Loosely, Write::Unknown).rules(&[
+        &BOOT_FAILURE,
+        &settings::PLANNED_STATUS,
+        &CHANGED_OUTSIDE,
+    ]),
 ];
 
 /// The rows of the two things that can be wrong with a new VM's blocks.

@@ -94,7 +94,8 @@ fn name_object(cx: &Context) -> Option<String> {
     let name = name.map(|name| format!(" ({})", cx.show(name))).unwrap_or_default();
     Some(match cx.resource.id() {
         Some(id) => format!("VM {}{name}", cx.show_text(id)),
-        None => format!("a new VM{name}"),
+        None if cx.resource.existing().is_null() => format!("a new VM{name}"),
+        None => format!("a VM{name}"),
     })
 }
 

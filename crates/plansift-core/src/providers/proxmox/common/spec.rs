@@ -92,10 +92,6 @@ pub(crate) fn mismatch(record: Node, stated: &[Drive], cx: &Context) -> Option<S
         return Some("its name differs".to_owned());
     }
     let macs = macs(cx.resource.before);
-    let is_by_name = vm::id(cx.resource) != Some(record.text()) && macs.is_empty();
-    if is_by_name && cx.resources_holding(cx.spec.type_name, "name", name).len() > 1 {
-        return Some("only its name says whose it is, and another VM has that name too".to_owned());
-    }
     // Telmate reads the running VM, and a record shows it with its pending changes made.
     if cx.before("reboot_required").is_true() {
         return None;

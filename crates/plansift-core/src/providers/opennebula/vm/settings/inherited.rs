@@ -106,7 +106,7 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
             let why = format!(
                 "The VM inherited this from template {}. The provider has no note of that, and plans to remove what \
                  the configuration does not mention.",
-                template.id.unwrap_or_default()
+                template.id.unwrap_or("(no id)")
             );
             Diagnosis::proven(Cause::Template, why)
         }

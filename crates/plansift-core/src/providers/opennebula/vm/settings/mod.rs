@@ -108,7 +108,7 @@ const UNSENT_BEFORE_UPDATECONF: &[(Version, Write)] = &[(since::UPDATECONF, Writ
 static OPTION_RULES: &[&Rule] = &[&bookkeeping::OPTION];
 static STATUS_RULES: &[&Rule] = &[&unseen::TERMINATED, &PLANNED_STATUS, &refresh::RULE];
 /// No configuration can set a status, whatever the plan shows for it.
-static PLANNED_STATUS: Rule = SERVER_VALUE.checked_by(|change, _| {
+pub(super) static PLANNED_STATUS: Rule = SERVER_VALUE.checked_by(|change, _| {
     let diagnosis = Diagnosis::proven(Cause::Computed, "The server sets this value by itself.");
     (change.is_planned() && !change.after.is_unknown()).then(|| diagnosis.derived())
 });

@@ -1,6 +1,6 @@
 //! A block that asks for something that its device does not have.
 
-use crate::engine::{Diagnosis, Rule};
+use crate::engine::{Diagnosis, Missing, Rule};
 use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
 use crate::providers::opennebula::vm::model::{Field, UNKNOWN};
 use crate::report::Cause;
@@ -49,6 +49,10 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
                 "The {noun} differs from state, and the plan puts it back. Somebody changed it, or an apply stopped half-way."
             ),
         )
+    } else if field == Field::Groups && !new.is_set(field) && devices.cx.plan.from_text && !devices.has_record() {
+        let why = "Either you took the groups out of the block, or the network gave them and the provider takes them for \
+                   yours. The text does not show which.";
+        Diagnosis::likely(Cause::Unexplained, why).wants(Missing::plan_json(), "whether the block ever listed them")
     } else {
         let why = format!(
             "The configuration asks for this. The provider changes no {noun} in place, whatever the plan's `~` suggests."

@@ -40,7 +40,7 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
             let why = format!(
                 "This {noun} came from template {}. The provider takes it for one of yours, finds no block for it, and \
                  plans to remove it.",
-                template.id.unwrap_or_default()
+                template.id.unwrap_or("(no id)")
             );
             let line = template
                 .element_for(&device)

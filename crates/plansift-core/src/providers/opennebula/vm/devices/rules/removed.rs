@@ -33,7 +33,13 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
             "Either its block has left the configuration, or the {noun} was attached outside Terraform and the refresh \
              took it into state. Plan text shows the two alike."
         );
-        Diagnosis::likely(Cause::Requested, why)
+        // With no record, not even the VM's template is ruled out.
+        let cause = if change.devices.has_record() {
+            Cause::Requested
+        } else {
+            Cause::Unexplained
+        };
+        Diagnosis::likely(cause, why)
             .perhaps_unasked()
             .wants(Missing::plan_json(), "where the device came from")
             .fixes(change.keep_as_read(&format!("To keep the {noun}, declare it.")))
