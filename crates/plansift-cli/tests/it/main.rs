@@ -6,11 +6,14 @@ mod action;
 mod collect;
 mod command;
 mod escaping;
+mod fix;
 mod folders;
 mod formats;
 mod gate;
 mod proxmox;
 mod server;
+#[cfg(unix)]
+mod vsphere;
 mod xml;
 
 use std::fs;

@@ -25,10 +25,14 @@ pub(crate) struct Attribute {
     /// What the provider reads for a number that the record lacks.
     pub absent: &'static str,
     pub identity: Identity,
+    /// What pairs its blocks in a refresh, where that is not what pairs them in a plan.
+    pub(super) refresh_identity: Option<Identity>,
     /// A change to it forces a replacement.
     pub replaces: bool,
     /// It is never the secret for which a block around it is marked as sensitive.
     pub is_public: bool,
+    /// What the server holds for it may be a secret under any name, so only a value that is new in the plan is shown.
+    pub(super) is_private: bool,
     pub story: Story,
     pub special: Option<Special>,
     /// The rules for a change to it, the most particular first.
@@ -136,8 +140,10 @@ impl Attribute {
             spellings: &[],
             absent: "",
             identity: Identity::Likeness,
+            refresh_identity: None,
             replaces: false,
             is_public: false,
+            is_private: false,
             story: Story::Plain,
             special: None,
             rules: &[],
@@ -178,6 +184,13 @@ impl Attribute {
         Self { identity, ..self }
     }
 
+    pub const fn paired_in_refresh(self, identity: Identity) -> Self {
+        Self {
+            refresh_identity: Some(identity),
+            ..self
+        }
+    }
+
     pub const fn replaces(self) -> Self {
         Self { replaces: true, ..self }
     }
@@ -189,6 +202,13 @@ impl Attribute {
     pub const fn public(self) -> Self {
         Self {
             is_public: true,
+            ..self
+        }
+    }
+
+    pub const fn private(self) -> Self {
+        Self {
+            is_private: true,
             ..self
         }
     }

@@ -117,6 +117,11 @@ impl<'a> Comparison<'_, 'a> {
         let options = diff::Options {
             schema,
             identity: &|path| match spec.row(path).identity {
+                _ if source == Source::Refresh
+                    && let Some(identity) = spec.row(path).refresh_identity =>
+                {
+                    identity
+                }
                 // A section that a refresh finds is one event, whatever it holds.
                 Identity::Single if source == Source::Refresh => Identity::Position,
                 identity => identity,
@@ -153,7 +158,9 @@ impl<'a> Comparison<'_, 'a> {
             let is_left_out = !change.element.exists() && cx.has_excerpt();
             change.server = (!is_map && !is_left_out).then(|| cx.typed(change.element.text(), change.after));
         }
-        if is_in_secret && !row.is_public {
+        let is_from_server = source == Source::Refresh || !change.before.is_empty();
+        let is_marked = matches!(change.before, Value::Secret(_));
+        if is_in_secret && !row.is_public || row.is_private && is_from_server && !is_marked {
             change.before = Value::Secret(cx.arena.alloc(change.before));
             change.after = Value::Secret(cx.arena.alloc(change.after));
         }

@@ -6,7 +6,6 @@ use super::component::{BLOCKS, Component};
 use super::records;
 use super::releases::ENTRY;
 use crate::engine::{Answer, Change, Compared, Context, Diagnosis, Does, Rule, Stage, Step, Turn};
-use crate::quote;
 use crate::report::{Action, Cause, Fix, Source};
 use crate::value::Value;
 
@@ -145,7 +144,7 @@ fn changed(change: &Change, cx: &Context) -> Option<Diagnosis> {
         let summary = "To keep the machine as it is, write its value in `configuration`.";
         let keep = cx
             .literal(change.before)
-            .map(|value| Fix::hcl(summary, format!("{} = {value}", quote::hcl(key))));
+            .map(|value| Fix::set_argument(summary, &change.path, value));
         let drift = Diagnosis::proven(
             Cause::Drift,
             "It was changed in vRA since the last apply, and apply sets it again.",

@@ -41,7 +41,14 @@ static MACHINE: ResourceSpec = ResourceSpec {
     attributes: &[settings::ATTRIBUTES, lifecycle::ATTRIBUTES],
     more_arguments: device_arguments,
     rules: settings::RULES,
-    more_changes: |cx| [settings::unseen(cx), lifecycle::new_devices(cx)].concat(),
+    more_changes: |cx| {
+        [
+            settings::unseen(cx),
+            settings::reserved_in_new(cx),
+            lifecycle::new_devices(cx),
+        ]
+        .concat()
+    },
     simulator: simulator::start,
     narrow: record::narrow,
     stages: &[
