@@ -61,7 +61,10 @@ fn every_provider_s_table_tells_its_fragments() {
             "~ reboot_after_update = true -> false",
             "proxmox_virtual_environment_vm",
         ),
-        ("~ network_interface {\n+ wait_for_lease = true\n}", "libvirt_domain"),
+        (
+            "~ network_interface {\n+ wait_for_lease = true\n+ network_name = \"lan\"\n}",
+            "libvirt_domain",
+        ),
         ("~ lease_days = 1 -> 2", "vra7_deployment"),
     ] {
         assert_eq!(explain(text).resources[0].type_name, type_name);

@@ -102,3 +102,18 @@ fn each_entry_point_refuses_the_others_input_and_names_it() {
     let error = plansift_core::check(&inputs(&[("plan.json", "{}")]), &Options::default()).unwrap_err();
     assert!(error.to_string().contains("plansift explain"));
 }
+
+#[test]
+fn a_proxmox_clone_with_no_disk_block_is_a_trap_and_one_with_a_block_is_not() {
+    let clone = |body: &str| {
+        let main = format!("resource \"proxmox_vm_qemu\" \"web\" {{\n  clone = \"debian-12\"\n{body}\n}}\n");
+        check(&[("main.tf", &main)])
+    };
+    let report = clone("");
+    let found = &report.findings[0];
+    assert_eq!(found.rule, "proxmox/clone-drops-disk");
+    assert_eq!(found.confidence, Confidence::Likely);
+
+    let twin = clone("disk {\n  slot = \"scsi0\"\n  storage = \"data\"\n  size = \"8G\"\n}");
+    assert!(twin.findings.is_empty(), "{:#?}", twin.findings);
+}

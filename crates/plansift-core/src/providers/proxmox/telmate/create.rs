@@ -97,6 +97,12 @@ pub(super) fn steps(cx: &Context) -> Vec<Step> {
     let is_abridged = cx.plan.from_text && cx.resource.action == Action::Replace;
     let is_planned = !cx.after("disk").is_unknown() && !cx.after("disks").is_unknown();
     let Some(record) = template.record(cx).filter(|_| is_planned && !is_abridged) else {
+        let keeps_a_slot = |block: &Drive| block.is_disk() || block.medium == Medium::Ignored;
+        if is_planned && !is_abridged && !blocks::drives(cx.resource.after).iter().any(keeps_a_slot) {
+            let loss = dropping("every disk of its template").probably();
+            steps.push(loss.wants(template.missing(cx), "which disks the template has"));
+            return steps;
+        }
         let doubt = Step::remark()
             .may_destroy()
             .wants(template.missing(cx), "whether the clone keeps its template's disks");
@@ -107,19 +113,23 @@ pub(super) fn steps(cx: &Context) -> Vec<Step> {
     let dropped = dropped(record, cx);
     if !dropped.is_empty() {
         let disks = quote::list(&dropped.iter().map(|disk| steps::describe(disk, cx)).collect::<Vec<_>>());
-        let harm = Harm::Detach {
-            part: "the template's disk from the clone".to_owned(),
-            loss: Loss::Settings,
-        };
-        let step = Step::harm(harm, format!("Detaches the clone's copy of {disks}."))
-            .consequence(format!(
-                "The clone loses its copy of {disks}, which stays as `unusedN`. \
-                Without its boot disk, it does not boot."
-            ))
-            .fixes([Fix::advice(DROPS_DISK.fix)]);
-        steps.push(step.unasked(true).told_by(&DROPS_DISK));
+        steps.push(dropping(&disks));
     }
     steps
+}
+
+fn dropping(disks: &str) -> Step {
+    let harm = Harm::Detach {
+        part: "the template's disk from the clone".to_owned(),
+        loss: Loss::Settings,
+    };
+    let step = Step::harm(harm, format!("Detaches the clone's copy of {disks}."))
+        .consequence(format!(
+            "The clone loses its copy of {disks}, which stays as `unusedN`. \
+                Without its boot disk, it does not boot."
+        ))
+        .fixes([Fix::advice(DROPS_DISK.fix)]);
+    step.unasked(true).told_by(&DROPS_DISK)
 }
 
 /// What may go wrong with the template's drives, short of losing a disk.
