@@ -33,6 +33,7 @@ pub(crate) struct Attribute {
     pub is_public: bool,
     /// What the server holds for it may be a secret under any name, so only a value that is new in the plan is shown.
     pub(super) is_private: bool,
+    pub story: Story,
     pub special: Option<Special>,
     /// The rules for a change to it, the most particular first.
     pub rules: &'static [&'static Rule],
@@ -64,6 +65,20 @@ pub(crate) enum Place {
     By(for<'a> fn(&Attribute, &Context<'a>) -> Option<Value<'a>>),
     /// A function finds the element of each changed value. The record is not otherwise compared with the attribute.
     Leaf(for<'a> fn(&Change, &Context<'a>) -> Node<'a>),
+}
+
+/// What, other than a person, often lies behind a change to an attribute.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Story {
+    Plain,
+    /// An object has it from the start, so a state that lacks it was only partly read.
+    AlwaysSet,
+    /// A refresh can read it as empty although the server has it.
+    MayReadEmpty,
+    /// The server gives it a value after the object is made.
+    FilledIn,
+    /// It lists what other resources can set from their side.
+    Mirror,
 }
 
 /// How a refresh treats an attribute.
@@ -129,6 +144,7 @@ impl Attribute {
             replaces: false,
             is_public: false,
             is_private: false,
+            story: Story::Plain,
             special: None,
             rules: &[],
             read,
@@ -177,6 +193,10 @@ impl Attribute {
 
     pub const fn replaces(self) -> Self {
         Self { replaces: true, ..self }
+    }
+
+    pub const fn story(self, story: Story) -> Self {
+        Self { story, ..self }
     }
 
     pub const fn public(self) -> Self {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::attribute::Special;
 use super::{Attribute, Change, Context, Diagnosis, Entry, RecordKind, Releases, Rule, Step, Version, WantedRecord};
-use super::{Inputs, Recognition, lifecycle};
+use super::{Inputs, KnownError, Recognition, lifecycle};
 use crate::plan::Resource;
 use crate::report::Loss;
 use crate::value::{Node, PathStep, same_text};
@@ -31,6 +31,8 @@ pub(crate) struct ResourceSpec {
 
     /// The rows, in groups that types may share. The longest name that fits a path counts, and of equals the first.
     pub attributes: &'static [&'static [Attribute]],
+    /// The arguments of blocks that no row names, each after its block. They tell the type of lines with no header.
+    pub more_arguments: fn() -> Vec<(&'static str, &'static str)>,
     /// The row of every other attribute.
     pub otherwise: &'static Attribute,
     /// The rules for a change to any listed attribute, tried after the row's own.
@@ -58,6 +60,8 @@ pub(crate) struct ResourceSpec {
     pub cost: (Loss, &'static str),
     /// Adds remarks once the steps that apply reaches are known. It is called for every action.
     pub afterwards: fn(&[Step], &Context) -> Option<Step>,
+    /// The errors of an apply that it can explain, the most particular first.
+    pub errors: &'static [KnownError],
 
     pub record: Option<&'static RecordKind>,
     /// The id of the record that holds the object. Without one, the record is found by the object's name.
@@ -89,6 +93,7 @@ impl ResourceSpec {
         recognition: Recognition::BY_SETTINGS,
         whole_change: None,
         attributes: &[],
+        more_arguments: Vec::new,
         otherwise: &Attribute::UNLISTED,
         rules: &[],
         object_rules: &[],
@@ -103,6 +108,7 @@ impl ResourceSpec {
         delete: lifecycle::plain_delete,
         cost: (Loss::Data, "Any data that it holds goes with it."),
         afterwards: |_, _| None,
+        errors: &[],
         record: None,
         record_id: |resource| resource.id(),
         record_clues: |_| Vec::new(),

@@ -1,5 +1,6 @@
 //! Decodes, unwraps, splits and recognises whatever was pasted.
 
+mod apply_log;
 mod arenas;
 mod decode;
 mod forms;
@@ -13,6 +14,7 @@ mod recognise;
 mod repeats;
 mod split;
 mod stream;
+mod types;
 mod unwrap;
 
 pub(crate) use arenas::Arenas;
@@ -20,6 +22,7 @@ pub(crate) use forms::{RecordForms, XmlList};
 pub(crate) use names::promises_plan;
 pub(crate) use problem::{Format, Unreadable, Unusable};
 pub(crate) use recognise::RUN_SIGNS;
+pub(crate) use types::KnownType;
 
 use std::cell::LazyCell;
 
@@ -28,6 +31,7 @@ use self::stream::Stream;
 use crate::Error;
 use crate::evidence::schema_of;
 use crate::plan::Plan;
+use crate::plan::log::ApplyLog;
 use crate::quote;
 use crate::report::{InputInfo, Report, Warning};
 use crate::secrets::{Masker, Signs};
@@ -74,6 +78,7 @@ impl<'a> Input<'a> {
 pub(crate) struct Servers {
     pub forms: Vec<&'static RecordForms>,
     pub secrets: Signs,
+    pub types: &'static [KnownType],
 }
 
 /// Everything that the inputs hold.
@@ -106,6 +111,8 @@ struct Contents<'a> {
     settings: Option<&'a str>,
     saved: Vec<Report>,
     stream: Stream<'a>,
+    /// Each with the name of its input or Terragrunt unit.
+    logs: Vec<(&'a str, ApplyLog<'a>)>,
     /// Each with the name of the input or Terragrunt unit that has it.
     problems: Vec<(&'a str, Problem)>,
 }
@@ -118,12 +125,14 @@ impl Contents<'_> {
     /// All but the records, which the providers name.
     fn holds(&self) -> Vec<String> {
         let texts = self.plans.iter().filter(|plan| plan.from_text).count();
+        let applies = self.logs.iter().filter(|(_, log)| !log.events.is_empty());
         let counted = [
             (self.plans.len() - texts, "plan JSON", "plans as JSON"),
             (texts, "plan text", "plans as text"),
             (self.versions.len(), "1 provider version", "provider versions"),
             (self.schemas.len(), "provider schemas", "sets of provider schemas"),
             (usize::from(self.settings.is_some()), "accepted findings", ""),
+            (applies.count(), "the log of an apply", "logs of applies"),
             (self.saved.len(), "a saved report", "saved reports"),
         ];
         let mut holds = Vec::new();
@@ -157,7 +166,7 @@ pub(crate) fn read<'a>(
     let each = Threads::for_bytes(size(inputs)).map(inputs.iter(), |input| split::read(input, arenas, servers));
 
     let (mut documents, mut saved) = (Documents::default(), Vec::new());
-    let (mut leftovers, mut plan_inputs) = (Vec::new(), Vec::new());
+    let (mut leftovers, mut plan_inputs, mut logs) = (Vec::new(), Vec::new(), Vec::new());
     for (position, (input, contents)) in inputs.iter().zip(each).enumerate() {
         let has_record = || contents.trees.iter().any(|tree| looks_like_record(*tree, servers));
         let breaks_promise = promises_plan(input.name) && contents.holds().is_empty() && !has_record();
@@ -167,6 +176,7 @@ pub(crate) fn read<'a>(
             holds: contents.holds(),
         });
         documents.plans.extend(contents.plans);
+        logs.extend(contents.logs);
         documents
             .trees
             .extend(contents.trees.into_iter().map(|tree| (position, tree)));
@@ -212,16 +222,18 @@ pub(crate) fn read<'a>(
         }
         return Err(no_plan(&documents, &notices, servers));
     }
+    let repeated = repeats::drop_repeats(&mut documents.plans, &plan_inputs);
+    plan_text::drop_printed_copies(&mut documents.plans);
+    let logged = apply_log::assign(logs, &mut documents.plans);
+    notices.retain(|notice| !matches!(notice.problem, Problem::FailedRun) || !logged.of_applies.contains(&notice.name));
     for notice in notices {
         documents
             .warnings
             .push(notice.problem.warning(notice.name, notice.loses_plan));
     }
-    documents
-        .warnings
-        .extend(repeats::drop_repeats(&mut documents.plans, &plan_inputs));
+    documents.warnings.extend(repeated);
+    documents.warnings.extend(logged.warnings);
     drop_disputed_versions(&mut documents);
-    plan_text::drop_printed_copies(&mut documents.plans);
     mask_by_schema(&mut documents, &Masker::new(arenas.local(), servers.secrets));
     Ok(documents)
 }

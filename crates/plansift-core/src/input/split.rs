@@ -4,9 +4,9 @@ use bumpalo::Bump;
 
 use super::decode::decode;
 use super::problem::{Format, Problem, Unreadable};
-use super::{Arenas, Contents, Input, Servers, XmlList, lock, plan_json, plan_text, recognise, unwrap};
+use super::{Arenas, Contents, Input, Servers, XmlList, apply_log, lock, plan_json, plan_text, recognise, unwrap};
 use crate::syntax::json::Parser;
-use crate::syntax::lines::{Lines, indent};
+use crate::syntax::lines::{Lines, indent, is_elision};
 use crate::syntax::{Fault, xml};
 use crate::value::Node;
 
@@ -114,7 +114,7 @@ impl<'a> Reader<'a, '_> {
             let input = self.name;
             for (unit, text) in unwrap::units(rest, self.arena) {
                 self.name = if unit.is_empty() { input } else { unit };
-                self.search(text);
+                self.search(plan_text::mend(text, self.arena));
             }
             self.name = input;
         }
@@ -129,10 +129,13 @@ impl<'a> Reader<'a, '_> {
     fn search(&mut self, text: &'a str) {
         // A line break after a cut would turn a document that is cut short into a broken one.
         let mut lines = Lines::new(text.trim_end());
-        let mut printed = plan_text::Reader::new(self.name, self.arena, self.servers.secrets);
+        let mut printed = plan_text::Reader::new(self.name, self.arena, self.servers);
+        let mut applied = apply_log::Reader::default();
         while !lines.rest().is_empty() {
             let margin = indent(lines.rest());
-            if let Some(syntax) = Syntax::at(&lines.rest()[margin..]) {
+            if let Some(syntax) = Syntax::at(&lines.rest()[margin..])
+                && !lines.peek().is_some_and(is_elision)
+            {
                 lines.skip_bytes(margin);
                 self.take_document(syntax, margin, &mut lines);
             } else if let Some(start) = plan_within_line(lines.rest()) {
@@ -144,13 +147,15 @@ impl<'a> Reader<'a, '_> {
                     Ok(tree) => self.contents.trees.push(tree),
                     Err(unreadable) => self.report(Problem::Unreadable(unreadable)),
                 }
-            } else if !printed.take(&mut lines) {
+            } else if !applied.take(&mut lines) && !printed.take(&mut lines) {
                 let line = lines.take_line().unwrap_or_default();
                 if let Some(problem) = recognise::problem_in_line(line, self.servers) {
                     self.report(problem);
                 }
             }
         }
+        let logs = applied.finish().into_iter();
+        self.contents.logs.extend(logs.map(|log| (self.name, log)));
         let (plans, problems) = printed.finish();
         self.contents.plans.extend(plans);
         for problem in problems {

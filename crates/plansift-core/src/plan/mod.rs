@@ -2,6 +2,7 @@
 
 pub(crate) mod address;
 mod config;
+pub(crate) mod log;
 pub(crate) mod mistyped;
 
 pub(crate) use config::{Configuration, without_keys};
@@ -32,6 +33,8 @@ pub(crate) struct Plan<'a> {
     pub variables: Value<'a>,
     /// Values from the rest of the plan, which matter only for the secrets that they hold.
     pub unlisted: Vec<Value<'a>>,
+    /// The log of its apply, if that was given too.
+    pub log: Option<log::ApplyLog<'a>>,
     /// That the plan is errored, targeted or cut short, that a check failed, and the like.
     pub warnings: Vec<Warning>,
 }
@@ -74,6 +77,10 @@ pub(crate) struct Resource<'a> {
     pub drift: Option<Drift<'a>>,
     /// How many unchanged top-level blocks the plan's text left out. Their names and positions are lost.
     pub hidden_blocks: usize,
+    /// Lines of its text are missing or unreadable, so it may have more changes than these.
+    pub is_trimmed: bool,
+    /// For lines with no header: the modelled types that have their attributes.
+    pub possible_types: &'a [&'a str],
     /// Some value has the wrong type for its attribute, so none of them proves anything.
     pub is_mistyped: bool,
 }
@@ -122,8 +129,16 @@ impl<'a> Resource<'a> {
             remarked: Vec::new(),
             drift: None,
             hidden_blocks: 0,
+            is_trimmed: false,
+            possible_types: &[],
             is_mistyped: false,
         }
+    }
+
+    /// Notes that lines of its text are missing. They may have been those of unchanged blocks.
+    pub fn mark_as_trimmed(&mut self) {
+        self.is_trimmed = true;
+        self.hidden_blocks = self.hidden_blocks.max(1);
     }
 
     /// The state before the refresh.

@@ -9,7 +9,7 @@ mod vsphere;
 use std::sync::LazyLock;
 
 use crate::engine::Provider;
-use crate::input::Servers;
+use crate::input::{KnownType, Servers};
 use crate::secrets::{SecretSigns, Signs};
 
 pub(crate) const ALL: &[&Provider] = &[
@@ -24,7 +24,10 @@ pub(crate) const ALL: &[&Provider] = &[
 pub(crate) fn servers() -> Servers {
     static SECRETS: LazyLock<Vec<&SecretSigns>> =
         LazyLock::new(|| ALL.iter().map(|provider| &provider.secrets).collect());
+    static TYPES: LazyLock<Vec<KnownType>> =
+        LazyLock::new(|| ALL.iter().flat_map(|provider| provider.known_types()).collect());
     Servers {
+        types: &TYPES,
         forms: ALL.iter().map(|provider| &provider.forms).collect(),
         secrets: Signs(&SECRETS),
     }

@@ -21,7 +21,7 @@ mod words;
 
 pub(crate) use edit::{Arranged, Edit, Literal, Standing};
 pub use finding::{Column, DiffLine, Finding, Fix, Language, LineChange, Location, Step, Values};
-pub use resource::{Action, ApplyStep, Device, DeviceKind, Fate, Outcome, Resource};
+pub use resource::{Action, ApplyStep, Device, DeviceKind, Fate, Outcome, Progress, Resource};
 pub use words::{Cause, Confidence, Effect, Loss, Source, Verdict};
 
 /// The value of [`Report::format_version`] that this release writes.

@@ -8,9 +8,12 @@ use super::prelude::*;
 use super::steps::{self, UPDATE};
 use super::tags::TAGS;
 use super::{fixes, outdated};
+use crate::providers::opennebula::clues;
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     attributes: &[OWNED, SETTINGS, TAGS, LOCK],
+    more_arguments: device_arguments,
+    record_clues: |_| clues::in_template(),
     guard: |turn, steps, cx| lock::refuse_in_silence(turn, steps, cx).or_else(|| damage_aliases(turn, cx)),
     ..object("opennebula_template", "template", &records::VMTEMPLATE, "one.template.")
 };
@@ -37,9 +40,9 @@ static SETTINGS: &[Attribute] = &[
     placement("sched_requirements", "TEMPLATE/SCHED_REQUIREMENTS"),
     placement("sched_ds_requirements", "TEMPLATE/SCHED_DS_REQUIREMENTS"),
     placement("description", "TEMPLATE/DESCRIPTION"),
-    capacity("cpu", "TEMPLATE/CPU"),
+    capacity("cpu", "TEMPLATE/CPU").story(Story::AlwaysSet),
     capacity("vcpu", "TEMPLATE/VCPU"),
-    capacity("memory", "TEMPLATE/MEMORY"),
+    capacity("memory", "TEMPLATE/MEMORY").story(Story::AlwaysSet),
     keys("user_inputs", "TEMPLATE/USER_INPUTS", IfPresent, In(&UPDATE))
         .label("user input")
         .formerly(BEFORE_PLACEMENT)
@@ -69,6 +72,28 @@ static SETTINGS: &[Attribute] = &[
     row("template", Loosely, In(&UPDATE)),
     text("reg_time", "REGTIME", Always, ReadOnly),
 ];
+
+fn device_arguments() -> Vec<(&'static str, &'static str)> {
+    let disk = ["image_id", "size", "driver", "dev_prefix", "cache", "discard", "io"];
+    let nic = [
+        "network_id",
+        "network",
+        "ip",
+        "mac",
+        "model",
+        "virtio_queues",
+        "security_groups",
+        "method",
+        "gateway",
+        "dns",
+        "sched_requirements",
+        "sched_rank",
+    ];
+    let mut arguments = Vec::from(disk.map(|name| ("disk", name)));
+    arguments.extend(nic.map(|name| ("nic", name)));
+    arguments.extend(nic.map(|name| ("nic_alias", name)));
+    arguments
+}
 
 const fn placement(name: &'static str, element: &'static str) -> Attribute {
     text(name, element, Always, In(&UPDATE)).formerly(BEFORE_PLACEMENT)

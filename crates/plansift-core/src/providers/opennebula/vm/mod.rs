@@ -15,7 +15,9 @@ mod template;
 mod update;
 
 use self::facts::{ROUTER_INSTANCE, VIRTUAL_MACHINE};
+use self::model::Kind;
 use super::records::VM;
+use super::{clues, errors};
 use crate::engine::{Context, Entry, ResourceSpec, Step};
 
 pub(super) static SPECS: &[&ResourceSpec] = &[
@@ -37,6 +39,7 @@ static MACHINE: ResourceSpec = ResourceSpec {
     is_machine: true,
     recognition: recognition::RECOGNITION,
     attributes: &[settings::ATTRIBUTES, lifecycle::ATTRIBUTES],
+    more_arguments: device_arguments,
     rules: settings::RULES,
     more_changes: |cx| {
         [
@@ -67,11 +70,30 @@ static MACHINE: ResourceSpec = ResourceSpec {
     delete: lifecycle::terminate,
     afterwards,
     record: Some(&VM),
+    record_clues: clues::of_vm,
+    errors: errors::ALL,
     mismatch: record::mismatch,
     related_records: record::related,
     needs_record: true,
     ..ResourceSpec::PLAIN
 };
+
+fn device_arguments() -> Vec<(&'static str, &'static str)> {
+    let mut arguments = vec![
+        ("disk", "disk_id"),
+        ("nic", "nic_id"),
+        ("nic", "network"),
+        ("nic_alias", "nic_id"),
+    ];
+    for kind in Kind::ALL {
+        let names = kind
+            .fields()
+            .iter()
+            .flat_map(|field| [field.argument(), field.computed()]);
+        arguments.extend(names.map(|name| (kind.attribute(), name)));
+    }
+    arguments
+}
 
 fn name_object(cx: &Context) -> Option<String> {
     let name = cx.resource.existing().get("name");
@@ -79,7 +101,8 @@ fn name_object(cx: &Context) -> Option<String> {
     let name = name.map(|name| format!(" ({})", cx.show(name))).unwrap_or_default();
     Some(match cx.resource.id() {
         Some(id) => format!("VM {}{name}", cx.show_text(id)),
-        None => format!("a new VM{name}"),
+        None if cx.resource.existing().is_null() => format!("a new VM{name}"),
+        None => format!("a VM{name}"),
     })
 }
 
@@ -88,6 +111,12 @@ fn afterwards(steps: &[Step], cx: &Context) -> Option<Step> {
     if !devices::within_limit(cx) {
         remark = remark.note(
             "This VM lists more devices than plansift's model takes, so what apply does to them is not predicted.",
+        );
+    }
+    if template::Template::of(cx).is_one_of_several {
+        remark = remark.note(
+            "A template without an id was given, and it could be this VM's or another's, so it is not used. Give the \
+             output of `onetemplate show -x ID`.",
         );
     }
     if settings::may_be_stale(cx) {
