@@ -23,7 +23,8 @@ pub fn run(args: &Explain, color: ColorChoice) -> Result<Status> {
     if args.collect {
         collect::add_to(&mut inputs, args.connection.timeout)?;
     }
-    let report = plansift_core::explain_with(&inputs.for_core(), &Options::default().today(&today()))?;
+    let mut report = plansift_core::explain_with(&inputs.for_core(), &Options::default().today(&today()))?;
+    inputs.restore_paths(&mut report);
     // Giving back the memory of large inputs takes time, so another thread does it.
     rayon::spawn(move || drop(inputs));
     finish(report, reporting, color)

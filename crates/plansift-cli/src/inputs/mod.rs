@@ -6,11 +6,12 @@ mod configuration;
 mod folder;
 mod listing;
 
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use plansift_core::Input;
+use plansift_core::{Input, Report};
 use rayon::prelude::*;
 
 use self::configuration::Finder;
@@ -60,6 +61,8 @@ pub struct Inputs {
     pub documents: Vec<Document>,
     /// The names of the links in folders that lead nowhere.
     dead_links: Vec<String>,
+    /// The absolute paths that were given for files in the current folder, by the names of their documents.
+    absolute_paths: HashMap<String, String>,
 }
 
 impl Inputs {
@@ -70,6 +73,7 @@ impl Inputs {
         let files: Vec<_> = files.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
 
         let mut documents = Vec::new();
+        let mut absolute_paths = HashMap::new();
         let (mut locks, mut archives) = (Vec::new(), Vec::new());
         for File {
             source,
@@ -89,7 +93,11 @@ impl Inputs {
                     Err(error) => return Err(error),
                 }
             }
-            documents.push(Document::new(&source.path, bytes));
+            let document = Document::new(&source.path, bytes);
+            if source.path.is_absolute() && !configuration::is_source(&source.path) {
+                absolute_paths.insert(document.name.clone(), source.path.display().to_string());
+            }
+            documents.push(document);
         }
         ensure!(
             !documents.is_empty(),
@@ -116,6 +124,7 @@ impl Inputs {
         add_unnamed(&mut documents, locks, find_settings, &mut listing)?;
         Ok(Self {
             documents,
+            absolute_paths,
             dead_links: listing
                 .dead_links
                 .iter()
@@ -142,7 +151,18 @@ impl Inputs {
         Ok(Self {
             documents,
             dead_links: Vec::new(),
+            absolute_paths: HashMap::new(),
         })
+    }
+
+    /// Names the report's plans and records as they were given, since programs look them up that way.
+    pub fn restore_paths(&self, report: &mut Report) {
+        let inputs = report.inputs.iter_mut().map(|input| &mut input.name);
+        for name in inputs.chain(report.plans.iter_mut().map(|plan| &mut plan.name)) {
+            if let Some(path) = self.absolute_paths.get(name) {
+                name.clone_from(path);
+            }
+        }
     }
 
     pub fn has_configuration(&self) -> bool {

@@ -60,7 +60,7 @@ impl Refusal {
             Self::FromText => "Plan text hides blocks and instances. Give the plan's JSON to get a patch.".to_owned(),
             Self::OldTerraform => "`moved` blocks need Terraform 1.1 or later.".to_owned(),
             Self::Shared(others) => format!(
-                "The block also serves {}, for which this edit is not advised. Change it for this one only.",
+                "The block also serves {}, whose plan does not call for this edit. Check that it suits them, or make it for this one only.",
                 quote::count(*others, "other instance")
             ),
             Self::UnseenInstances => "The block may serve instances that these inputs do not show.".to_owned(),
