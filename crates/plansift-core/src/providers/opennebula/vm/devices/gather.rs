@@ -68,6 +68,7 @@ pub(crate) fn gather<'a>(cx: &Context<'a>) -> Devices<'a> {
         dropped: Default::default(),
         trials: Default::default(),
         objections: Default::default(),
+        written: Default::default(),
         sharers: Default::default(),
         trials_left: Cell::new(MOST_TRIALS),
     };

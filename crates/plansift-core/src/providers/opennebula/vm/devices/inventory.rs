@@ -8,7 +8,11 @@ use crate::engine::Context;
 use crate::providers::opennebula::vm::model::{Block, Device, Field, Fields, Kind, Lists, Machine, Setting};
 use crate::providers::opennebula::vm::since;
 use crate::providers::opennebula::vm::template::Template;
+use crate::report::Fix;
 use crate::report::Standing;
+
+/// What has been worked out for each configuration of one kind of device.
+type ByBlocks<'a, T> = RefCell<FxHashMap<(Kind, Vec<Fields<'a>>), T>>;
 
 pub(crate) struct Devices<'a> {
     pub cx: Context<'a>,
@@ -35,11 +39,13 @@ pub(crate) struct Devices<'a> {
     /// The devices that state had until the refresh.
     pub dropped: OnceCell<Vec<Device<'a>>>,
     /// What each configuration that was tried does to the refreshed state.
-    pub trials: RefCell<FxHashMap<(Kind, Vec<Fields<'a>>), Trial>>,
+    pub trials: ByBlocks<'a, Trial>,
     /// How many more trials may be run.
     pub trials_left: Cell<usize>,
     /// What speaks against each configuration that a fix offers.
-    pub objections: RefCell<FxHashMap<(Kind, Vec<Fields<'a>>), Objections>>,
+    pub objections: ByBlocks<'a, Objections>,
+    /// The fix for each configuration. Many devices ask for the same one, and writing it compares each block with each.
+    pub written: ByBlocks<'a, Option<Fix>>,
     /// One of each shape of the other VMs that have its blocks, with their names; nothing if not all can be tried.
     pub sharers: OnceCell<Option<Vec<(String, Devices<'a>)>>>,
 }

@@ -76,20 +76,28 @@ impl<'a> Devices<'a> {
 
     /// A fix that sets all the blocks of a kind. Nothing if one of their values is secret or not known yet.
     pub(super) fn blocks_fix(&self, kind: Kind, blocks: &[Fields<'a>], summary: &str) -> Option<Fix> {
-        let attribute = kind.attribute();
         if !self.sees_every_block() && !self.after[kind].is_empty() {
             let caution = "The plan's text hides the other blocks, so this was not tried. Give the plan's JSON to get \
                            the exact blocks, tried on the model.";
             let fix = Fix::advice(summary).caution(caution);
             return Some(self.cx.untried_on_sharers().into_iter().fold(fix, Fix::also));
         }
-        let difference = self.difference(kind, blocks);
+        let mut written = self.written.borrow_mut();
+        let known = written.entry((kind, blocks.to_vec()));
+        let mut fix = known.or_insert_with(|| self.write_blocks(kind, blocks)).clone()?;
+        fix.summary = format!("{summary} {}", fix.summary);
+        Some(fix)
+    }
+
+    /// The fix that sets these blocks, with a summary that says only what it changes.
+    fn write_blocks(&self, kind: Kind, blocks: &[Fields<'a>]) -> Option<Fix> {
+        let attribute = kind.attribute();
         let summary = if blocks.is_empty() {
-            format!("{summary} No `{attribute}` block is then left.")
+            format!("No `{attribute}` block is then left.")
         } else if self.after[kind].is_empty() {
-            format!("{summary} Add this to the resource:")
+            "Add this to the resource:".to_owned()
         } else {
-            format!("{summary} {difference} They then read:")
+            format!("{} They then read:", self.difference(kind, blocks))
         };
         let literals = |block| self.literals(kind, block, quote::hcl);
         let configured: Option<Vec<_>> = self.after[kind].iter().map(|block| literals(&block.set)).collect();
