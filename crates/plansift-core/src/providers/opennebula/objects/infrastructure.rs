@@ -1,5 +1,6 @@
 //! Clusters and hosts.
 
+use super::links;
 use super::membership::{self, list};
 use super::object::{FIXED_NAME, NAME, TIMEOUTS, object};
 use super::prelude::*;
@@ -25,7 +26,7 @@ pub(super) static CLUSTER: ResourceSpec = ResourceSpec {
 const CLUSTER_MEMBERS: &[Occupants] = &[
     Occupants("HOSTS/ID", "host", "opennebula_host"),
     Occupants("DATASTORES/ID", "datastore", "opennebula_datastore"),
-    Occupants("VNETS/ID", "network", "opennebula_virtual_network"),
+    Occupants("VNETS/ID", "network", links::NETWORK),
 ];
 
 pub(super) static HOST: ResourceSpec = ResourceSpec {

@@ -12,6 +12,8 @@ pub(super) static LOCK: &[Attribute] = &[row("lock", IfPresent, In(&STAGE))
     .rules(&[&LEVEL, &UNLOCKED_UNSEEN])];
 
 const UNLOCK: &str = "UNLOCK";
+/// The levels at which the server refuses a change.
+const BLOCKING_LEVELS: [&str; 2] = ["USE", "MANAGE"];
 
 static STAGE: Stage = Stage::call("lock");
 
@@ -63,7 +65,7 @@ pub(super) fn blocking<'a>(cx: &Context<'a>) -> Option<&'a str> {
         .edits()
         .any(|edit| edit.attribute() == "lock" && edit.after.str() == UNLOCK);
     let is_lifted = is_unlocked_first && !cx.resource.is_deleted();
-    (["USE", "MANAGE"].contains(&level) && !is_lifted).then_some(level)
+    (BLOCKING_LEVELS.contains(&level) && !is_lifted).then_some(level)
 }
 
 /// A range has no lock of its own, and is held by its network's.
@@ -80,7 +82,7 @@ fn on_network<'a>(cx: &Context<'a>) -> Option<&'a str> {
     // Terraform updates the network before it changes or makes a range, and after it deletes one.
     let is_unlocked_first = network.is_some_and(|network| network.after.get("lock").str() == UNLOCK);
     let is_lifted = is_unlocked_first && !cx.resource.is_deleted();
-    (["USE", "MANAGE"].contains(&level) && !is_lifted).then_some(level)
+    (BLOCKING_LEVELS.contains(&level) && !is_lifted).then_some(level)
 }
 
 /// The noun of the object that bears the lock.

@@ -66,7 +66,7 @@ const KINDS: &[Kind] = &[
     },
     Kind {
         list: "virtual_networks",
-        type_name: "opennebula_virtual_network",
+        type_name: links::NETWORK,
         attributes: &["cluster_ids", "clusters"],
         calls: ("one.cluster.delvnet", "one.cluster.addvnet"),
     },

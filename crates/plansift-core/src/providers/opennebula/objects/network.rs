@@ -1,5 +1,6 @@
 //! Virtual networks.
 
+use super::links;
 use super::lock::LOCK;
 use super::membership::CLUSTER_IDS;
 use super::object::{OWNED, TIMEOUTS, object};
@@ -31,7 +32,7 @@ pub(super) static SPEC: ResourceSpec = ResourceSpec {
         )
     },
     cost: removal::CONNECTIVITY,
-    ..object("opennebula_virtual_network", "network", &records::VNET, "one.vn.")
+    ..object(links::NETWORK, "network", &records::VNET, "one.vn.")
 };
 
 const READS_ADDRESSING: Version = Version(1, 2, 1);

@@ -199,7 +199,7 @@ fn groups_of<'a>(network: &str, cx: &Context<'a>) -> (Option<Vec<&'a str>>, Vec<
         let groups = lists.iter().flat_map(|list| list.text().split(',')).collect();
         return (Some(groups), lists);
     }
-    let resource = cx.resource_with_id("opennebula_virtual_network", network);
+    let resource = cx.resource_with_id(links::NETWORK, network);
     let groups = resource.map(|network| ids(network.before.get("security_groups")));
     (groups.filter(|groups| !groups.is_empty()), Vec::new())
 }
