@@ -36,7 +36,8 @@ pub(super) fn relabel_in_state(summary: &str, disk: Value, label: Value, cx: &Co
     };
     let (uuid, label) = (quote::shell(uuid), quote::shell(label.str()));
     let commands = format!(
-        "terraform state pull > old.tfstate &&\n\
+        "umask 077 &&\n\
+         terraform state pull > old.tfstate &&\n\
          jq --arg uuid {uuid} --arg name {label} '\n  .serial += 1\n  \
          | (.resources[] | select(.type == \"{TYPE_NAME}\") | .instances[].attributes.disk[]?\n  \
          | select(.uuid == $uuid) | .label) = $name' old.tfstate > new.tfstate &&\n\
