@@ -39,6 +39,14 @@ for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
       await s.press(page, "Close");
       await check();
 
+      await s.press(page, "Annotated plan");
+      await page.locator("[data-kind=artefact]").first().click();
+      await page.locator(".ps-plan [data-address]").waitFor();
+      await check();
+      await page.getByRole("switch").check();
+      await page.getByText("Hidden: 1 artefact").waitFor();
+      await check();
+
       await s.box(page, "Plan").fill("not a plan");
       await page.getByRole("alert").waitFor();
       await check();

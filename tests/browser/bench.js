@@ -1,12 +1,17 @@
 // Measures the single file on a folder that holds plan.json and evidence/, and prints the figures as JSON.
 //
-//   node tests/browser/bench.js FOLDER [RUNS]
+//   node tests/browser/bench.js FOLDER [RUNS] [PAGE...]
+//
+// Each PAGE is a plansift.html, by default the one in dist/. Several take turns, and each gets a line of its own.
 //
 // Each run is a first visit in a fresh profile. `headline_ms` is the median time from choosing the files to the frame
-// that shows the headline. The other times are the worst of all runs, while loading, scrolling and searching.
+// that shows the headline. `peak_bytes` is the median of the peak resident size, by then, of the process that runs the
+// page and its worker, and `idle_bytes` the same before the files are chosen; only Linux tells them. The other times
+// are the worst of all runs, while loading, scrolling and searching.
 /** @import { Page } from "playwright-core" */
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import * as s from "./support.js";
 
 /** @typedef {{ start: number, headline_ms: number, longest_task_ms: number, slowest_key_ms: number }} Times */
@@ -40,14 +45,26 @@ function watch() {
   return { times, shown };
 }
 
+/** The peak resident size so far of the browser's largest renderer, or NaN. @param {Page} page */
+async function peakBytes(page) {
+  const session = await page.context().browser()?.newBrowserCDPSession();
+  if (!session || process.platform !== "linux") return NaN;
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  const renderers = processInfo.filter(({ type }) => type === "renderer");
+  const peaks = renderers.map(({ id }) => /VmHWM:\s*(\d+) kB/.exec(readFileSync(`/proc/${id}/status`, "utf8"))?.[1]);
+  return 1024 * Math.max(...peaks.map(Number));
+}
+
 /** @param {Page} page @param {string[]} files */
 async function measure(page, files) {
-  await s.box(page, "Plan").waitFor();
+  await page.locator("input[type=file]").first().waitFor({ state: "attached" });
   // Nobody has files ready in the moment that the page opens.
   await page.waitForTimeout(1000);
+  const idle_bytes = await peakBytes(page);
   const watcher = await page.evaluateHandle(watch);
   await s.choose(page, files);
   await watcher.evaluate(({ shown }) => shown);
+  const peak_bytes = await peakBytes(page);
   for (let turn = 0; turn < 10; turn++) {
     await page.mouse.wheel(0, 900);
     await page.waitForTimeout(100);
@@ -55,30 +72,40 @@ async function measure(page, files) {
   const elements = await page.evaluate(() => document.querySelectorAll("*").length);
   await page.locator("input[type=search]").pressSequentially("disk size 1", { delay: 120 });
   await page.waitForTimeout(500);
-  return { ...(await watcher.evaluate(({ times }) => times)), elements };
+  return { ...(await watcher.evaluate(({ times }) => times)), elements, idle_bytes, peak_bytes };
 }
 
-const [folder, count = "5"] = process.argv.slice(2);
-if (!folder) throw new Error("Usage: node tests/browser/bench.js FOLDER [RUNS]");
-const files = s.inputFiles(resolve(folder));
-/** @type {Awaited<ReturnType<typeof measure>>[]} */
-const runs = [];
-for (let run = 0; run < Number(count); run++) {
-  const browser = await s.launch();
-  try {
-    runs.push(await measure((await browser.open(s.SINGLE_FILE)).page, files));
-  } finally {
-    await browser.close();
-  }
-}
-const sorted = (/** @type {keyof (typeof runs)[0]} */ key) => runs.map((run) => Math.round(run[key])).sort((a, b) => a - b);
-console.log(
-  JSON.stringify({
+/** @typedef {Awaited<ReturnType<typeof measure>>} Run */
+
+/** @param {Run[]} runs */
+function summary(runs) {
+  const sorted = (/** @type {keyof Run} */ key) => runs.map((run) => Math.round(run[key])).sort((a, b) => a - b);
+  const middle = runs.length >> 1;
+  return {
     runs: runs.length,
-    input_bytes: files.reduce((sum, file) => sum + statSync(file).size, 0),
-    headline_ms: sorted("headline_ms")[runs.length >> 1],
+    headline_ms: sorted("headline_ms")[middle],
+    idle_bytes: sorted("idle_bytes")[middle],
+    peak_bytes: sorted("peak_bytes")[middle],
     longest_task_ms: sorted("longest_task_ms").at(-1),
     slowest_key_ms: sorted("slowest_key_ms").at(-1),
     most_elements: sorted("elements").at(-1),
-  }),
-);
+  };
+}
+
+const [folder, count = "5", ...paths] = process.argv.slice(2);
+if (!folder || !(Number(count) >= 1)) throw new Error("Usage: node tests/browser/bench.js FOLDER [RUNS] [PAGE...]");
+const files = s.inputFiles(resolve(folder));
+const urls = paths.length ? paths.map((path) => pathToFileURL(path).href) : [s.SINGLE_FILE];
+const pages = urls.map((url) => ({ url, runs: /** @type {Run[]} */ ([]) }));
+for (let run = 0; run < Number(count); run++) {
+  for (const { url, runs } of pages) {
+    const browser = await s.launch();
+    try {
+      runs.push(await measure((await browser.open(url)).page, files));
+    } finally {
+      await browser.close();
+    }
+  }
+}
+const input_bytes = files.reduce((sum, file) => sum + statSync(file).size, 0);
+for (const { url, runs } of pages) console.log(JSON.stringify({ page: url, input_bytes, ...summary(runs) }));

@@ -18,7 +18,7 @@ test("pasting a plan and its XML shows the template's devices, their loss and th
   await s.box(page, "Server records").fill(records.map(s.text).join(""));
   const devices = page.locator("[data-cause=template][data-effect=destructive]");
   await s.eventually(async () => assert.equal(await devices.count(), 2));
-  assert.match(await s.headline(page), /detaches/);
+  assert.match(await s.headline(page), /deletes 4 GiB of data by detaching disk vda/);
   const shown = (await devices.allInnerTexts()).join("\n");
   assert.match(shown, /disk \{[^}]*image_id\s+= 1753/);
   assert.match(shown, /nic \{[^}]*network_id\s+= 1763/);
@@ -66,7 +66,9 @@ test("each example is one of the recordings, and gives the command line's answer
   const headlines = [];
   for (const example of await page.locator(".ps-gallery button").all()) {
     await example.click();
+    await page.locator(".ps-folded").waitFor();
     headlines.push(await s.headline(page));
+    await s.press(page, "more examples");
   }
   assert.equal(headlines.length, 11);
   assert.deepEqual(headlines.sort(), expected.sort());
@@ -75,6 +77,7 @@ test("each example is one of the recordings, and gives the command line's answer
 test("the records box shows the command of the plan's provider", async () => {
   const { page } = await browser.open(s.SINGLE_FILE);
   await page.locator(".ps-gallery button", { hasText: "Proxmox: an empty disk" }).click();
+  await s.press(page, "more examples");
   await page.locator(".ps-box", { hasText: "qm pending VMID" }).waitFor();
   assert.equal(await page.locator(".ps-box", { hasText: "onevm" }).count(), 0);
 });
@@ -96,6 +99,7 @@ test("a dropped folder is read, each input says what it is, and removing one cha
     const { page } = await browser.open(url);
     await s.drop(page, [folder]);
     await s.headline(page);
+    await s.press(page, `${1 + records.length} inputs`);
     const chips = page.getByRole("list", { name: "Inputs" }).getByRole("listitem");
     assert.equal(await chips.count(), 1 + records.length);
     assert.match(await chips.filter({ hasText: "plan.json" }).innerText(), /plan JSON · 4\.1 KiB/);

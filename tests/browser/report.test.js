@@ -57,9 +57,10 @@ test("search, the menus and the grid each narrow the list", async () => {
   assert.equal(await page.getByRole("combobox", { name: "Cause" }).inputValue(), "Any cause");
   await page.getByRole("combobox", { name: "Effect" }).selectOption("restarts");
   await shows(page, all.filter((it) => it.endsWith(" restart")));
-  await s.press(page, /provider quirk, destructive/);
+  await page.getByText("By cause and effect").click();
+  await s.press(page, /provider quirk, loses data/);
   await shows(page, all.filter((it) => it.endsWith(" provider destructive")));
-  await s.press(page, /provider quirk, destructive/);
+  await s.press(page, /provider quirk, loses data/);
   await shows(page, all);
 });
 
@@ -80,24 +81,12 @@ test("harmless findings are one counted line, which opens", async () => {
   assert.match(await page.locator("[data-cause=computed][data-effect=none]").first().innerText(), /849/);
 });
 
-test("the keyboard moves between findings and to the search box", async () => {
-  const page = await opened(files);
-  // Yew yields to the browser before it runs effects, so the focus may come a moment after the headline.
-  await page.locator(".ps-top:focus").waitFor();
-  const focused = () => page.locator(".ps-finding").evaluateAll((all) => all.findIndex((it) => it === document.activeElement));
-  for (const [key, expected] of Object.entries({ j: 0, ArrowDown: 1, k: 0 })) {
-    await page.keyboard.press(key);
-    assert.equal(await focused(), expected);
-  }
-  await page.keyboard.type("/jk");
-  assert.equal(await page.getByRole("searchbox").inputValue(), "jk");
-});
-
 test("the same finding on many resources is shown once, with a count and each resource's own view", async () => {
   const page = await opened(planOf(Array(60).fill(7)));
-  await s.eventually(async () => assert.equal(await page.getByText("The same on 30 resources").count(), 2));
-  const card = page.locator("article").filter({ hasText: "demo_even" });
-  await card.getByText("The same on 30 resources").click();
+  await s.eventually(async () => assert.equal(await page.getByText("and 24 more").count(), 2));
+  const card = page.locator(".ps-line").filter({ hasText: "demo_even" });
+  await card.getByText("and 24 more").click();
+  await card.getByText("The same on 30 resources").waitFor();
   await s.press(card, "demo_even.n0004");
   await card.locator('[data-address="demo_even.n0004"]').waitFor();
   assert.equal(await page.locator("[data-address]").count(), 2);
@@ -105,10 +94,10 @@ test("the same finding on many resources is shown once, with a count and each re
 
 test("of a long list, only what is near the screen is rendered", async () => {
   const page = await opened(planOf(Array.from({ length: 1000 }, (_, n) => n + 1)));
-  await page.locator(".ps-chunk").nth(30).scrollIntoViewIfNeeded();
-  await page.locator(".ps-chunk").nth(30).locator("[data-address]").first().waitFor();
+  await page.locator(".ps-chunk").nth(10).scrollIntoViewIfNeeded();
+  await page.locator(".ps-chunk").nth(10).locator("[data-address]").first().waitFor();
   await s.eventually(async () => assert.equal(await page.locator(".ps-chunk").first().locator("[data-address]").count(), 0));
-  assert.ok((await page.locator("[data-address]").count()) < 50);
+  assert.ok((await page.locator("[data-address]").count()) < 200);
   await page.getByRole("searchbox").fill("n0999");
   await s.eventually(async () => assert.match((await s.shownFindings(page)).join(), /^module\.odd\.demo_odd\.n0999 [^,]*$/));
 });

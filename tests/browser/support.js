@@ -1,5 +1,6 @@
 // What the browser tests, the screenshot and the benchmark share. They all run on what `cargo xtask dist` built.
 /** @import { BrowserContextOptions, Page } from "playwright-core" */
+/** @import { BrowserName } from "./browsers.js" */
 /** @import { Report } from "../../crates/plansift-wasm/package/index.js" */
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -7,12 +8,14 @@ import { once } from "node:events";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { delimiter, extname, join } from "node:path";
+import { extname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { startBrowser } from "./browsers.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const DIST = join(ROOT, "dist");
+/** Cargo's build folder. */
+export const TARGET = process.env.PLANSIFT_TARGET ?? join(ROOT, "target");
 export const SINGLE_FILE = pathToFileURL(join(DIST, "plansift.html")).href;
 
 /** The folder of a recorded case. @param {string} name */
@@ -32,7 +35,7 @@ export const text = (path) => readFileSync(path, "utf8");
 
 /** What the command line prints for these arguments. @param {string[]} args */
 export function cli(...args) {
-  const program = process.env.PLANSIFT_CLI ?? join(ROOT, "target/debug/plansift");
+  const program = process.env.PLANSIFT_CLI ?? join(TARGET, "debug/plansift");
   return execFileSync(program, ["explain", ...args], { encoding: "utf8", maxBuffer: Infinity });
 }
 
@@ -49,12 +52,14 @@ export function scratch() {
   return folder;
 }
 
-/** Starts the Chromium that `CHROMIUM` names, or the one on `PATH`. */
-export async function launch() {
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  if (!executablePath) throw new Error("Set CHROMIUM to the path of Chromium or Chrome.");
-  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+/**
+ * Starts a browser.
+ *
+ * @param {BrowserName} [name]
+ * @param {string} [downloads] The folder to download into.
+ */
+export async function launch(name = "chromium", downloads) {
+  const browser = await startBrowser(name, downloads);
   return {
     close: () => browser.close(),
     /**
@@ -89,22 +94,33 @@ const TYPES = {
 };
 
 /**
- * Serves a folder on the loopback address, under a sub-path. It does not keep the process alive.
+ * Answers requests on the loopback address. It does not keep the process alive.
+ *
+ * @param {import("node:http").RequestListener} answer
+ * @returns {Promise<string>} Its origin.
+ */
+export async function listen(answer) {
+  const server = createServer(answer);
+  server.on("connection", (socket) => socket.unref());
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  return `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}`;
+}
+
+/**
+ * Serves a folder under a sub-path.
  *
  * @param {string} folder
  * @returns {Promise<string>} The folder's URL.
  */
 export async function serve(folder) {
   const prefix = "/some/sub-path/";
-  const server = createServer((request, response) => {
+  const origin = await listen((request, response) => {
     const { pathname } = new URL(request.url ?? "", "http://127.0.0.1");
     const file = join(folder, pathname.slice(prefix.length), pathname.endsWith("/") ? "index.html" : "");
     if (!pathname.startsWith(prefix) || !existsSync(file) || !statSync(file).isFile()) return response.writeHead(404).end();
     return response.writeHead(200, { "Content-Type": TYPES[extname(file)] ?? "text/plain" }).end(readFileSync(file));
   });
-  server.on("connection", (socket) => socket.unref());
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  return `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}${prefix}`;
+  return origin + prefix;
 }
 
 /** @typedef {Pick<Page, "locator" | "getByRole">} Scope A page, a frame or an element. */

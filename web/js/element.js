@@ -1,28 +1,16 @@
 /** @import { Assets } from "./types.js" */
 import { Runtime, showFailure } from "./runtime.js";
+import { fetchReport } from "./saved.js";
 import { hostTheme, watchTheme } from "./theme.js";
 
-const SAVE_IT = "Save one with: plansift explain plan.json records/ --format json --output report.json";
-
 /**
- * Fetches a saved report. A raw plan is refused, so that publishing one, secrets and all, never appears to work.
+ * Appends an element of this class.
  *
- * @param {string} url
- * @param {AbortSignal} signal
+ * @param {ParentNode} parent
+ * @param {string} className
  */
-async function fetchReport(url, signal) {
-  const response = await fetch(url, { signal });
-  if (!response.ok) throw new Error(`the server answered ${response.status}.`);
-  const blob = await response.blob();
-  // Unlike Blob.text, a FileReader knows the UTF-16 that Windows PowerShell writes.
-  const reader = new FileReader();
-  await new Promise((resolve) => {
-    reader.onloadend = resolve;
-    reader.readAsText(blob);
-  });
-  const text = String(reader.result);
-  if (/"findings"\s*:\s*\[/.test(text) && /"verdict"\s*:/.test(text)) return blob;
-  throw new Error(`it is not a saved report. If it is a plan, take it down, because a plan holds secrets. ${SAVE_IT}`);
+function appendDiv(parent, className) {
+  return parent.appendChild(Object.assign(document.createElement("div"), { className }));
 }
 
 /**
@@ -37,6 +25,7 @@ export function defineElement(assets) {
   class PlanSift extends HTMLElement {
     static observedAttributes = ["report", "theme"];
     #shadow = this.attachShadow({ mode: "open" });
+    #frame = appendDiv(this.#shadow, "ps-frame");
     /** @type {{ root: HTMLElement, url: string | null, life: AbortController } | undefined} */
     #app;
     /** @type {AbortController | undefined} */
@@ -68,7 +57,7 @@ export function defineElement(assets) {
       const url = this.getAttribute("report");
       if (this.#app?.url !== url) {
         this.#stop();
-        this.#app = { root: this.#shadow.appendChild(document.createElement("div")), url, life: new AbortController() };
+        this.#app = { root: appendDiv(this.#frame, "ps"), url, life: new AbortController() };
         this.#start(this.#app.root, url, this.#app.life.signal);
       }
       this.#applyTheme();
@@ -76,18 +65,19 @@ export function defineElement(assets) {
 
     /** @param {HTMLElement} root @param {string | null} url @param {AbortSignal} signal */
     async #start(root, url, signal) {
-      let saved;
-      try {
-        saved = url ? await fetchReport(url, signal) : undefined;
-      } catch (error) {
-        root.classList.add("ps");
-        showFailure(root, `plansift cannot show ${url}: ${error instanceof Error ? error.message : error}`);
+      const loading = appendDiv(root, "ps-loading");
+      loading.textContent = url ? `Loading the report ${url}…` : "Starting plansift…";
+      const fetched = url ? await fetchReport(url, signal) : { saved: undefined };
+      if ("refusal" in fetched) {
+        loading.remove();
+        showFailure(root, `plansift cannot show ${url}: ${fetched.refusal}`);
         return;
       }
       /** @param {unknown} detail */
       const onReport = (detail) =>
         this.dispatchEvent(new CustomEvent("plansift-report", { detail, bubbles: true, composed: true }));
-      const unmount = await runtime.mount(root, { saved, onReport });
+      const unmount = await runtime.mount(root, { saved: fetched.saved, onReport });
+      loading.remove();
       if (signal.aborted) unmount();
       else signal.addEventListener("abort", unmount);
     }

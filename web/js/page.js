@@ -16,5 +16,5 @@ export async function startPage(assets) {
   if (document.readyState === "loading") {
     await new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
   }
-  await runtime.mount(document.getElementById("app") ?? document.body, { dropZone: document });
+  await runtime.mount(/** @type {Element} */ (document.getElementById("app")), { dropZone: document });
 }

@@ -16,6 +16,12 @@ export function showFailure(root, message) {
   root.prepend(alert);
 }
 
+/** Whether a host may have put this page in a sandbox. No browser tells a page what its sandbox forbids. */
+function mayBeSandboxed() {
+  // A Content-Security-Policy can sandbox a page that is in no frame, which then loses its origin.
+  return window.self !== window.top || (window.origin === "null" && location.protocol !== "file:");
+}
+
 /** One build of the app, which any number of elements can mount. */
 export class Runtime {
   #assets;
@@ -41,12 +47,11 @@ export class Runtime {
   /**
    * Starts the app in an element, and gives the function that ends it.
    *
-   * @param {Element} root
+   * @param {Element} root It must have the class `ps`.
    * @param {MountOptions} options
    * @returns {Promise<() => void>}
    */
   async mount(root, { saved, dropZone, onReport }) {
-    root.classList.add("ps");
     try {
       const module = await (this.#module ??= this.#assets.wasm().then((bytes) => WebAssembly.compile(bytes)));
       // Each copy has its own instance, so that a crash of one leaves the others working.
@@ -56,6 +61,7 @@ export class Runtime {
       const host = {
         client,
         dropZone: dropZone ?? root,
+        mayBeSandboxed: mayBeSandboxed(),
         copy,
         droppedFiles,
         save,

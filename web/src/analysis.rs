@@ -1,6 +1,6 @@
 //! Hooks that keep what is shown in step with the worker.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
@@ -10,8 +10,9 @@ use web_sys::Blob;
 use yew::prelude::*;
 
 use crate::host::{Host, NoAnswer};
-use crate::inputs::{Attachment, Inputs};
+use crate::inputs::{Action, Attachment, Change, Content, Inputs};
 use crate::protocol::{Overview, Request, RequestKind};
+use crate::rounds::{Comparison, History, Round};
 use crate::shared::Shared;
 
 /// How long typing must pause before it is analysed.
@@ -22,10 +23,17 @@ const TYPING_PAUSE_MS: u32 = 150;
 pub enum Outcome {
     /// There is nothing to analyse.
     Empty,
-    /// A report, with the revision of the inputs that it explains.
-    Explained(u32, Shared<Overview>),
+    Explained(Shared<Explained>),
     Failed(AttrValue),
     Cancelled,
+}
+
+pub struct Explained {
+    /// The revision of the inputs that it explains.
+    pub revision: u32,
+    pub overview: Shared<Overview>,
+    /// How it differs from the plan that it has replaced.
+    pub comparison: Option<Comparison>,
 }
 
 /// How many resources of how many are done, or two zeros while the inputs are being read.
@@ -33,52 +41,125 @@ pub type Progress = (u32, u32);
 
 /// Analyses the inputs whenever they change. While there is a [`Progress`], the [`Outcome`] is that of earlier inputs.
 #[hook]
-pub fn use_analysis(host: &Host, inputs: &Inputs<Blob>) -> (Outcome, Option<Progress>) {
+pub fn use_analysis(
+    host: &Host,
+    inputs: &Inputs<Blob>,
+    change: &Callback<Change<Blob>>,
+) -> (Outcome, Option<Progress>) {
     let outcome = use_state(|| Outcome::Empty);
     let progress = use_state(|| None);
-    let (set_outcome, set_progress) = (outcome.setter(), progress.setter());
-    let (host, inputs) = (host.clone(), inputs.clone());
-    use_effect_with(inputs.revision, move |&revision| {
-        let current = Rc::new(Cell::new(true));
-        let (is_current, pause) = (Rc::clone(&current), if inputs.in_box { TYPING_PAUSE_MS } else { 0 });
-        if !inputs.is_empty() {
-            set_progress.set(Some((0, 0)));
+    let run = Run {
+        host: host.clone(),
+        inputs: inputs.clone(),
+        change: change.clone(),
+        history: use_mut_ref(History::default),
+        set_progress: progress.setter(),
+        is_current: Rc::new(Cell::new(true)),
+    };
+    let set_outcome = outcome.setter();
+    use_effect_with(inputs.revision, move |_| {
+        let is_current = Rc::clone(&run.is_current);
+        let is_typing = matches!(run.inputs.last_action, Action::Typed(_));
+        if !run.inputs.is_empty() {
+            run.set_progress.set(Some((0, 0)));
         }
-        let run = async move {
-            let outcome = if inputs.is_empty() {
-                if revision > 0 {
-                    // The worker still holds what was cleared.
-                    host.stop();
-                }
-                Outcome::Empty
-            } else {
-                let set_progress = set_progress.clone();
-                let answer = host
-                    .explain(&blobs(&inputs), move |done, total| {
-                        set_progress.set(Some((done, total)))
-                    })
-                    .await;
-                match answer.parse() {
-                    Ok(overview) => Outcome::Explained(revision, Shared::new(overview)),
-                    Err(NoAnswer::Failed(message)) => Outcome::Failed(message.into()),
-                    Err(NoAnswer::Cancelled) => Outcome::Cancelled,
-                }
-            };
-            if is_current.get() {
-                if matches!(outcome, Outcome::Explained(..)) {
-                    host.announce(&Request::new(RequestKind::Json, 0));
-                }
+        if run.inputs.example().is_some() || run.inputs.last_action == Action::Cleared {
+            run.history.take();
+        }
+        let finish = async move {
+            let outcome = run.outcome().await;
+            if run.is_current.get() {
                 set_outcome.set(outcome);
-                set_progress.set(None);
+                run.set_progress.set(None);
             }
         };
-        let start = Timeout::new(pause, || spawn_local(run));
+        let start = Timeout::new(if is_typing { TYPING_PAUSE_MS } else { 0 }, || spawn_local(finish));
         move || {
-            current.set(false);
+            is_current.set(false);
             drop(start);
         }
     });
     ((*outcome).clone(), *progress)
+}
+
+/// The analysis of one revision of the inputs.
+struct Run {
+    host: Host,
+    inputs: Inputs<Blob>,
+    change: Callback<Change<Blob>>,
+    history: Rc<RefCell<History>>,
+    set_progress: UseStateSetter<Option<Progress>>,
+    /// No newer revision has come.
+    is_current: Rc<Cell<bool>>,
+}
+
+impl Run {
+    async fn outcome(&self) -> Outcome {
+        if self.inputs.is_empty() {
+            if self.inputs.revision > 0 {
+                // The worker still holds what was cleared.
+                self.host.stop();
+            }
+            return Outcome::Empty;
+        }
+        let (overview, round) = match self.explain().await {
+            Ok(answer) => answer,
+            Err(NoAnswer::Failed(message)) => return Outcome::Failed(message.into()),
+            Err(NoAnswer::Cancelled) => return Outcome::Cancelled,
+        };
+        self.host.announce(&Request::new(RequestKind::Json, 0));
+        let mut comparison = None;
+        if self.inputs.has_own() {
+            comparison = self.history.borrow_mut().record(round, &self.inputs);
+        }
+        Outcome::Explained(Shared::new(Explained {
+            revision: self.inputs.revision,
+            overview: Shared::new(overview),
+            comparison,
+        }))
+    }
+
+    /// Only the worker can tell whether a new input is a plan, so it first gets the inputs without the old plan. If the
+    /// new one is a record, that ends as soon as it is read.
+    async fn explain(&self) -> Result<(Overview, Round), NoAnswer> {
+        let history = self.history.borrow().clone();
+        let old = history.replaceable(&self.inputs);
+        if !old.is_empty() {
+            match self.explain_without(&old).await {
+                Ok((overview, round)) if history.is_replaced_by(&round, &self.inputs) => {
+                    self.change.emit(Change::Replaced(old));
+                    return Ok((overview, round));
+                }
+                Err(NoAnswer::Cancelled) => return Err(NoAnswer::Cancelled),
+                _ => {}
+            }
+        }
+        let (overview, round) = self.explain_without(&[]).await?;
+        let joined = history.joined_by(&round, &self.inputs);
+        if !joined.is_empty() {
+            self.change.emit(Change::Joined(joined));
+        }
+        Ok((overview, round))
+    }
+
+    async fn explain_without(&self, names: &[String]) -> Result<(Overview, Round), NoAnswer> {
+        let mut files = Vec::new();
+        for source in self.inputs.sources().filter(|source| !names.contains(&source.name)) {
+            let content = match &source.content {
+                Content::Typed(_, text) => blob_of(text),
+                Content::Pasted(blob) | Content::File(blob) => blob.clone(),
+            };
+            let name = source.name.clone();
+            files.push(Attachment { name, content });
+        }
+        let set_progress = self.set_progress.clone();
+        let progress = move |done, total| set_progress.set(Some((done, total)));
+        let answer = self.host.explain(&files, progress).await;
+        if !self.is_current.get() {
+            return Err(NoAnswer::Cancelled);
+        }
+        answer.parse()
+    }
 }
 
 /// The worker's latest answer, with the request that it answers. It stays until the answer to a newer request comes.
@@ -121,12 +202,4 @@ pub fn use_host() -> Host {
 /// Text as the worker takes it.
 pub fn blob_of(text: &str) -> Blob {
     gloo::file::Blob::new(text).into()
-}
-
-fn blobs(inputs: &Inputs<Blob>) -> Vec<Attachment<Blob>> {
-    let boxes = inputs.filled().map(|(which, text)| Attachment {
-        name: which.input_name().into(),
-        content: blob_of(text),
-    });
-    boxes.chain(inputs.attachments.iter().cloned()).collect()
 }

@@ -20,6 +20,9 @@ extern "C" {
     /// Where files may be dropped.
     #[wasm_bindgen(method, getter, js_name = dropZone)]
     pub fn drop_zone(this: &Host) -> EventTarget;
+    /// Whether the page is in a frame or a sandbox, where a download may fail without a sign.
+    #[wasm_bindgen(method, getter, js_name = mayBeSandboxed)]
+    pub fn may_be_sandboxed(this: &Host) -> bool;
     #[wasm_bindgen(method, js_name = droppedFiles)]
     fn dropped_files(this: &Host, transfer: &DataTransfer) -> js_sys::Promise;
     #[wasm_bindgen(method, js_name = copy)]
@@ -62,7 +65,7 @@ pub enum NoAnswer {
 }
 
 impl Host {
-    /// Has the worker explain the inputs. The answer is an `Overview`.
+    /// Has the worker explain the inputs. The answer is an `Overview` and a `Round`.
     pub async fn explain(&self, inputs: &[Attachment<Blob>], progress: impl Fn(u32, u32) + 'static) -> Answer {
         let named = inputs.iter().map(|input| {
             let named = NamedBlob::new();

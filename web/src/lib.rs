@@ -9,6 +9,7 @@ mod examples;
 mod host;
 mod inputs;
 mod protocol;
+mod rounds;
 mod shared;
 mod view;
 mod worker;

@@ -13,6 +13,7 @@ Examples:
   terraform plan -out tfplan && plansift explain tfplan
   plansift explain plan.json vm-786.xml template-758.xml
   terraform show -json tfplan | plansift explain - evidence/
+  plansift explain plan.json evidence/ --format plan --hide-artefacts
   plansift explain tfplan --collect --fail-on surprise --output comment.md
 
 Exit status:
@@ -79,7 +80,7 @@ pub enum Command {
     /// Look for traps in configuration alone, before any plan
     #[command(after_help = CHECK_HELP)]
     Check(Check),
-    /// Fetch the records that a plan needs from OpenNebula
+    /// Fetch the records that a plan needs from OpenNebula, Proxmox or vSphere
     #[command(after_help = COLLECT_HELP)]
     Collect(Collect),
     /// List the rules, or explain one
@@ -102,7 +103,7 @@ pub struct Explain {
     pub sources: Sources,
     #[command(flatten)]
     pub reporting: Reporting,
-    /// Fetch the records that the plan needs from OpenNebula, as `plansift collect` does, and write none to disk
+    /// Fetch the records that the plan needs from the server, as `plansift collect` does, and write none to disk
     #[arg(long)]
     pub collect: bool,
     #[command(flatten)]
@@ -116,7 +117,7 @@ pub struct Fix {
     /// Change the files: all of them, or none
     #[arg(long)]
     pub write: bool,
-    /// Fetch the records that the plan needs from OpenNebula, as `plansift collect` does, and write none to disk
+    /// Fetch the records that the plan needs from the server, as `plansift collect` does, and write none to disk
     #[arg(long)]
     pub collect: bool,
     #[command(flatten)]
@@ -147,9 +148,12 @@ pub struct Reporting {
     /// Exit with status 2 on these findings (a comma list)
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     pub fail_on: Vec<Condition>,
-    /// In text, list the harmless differences too
+    /// In text and Markdown, explain every resource by itself, and list the harmless differences too
     #[arg(short, long)]
     pub all: bool,
+    /// Show the annotated plan without the lines that are artefacts; one that may do harm leaves a line that says so
+    #[arg(long, alias = "hide-artifacts")]
+    pub hide_artefacts: bool,
     /// Show no free text from the inputs, only addresses, paths, numbers and verdicts: for a report that gets published
     #[arg(long)]
     pub hide_values: bool,
@@ -203,6 +207,8 @@ pub enum Format {
     Html,
     Sarif,
     Junit,
+    /// The plan in Terraform's notation, with each changed line marked
+    Plan,
 }
 
 impl Reporting {
@@ -214,9 +220,16 @@ impl Reporting {
     pub fn format(&self) -> Format {
         let by_extension = || match self.output()?.extension()?.to_str()? {
             "xml" => Some(Format::Junit),
+            // That is a usual name for a binary plan.
+            "plan" => None,
             extension => Format::from_str(extension, true).ok(),
         };
-        self.format.or_else(by_extension).unwrap_or(Format::Text)
+        let usual = if self.hide_artefacts {
+            Format::Plan
+        } else {
+            Format::Text
+        };
+        self.format.or_else(by_extension).unwrap_or(usual)
     }
 }
 

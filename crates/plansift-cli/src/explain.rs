@@ -50,7 +50,13 @@ fn finish(report: Report, args: &Reporting, color: ColorChoice) -> Result<Status
     if args.hide_values {
         report = ManuallyDrop::new(plansift_core::hide_values(&report));
     }
-    let gate = Gate::new(&args.fail_on);
+    if args.hide_artefacts && !matches!(args.format(), Format::Plan) {
+        output::say(
+            output::Level::Warning,
+            "--hide-artefacts applies only to --format plan, so nothing is hidden.",
+        );
+    }
+    let gate = Gate::new(&args.fail_on, &report);
     present(&mut report, args, color, &gate)?;
     if args.fail_on.is_empty() {
         return Ok(Status::Done);
@@ -79,9 +85,15 @@ fn present(report: &mut Report, args: &Reporting, color: ColorChoice, gate: &Gat
             options.unfold = args.all;
             render::text(report, &options)
         }
+        Format::Plan => {
+            let mut options = output::text_options(file, color);
+            options.hide_artefacts = args.hide_artefacts;
+            render::plan(report, &options)
+        }
         Format::Markdown => {
             let mut options = MarkdownOptions::default();
             options.max_chars = args.max_chars;
+            options.unfold = args.all;
             render::markdown(report, &options)
         }
         Format::Html => render::html(report),

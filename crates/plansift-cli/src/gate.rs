@@ -1,5 +1,7 @@
 //! `--fail-on`: whether a report may pass.
 
+use std::collections::HashSet;
+
 use clap::ValueEnum;
 use plansift_core::report::{Cause, Effect, Finding, Report};
 
@@ -24,7 +26,12 @@ pub enum Condition {
 }
 
 /// The conditions of one run.
-pub struct Gate<'a>(&'a [Condition]);
+pub struct Gate<'a> {
+    conditions: &'a [Condition],
+    /// The machines that restart though no finding has that effect, by address and plan. A finding names only its
+    /// worst effect, and one that detaches a disk or fails may power the machine off first.
+    restarted_on_the_way: HashSet<(String, Option<usize>)>,
+}
 
 /// What the gate made of a report.
 pub struct Decision {
@@ -35,24 +42,41 @@ pub struct Decision {
 
 impl<'a> Gate<'a> {
     /// With no conditions, the gate is that of `surprise`, which is what JUnit then counts as a failure.
-    pub fn new(conditions: &'a [Condition]) -> Self {
-        Self(if conditions.is_empty() {
-            &[Condition::Surprise]
-        } else {
-            conditions
-        })
+    pub fn new(mut conditions: &'a [Condition], report: &Report) -> Self {
+        if conditions.is_empty() {
+            conditions = &[Condition::Surprise];
+        }
+        let mut restarted_on_the_way = HashSet::new();
+        for (resource, findings) in report.by_resource() {
+            if resource.outcome.restarts == Some(true) && findings.iter().all(|own| own.effect != Effect::Restart) {
+                restarted_on_the_way.insert((resource.address.clone(), resource.plan));
+            }
+        }
+        Self {
+            conditions,
+            restarted_on_the_way,
+        }
+    }
+
+    fn restarts(&self, finding: &Finding) -> bool {
+        // Effects are ordered by their harm.
+        if finding.effect > Effect::Restart {
+            let machine = (finding.address.clone(), finding.plan);
+            return self.restarted_on_the_way.contains(&machine);
+        }
+        finding.effect == Effect::Restart
     }
 
     pub fn stops(&self, finding: &Finding) -> bool {
         let meets = |condition: &Condition| match condition {
             Condition::Surprise => finding.surprise,
             Condition::Destructive => finding.effect == Effect::Destructive,
-            Condition::Restart => finding.effect == Effect::Restart,
+            Condition::Restart => self.restarts(finding),
             Condition::Drift => finding.cause == Cause::Drift,
             Condition::Unexplained => finding.cause == Cause::Unexplained,
             Condition::Change => true,
         };
-        !finding.harmless && finding.accepted.is_none() && self.0.iter().any(meets)
+        !finding.harmless && finding.accepted.is_none() && self.conditions.iter().any(meets)
     }
 
     pub fn decide(&self, report: &Report) -> Decision {
@@ -112,7 +136,7 @@ impl<'a> Gate<'a> {
 
     /// The conditions as they are typed.
     fn names(&self) -> Vec<String> {
-        let values = self.0.iter().filter_map(Condition::to_possible_value);
+        let values = self.conditions.iter().filter_map(Condition::to_possible_value);
         values.map(|value| value.get_name().to_owned()).collect()
     }
 }

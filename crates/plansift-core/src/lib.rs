@@ -32,6 +32,8 @@ mod source;
 mod syntax;
 mod threads;
 
+#[doc(hidden)]
+pub use analysis::Coverage;
 pub use analysis::Options;
 pub use engine::WantedRecord;
 pub use error::Error;

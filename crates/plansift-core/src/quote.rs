@@ -64,6 +64,17 @@ pub(crate) fn list(items: &[impl AsRef<str>]) -> String {
     }
 }
 
+/// A list that names at most `most` items and counts the rest: "a, b and 3 more".
+pub(crate) fn few(items: impl IntoIterator<Item = String>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let mut named: Vec<_> = items.by_ref().take(most).collect();
+    let rest = items.count();
+    if rest > 0 {
+        named.push(format!("{rest} more"));
+    }
+    list(&named)
+}
+
 /// "1 disk", or "2 disks".
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -99,6 +110,15 @@ pub(crate) fn capitalised(text: &str) -> String {
         .collect()
 }
 
+/// The text as it goes on a sentence. A first word such as "NIC" keeps its capitals.
+pub(crate) fn uncapitalised(text: &str) -> String {
+    let mut chars = text.chars();
+    match chars.next() {
+        Some(first) if !chars.as_str().starts_with(char::is_uppercase) => first.to_lowercase().chain(chars).collect(),
+        _ => text.to_owned(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -108,6 +128,19 @@ mod tests {
         assert_eq!(shell("module.a.b"), "module.a.b");
         assert_eq!(shell(r#"vm["it's; $(x)"]"#), r#"'vm["it'\''s; $(x)"]'"#);
         assert_eq!(shell(""), "''");
+    }
+
+    #[test]
+    fn a_few_items_are_named_and_the_rest_counted() {
+        let items = || ["a", "b", "c"].map(String::from);
+        assert_eq!(few(items(), 3), "a, b and c");
+        assert_eq!(few(items(), 1), "a and 2 more");
+    }
+
+    #[test]
+    fn an_abbreviation_keeps_its_capitals() {
+        assert_eq!(uncapitalised("A disk"), "a disk");
+        assert_eq!(uncapitalised("NIC 0"), "NIC 0");
     }
 
     #[test]

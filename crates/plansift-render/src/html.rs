@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 
 use plansift_core::report::{DiffLine, Report, Values};
 
-use crate::document::{self, Block, Row};
+use crate::document::{self, Block, Detail, Row};
 use crate::presentation::{Tag, Tone, diff_mark, labels};
 use crate::prose::{Span, is_link, printable, spans};
 
@@ -18,7 +18,7 @@ pub fn html(report: &Report) -> String {
         report.summary.verdict.label(),
         include_str!("html.css"),
     );
-    for block in document::blocks(report) {
+    for block in document::blocks(report, Detail::Short) {
         out += &block_html(&block);
         out.push('\n');
     }
@@ -64,9 +64,22 @@ fn block_html(block: &Block) -> String {
             let content = format!("<h3>{}</h3>{}\n{}", prose(title), tag_list(tags), blocks_html(body));
             element("article", *tone, &content)
         }
+        Block::Line {
+            title,
+            tone,
+            tags,
+            places,
+        } => {
+            let content = format!("<h3>{}</h3>{}<p>{}</p>", prose(title), tag_list(tags), prose(places));
+            element("article", *tone, &content)
+        }
+        Block::Rest(report) => {
+            let rest: String = document::rest(report).map(|block| block_html(&block) + "\n").collect();
+            format!("<details><summary>The full report, with each resource by itself</summary>{rest}</details>")
+        }
         Block::Text(tone, text) => element("p", *tone, &prose(text)),
         Block::Labelled(label, body) => format!("<dl><dt>{label}</dt><dd>{}</dd></dl>", blocks_html(body)),
-        Block::Values(values) => values_table(values),
+        Block::Values(values) => values_list(values),
         Block::Diff(lines) => format!("<pre>{}</pre>", lines.iter().map(diff_line).collect::<String>()),
         Block::Code(_, code) => format!("<pre>{}</pre>", escape(code)),
         Block::Steps(steps) => {
@@ -103,19 +116,19 @@ fn tag_list(tags: &[Tag]) -> String {
     format!("<ul class=\"tags\">{items}</ul>")
 }
 
-fn values_table(values: &Values) -> String {
-    let mut headings = String::new();
-    let mut cells = String::new();
+/// The values side by side, or one under another where there is no room.
+fn values_list(values: &Values) -> String {
+    let mut items = String::new();
     for (column, value) in values.columns() {
-        if values.odd == Some(column) {
-            let _ = write!(headings, "<th>{} ({})</th>", column.label(), labels::DIFFERS);
-            cells += &element("td", Tone::ODD_VALUE, &escape(value));
+        let (label, value) = (column.label(), escape(value));
+        items += &if values.odd == Some(column) {
+            let content = format!("<dt>{label} ({})</dt><dd>{value}</dd>", labels::DIFFERS);
+            element("div", Tone::ODD_VALUE, &content)
         } else {
-            let _ = write!(headings, "<th>{}</th>", column.label());
-            cells += &element("td", Tone::Plain, &escape(value));
-        }
+            format!("<div><dt>{label}</dt><dd>{value}</dd></div>")
+        };
     }
-    format!("<table class=\"values\"><tr>{headings}</tr><tr>{cells}</tr></table>")
+    format!("<dl class=\"values\">{items}</dl>")
 }
 
 fn diff_line(line: &DiffLine) -> String {
@@ -124,23 +137,26 @@ fn diff_line(line: &DiffLine) -> String {
 }
 
 fn table(headings: &[&str], rows: &[Row]) -> String {
-    let mut out = format!("<table><tr><th>{}</th></tr>", headings.join("</th><th>"));
+    let mut lines = format!("<tr><th>{}</th></tr>", headings.join("</th><th>"));
     for row in rows {
         let cells: String = row
             .cells
             .iter()
             .map(|cell| format!("<td>{}</td>", escape(cell)))
             .collect();
-        out += &element("tr", row.tone, &cells);
+        lines += &element("tr", row.tone, &cells);
     }
-    out + "</table>"
+    format!("<div class=\"scrolls\"><table>{lines}</table></div>")
 }
 
 fn reference(id: &str, versions: Option<&str>, links: &[String]) -> String {
     let mut parts = vec![format!("{} <code>{}</code>", labels::RULE, escape(id))];
     parts.extend(versions.map(prose));
     for url in links.iter().filter(|url| is_link(url)) {
-        parts.push(format!("<a href=\"{url}\" rel=\"noreferrer\">{url}</a>"));
+        // In a frame, a link without a target would replace the report.
+        parts.push(format!(
+            "<a href=\"{url}\" target=\"_blank\" rel=\"noreferrer\">{url}</a>"
+        ));
     }
     format!("<p class=\"quiet rule\">{}</p>", parts.join(" · "))
 }

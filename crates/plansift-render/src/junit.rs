@@ -69,8 +69,8 @@ fn inputs_case(report: &Report) -> TestCase {
         Some(warning) => (Status::Errored, warning.message.clone()),
         None => (Status::Passed, String::new()),
     };
-    let mut blocks = vec![document::banner(report)];
-    blocks.extend(document::overview(report));
+    let mut blocks = document::opening(report);
+    blocks.extend(document::tallies(report, report.summary.changes));
     blocks.extend(document::warnings(report));
     TestCase {
         class: "plansift".to_owned(),
@@ -103,7 +103,10 @@ fn finding_case(report: &Report, finding: &Finding, fails: &dyn Fn(&Finding) -> 
         name,
         status,
         message,
-        details: text::write([document::finding(report, finding)], &TextOptions::default()),
+        details: text::write(
+            [document::finding(report, finding, document::Detail::Full)],
+            &TextOptions::default(),
+        ),
     }
 }
 

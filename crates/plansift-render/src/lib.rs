@@ -10,6 +10,8 @@ mod issue;
 #[cfg(feature = "cli")]
 mod junit;
 mod markdown;
+#[cfg(feature = "cli")]
+mod plan;
 #[doc(hidden)]
 pub mod presentation;
 mod prose;
@@ -26,6 +28,8 @@ pub use issue::provider_issue;
 #[cfg(feature = "cli")]
 pub use junit::junit;
 pub use markdown::{MarkdownOptions, markdown};
+#[cfg(feature = "cli")]
+pub use plan::plan;
 #[cfg(feature = "cli")]
 pub use prose::printable;
 #[doc(hidden)]

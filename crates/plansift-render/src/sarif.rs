@@ -24,13 +24,13 @@ pub struct Location {
 pub fn sarif(report: &Report, locate: &dyn Fn(&Resource) -> Option<Location>) -> String {
     let mut results = Vec::new();
     let mut repeats = HashMap::new();
-    for section in document::resource_sections(report) {
+    for section in document::sections(report, document::Detail::Full) {
         let plan = report
             .plans
             .iter()
-            .find(|plan| plan.number == section.resource.plan.unwrap_or(1));
+            .find(|plan| plan.number == section.resource().plan.unwrap_or(1));
         let plan = plan.map_or("plan", |plan| &plan.name);
-        let fallback = locate(section.resource).unwrap_or_else(|| Location {
+        let fallback = locate(section.resource()).unwrap_or_else(|| Location {
             path: plan.replace('\\', "/"),
             line: 1,
         });
@@ -92,7 +92,7 @@ fn result(report: &Report, finding: &Finding, location: &Location, fingerprint: 
     {
         text.extend([" ", sentence]);
     }
-    let markdown = syntax::write([document::finding(report, finding)])
+    let markdown = syntax::write([document::finding(report, finding, document::Detail::Full)])
         .replace('{', "{{")
         .replace('}', "}}");
     let mut result = json!({

@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use plansift_core::report::{Report, Values};
 use unicode_width::UnicodeWidthStr;
 
-use crate::document::{self, Block, Row, Syntax};
+use crate::document::{self, Block, Detail, Row, Syntax};
 use crate::presentation::{Tag, Tone, diff_mark, labels};
 use crate::prose::{Span, one_line, printable, spans, without_ci_commands};
 
@@ -18,8 +18,10 @@ pub struct TextOptions {
     pub colour: bool,
     /// The column at which prose wraps. Code never wraps, so that it can be copied.
     pub width: usize,
-    /// Whether to list the harmless findings, rather than count them.
+    /// Whether to explain every resource by itself and list the harmless findings, rather than group and count.
     pub unfold: bool,
+    /// Whether the annotated [`plan`](crate::plan) leaves out the lines that are artefacts.
+    pub hide_artefacts: bool,
 }
 
 impl Default for TextOptions {
@@ -28,16 +30,21 @@ impl Default for TextOptions {
             colour: false,
             width: 100,
             unfold: false,
+            hide_artefacts: false,
         }
     }
 }
 
 /// The report for a terminal or a log.
 pub fn text(report: &Report, options: &TextOptions) -> String {
-    /// Past this many lines, the headline has scrolled out of sight by the time the prompt returns.
+    let blocks = document::blocks(report, Detail::unfolded_if(options.unfold));
+    with_last_banner(write(blocks, options), report, options)
+}
+
+/// Repeats the headline under a text that has scrolled it out of sight by the time the prompt returns.
+pub(crate) fn with_last_banner(mut text: String, report: &Report, options: &TextOptions) -> String {
     const SCREEN_LINES: usize = 40;
 
-    let mut text = write(document::blocks(report), options);
     if text.lines().nth(SCREEN_LINES).is_some() {
         text.push('\n');
         text += &write([document::banner(report)], options);
@@ -53,7 +60,9 @@ pub(crate) fn write<'r>(blocks: impl IntoIterator<Item = Block<'r>>, options: &T
         options,
     };
     for block in blocks {
-        writer.blank_line();
+        if !matches!(block, Block::Line { .. }) {
+            writer.blank_line();
+        }
         writer.block(&block, 0);
     }
     writer.out.truncate(writer.out.trim_end().len());
@@ -112,13 +121,23 @@ impl Writer<'_> {
                 tags,
                 body,
             } => {
-                let mark = if tone.is_alarming() { "!" } else { "•" };
-                self.pad(indent);
-                self.put(mark, style(*tone).bold());
+                self.mark(*tone, indent);
                 self.paragraph(title, BOLD, indent + MARK_WIDTH);
                 self.tags(tags, indent + MARK_WIDTH);
                 self.blank_line();
                 self.blocks(body, indent + MARK_WIDTH);
+            }
+            Block::Line {
+                title,
+                tone,
+                tags,
+                places,
+            } => {
+                self.mark(*tone, INDENT - MARK_WIDTH);
+                self.words(title, BOLD, INDENT);
+                self.further_tags(tags, INDENT);
+                self.words("·", style(Tone::Quiet), INDENT);
+                self.paragraph(places, Style::new(), INDENT);
             }
             Block::Text(tone, text) => self.paragraph(text, style(*tone), indent),
             Block::Labelled(label, body) => self.labelled(label, body, indent),
@@ -153,6 +172,10 @@ impl Writer<'_> {
                 }
             }
             Block::Folded(line, body) => self.folded(line, body, indent),
+            Block::Rest(_) => {
+                let hint = "`--all` gives the full report, and `--format plan` the plan with each line marked.";
+                self.paragraph(hint, style(Tone::Quiet), 0);
+            }
         }
     }
 
@@ -162,16 +185,25 @@ impl Writer<'_> {
         }
     }
 
+    fn mark(&mut self, tone: Tone, indent: usize) {
+        self.pad(indent);
+        self.put(if tone.is_alarming() { "!" } else { "•" }, style(tone).bold());
+    }
+
     fn tags(&mut self, tags: &[Tag], indent: usize) {
         let Some((first, others)) = tags.split_first() else {
             return;
         };
         self.words(&first.text, style(first.tone), indent);
-        for tag in others {
+        self.further_tags(others, indent);
+        self.end_line();
+    }
+
+    fn further_tags(&mut self, tags: &[Tag], indent: usize) {
+        for tag in tags {
             self.words("·", style(Tone::Quiet), indent);
             self.words(&tag.text, style(tag.tone), indent);
         }
-        self.end_line();
     }
 
     fn labelled(&mut self, label: &str, body: &[Block], indent: usize) {
@@ -352,7 +384,7 @@ fn survives_indenting(code: &str) -> bool {
     !code.contains("<<") && !has_open_quote
 }
 
-fn style(tone: Tone) -> Style {
+pub(crate) fn style(tone: Tone) -> Style {
     match tone {
         Tone::Quiet => Style::new().dimmed(),
         Tone::Plain => Style::new(),

@@ -3,7 +3,7 @@
 //! `tests/browser/views.test.js` holds the page to the HTML view.
 
 use plansift_core::Report;
-use plansift_render::presentation::{Tone, group_equal};
+use plansift_render::presentation::Tone;
 use plansift_render::{MarkdownOptions, TextOptions};
 use serde_json::{Value, json};
 
@@ -164,12 +164,12 @@ fn a_harmful_step_stands_out_in_every_view() {
 fn a_resource_that_is_cut_to_one_line_keeps_its_sign() {
     let report = report(
         "as_planned",
-        json!({"effect": "restart", "why": "long ".repeat(400)}),
+        json!({"effect": "restart", "cause": "drift", "why": "long ".repeat(400)}),
         json!({}),
     );
     let mut options = MarkdownOptions::default();
     options.max_chars = MarkdownOptions::SMALLEST;
-    assert!(plansift_render::markdown(&report, &options).contains("- ⚠️ `vm.db`: TITLE (restarts;"));
+    assert!(plansift_render::markdown(&report, &options).contains("- ⚠️ `db`: TITLE (restarts;"));
 }
 
 #[test]
@@ -184,21 +184,4 @@ fn wording_changes_nothing_but_itself() {
         [terminal(&report), markdown(&report), plansift_render::html(&report)].map(|view| view.replace(text, "TEXT"))
     };
     assert_eq!(views("Or wait for the next plan"), views("Something else"));
-}
-
-#[test]
-fn only_equal_harm_is_grouped() {
-    let with_step = |effect| {
-        report(
-            "as_planned",
-            json!({}),
-            json!({"steps": [{"text": "Step", "effect": effect}]}),
-        )
-    };
-    let reports = ["update", "restart", "update", "update"].map(with_step);
-    let listed: Vec<_> = reports
-        .iter()
-        .map(|report| (&report.resources[0], vec![&report.findings[0]]))
-        .collect();
-    assert_eq!(group_equal(&listed), [vec![0, 2, 3], vec![1]]);
 }

@@ -53,6 +53,14 @@ export interface ApplyStep {
   text: string;
 }
 
+/** One argument of a block. */
+export interface Argument {
+  /** Its name. */
+  name: string;
+  /** Its value, in Terraform's notation. */
+  value: string;
+}
+
 /** Why a difference exists. */
 export type Cause =
   /** Genuine: the configuration asks for something that the server does not have. */
@@ -191,10 +199,14 @@ export interface Finding {
   fixes?: Array<Fix>;
   /** A proven artefact with no effect. Only these may be folded away. */
   harmless: boolean;
+  /** The planned edits that it stands for. Empty for a whole object, and where the plan does not show it. */
+  lines?: Array<PlanLine>;
   /** Where it is in the user's configuration, when that is among the inputs and fits the plan. */
   location?: Location;
   /** What a destructive effect costs. */
   loses?: Loss;
+  /** How much data is lost, where that is known, such as "100 GiB" or "up to 4 GiB". */
+  lost?: string;
   /** The attribute; empty for the whole resource. An index refers to `after`, or to `before` for a removal. */
   path: Array<Step>;
   /** The plan's number, when the run has several. */
@@ -314,6 +326,20 @@ export interface PlanInfo {
   terraform_version?: string;
 }
 
+/** One planned edit, with its values in Terraform's notation. A long value is cut short. */
+export interface PlanLine {
+  /** The planned value; absent where it is removed. */
+  after?: string;
+  /** For a block that is added or removed, the first 40 arguments that it sets. */
+  arguments?: Array<Argument>;
+  /** The value now; absent where it is added. */
+  before?: string;
+  /** The name of the nearest block that it is in, or is, such as a disk's target. */
+  block?: string;
+  /** The attribute or block, as in a finding's `path`. */
+  path: Array<Step>;
+}
+
 /** What the log of an apply shows of one resource's change. */
 export type Progress =
   /** It was completed. */
@@ -399,11 +425,13 @@ export type Step =
 export interface Summary {
   /** How many of `changes` `plansift.toml` accepts. */
   accepted: number;
+  /** Short sentences on what else matters, the worst first. */
+  also?: Array<string>;
   /** Findings to look at: neither harmless nor an echo. */
   changes: number;
   /** Findings that are harmless. */
   harmless: number;
-  /** One or two plain sentences that lead with the worst. */
+  /** One short sentence with the worst. By itself it is never calmer than the verdict. */
   headline: string;
   /** How many of `changes` are surprises. */
   surprises: number;

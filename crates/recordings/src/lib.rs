@@ -92,6 +92,7 @@ fn outputs(report: &Report) -> Vec<(&'static str, String)> {
             "Markdown",
             plansift_render::markdown(report, &MarkdownOptions::default()),
         ),
+        ("the annotated plan", plansift_render::plan(report, &unfolded)),
         ("HTML", plansift_render::html(report)),
         ("SARIF", plansift_render::sarif(report, &|_| None)),
         ("JUnit", plansift_render::junit(report, &|_| true)),

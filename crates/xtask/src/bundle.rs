@@ -60,6 +60,7 @@ fn glue_function(built: &Built) -> String {
 
 /// Compresses for `web/unpack`.
 fn pack(wasm: &[u8], profile: Profile) -> Result<Vec<u8>> {
+    eprintln!("Compressing the app");
     let mut options = LzmaOptions::with_preset(if profile == Profile::Release { 6 } else { 0 });
     // Nothing in WASM is aligned, so a byte's position says nothing about it.
     options.pb = 0;

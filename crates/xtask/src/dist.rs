@@ -29,14 +29,22 @@ pub fn all(profile: Profile) -> Result<()> {
 
 /// Builds the static site, the single file and the embed.
 pub fn site(profile: Profile) -> Result<()> {
+    site_in(Path::new("dist"), profile)
+}
+
+/// Builds them in another folder.
+pub fn site_in(out: &Path, profile: Profile) -> Result<()> {
     let bundle = Bundle::build(profile)?;
-    write("dist/plansift-embed.js", bundle.script("element.js", "defineElement")?)?;
+    write(
+        out.join("plansift-embed.js"),
+        bundle.script("element.js", "defineElement")?,
+    )?;
 
     let (script, css) = (bundle.script("page.js", "startPage")?, read("web/styles/page.css")?);
     let linked = "<link rel=\"stylesheet\" href=\"plansift.css\" />\n    <script defer src=\"plansift.js\"></script>";
-    write("dist/index.html", page("'self'", "'self'", linked)?)?;
-    write("dist/plansift.js", &script)?;
-    write("dist/plansift.css", &css)?;
+    write(out.join("index.html"), page("'self'", "'self'", linked)?)?;
+    write(out.join("plansift.js"), &script)?;
+    write(out.join("plansift.css"), &css)?;
 
     ensure!(
         !script.contains("</script") && !script.contains("<!--"),
@@ -44,7 +52,7 @@ pub fn site(profile: Profile) -> Result<()> {
     );
     let inlined = format!("<style>{css}</style>\n    <script>{script}</script>");
     write(
-        "dist/plansift.html",
+        out.join("plansift.html"),
         page(&hash_source(&script), &hash_source(&css), &inlined)?,
     )
 }

@@ -1,17 +1,15 @@
 //! The project's own commands: `cargo xtask --help` lists them.
 
-mod accuracy;
 mod bench;
 mod bundle;
-mod codegen;
 mod dist;
 mod serve;
+mod setup;
 mod tools;
-mod typescript;
 mod wasm;
 
 use std::path::PathBuf;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use anyhow::{Result, bail};
 use pico_args::Arguments;
@@ -24,9 +22,10 @@ Usage: cargo xtask COMMAND
   serve [--port N] [--dev]   Build the page and serve it on this machine
   dist [--dev]               Fill dist/ with the site, the single file, the embed and the npm package
   test [--dev]               Run every test: Rust, then the browser
+  setup                      Get what the tests need, as `test` does first: browsers, jq, and npm and Python packages
   size                       Report the sizes in dist/, and fail if the single file is over its budget
   accuracy [FOLDER] [--why]  Score the reports on the recordings in tests/cases or FOLDER; --why lists each miss
-  bench                      Measure speed and memory on estates of 1,000 and 10,000 VMs, and on a VM with many NICs
+  bench                      Measure speed and memory on estates of up to 10,000 VMs, and on a VM with many NICs
   screenshot [--dev]         Make docs/screenshot.png
   codegen [--check]          Write the rule reference, the accuracy table, the report's schema and its TypeScript types
 
@@ -52,29 +51,32 @@ fn run(mut args: Arguments) -> Result<()> {
     };
     let profile = if args.contains("--dev") {
         Profile::Dev
+    } else if command == "serve" {
+        Profile::Serve
     } else {
         Profile::Release
     };
     let task: Box<dyn FnOnce() -> Result<()>> = match command.as_str() {
         "serve" => {
             let port = args.opt_value_from_str("--port")?;
-            Box::new(move || dist::site(profile).and_then(|()| serve::serve(port)))
+            Box::new(move || serve::serve(profile, port))
         }
         "dist" => Box::new(|| dist::all(profile)),
         "test" => Box::new(|| test(profile)),
+        "setup" => Box::new(setup::all),
         "size" => Box::new(dist::check_size),
         "accuracy" => {
             let why = args.contains("--why");
             let folder = match args.opt_free_from_str::<PathBuf>()? {
                 Some(folder) => started_in.join(folder),
-                None => recordings::folder(),
+                None => tools::root().join("tests/cases"),
             };
-            Box::new(move || accuracy::run(&folder, why))
+            Box::new(move || tools::run(codegen().arg("accuracy").arg(folder).args(why.then_some("--why"))))
         }
         "bench" => Box::new(bench::run),
         "screenshot" => Box::new(|| screenshot(profile)),
-        "codegen" if args.contains("--check") => Box::new(codegen::check),
-        "codegen" => Box::new(codegen::write),
+        "codegen" if args.contains("--check") => Box::new(|| tools::run(codegen().arg("check"))),
+        "codegen" => Box::new(|| tools::run(codegen().arg("write"))),
         _ => bail!("there is no command `{command}`\n\n{HELP}"),
     };
     if let Some(unknown) = args.finish().first() {
@@ -83,24 +85,25 @@ fn run(mut args: Arguments) -> Result<()> {
     task()
 }
 
+/// The program in `crates/codegen`.
+fn codegen() -> Command {
+    let mut cargo = tools::cargo();
+    cargo.args(["run", "--package", "codegen", "--"]);
+    cargo
+}
+
 fn test(profile: Profile) -> Result<()> {
     // Whatever is missing is named before the long builds, not after them.
-    let mut browser_tests = tools::node_with_browser()?;
-    browser_tests.env("PLANSIFT_DOCS_TOOLS", tools::docs_tools()?);
-
+    setup::all()?;
     tools::run(tools::cargo().args(["test", "--workspace"]))?;
-    codegen::check()?;
-
     dist::all(profile)?;
+
+    let mut node = Command::new("node");
     // The tests above have built the command line, which the browser tests compare with.
-    let cli = tools::target()
-        .join("debug/plansift")
-        .with_extension(std::env::consts::EXE_EXTENSION);
-    browser_tests
-        .env("PLANSIFT_CLI", cli)
-        .args(["--test", "--test-concurrency=1", "--test-reporter=spec"]);
+    node.env("PLANSIFT_TARGET", tools::target());
+    node.args(["--test", "--test-concurrency=1", "--test-reporter=spec"]);
     let files = tools::files_in("tests/browser")?;
-    tools::run(browser_tests.args(files.iter().filter(|file| file.to_string_lossy().ends_with(".test.js"))))?;
+    tools::run(node.args(files.iter().filter(|file| file.to_string_lossy().ends_with(".test.js"))))?;
     if profile == Profile::Release {
         dist::check_size()
     } else {
@@ -109,7 +112,7 @@ fn test(profile: Profile) -> Result<()> {
 }
 
 fn screenshot(profile: Profile) -> Result<()> {
-    let mut node = tools::node_with_browser()?;
+    let mut node = setup::node_with_browser()?;
     dist::site(profile)?;
     tools::run(node.args(["tests/browser/screenshot.js", "docs/screenshot.png"]))
 }

@@ -1,4 +1,4 @@
-//! Serves `dist/` to this machine.
+//! Builds the page, and serves it to this machine.
 
 use std::fs::File;
 use std::path::{Component, Path};
@@ -6,29 +6,34 @@ use std::path::{Component, Path};
 use anyhow::{Context, Result};
 use tiny_http::{Header, Response, ResponseBox, Server};
 
+use crate::wasm::Profile;
+use crate::{dist, tools};
+
 /// Serves until interrupted: on the given port, or else on the first free one from 8080.
-pub fn serve(port: Option<u16>) -> Result<()> {
+pub fn serve(profile: Profile, port: Option<u16>) -> Result<()> {
+    // Not dist/, since this build is too large to publish.
+    let folder = tools::target().join("site");
+    dist::site_in(&folder, profile)?;
+
     let mut ports = port.map_or(8080..=8099, |port| port..=port);
     let server = ports.find_map(|port| Server::http(("127.0.0.1", port)).ok());
     let server = server.context("the port is not free; choose another with --port")?;
     println!("plansift is at http://{}/ (Ctrl+C stops it)", server.server_addr());
     for request in server.incoming_requests() {
-        let response =
-            file(request.url()).unwrap_or_else(|| Response::from_string("Not found").with_status_code(404).boxed());
+        let response = file(&folder, request.url())
+            .unwrap_or_else(|| Response::from_string("Not found").with_status_code(404).boxed());
         // A browser that hangs up early is no reason to stop.
         let _ = request.respond(response);
     }
     Ok(())
 }
 
-fn file(url: &str) -> Option<ResponseBox> {
-    let path = Path::new("dist").join(relative_path(url)?);
+fn file(folder: &Path, url: &str) -> Option<ResponseBox> {
+    let path = folder.join(relative_path(url)?);
     let kind = match path.extension()?.to_str()? {
         "html" => "text/html; charset=utf-8",
         "js" => "text/javascript",
         "css" => "text/css",
-        "json" => "application/json",
-        "wasm" => "application/wasm",
         _ => "text/plain; charset=utf-8",
     };
     let response =
@@ -56,7 +61,7 @@ mod tests {
     #[test]
     fn serves_only_what_is_inside_the_folder() {
         assert_eq!(relative_path("/?theme=dark"), Some(Path::new("index.html")));
-        assert_eq!(relative_path("/npm/wasm.js"), Some(Path::new("npm/wasm.js")));
+        assert_eq!(relative_path("/plansift.js"), Some(Path::new("plansift.js")));
         assert_eq!(relative_path("/../Cargo.toml"), None);
         assert_eq!(relative_path("//index.html"), None);
     }

@@ -1,4 +1,4 @@
-//! Runs other programs, and fetches them or says how to install them.
+//! Runs other programs, and reads and writes files.
 
 use std::env;
 use std::fs;
@@ -67,88 +67,4 @@ pub fn files_in(folder: &str) -> Result<Vec<PathBuf>> {
     let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.sort();
     Ok(paths)
-}
-
-/// Makes sure that Rust can build for a target.
-pub fn rust_target(target: &str) -> Result<()> {
-    let output = Command::new("rustc")
-        .args(["--print", "target-libdir", "--target", target])
-        .output()?;
-    if Path::new(String::from_utf8_lossy(&output.stdout).trim()).is_dir() {
-        return Ok(());
-    }
-    run(Command::new("rustup").args(["target", "add", target])).with_context(|| {
-        format!(
-            "Rust's {target} target is missing: install it the way you installed Rust (in conda, rust-std-{target})"
-        )
-    })
-}
-
-/// Node, with the packages of the browser tests installed and `CHROMIUM` naming the browser.
-pub fn node_with_browser() -> Result<Command> {
-    let missing = "the browser tests need Node.js 20 or later, with npm: install it from https://nodejs.org";
-    let node = find(&["node", "node.exe"]).context(missing)?;
-    let npm = find(&[if cfg!(windows) { "npm.cmd" } else { "npm" }]).context(missing)?;
-    let browser = browser().context(
-        "the browser tests need Chromium or Chrome: install one (`apt install chromium`), or set CHROMIUM to its path",
-    )?;
-    install_once("package-lock.json", Path::new("node_modules"), || {
-        run(Command::new(npm).arg("ci"))
-    })?;
-    let mut command = Command::new(node);
-    command.env("CHROMIUM", browser);
-    Ok(command)
-}
-
-/// The folder that holds `mkdocs` and `sphinx-build`, in a Python environment of the project's own.
-pub fn docs_tools() -> Result<PathBuf> {
-    python_tools("tests/browser/requirements.txt", "venv")
-}
-
-/// The folder of programs of a Python environment in the build folder, which holds the packages that a file lists.
-pub fn python_tools(requirements: &str, name: &str) -> Result<PathBuf> {
-    let venv = target().join(name);
-    let programs = venv.join(if cfg!(windows) { "Scripts" } else { "bin" });
-    install_once(requirements, &venv, || {
-        let missing = "this needs Python 3 with its venv module (`apt install python3-venv`)";
-        let python = find(&["python3", "python", "python.exe"]).context(missing)?;
-        run(Command::new(python).args(["-m", "venv"]).arg(&venv)).context(missing)?;
-        run(Command::new(programs.join("pip")).args(["install", "--quiet", "--requirement", requirements]))
-    })?;
-    Ok(programs)
-}
-
-/// Installs into a folder, unless it was last filled from the same list.
-fn install_once(list: &str, folder: &Path, install: impl FnOnce() -> Result<()>) -> Result<()> {
-    let (wanted, stamp) = (read(list)?, folder.join(".installed"));
-    if read(&stamp).is_ok_and(|installed| installed == wanted) {
-        return Ok(());
-    }
-    eprintln!("Installing the packages in {list}");
-    install()?;
-    write(stamp, wanted)
-}
-
-fn browser() -> Option<PathBuf> {
-    env::var_os("CHROMIUM").map(PathBuf::from).or_else(|| {
-        find(&[
-            "chromium",
-            "chromium-browser",
-            "google-chrome",
-            "google-chrome-stable",
-            "/Applications/Chromium.app/Contents/MacOS/Chromium",
-            "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-            r"C:\Program Files\Google\Chrome\Application\chrome.exe",
-        ])
-    })
-}
-
-/// The first of these programs that exists, on `PATH` or by its full path.
-fn find(names: &[&str]) -> Option<PathBuf> {
-    let path = env::var_os("PATH")?;
-    names.iter().find_map(|name| {
-        env::split_paths(&path)
-            .map(|folder| folder.join(name))
-            .find(|file| file.is_file())
-    })
 }

@@ -1,20 +1,20 @@
 //! The top of the app: the inputs, and what came of them.
 
 use plansift_render::presentation::number;
-use web_sys::Blob;
+use web_sys::{Blob, Element};
 use yew::prelude::*;
 
-use super::gallery::gallery;
-use super::intake::{Intake, use_drop_zone};
+use super::dropping::use_drop_zone;
+use super::input_panel::InputPanel;
 use super::keys;
-use super::records_hint::RecordsHint;
+use super::paste::use_paste_anywhere;
+use super::reference::RuleReference;
 use super::report::ReportView;
-use super::rules::RuleReference;
-use super::sources::Sources;
-use super::widgets::{alert, button};
+use super::widgets::{alert, button, tone_class};
 use crate::analysis::{Outcome, Progress, use_analysis};
 use crate::host::Host;
 use crate::inputs::{Attachment, Change, Inputs};
+use crate::rounds::Comparison;
 
 #[derive(Properties, PartialEq)]
 pub struct AppProps {
@@ -35,29 +35,38 @@ pub fn App(AppProps { host, saved }: &AppProps) -> Html {
     let is_tool = saved.is_none();
     let change = use_callback(inputs.dispatcher(), |change, dispatcher| dispatcher.dispatch(change));
     let dragging = use_drop_zone(host, is_tool.then(|| change.clone()));
-    let (outcome, progress) = use_analysis(host, &inputs);
+    use_paste_anywhere(host, is_tool.then(|| change.clone()), !inputs.has_own());
+    let (outcome, progress) = use_analysis(host, &inputs, &change);
     let root = use_node_ref();
     keys::use_keys(&root);
 
-    let overview = match &outcome {
-        Outcome::Explained(_, overview) => Some(overview.clone()),
-        _ => None,
-    };
-    let records = RecordsHint::for_types(overview.as_ref().map_or(&[], |overview| &overview.types));
-    let announcement = match (&overview, progress) {
-        (Some(overview), None) => format!(
-            "The report is ready. Verdict: {}.",
-            overview.report.summary.verdict.label()
-        ),
-        _ => String::new(),
-    };
-    let result = match outcome {
-        Outcome::Empty => Html::default(),
-        Outcome::Explained(revision, overview) => {
-            let take_focus = is_tool && !inputs.in_box;
-            html! { <ReportView key={revision} {overview} {take_focus} /> }
+    // The page shrinks as the inputs fold, which can leave them and the comparison above the screen.
+    let take_focus = is_tool && !inputs.is_in_box();
+    use_effect_with((root.clone(), outcome.clone()), move |(root, outcome)| {
+        if take_focus
+            && matches!(outcome, Outcome::Explained(_))
+            && let Some(root) = root.cast::<Element>()
+            && root.get_bounding_client_rect().top() < 0.0
+        {
+            root.scroll_into_view();
         }
-        Outcome::Failed(message) => alert(&message),
+    });
+
+    let (overview, comparison) = match &outcome {
+        Outcome::Explained(explained) => (Some(explained.overview.clone()), explained.comparison.as_ref()),
+        _ => (None, None),
+    };
+    let mut announcement = String::new();
+    if let (Some(overview), None) = (&overview, progress) {
+        let verdict = overview.report.summary.verdict.label();
+        announcement = format!("The report is ready. Verdict: {verdict}.");
+    }
+    let result = match &outcome {
+        Outcome::Empty => Html::default(),
+        Outcome::Explained(explained) => {
+            html! { <ReportView revision={explained.revision} overview={&explained.overview} {take_focus} /> }
+        }
+        Outcome::Failed(message) => alert(message),
         Outcome::Cancelled => {
             let change = change.clone();
             html! {
@@ -72,17 +81,16 @@ pub fn App(AppProps { host, saved }: &AppProps) -> Html {
         <ContextProvider<Host> context={host.clone()}>
             <div ref={root} tabindex="-1" class={classes!("ps-app", (!inputs.is_empty()).then_some("ps-filled"))}>
                 if is_tool {
-                    <div class="ps-inputs">
-                        <Intake inputs={(*inputs).clone()} change={&change} {records} />
-                        <Sources inputs={(*inputs).clone()} change={&change} {overview} />
-                        {gallery(&inputs, &change)}
-                    </div>
+                    <InputPanel inputs={(*inputs).clone()} change={&change} {overview} />
                 }
                 if let Some(progress) = progress {
                     {progress_bar(host, progress)}
                 }
                 <p class="ps-hidden" aria-live="polite">{announcement}</p>
-                <div class="ps-result" aria-busy={progress.is_some().to_string()}>{for [result]}</div>
+                <div class="ps-result" aria-busy={progress.is_some().to_string()}>
+                    <div aria-live="polite">{for comparison.map(since_last_plan)}</div>
+                    <div>{for [result]}</div>
+                </div>
                 if is_tool {
                     <RuleReference />
                 }
@@ -91,6 +99,15 @@ pub fn App(AppProps { host, saved }: &AppProps) -> Html {
                 }
             </div>
         </ContextProvider<Host>>
+    }
+}
+
+fn since_last_plan(comparison: &Comparison) -> Html {
+    html! {
+        <div class={classes!("ps-since", tone_class(comparison.tone))}>
+            <p>{"Against the plan before: "}<strong>{&comparison.summary}</strong></p>
+            for caution in &comparison.cautions { <p>{*caution}</p> }
+        </div>
     }
 }
 

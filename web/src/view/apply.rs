@@ -1,7 +1,7 @@
 //! What apply will do to one resource: the steps, and a picture of its disks and NICs.
 
 use plansift_core::report::{Device, DeviceKind, Resource};
-use plansift_render::presentation::{Tone, labels};
+use plansift_render::presentation::{Tone, labels, steps_heading};
 use yew::prelude::*;
 
 use super::widgets::{icon, paragraph, prose, tone_class};
@@ -16,7 +16,7 @@ pub fn what_apply_does(resource: &Resource) -> Html {
     html! {
         <div class="ps-apply">
             <div>
-                <h4>{labels::WHAT_APPLY_DOES}</h4>
+                <h4>{steps_heading(resource)}</h4>
                 if !resource.steps.is_empty() {
                     <ol class="ps-steps">
                         for step in &resource.steps {

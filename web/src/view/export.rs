@@ -1,11 +1,13 @@
 //! Taking a report away.
 
+use plansift_render::presentation::{Tone, labels};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
-use super::widgets::{COPIED, Code, alert, button, paragraph, use_button_feedback};
+use super::download::use_downloads;
+use super::widgets::{COPIED, Code, alert, button, paragraph, tone_class, use_button_feedback};
 use crate::analysis::use_host;
 use crate::host::{Host, NoAnswer};
 use crate::protocol::{Request, RequestKind};
@@ -18,21 +20,24 @@ pub fn Exports() -> Html {
     let host = use_host();
     let shown = use_state(|| None);
     let hides_values = use_state(|| false);
+    let downloads = use_downloads();
     let request = |kind| Request {
         hide_values: *hides_values,
         ..Request::new(kind, 0)
     };
     let (label, feedback) = use_button_feedback("Copy as Markdown");
+    let cuts = use_state_eq(|| None);
     let copy = {
-        let (host, shown) = (host.clone(), shown.clone());
+        let (host, shown, set_cuts) = (host.clone(), shown.clone(), cuts.setter());
         let request = request(RequestKind::Markdown);
         move |_| {
             let (host, shown, feedback) = (host.clone(), shown.clone(), feedback.clone());
-            let request = request.clone();
+            let (request, set_cuts) = (request.clone(), set_cuts.clone());
             spawn_local(async move {
                 let Some(text) = fetch(&host, &request, &shown).await else {
                     return;
                 };
+                set_cuts.set(note_of_cuts(&text.as_string().unwrap_or_default()));
                 // Some browsers allow copying only straight after a click, which the dialog's own button gives.
                 if host.copy(&text).await {
                     feedback.emit(COPIED)
@@ -43,20 +48,24 @@ pub fn Exports() -> Html {
         }
     };
     let download = |label, kind, name| {
-        let (host, shown) = (host.clone(), shown.clone());
+        let (host, shown, downloads) = (host.clone(), shown.clone(), downloads.clone());
         let request = request(kind);
         button("ps-button", label, move || {
             let (host, shown, request) = (host.clone(), shown.clone(), request.clone());
+            let downloads = downloads.clone();
             spawn_local(async move {
                 if let Some(text) = fetch(&host, &request, &shown).await {
-                    host.save(name, &text);
+                    downloads.save(name, text);
                 }
             });
         })
     };
     let switch = {
-        let hides_values = hides_values.clone();
-        move |_| hides_values.set(!*hides_values)
+        let (hides_values, downloads) = (hides_values.clone(), downloads.clone());
+        move |_| {
+            hides_values.set(!*hides_values);
+            downloads.withdraw();
+        }
     };
     let note = if *hides_values {
         "All three hold only addresses, paths, numbers and verdicts."
@@ -70,11 +79,20 @@ pub fn Exports() -> Html {
             {download("Download JSON", RequestKind::Json, "plansift-report.json")}
             <label><input type="checkbox" checked={*hides_values} onchange={switch} />{"Hide values"}</label>
             <span>{note}</span>
+            {downloads.offer()}
+            <p class={classes!("ps-cuts", tone_class(Tone::WARNING))} aria-live="polite">{(*cuts).clone()}</p>
             if shown.is_some() {
                 <Dialog title="The report" note="" {shown} />
             }
         </div>
     }
+}
+
+/// The last line of Markdown that was cut, which says what is left out.
+fn note_of_cuts(markdown: &str) -> Option<String> {
+    let last = markdown.lines().next_back()?.replace("**", "");
+    last.starts_with(labels::CUT_TO_FIT)
+        .then(|| format!("The Markdown is not the whole report. {last}"))
 }
 
 #[derive(Properties, PartialEq)]

@@ -1,114 +1,32 @@
-//! The ways to narrow the list: the grid of cause against effect, search, and the menus.
+//! The choice of view, and the ways to narrow it: the toggles, search, and the menus.
 
-use plansift_core::report::{Cause, Effect};
-use plansift_render::presentation::{Tone, cause_kind, count, labels, number};
+use plansift_render::presentation::number;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use super::widgets::{button, tone_class};
-use crate::protocol::{Overview, Query};
+use super::grid::{axes, grid};
+use super::widgets::button;
+use crate::protocol::{Overview, Query, Toggle, View};
 
-/// The causes that occur, and the effects with the worst first.
-fn axes(overview: &Overview) -> (Vec<Cause>, Vec<Effect>) {
-    let mut causes = Vec::new();
-    let mut effects = Vec::new();
-    for cell in &overview.grid {
-        if let Err(at) = causes.binary_search(&cell.cause) {
-            causes.insert(at, cell.cause);
-        }
-        if !effects.contains(&cell.effect) {
-            effects.push(cell.effect);
-        }
-    }
-    (causes, effects)
-}
-
-/// The number of changes for each cause and effect. Pressing a number shows just those, and pressing it again shows all.
-pub fn grid(overview: &Overview, query: &UseStateHandle<Query>) -> Html {
-    if overview.grid.len() < 2 {
-        return Html::default();
-    }
-    let (causes, effects) = axes(overview);
-    let cell = |cause: Cause, effect: Effect| {
-        let Some(cell) = overview
-            .grid
-            .iter()
-            .find(|cell| cell.cause == cause && cell.effect == effect)
-        else {
-            return html! { <td /> };
+/// The two views, as buttons of which one is pressed.
+pub fn views(query: &UseStateHandle<Query>) -> Html {
+    let shows_plan = matches!(query.view, View::Plan { .. });
+    let choice = |label: &str, view: View, is_pressed: bool| {
+        let next = Query {
+            view: if is_pressed { query.view } else { view },
+            ..(**query).clone()
         };
-        let pressed = (query.cause, query.effect) == (Some(cause), Some(effect));
-        let query = query.clone();
-        let onclick = move |_| {
-            query.set(Query {
-                cause: (!pressed).then_some(cause),
-                effect: (!pressed).then_some(effect),
-                ..(*query).clone()
-            });
-        };
-        let name = format!(
-            "{}: {}, {}",
-            count(cell.changes, labels::CHANGE),
-            cause.label(),
-            effect.label()
-        );
-        let class = tone_class(Tone::of_effect(effect));
-        html! {
-            <td>
-                <button type="button" {class} aria-label={name} aria-pressed={pressed.to_string()} {onclick}>
-                    {number(cell.changes)}
-                </button>
-            </td>
-        }
+        pressable(label, is_pressed, query, next)
     };
     html! {
-        <div class="ps-grid">
-            <table>
-                <thead>
-                    <tr>
-                        <th scope="col">{"Cause, and what apply does"}</th>
-                        for effect in &effects { <th scope="col">{effect.label()}</th> }
-                    </tr>
-                </thead>
-                <tbody>
-                    for &cause in &causes {
-                        <tr>
-                            <th scope="row">{cause_heading(cause)}</th>
-                            {for effects.iter().map(|&effect| cell(cause, effect))}
-                        </tr>
-                    }
-                </tbody>
-            </table>
+        <div class="ps-views" role="group" aria-label="View">
+            {choice("Findings", View::default(), !shows_plan)}
+            {choice("Annotated plan", View::Plan { hides_artefacts: false }, shows_plan)}
         </div>
     }
 }
 
-/// A cause in words, led by whether it is genuine.
-fn cause_heading(cause: Cause) -> Html {
-    match cause_kind(cause) {
-        Some(kind) => html! { <><strong>{kind}{": "}</strong>{cause.label()}</> },
-        None => html! { <strong>{cause.label()}</strong> },
-    }
-}
-
 pub fn filters(overview: &Overview, query: &UseStateHandle<Query>) -> Html {
-    let (causes, effects) = axes(overview);
-    let menus = [
-        menu("Cause", causes, |cause| cause.label(), query, |query| &mut query.cause),
-        menu(
-            "Effect",
-            effects,
-            |effect| effect.label(),
-            query,
-            |query| &mut query.effect,
-        ),
-        menu("Module", overview.modules.clone(), String::as_str, query, |query| {
-            &mut query.module
-        }),
-        menu("Type", overview.types.clone(), String::as_str, query, |query| {
-            &mut query.type_name
-        }),
-    ];
     let oninput = {
         let query = query.clone();
         move |event: InputEvent| {
@@ -118,18 +36,82 @@ pub fn filters(overview: &Overview, query: &UseStateHandle<Query>) -> Html {
             });
         }
     };
-    let reset = query.setter();
+    let (choices, menus, grid) = match query.view {
+        View::Plan { hides_artefacts } => (
+            artefact_switch(hides_artefacts, query),
+            Html::default(),
+            Html::default(),
+        ),
+        View::Entries(_) => (toggles(overview, query), menus(overview, query), grid(overview, query)),
+    };
+    let (setter, reset) = (query.setter(), query.reset());
     html! {
         <div class="ps-filters">
-            <input type="search" aria-label="Search" placeholder="Search addresses, attributes, values" value={query.search.clone()}
+            <div class="ps-toggles">{choices}</div>
+            <input type="search" class="ps-search" aria-label="Search" placeholder="Search" value={query.search.clone()}
                 {oninput} spellcheck="false" autocomplete="off" />
-            {for menus}
-            if **query != Query::default() {
-                {button("ps-link", "Reset filters", move || reset.set(Query::default()))}
+            {menus}
+            if query.narrows() {
+                {button("ps-link", "Reset filters", move || setter.set(reset.clone()))}
             }
             <p class="ps-keys"><kbd>{"j"}</kbd>{" "}<kbd>{"k"}</kbd>{" next and previous "}<kbd>{"/"}</kbd>{" search"}</p>
+            {grid}
         </div>
     }
+}
+
+/// Pressing one shows just its findings, and pressing it again shows all.
+fn toggles(overview: &Overview, query: &UseStateHandle<Query>) -> Html {
+    let toggle = |(toggle, findings): (Toggle, usize)| {
+        let name = match toggle {
+            Toggle::Genuine => "Genuine",
+            Toggle::Artefacts => "Artefacts",
+            Toggle::Surprises => "Surprises",
+        };
+        let is_pressed = query.only == Some(toggle);
+        let next = Query {
+            only: (!is_pressed).then_some(toggle),
+            ..(**query).clone()
+        };
+        pressable(&format!("{name} {}", number(findings)), is_pressed, query, next)
+    };
+    Toggle::ALL.into_iter().zip(overview.toggles).map(toggle).collect()
+}
+
+fn artefact_switch(hides_artefacts: bool, query: &UseStateHandle<Query>) -> Html {
+    let query = query.clone();
+    let view = View::Plan {
+        hides_artefacts: !hides_artefacts,
+    };
+    let onchange = move |_| {
+        query.set(Query {
+            view,
+            ..(*query).clone()
+        })
+    };
+    html! { <label><input type="checkbox" role="switch" checked={hides_artefacts} {onchange} />{"Hide artefacts"}</label> }
+}
+
+/// A button that stays pressed, and makes `next` the query.
+fn pressable(label: &str, is_pressed: bool, query: &UseStateHandle<Query>, next: Query) -> Html {
+    let setter = query.setter();
+    html! {
+        <button type="button" class="ps-button" aria-pressed={is_pressed.to_string()} onclick={move |_| setter.set(next.clone())}>
+            {label}
+        </button>
+    }
+}
+
+fn menus(overview: &Overview, query: &UseStateHandle<Query>) -> Html {
+    let (causes, impacts) = axes(overview);
+    let (modules, types) = (overview.modules.clone(), overview.types.clone());
+    let menus = [
+        menu("Cause", causes, |it| it.label(), query, |query| &mut query.cause),
+        menu("Effect", impacts, |it| it.label(), query, |query| &mut query.impact),
+        menu("Module", modules, String::as_str, query, |query| &mut query.module),
+        menu("Type", types, String::as_str, query, |query| &mut query.type_name),
+    ];
+    menus.into_iter().collect()
 }
 
 /// A menu that sets one field of the query to one of the choices, or to nothing.

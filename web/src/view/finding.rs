@@ -6,11 +6,11 @@ use serde::Serialize;
 use yew::prelude::*;
 
 use super::parts::{part, row};
-use super::rules::{rule_body, upstream};
+use super::rules::{rule_body, rule_summary, upstream};
 use super::widgets::{badges, prose, tone_class};
 
 pub fn finding(finding: &Finding, rule: Option<&Rule>) -> Html {
-    let class = classes!("ps-finding", tone_class(Tone::of_finding(finding)));
+    let class = classes!("ps-finding", "ps-stop", tone_class(Tone::of_finding(finding)));
     html! {
         <div {class} tabindex="-1" data-address={finding.address.clone()}
             data-cause={json_name(&finding.cause)} data-effect={json_name(&finding.effect)}>
@@ -37,7 +37,7 @@ fn rule_row(rule: &Rule) -> Html {
     let content = html! {
         <>
             <details class="ps-rule">
-                <summary>{prose(&rule.title)}{" "}<code>{&rule.id}</code></summary>
+                {rule_summary(rule)}
                 {rule_body(rule)}
             </details>
             {upstream(rule)}
@@ -70,6 +70,6 @@ fn diff_line(line: &DiffLine) -> Html {
 }
 
 /// An enum's value as the report's JSON spells it.
-fn json_name(value: &impl Serialize) -> String {
+pub fn json_name(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).unwrap_or_default().replace('"', "")
 }

@@ -5,13 +5,10 @@ use yew::prelude::*;
 
 use crate::analysis::blob_of;
 use crate::examples::EXAMPLES;
-use crate::inputs::{Attachment, Change, Inputs};
+use crate::inputs::{Attachment, Change};
 
-/// The examples, unless loading one would push out something of the user's own.
-pub fn gallery(inputs: &Inputs<Blob>, change: &Callback<Change<Blob>>) -> Html {
-    if !inputs.is_empty() && inputs.example.is_none() {
-        return Html::default();
-    }
+/// A button for each example. `loaded` is the one that is on show.
+pub fn gallery(loaded: Option<usize>, change: &Callback<Change<Blob>>) -> Html {
     let buttons = EXAMPLES.iter().enumerate().map(|(index, example)| {
         let onclick = change.reform(move |_| {
             let files = example.files.iter().map(|(path, text)| Attachment {
@@ -22,7 +19,7 @@ pub fn gallery(inputs: &Inputs<Blob>, change: &Callback<Change<Blob>>) -> Html {
         });
         html! {
             <li>
-                <button type="button" {onclick} aria-current={(inputs.example == Some(index)).then_some("true")}>
+                <button type="button" {onclick} aria-current={(loaded == Some(index)).then_some("true")}>
                     <strong>{example.title}</strong><span>{example.story}</span>
                 </button>
             </li>
@@ -30,7 +27,7 @@ pub fn gallery(inputs: &Inputs<Blob>, change: &Callback<Change<Blob>>) -> Html {
     });
     html! {
         <div class="ps-gallery">
-            <h2>{if inputs.is_empty() { "Or try a recorded example" } else { "Examples" }}</h2>
+            <h2>{if loaded.is_none() { "Or try a recorded example" } else { "Examples" }}</h2>
             <ul>{for buttons}</ul>
         </div>
     }

@@ -7,6 +7,11 @@ use yew::prelude::*;
 use super::parts::part;
 use super::widgets::{paragraph, prose};
 
+/// A rule's title and id, as the line that opens it.
+pub fn rule_summary(rule: &Rule) -> Html {
+    html! { <summary>{prose(&rule.title)}{" "}<code>{&rule.id}</code></summary> }
+}
+
 /// What a rule looks for, and what follows from it.
 pub fn rule_body(rule: &Rule) -> Html {
     html! { <dl class="ps-rows">{for rule_parts(rule).iter().map(part)}</dl> }
@@ -28,24 +33,5 @@ fn link_text(url: &str) -> String {
     match url.strip_prefix("https://github.com/") {
         Some(path) => path.replace("/issues/", "#"),
         None => url.trim_start_matches("https://").to_owned(),
-    }
-}
-
-/// Every rule, for reading with no network. It is rendered when it is first opened.
-#[component]
-pub fn RuleReference() -> Html {
-    let opened = use_state_eq(|| false);
-    let rules = if *opened { plansift_core::rules() } else { Vec::new() };
-    html! {
-        <details class="ps-fold ps-reference" ontoggle={move |_| opened.set(true)}>
-            <summary><h2>{"Rule reference"}</h2><span>{"everything that plansift looks for"}</span></summary>
-            for rule in &rules {
-                <details class="ps-rule">
-                    <summary>{prose(&rule.title)}{" "}<code>{&rule.id}</code></summary>
-                    {rule_body(rule)}
-                    {upstream(rule)}
-                </details>
-            }
-        </details>
     }
 }

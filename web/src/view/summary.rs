@@ -1,7 +1,7 @@
 //! The answer in short.
 
 use plansift_core::report::Verdict;
-use plansift_render::presentation::{counts_text, labels, unmodelled_text};
+use plansift_render::presentation::{Also, counts_text, labels, unmodelled_text};
 use yew::prelude::*;
 
 use super::export::Exports;
@@ -13,8 +13,8 @@ const TICK: &str = "M14.5 8a6.5 6.5 0 1 1-13 0 6.5 6.5 0 0 1 13 0zM5.2 8.2l2 2 3
 const TRIANGLE: &str = "M8 1.8l6.7 12H1.3zM8 6.3v3.4M8 11.7v.1";
 const QUESTION: &str = "M14.5 8a6.5 6.5 0 1 1-13 0 6.5 6.5 0 0 1 13 0zM6.2 6.3A1.8 1.8 0 1 1 8 8.2v.8M8 11.2v.1";
 
-/// The verdict and the headline, with links to the advice under `root`, and the grid below them.
-pub fn summary(overview: &Overview, root: &NodeRef, grid: Html) -> Html {
+/// The verdict and the headline, with links to the advice under `root`.
+pub fn summary(overview: &Overview, root: &NodeRef) -> Html {
     let report = &overview.report;
     let summary = &report.summary;
     html! {
@@ -22,6 +22,7 @@ pub fn summary(overview: &Overview, root: &NodeRef, grid: Html) -> Html {
             <div class="ps-answer">
                 <h2 class="ps-verdict">{icon(verdict_icon(overview))}{summary.verdict.label()}</h2>
                 <p class="ps-headline" role="status">{prose(&summary.headline)}</p>
+                {also(Also::of(summary))}
                 <p class="ps-facts">
                     <span>{counts_text(summary)}</span>
                     if !report.next_steps.is_empty() {
@@ -33,9 +34,19 @@ pub fn summary(overview: &Overview, root: &NodeRef, grid: Html) -> Html {
                 </p>
                 {for unmodelled_text(summary).map(|text| paragraph("ps-aside", &text))}
             </div>
-            {grid}
             <Exports />
         </div>
+    }
+}
+
+fn also(Also { shown, folded }: Also) -> Html {
+    html! {
+        <>
+            {paragraph("ps-also", &shown.unwrap_or_default())}
+            if let Some((line, sentences)) = folded {
+                <details class="ps-also"><summary>{line}</summary>{paragraph("", &sentences.join(" "))}</details>
+            }
+        </>
     }
 }
 

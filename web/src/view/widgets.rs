@@ -41,7 +41,10 @@ pub fn tone_class(tone: Tone) -> String {
 
 /// Each tag in an outline of its tone.
 pub fn badges(tags: &[Tag]) -> Html {
-    let badge = |tag: &Tag| html! { <span class={classes!("ps-badge", tone_class(tag.tone))}>{&tag.text}</span> };
+    let badge = |tag: &Tag| {
+        let class = classes!("ps-badge", tone_class(tag.tone), tag.is_strong.then_some("ps-strong"));
+        html! { <span {class}>{&tag.text}</span> }
+    };
     tags.iter().map(badge).collect()
 }
 

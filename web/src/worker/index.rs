@@ -1,51 +1,52 @@
 //! A report, arranged so that it can be searched, filtered and read a page at a time.
 
-use std::collections::HashMap;
 use std::mem::take;
-use std::ops::Range;
 
-use plansift_core::report::{Finding, Report, Resource};
-use plansift_render::presentation::{Listing, Tone, group_equal, tallies};
+use plansift_core::report::{Finding, Report};
+use plansift_render::presentation::{
+    self, Entry, Form, Impact, Listing, Tone, entries, hidden_artefacts_text, members, own_titles, plan_members,
+    plan_rows, short_address, tallies,
+};
 
-use crate::protocol::{CARDS_PER_CHUNK, Card, GridCell, Member, Overview, Page, Query};
+use super::choices::{module_of, most_common};
+use super::search::{Hit, Texts, searchable};
+use crate::protocol::{Card, GridCell, Item, Matches, Member, Overview, Page, Query, Toggle, View};
 
-/// A list of at most this many cards is sent whole.
-const SHORT_LIST: usize = 8;
-
-/// The most choices that a filter offers. Search reaches the rest.
-const MOST_CHOICES: usize = 100;
+/// The height of a page, in lines of a plan. `.ps-chunk` in `report.css` assumes it.
+const PAGE_HEIGHT: usize = 48;
+/// A list that is no higher than this is one page.
+const SHORT_LIST: usize = 4 * PAGE_HEIGHT;
 
 pub struct ReportIndex {
     report: Report,
-    /// Where each resource's findings are in the report.
-    finding_ranges: Vec<Range<usize>>,
-    /// The lower-case text of each finding, once something has been searched for.
-    search_texts: Vec<String>,
+    /// Grouped before any query, so that no filter can make unequal resources look alike.
+    changes: Vec<Entry>,
+    harmless: Vec<Entry>,
+    /// Made when something is first searched for.
+    texts: Option<Texts>,
     /// The answer to the last query, which scrolling asks for again and again.
-    last_selection: Option<Selection>,
+    selection: Selection,
 }
 
+#[derive(Default)]
 struct Selection {
-    query: Query,
-    /// The resources that each card stands for.
-    groups: Vec<Vec<usize>>,
-    changes: usize,
-    harmless: usize,
+    query: Option<Query>,
+    /// The entries that match, each with its position in the unfiltered list, and with only the members and findings
+    /// that match. In the annotated plan, each is one whole resource.
+    items: Vec<(usize, Entry)>,
+    /// The item at which each page but the first starts.
+    later_pages: Vec<usize>,
+    matches: Matches,
 }
 
 impl ReportIndex {
     pub fn new(report: Report) -> Self {
-        let mut finding_ranges = Vec::new();
-        let mut start = 0;
-        for (_, findings) in report.by_resource() {
-            finding_ranges.push(start..start + findings.len());
-            start += findings.len();
-        }
         Self {
+            changes: entries(&report, Listing::Changes),
+            harmless: entries(&report, Listing::Harmless),
             report,
-            finding_ranges,
-            search_texts: Vec::new(),
-            last_selection: None,
+            texts: None,
+            selection: Selection::default(),
         }
     }
 
@@ -54,233 +55,200 @@ impl ReportIndex {
     }
 
     pub fn overview(&mut self) -> Overview {
-        let tone = Tone::of_report(&self.report);
-        let tallies = tallies(&self.report).into_iter();
-        let grid = tallies.map(|tally| GridCell {
-            cause: tally.cause,
-            effect: tally.effect,
-            changes: tally.changes,
-        });
-        let grid = grid.collect();
-        let resources = &self.report.resources;
-        let modules = most_common(resources.iter().map(module_of).collect());
-        let types = most_common(resources.iter().map(|resource| resource.type_name.clone()).collect());
-
-        let changed = self
-            .report
-            .by_resource()
-            .filter(|(_, findings)| has_changes(findings))
-            .count();
-        let list = (changed <= SHORT_LIST).then(|| self.page(&Query::default(), 0));
-
+        let list = self.page(&Query::default(), 0);
         // The findings and resources are set aside, so that they are not copied.
         let findings = take(&mut self.report.findings);
         let resources = take(&mut self.report.resources);
-        let report = self.report.clone();
+        let without_findings = self.report.clone();
         self.report.findings = findings;
         self.report.resources = resources;
+
+        let report = &self.report;
+        let grid = tallies(report).into_iter().map(|tally| GridCell {
+            cause: tally.cause,
+            impact: tally.impact,
+            changes: tally.changes,
+        });
+        let count = |toggle: Toggle| report.findings.iter().filter(|it| !it.echo && toggle.shows(it)).count();
         Overview {
-            report,
-            tone,
-            grid,
-            modules,
-            types,
+            report: without_findings,
+            tone: Tone::of_report(report),
+            grid: grid.collect(),
+            toggles: Toggle::ALL.map(count),
+            hidden_artefacts: hidden_artefacts_text(report),
+            modules: most_common(report.resources.iter().map(module_of).collect()),
+            types: most_common(report.resources.iter().map(|it| it.type_name.clone()).collect()),
             list,
         }
     }
 
-    /// The cards that match, from the given one on.
+    /// The page that starts at the given item.
     pub fn page(&mut self, query: &Query, from: usize) -> Page {
-        self.prepare_search(query);
-        let selection = match self.last_selection.take() {
-            Some(selection) if selection.query == *query => selection,
-            _ => self.select(query),
+        self.select(query);
+        let Selection {
+            items,
+            later_pages,
+            matches,
+            ..
+        } = &self.selection;
+        let end = later_pages
+            .iter()
+            .find(|&&start| start > from)
+            .map_or(items.len(), |&start| start);
+        let item = |(position, entry): &(usize, Entry)| match query.view {
+            View::Entries(listing) => Item::Card(Box::new(self.card_of(listing, *position, entry, &entry.members[0]))),
+            View::Plan { hides_artefacts } => {
+                let only = &entry.members[0];
+                Item::Plan(only.resource, plan_rows(&self.report, only, hides_artefacts))
+            }
         };
-        let length = selection.groups.len();
-        let count = if length <= SHORT_LIST {
-            SHORT_LIST
-        } else {
-            CARDS_PER_CHUNK
-        };
-        let groups = selection.groups.iter().skip(from).take(count);
-        let cards = groups.map(|group| self.card_for(query, group)).collect();
-        let page = Page {
-            length,
-            changes: selection.changes,
-            harmless: selection.harmless,
-            cards,
-        };
-        self.last_selection = Some(selection);
-        page
-    }
-
-    /// The card of one resource by itself.
-    pub fn card(&mut self, query: &Query, index: usize) -> Option<Card> {
-        if index >= self.finding_ranges.len() {
-            return None;
+        Page {
+            length: items.len(),
+            later_pages: if from == 0 { later_pages.clone() } else { Vec::new() },
+            matches: *matches,
+            items: items.get(from..end).unwrap_or_default().iter().map(item).collect(),
         }
-        self.prepare_search(query);
-        Some(self.card_for(query, &[index]))
     }
 
-    fn prepare_search(&mut self, query: &Query) {
-        if query.search.is_empty() || !self.search_texts.is_empty() {
+    /// An entry as one of its members has it.
+    pub fn card(&mut self, query: &Query, position: usize, resource: usize) -> Option<Card> {
+        let View::Entries(listing) = query.view else {
+            return None;
+        };
+        self.select(query);
+        let (_, entry) = self.selection.items.iter().find(|(at, _)| *at == position)?;
+        let member = entry.members.iter().find(|member| member.resource == resource)?;
+        Some(self.card_of(listing, position, entry, member))
+    }
+
+    fn listed(&self, listing: Listing) -> &[Entry] {
+        match listing {
+            Listing::Changes => &self.changes,
+            Listing::Harmless => &self.harmless,
+        }
+    }
+
+    fn select(&mut self, query: &Query) {
+        if self.selection.query.as_ref() == Some(query) {
             return;
         }
-        for (resource, findings) in self.report.by_resource() {
-            self.search_texts
-                .extend(findings.iter().map(|finding| search_text(resource, finding)));
+        if !query.search.is_empty() && self.texts.is_none() {
+            self.texts = Some(Texts::of(&self.report));
         }
-    }
-
-    fn select(&self, query: &Query) -> Selection {
-        let words = query.search.to_lowercase();
-        let mut selection = Selection {
-            query: query.clone(),
-            groups: Vec::new(),
-            changes: 0,
-            harmless: 0,
+        let is_match = self.matching(query);
+        let mut items = Vec::new();
+        match query.view {
+            View::Entries(listing) => {
+                for (position, entry) in self.listed(listing).iter().enumerate() {
+                    let mut entry = entry.clone();
+                    for member in &mut entry.members {
+                        member.findings.retain(|&at| is_match[at]);
+                    }
+                    entry.members.retain(|member| !member.findings.is_empty());
+                    if !entry.members.is_empty() {
+                        items.push((position, entry));
+                    }
+                }
+            }
+            View::Plan { hides_artefacts } => {
+                for member in plan_members(&self.report, hides_artefacts) {
+                    if member.findings.iter().any(|&at| is_match[at]) {
+                        items.push((member.resource, Entry::new(Form::Whole, member)));
+                    }
+                }
+            }
+        }
+        let heights: Vec<_> = items.iter().map(|(_, entry)| self.height(query.view, entry)).collect();
+        let findings = self.report.findings.iter().zip(&is_match);
+        let count =
+            |test: fn(&Finding) -> bool| findings.clone().filter(|(it, is_match)| **is_match && test(it)).count();
+        self.selection = Selection {
+            query: Some(query.clone()),
+            items,
+            later_pages: later_pages(&heights),
+            matches: Matches {
+                changes: count(Finding::stands_out),
+                surprises: count(|finding| finding.stands_out() && finding.surprise),
+                harmless: count(|finding| finding.harmless),
+            },
         };
-        let mut indexes = Vec::new();
-        let mut listed = Vec::new();
-        for (index, resource) in self.report.resources.iter().enumerate() {
-            let mut findings = self.matching(query, &words, index);
-            selection.changes += findings
-                .iter()
-                .filter(|finding| Listing::Changes.includes(finding))
-                .count();
-            selection.harmless += findings
-                .iter()
-                .filter(|finding| Listing::Harmless.includes(finding))
-                .count();
-            findings.retain(|finding| query.listing.includes(finding));
-            if !findings.is_empty() {
-                indexes.push(index);
-                listed.push((resource, findings));
-            }
-        }
-        for positions in group_equal(&listed) {
-            selection
-                .groups
-                .push(positions.into_iter().map(|position| indexes[position]).collect());
-        }
-        selection
     }
 
-    fn matching(&self, query: &Query, words: &str, index: usize) -> Vec<&Finding> {
-        let resource = &self.report.resources[index];
-        if query.type_name.as_ref().is_some_and(|name| *name != resource.type_name)
-            || query.module.as_ref().is_some_and(|name| *name != module_of(resource))
-        {
-            return Vec::new();
-        }
-        let findings = self.finding_ranges[index]
-            .clone()
-            .map(|at| (at, &self.report.findings[at]));
-        findings
-            .filter(|(_, finding)| query.cause.is_none_or(|cause| cause == finding.cause))
-            .filter(|(_, finding)| query.effect.is_none_or(|effect| effect == finding.effect))
-            .filter(|(at, _)| {
-                words
-                    .split_whitespace()
-                    .all(|word| self.search_texts[*at].contains(word))
-            })
-            .map(|(_, finding)| finding)
-            .collect()
-    }
-
-    fn card_for(&self, query: &Query, group: &[usize]) -> Card {
-        let index = group[0];
-        let all = &self.report.findings[self.finding_ranges[index].clone()];
-        let matching = self.matching(query, &query.search.to_lowercase(), index).into_iter();
-        let findings: Vec<_> = matching
-            .filter(|finding| query.listing.includes(finding))
-            .cloned()
-            .collect();
-        let hidden = all.iter().filter(|finding| query.listing.includes(finding)).count() - findings.len();
-
-        let resource = self.report.resources[index].clone();
-        let shows_apply = query.listing == Listing::Changes || !has_changes(all);
-        let mut members = Vec::new();
-        if group.len() > 1 {
-            for &index in group {
-                members.push(Member {
-                    index,
-                    address: self.report.resources[index].address.clone(),
-                });
+    /// For each finding of the report, whether it matches.
+    fn matching(&self, query: &Query) -> Vec<bool> {
+        let search = searchable(&query.search);
+        let is_plan = matches!(query.view, View::Plan { .. });
+        let mut is_match = vec![false; self.report.findings.len()];
+        for all in members(&self.report, |finding| is_plan || !finding.echo) {
+            let hit = |at: usize| {
+                self.texts
+                    .as_ref()
+                    .map_or(Hit::Finding, |texts| texts.hit(&search, all.resource, at))
+            };
+            let hits: Vec<_> = all.findings.iter().map(|&at| hit(at)).collect();
+            // The steps name what every finding changes, so they count only where no finding has the words itself.
+            let best = hits.iter().copied().fold(Hit::Resource, Hit::max);
+            for (&at, hit) in all.findings.iter().zip(hits) {
+                is_match[at] = hit == best && (is_plan || self.passes_filters(query, all.resource, at));
             }
         }
+        is_match
+    }
+
+    fn passes_filters(&self, query: &Query, resource: usize, finding: usize) -> bool {
+        let (resource, finding) = (&self.report.resources[resource], &self.report.findings[finding]);
+        query.only.is_none_or(|toggle| toggle.shows(finding))
+            && query.cause.is_none_or(|cause| cause == finding.cause)
+            && query.impact.is_none_or(|impact| impact == Impact::of(finding))
+            && query.type_name.as_ref().is_none_or(|name| *name == resource.type_name)
+            && query.module.as_ref().is_none_or(|name| *name == module_of(resource))
+    }
+
+    /// A rough guess, in lines of a plan.
+    fn height(&self, view: View, entry: &Entry) -> usize {
+        match (view, entry.form) {
+            (View::Plan { .. }, _) => {
+                let findings = entry.members[0].findings(&self.report);
+                4 + findings.iter().map(|finding| 2 + finding.lines.len()).sum::<usize>()
+            }
+            (_, Form::Line) => 3,
+            _ => PAGE_HEIGHT / 2,
+        }
+    }
+
+    fn card_of(&self, listing: Listing, position: usize, entry: &Entry, shown: &presentation::Member) -> Card {
+        let report = &self.report;
+        let unfiltered = self.listed(listing)[position].members[0].findings.len();
+        let member = |member: &presentation::Member| Member {
+            index: member.resource,
+            name: short_address(&report.resources[member.resource]),
+            titles: own_titles(report, &entry.members[0], member),
+        };
         Card {
-            index,
-            resource,
-            findings,
-            hidden,
-            shows_apply,
-            members,
+            entry: position,
+            form: entry.form,
+            index: shown.resource,
+            resource: report.resources[shown.resource].clone(),
+            findings: shown.findings(report).into_iter().cloned().collect(),
+            hidden: unfiltered - shown.findings.len(),
+            members: entry.members.iter().map(member).collect(),
         }
     }
 }
 
-fn has_changes(findings: &[Finding]) -> bool {
-    findings.iter().any(|finding| Listing::Changes.includes(finding))
-}
-
-/// The resource's module without its instance keys, so that the copies made by `for_each` are one choice.
-fn module_of(resource: &Resource) -> String {
-    let Some(module) = &resource.module else {
-        return "root module".to_owned();
-    };
-    let (mut in_key, mut in_quotes, mut escaped) = (false, false, false);
-    let outside_keys = |&c: &char| {
-        let was_in_key = in_key;
-        match c {
-            _ if escaped => escaped = false,
-            '\\' => escaped = in_quotes,
-            '"' => in_quotes = !in_quotes,
-            '[' | ']' if !in_quotes => in_key = c == '[',
-            _ => {}
-        }
-        !was_in_key && !in_key
-    };
-    module.chars().filter(outside_keys).collect()
-}
-
-fn most_common(names: Vec<String>) -> Vec<String> {
-    let mut counts = HashMap::new();
-    for name in &names {
-        *counts.entry(name.as_str()).or_insert(0) += 1_usize;
+/// Where each page but the first starts, among items of these heights.
+fn later_pages(heights: &[usize]) -> Vec<usize> {
+    if heights.iter().sum::<usize>() <= SHORT_LIST {
+        return Vec::new();
     }
-    let mut counts: Vec<_> = counts
-        .into_iter()
-        .map(|(name, count)| (names.len() - count, name))
-        .collect();
-    counts.sort_unstable();
-    counts
-        .into_iter()
-        .take(MOST_CHOICES)
-        .map(|(_, name)| name.to_owned())
-        .collect()
-}
-
-fn search_text(resource: &Resource, finding: &Finding) -> String {
-    let path = finding.path_text();
-    let mut parts = vec![
-        &*resource.address,
-        &path,
-        &finding.rule,
-        &finding.title,
-        &finding.why,
-        &finding.consequence,
-    ];
-    parts.extend(resource.object.as_deref());
-    parts.extend([finding.cause.label(), finding.effect.label()]);
-    parts.extend(
-        finding
-            .values
-            .iter()
-            .flat_map(|values| values.columns())
-            .map(|(_, value)| value),
-    );
-    parts.extend(finding.diff.iter().map(|line| line.text.as_str()));
-    parts.join("\n").to_lowercase()
+    let mut starts = Vec::new();
+    let mut filled = 0;
+    for (at, height) in heights.iter().enumerate() {
+        if filled >= PAGE_HEIGHT {
+            starts.push(at);
+            filled = 0;
+        }
+        filled += height;
+    }
+    starts
 }

@@ -1,16 +1,21 @@
 //! The half of the app that runs in the worker: it holds the report, and answers the page's requests.
 
+mod choices;
 mod index;
+mod search;
 #[cfg(test)]
 mod tests;
 
+use std::cell::Cell;
+
 use js_sys::Function;
-use plansift_core::{Error, Input, Options, Report};
+use plansift_core::{Coverage, Error, Input, Options, Report};
 use plansift_render::MarkdownOptions;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use crate::protocol::{Request, RequestKind};
+use crate::rounds::{Covered, Round};
 use index::ReportIndex;
 
 /// One run of the analysis. Errors are thrown as plain strings, which is how the worker tells them from crashes.
@@ -33,15 +38,18 @@ impl Engine {
         self.inputs.push((name, bytes));
     }
 
-    /// Explains the inputs, forgets them, and gives the `Overview`.
+    /// Explains the inputs, forgets them, and gives the `Overview` and the `Round`.
     pub fn explain(&mut self, today: &str, on_progress: &Function) -> Result<String, String> {
         let owned = std::mem::take(&mut self.inputs);
         let inputs: Vec<_> = owned.iter().map(|(name, bytes)| Input::new(name, bytes)).collect();
         let progress = |done: usize, total: usize| drop(on_progress.call2(&JsValue::NULL, &done.into(), &total.into()));
-        let report = explain_or_check(&inputs, &Options::default().today(today).progress(&progress));
-        let report = report.map_err(|error| error.to_string())?;
+        let covered = Cell::default();
+        let cover = |coverage: &Coverage| covered.set(Covered::of(coverage));
+        let options = Options::default().today(today).progress(&progress).coverage(&cover);
+        let report = explain_or_check(&inputs, &options).map_err(|error| error.to_string())?;
+        let round = Round::of(&report, covered.take());
         let index = self.index.insert(ReportIndex::new(report));
-        to_json(&index.overview())
+        to_json(&(index.overview(), round))
     }
 
     /// Explains an example and forgets it. A browser optimises the code that has run, so the first real plan is quicker.
@@ -62,7 +70,10 @@ impl Engine {
         let exported = hidden.as_ref().unwrap_or(report);
         match request.kind {
             RequestKind::Page => to_json(&index.page(&request.query, request.index)),
-            RequestKind::Card => to_json(&index.card(&request.query, request.index).ok_or(GONE)?),
+            RequestKind::Card { resource } => {
+                to_json(&index.card(&request.query, request.index, resource).ok_or(GONE)?)
+            }
+            RequestKind::Finding => to_json(report.findings.get(request.index).ok_or(GONE)?),
             RequestKind::Issue => Ok(plansift_render::provider_issue(
                 report,
                 report.resources.get(request.index).ok_or(GONE)?,

@@ -1,9 +1,9 @@
 use plansift_core::report::{Cause, Effect};
-use plansift_render::presentation::{Listing, Tone};
+use plansift_render::presentation::{Form, Impact, Listing, Tone};
 use serde_json::{Value, json};
 
 use super::index::ReportIndex;
-use crate::protocol::{CARDS_PER_CHUNK, Page, Query};
+use crate::protocol::{Card, Item, Page, Query, Toggle, View};
 
 fn finding(title: &str, changes: Value) -> Value {
     let mut finding = json!({
@@ -41,39 +41,54 @@ fn index_of(rows: Vec<(&str, Vec<Value>)>) -> ReportIndex {
     ReportIndex::new(serde_json::from_str(&report.to_string()).unwrap())
 }
 
+fn cards(page: &Page) -> Vec<&Card> {
+    let cards = page.items.iter().filter_map(|item| match item {
+        Item::Card(card) => Some(&**card),
+        Item::Plan(..) => None,
+    });
+    cards.collect()
+}
+
 fn places(page: &Page) -> Vec<usize> {
-    page.cards.iter().map(|card| card.index).collect()
+    cards(page).iter().map(|card| card.index).collect()
+}
+
+fn search(words: &str) -> Query {
+    Query {
+        search: words.into(),
+        ..Query::default()
+    }
 }
 
 #[test]
-fn shows_the_same_finding_on_three_resources_once() {
+fn shows_the_same_change_once_and_gives_each_member_its_own_card() {
     let same = || ("", vec![finding("memory", json!({}))]);
-    let page = index_of(vec![same(), ("", vec![finding("cpu", json!({}))]), same(), same()]).page(&Query::default(), 0);
-    assert_eq!((places(&page), page.changes), (vec![0, 1], 4));
+    let mut index = index_of(vec![same(), ("", vec![finding("cpu", json!({}))]), same()]);
+    let page = index.page(&Query::default(), 0);
+    assert_eq!((places(&page), page.matches.changes), (vec![0, 1], 3));
+    let members: Vec<_> = cards(&page)[0].members.iter().map(|member| member.index).collect();
+    assert_eq!(members, [0, 2]);
     assert_eq!(
-        page.cards[0]
-            .members
-            .iter()
-            .map(|member| member.index)
-            .collect::<Vec<_>>(),
-        [0, 2, 3]
+        index.card(&Query::default(), 0, 2).unwrap().findings[0].address,
+        "vm.n2"
     );
-    assert_eq!(
-        places(&index_of(vec![same(), same()]).page(&Query::default(), 0)),
-        [0, 1]
-    );
+    assert!(index.card(&Query::default(), 0, 1).is_none());
 }
 
 #[test]
-fn never_hides_a_different_effect_or_value_in_a_group() {
-    let row = |changes| ("", vec![finding("memory", changes)]);
-    let different = [json!({"effect": "restart"}), json!({"values": {"configuration": "1"}})];
-    let rows = [json!({}), json!({}), json!({})]
-        .into_iter()
-        .chain(different)
-        .map(row)
+fn a_filter_does_not_group_resources_whose_other_harm_differs() {
+    let loss = |size: &str| finding(size, json!({"effect": "destructive", "loses": "data", "lost": size}));
+    let mut index = index_of(vec![
+        ("", vec![loss("100 GiB"), loss("4 GiB")]),
+        ("", vec![loss("4 GiB")]),
+        ("", vec![loss("4 GiB")]),
+    ]);
+    let page = index.page(&search("(4 gib)"), 0);
+    let shapes: Vec<_> = cards(&page)
+        .iter()
+        .map(|card| (card.members.len(), card.hidden))
         .collect();
-    assert_eq!(places(&index_of(rows).page(&Query::default(), 0)), [0, 3, 4]);
+    assert_eq!(shapes, [(1, 1), (2, 0)]);
 }
 
 #[test]
@@ -88,84 +103,56 @@ fn the_overview_is_not_calm_about_a_requested_deletion() {
 }
 
 #[test]
-fn filters_findings_and_counts_those_that_it_hides() {
+fn each_filter_narrows_the_list() {
+    let detached = json!({"effect": "destructive", "cause": "provider", "surprise": true});
+    let noise = json!({"harmless": true, "cause": "computed", "effect": "none"});
     let mut index = index_of(vec![
+        ("", vec![finding("Disk vdb", detached), finding("memory", json!({}))]),
         (
             "",
-            vec![
-                finding("Disk vdb", json!({"effect": "destructive"})),
-                finding("memory", json!({})),
-            ],
-        ),
-        (
-            "",
-            vec![
-                finding("tags", json!({"cause": "drift"})),
-                finding("disk order", json!({"harmless": true})),
-            ],
+            vec![finding("tags", json!({"cause": "drift"})), finding("disk order", noise)],
         ),
     ]);
-    let page = index.page(
-        &Query {
-            search: "VDB disk".into(),
-            ..Query::default()
-        },
-        0,
-    );
+    assert_eq!(index.overview().toggles, [2, 2, 1]);
+    let mut titles = |change: &dyn Fn(&mut Query)| {
+        let mut query = Query::default();
+        change(&mut query);
+        let page = index.page(&query, 0);
+        let titles = cards(&page)
+            .into_iter()
+            .flat_map(|card| &card.findings)
+            .map(|it| it.title.clone());
+        titles.collect::<Vec<_>>()
+    };
+    let destructive = Impact {
+        effect: Effect::Destructive,
+        loses: None,
+    };
+    assert_eq!(titles(&|query| query.search = "VDB disk".into()), ["Disk vdb"]);
+    assert_eq!(titles(&|query| query.cause = Some(Cause::Drift)), ["tags"]);
+    assert_eq!(titles(&|query| query.impact = Some(destructive)), ["Disk vdb"]);
+    assert_eq!(titles(&|query| query.only = Some(Toggle::Genuine)), ["memory", "tags"]);
+    assert_eq!(titles(&|query| query.only = Some(Toggle::Artefacts)), ["Disk vdb"]);
+    assert_eq!(titles(&|query| query.only = Some(Toggle::Surprises)), ["Disk vdb"]);
     assert_eq!(
-        (places(&page), page.cards[0].findings.len(), page.cards[0].hidden),
-        (vec![0], 1, 1)
+        titles(&|query| query.view = View::Entries(Listing::Harmless)),
+        ["disk order"]
     );
-    assert_eq!(
-        places(&index.page(
-            &Query {
-                cause: Some(Cause::Drift),
-                ..Query::default()
-            },
-            0
-        )),
-        [1]
-    );
-    assert_eq!(
-        places(&index.page(
-            &Query {
-                effect: Some(Effect::Destructive),
-                ..Query::default()
-            },
-            0
-        )),
-        [0]
-    );
-    let page = index.page(
-        &Query {
-            listing: Listing::Harmless,
-            search: "disk".into(),
-            ..Query::default()
-        },
-        0,
-    );
-    assert_eq!((places(&page), page.changes, page.harmless), (vec![1], 1, 1));
 }
 
 #[test]
-fn shows_what_apply_does_on_one_card_only() {
-    let noise = || finding("order", json!({"harmless": true}));
+fn shows_what_apply_does_beside_harmless_findings_only_where_there_are_no_others() {
+    let noise = || finding("order", json!({"harmless": true, "cause": "computed"}));
     let mut index = index_of(vec![
         ("", vec![finding("memory", json!({})), noise()]),
         ("", vec![noise()]),
     ]);
-    let mut shows_apply = |listing| {
-        let page = index.page(
-            &Query {
-                listing,
-                ..Query::default()
-            },
-            0,
-        );
-        page.cards.iter().map(|card| card.shows_apply).collect::<Vec<_>>()
+    let query = Query {
+        view: View::Entries(Listing::Harmless),
+        ..Query::default()
     };
-    assert_eq!(shows_apply(Listing::Changes), [true]);
-    assert_eq!(shows_apply(Listing::Harmless), [false, true]);
+    let forms: Vec<_> = cards(&index.page(&query, 0)).iter().map(|card| card.form).collect();
+    assert_eq!(forms, [Form::Findings, Form::Whole]);
 }
 
 #[test]
@@ -181,17 +168,14 @@ fn offers_the_instances_of_a_module_as_one_choice() {
 }
 
 #[test]
-fn sends_a_long_list_a_chunk_at_a_time() {
-    let mut index = index_of(
-        (0..30)
-            .map(|n| ("", vec![finding(&n.to_string(), json!({}))]))
-            .collect(),
-    );
+fn the_pages_of_a_long_list_hold_each_entry_once() {
+    let rows = (0..300).map(|n| ("", vec![finding(&n.to_string(), json!({}))]));
+    let mut index = index_of(rows.collect());
     let overview = index.overview();
-    assert!(overview.list.is_none() && overview.report.findings.is_empty());
-    let page = index.page(&Query::default(), CARDS_PER_CHUNK);
-    assert_eq!(
-        (page.length, places(&page)),
-        (30, (CARDS_PER_CHUNK..2 * CARDS_PER_CHUNK).collect())
-    );
+    assert!(overview.list.items.len() < 30 && overview.report.findings.is_empty());
+    let mut all = places(&overview.list);
+    for &from in &overview.list.later_pages {
+        all.extend(places(&index.page(&Query::default(), from)));
+    }
+    assert_eq!(all, (0..300).collect::<Vec<_>>());
 }

@@ -7,8 +7,10 @@ use plansift_core::WantedRecord;
 
 use super::gaps::Reason;
 
-/// Takes a record's text, or the reason for its absence.
-pub type Deliver<'a> = &'a mut dyn FnMut(WantedRecord, Result<String, Reason>);
+/// A record's text, or the reason for its absence. That costs only this record, unlike an error.
+pub type Fetched = Result<String, Reason>;
+
+pub type Deliver<'a> = &'a mut dyn FnMut(WantedRecord, Fetched);
 
 /// A way to one server. It only reads.
 pub trait Fetcher {
@@ -17,7 +19,7 @@ pub trait Fetcher {
 }
 
 /// One kind of server.
-pub struct Source {
+pub struct ServerKind {
     pub can_fetch: fn(&WantedRecord) -> bool,
     /// Whether a file of this name is one of its records, which a new collection makes out of date.
     pub is_record_file: fn(&str) -> bool,

@@ -17,6 +17,7 @@ pub struct Gap {
     pub reason: Reason,
 }
 
+#[derive(Clone)]
 pub enum Reason {
     /// The server has no such object.
     Missing,
@@ -28,6 +29,13 @@ pub enum Reason {
     Unsupported,
     /// The server's own command, which plansift would run, is not on the path.
     NoCommand,
+}
+
+impl Reason {
+    /// Whether the server was asked for the record.
+    pub fn is_from_server(&self) -> bool {
+        matches!(self, Self::Missing | Self::Forbidden | Self::Refused(_))
+    }
 }
 
 impl Gap {
@@ -78,9 +86,6 @@ pub fn unfinished() -> Document {
 }
 
 fn wrap(entries: &str) -> Document {
-    Document {
-        name: FILE.to_owned(),
-        bytes: format!("<UNCOLLECTED>\n{entries}</UNCOLLECTED>\n").into_bytes(),
-        is_copy: false,
-    }
+    let xml = format!("<UNCOLLECTED>\n{entries}</UNCOLLECTED>\n");
+    Document::named(FILE.to_owned(), xml.into_bytes())
 }

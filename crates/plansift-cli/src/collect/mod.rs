@@ -6,14 +6,11 @@ mod gaps;
 mod http;
 mod opennebula;
 mod proxmox;
-mod rpc;
-mod server;
+mod script;
 mod store;
 mod vsphere;
-mod xml;
 
 use std::collections::HashSet;
-use std::fmt::Write as _;
 use std::io::Write as _;
 use std::time::Duration;
 
@@ -24,24 +21,25 @@ use plansift_core::WantedRecord;
 use crate::args::Collect;
 use crate::inputs::{Document, Inputs};
 use crate::output::{self, Level};
-use fetcher::Source;
+use fetcher::ServerKind;
 use gaps::{Gap, Reason};
 use store::Store;
 
 /// The servers that plansift can fetch from.
-const SOURCES: [Source; 3] = [opennebula::SOURCE, proxmox::SOURCE, vsphere::SOURCE];
+const SERVERS: [ServerKind; 3] = [opennebula::SERVER, proxmox::SERVER, vsphere::SERVER];
 
 pub fn run(args: &Collect) -> Result<()> {
     let mut inputs = Inputs::read(&args.sources, None, false)?;
     let store = Store::new(&args.output);
     // What an earlier run left is out of date, so it must not stand in for a fresh record.
-    let is_record = |name: &str| SOURCES.iter().any(|source| (source.is_record_file)(name));
+    let is_record = |name: &str| SERVERS.iter().any(|server| (server.is_record_file)(name));
     inputs
         .documents
         .retain(|document| !store.name_of(&document.name).is_some_and(is_record));
     let wanted = plansift_core::wanted_records(&inputs.for_core())?;
     if args.print {
-        return output::write(None, |out| out.write_all(script(&wanted, args)?.as_bytes()));
+        let script = script::write(&wanted, &args.output)?;
+        return output::write(None, |out| out.write_all(script.as_bytes()));
     }
 
     store.create()?;
@@ -53,7 +51,8 @@ pub fn run(args: &Collect) -> Result<()> {
     for record in records {
         store.write(record)?;
     }
-    for gap in &gaps {
+    // A record that plansift cannot fetch may have been put there by hand.
+    for gap in gaps.iter().filter(|gap| gap.reason.is_from_server()) {
         store.remove(&gap.record.file)?;
     }
     match gaps::document(&gaps) {
@@ -91,28 +90,25 @@ fn fetch(inputs: &mut Inputs, mut wanted: Vec<WantedRecord>, timeout: Duration) 
     let progress = ProgressBar::new(0)
         .with_style(style)
         .with_finish(ProgressFinish::AndClear);
-    let (mut fetchers, mut gaps, mut tried) = (SOURCES.map(|_| None), Vec::new(), HashSet::new());
+    let mut fetchers = SERVERS.map(|_| None);
+    let (mut gaps, mut tried) = (Vec::new(), HashSet::new());
     loop {
         wanted.retain(|record| tried.insert(record.clone()));
         let given = inputs.documents.len();
-        for (source, fetcher) in SOURCES.iter().zip(&mut fetchers) {
-            let own: Vec<_> = wanted.extract_if(.., |record| (source.can_fetch)(record)).collect();
+        for (server, fetcher) in SERVERS.iter().zip(&mut fetchers) {
+            let own: Vec<_> = wanted.extract_if(.., |record| (server.can_fetch)(record)).collect();
             // A plan that needs nothing from a server needs no credentials for it either.
             if own.is_empty() {
                 continue;
             }
             let fetcher = match fetcher {
                 Some(fetcher) => fetcher,
-                none => none.insert((source.connect)(timeout)?),
+                none => none.insert((server.connect)(timeout)?),
             };
             progress.inc_length(own.len() as u64);
             fetcher.fetch(own, &mut |record, result| {
                 match result {
-                    Ok(text) => inputs.documents.push(Document {
-                        name: record.file,
-                        bytes: text.into_bytes(),
-                        is_copy: false,
-                    }),
+                    Ok(text) => inputs.documents.push(Document::named(record.file, text.into_bytes())),
                     Err(reason) => gaps.push(Gap { record, reason }),
                 }
                 progress.inc(1);
@@ -127,25 +123,4 @@ fn fetch(inputs: &mut Inputs, mut wanted: Vec<WantedRecord>, timeout: Duration) 
         }
         wanted = plansift_core::wanted_records(&inputs.for_core())?;
     }
-}
-
-/// The commands that do the same by hand.
-fn script(wanted: &[WantedRecord], args: &Collect) -> std::io::Result<String> {
-    if wanted.is_empty() {
-        return Ok("# This plan needs no further records.\n".to_owned());
-    }
-    let quote = |text: &str| shlex::try_quote(text).map(String::from).map_err(std::io::Error::other);
-    let mut script = format!(
-        "(\n  umask 077\n  mkdir -p -- {}\n",
-        quote(&args.output.to_string_lossy())?
-    );
-    for record in wanted {
-        let _ = writeln!(
-            script,
-            "  {} > {}",
-            record.command,
-            quote(&args.output.join(&record.file).to_string_lossy())?
-        );
-    }
-    Ok(script + ")\n")
 }

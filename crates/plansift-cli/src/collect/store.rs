@@ -20,8 +20,10 @@ impl<'a> Store<'a> {
     /// The name of the file at this path, if it is in this folder.
     pub fn name_of<'p>(&self, path: &'p str) -> Option<&'p str> {
         let path = Path::new(path);
-        let is_here = path.canonicalize().ok()?.parent()? == self.0.canonicalize().ok()?;
-        path.file_name()?.to_str().filter(|_| is_here)
+        if path.canonicalize().ok()?.parent()? != self.0.canonicalize().ok()? {
+            return None;
+        }
+        path.file_name()?.to_str()
     }
 
     pub fn create(&self) -> Result<()> {

@@ -10,10 +10,10 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::environment::{flag, variable};
-use super::fetcher::{Deliver, Fetcher, Source};
+use super::fetcher::{Deliver, Fetched, Fetcher, ServerKind};
 use super::gaps::Reason;
 
-pub const SOURCE: Source = Source {
+pub const SERVER: ServerKind = ServerKind {
     can_fetch: |record| record.provider == "vsphere",
     is_record_file: |name| {
         let id = name.strip_prefix("vm-").and_then(|rest| rest.strip_suffix(".json"));
@@ -113,7 +113,7 @@ impl Govc {
         Ok(listed.lines().map(str::to_owned).collect())
     }
 
-    fn record(&self, record: &WantedRecord, datacenters: &[String]) -> Result<Result<String, Reason>> {
+    fn record(&self, record: &WantedRecord, datacenters: &[String]) -> Result<Fetched> {
         let mut reason = Reason::Missing;
         for datacenter in datacenters {
             match self.run(&["vm.info", "-json", "-dc", datacenter, "-vm.uuid", &record.id])? {

@@ -1,18 +1,15 @@
 //! Finds the configuration that the arguments do not name: beside a plan, inside a binary one, and in called modules.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
-use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use plansift_core::Input;
 
-use super::{Document, LOCK_FILE, bytes};
-
-const MANIFEST: &str = ".terraform/modules/modules.json";
-
-/// More than the core parses of one file, so an archive cannot unpack to much.
-const MOST_UNPACKED: u64 = 2 << 20;
+use super::binary_plan::{BinaryPlan, is_binary_plan};
+use super::bytes;
+use super::document::Document;
+use super::names::{LOCK_FILE, MANIFEST, folder_of, identity, is_configuration, is_source};
 
 /// Adds files to the documents, each once.
 pub struct Finder<'d> {
@@ -21,28 +18,10 @@ pub struct Finder<'d> {
     seen: HashSet<PathBuf>,
 }
 
-pub fn is_source(path: &Path) -> bool {
-    plansift_core::has_source_name(&path.to_string_lossy())
-}
-
-/// Whether it is named as a file that declares blocks.
-pub fn is_configuration(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    is_source(path) && !name.contains(".tfvars") && !path.ends_with(MANIFEST)
-}
-
-pub fn folder_of(path: &Path) -> &Path {
-    let parent = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    parent.unwrap_or(Path::new("."))
-}
-
-/// Tells a file from others, by whichever path its folder is reached.
-pub fn identity(path: &Path) -> PathBuf {
-    let folder = folder_of(path).canonicalize();
-    folder.map_or_else(
-        |_| path.to_owned(),
-        |real| real.join(path.file_name().unwrap_or_default()),
-    )
+/// A call of a module that is not inside the caller's folder, and so may have other callers.
+pub struct OutsideCall {
+    caller: PathBuf,
+    module: String,
 }
 
 /// What a folder holds, in order, less what is hidden. Terraform skips that too.
@@ -55,113 +34,81 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn called_folders(document: &Document) -> Vec<String> {
-    if !is_source(Path::new(&document.name)) {
-        return Vec::new();
-    }
     plansift_core::module_folders(&Input::new(&document.name, &document.bytes))
 }
 
 impl<'d> Finder<'d> {
     pub fn new(documents: &'d mut Vec<Document>) -> Self {
-        let paths = documents.iter().map(|document| Path::new(&document.name));
+        let paths = documents.iter().map(Document::path);
         let seen = paths.filter(|path| is_source(path)).map(identity).collect();
         Self { documents, seen }
     }
 
-    pub fn has_configuration(&self) -> bool {
-        self.documents.iter().any(|own| is_configuration(Path::new(&own.name)))
-    }
-
-    /// A file that was only looked for, and cannot be read, is left out.
+    /// Nobody named the file, so it is left out if it cannot be read, or is a plan that was saved as `plan.tf`.
     fn add(&mut self, path: &Path) {
         if path.is_file()
             && self.seen.insert(identity(path))
             && let Ok(bytes) = bytes::of_file(path)
-            && !bytes.starts_with(b"PK")
+            && !is_binary_plan(&bytes)
         {
-            self.documents.push(Document::new(path, bytes));
+            self.documents.push(Document::at(path, bytes));
         }
     }
 
     /// Adds a root module with its variables, and says whether the folder is one.
     pub fn add_root(&mut self, folder: &Path) -> bool {
         let files = entries(folder);
-        let is_root = files.iter().any(|path| is_configuration(path));
-        for path in files.iter().filter(|path| is_root && is_source(path)) {
+        if !files.iter().any(|path| is_configuration(path)) {
+            return false;
+        }
+        for path in files.iter().filter(|path| is_source(path)) {
             self.add(path);
         }
-        is_root
+        true
     }
 
-    /// Adds the copy of the configuration and of the lock file that a binary plan holds, under the names that the files
-    /// would have in `workspace`.
-    pub fn add_snapshot(&mut self, plan: &[u8], workspace: &Path) -> Option<()> {
-        let mut archive = zip::ZipArchive::new(Cursor::new(plan)).ok()?;
-        let names = (0..archive.len()).filter_map(|at| Some(archive.by_index_raw(at).ok()?.name().ok()?.into_owned()));
-        let names: Vec<_> = names.collect();
-        let mut unpack = |name: &str| {
-            let mut bytes = Vec::new();
-            archive
-                .by_name(name)
-                .ok()?
-                .take(MOST_UNPACKED)
-                .read_to_end(&mut bytes)
-                .ok()?;
-            Some(bytes)
-        };
-        let modules: Vec<serde_json::Value> = serde_json::from_slice(&unpack("tfconfig/modules.json")?).ok()?;
-        let mut files = Vec::new();
-        for module in &modules {
-            let prefix = format!("tfconfig/m-{}/", module["Key"].as_str()?);
-            let folder = workspace.join(module["Dir"].as_str()?);
-            files.extend(
-                names
-                    .iter()
-                    .filter_map(|name| Some((folder.join(name.strip_prefix(&prefix)?), name))),
-            );
-        }
-        for (path, name) in files {
-            if is_source(&path) && self.seen.insert(identity(&path)) {
-                self.documents.push(Document::copy(&path, unpack(name)?));
+    /// Adds the copies of the configuration and of the lock file that a binary plan holds.
+    pub fn add_snapshot(&mut self, plan: &BinaryPlan) {
+        for (path, bytes) in plan.snapshot().unwrap_or_default() {
+            let is_wanted = if path.ends_with(LOCK_FILE) {
+                !path.is_file()
+            } else {
+                self.seen.insert(identity(&path))
+            };
+            if is_wanted {
+                self.documents.push(Document::copy(&path, bytes));
             }
         }
-        let manifest = serde_json::json!({ "Modules": modules }).to_string();
-        self.documents
-            .push(Document::copy(&workspace.join(MANIFEST), manifest.into()));
-        // With no provider to lock, the copy holds only comments.
-        let lock = unpack(LOCK_FILE).filter(|lock| lock.contains(&b'{'))?;
-        if !workspace.join(LOCK_FILE).is_file() {
-            self.documents.push(Document::copy(&workspace.join(LOCK_FILE), lock));
-        }
-        Some(())
     }
 
-    /// Adds the modules that the files call, local and downloaded. Gives the folders of those that lie outside their
-    /// caller's, by the caller's folder.
-    pub fn follow_modules(&mut self) -> Vec<(PathBuf, String)> {
-        let (mut searched, mut outside) = (HashSet::new(), Vec::new());
-        let (mut searched_roots, mut next) = (HashSet::new(), 0);
+    /// Adds the modules that the files call, local and downloaded. Gives the calls that leave the caller's folder.
+    pub fn follow_modules(&mut self) -> Vec<OutsideCall> {
+        let mut outside = Vec::new();
+        let (mut searched_modules, mut searched_manifests) = (HashSet::new(), HashSet::new());
+        // The list grows as modules are added.
+        let mut next = 0;
         while let Some(document) = self.documents.get(next) {
             next += 1;
-            let path = PathBuf::from(&document.name);
-            if document.is_copy || !is_source(&path) {
+            if document.is_copy || !is_source(document.path()) {
                 continue;
             }
-            let (own_folder, called) = (folder_of(&path), called_folders(document));
-            if is_configuration(&path) && searched_roots.insert(own_folder.to_owned()) {
-                self.add(&own_folder.join(MANIFEST));
+            let called = called_folders(document);
+            let caller = folder_of(document.path()).to_owned();
+            let declares_blocks = is_configuration(document.path());
+            if declares_blocks && searched_manifests.insert(caller.clone()) {
+                self.add(&caller.join(MANIFEST));
             }
-            for folder in called {
-                let real = Path::new(".").join(&folder).canonicalize().unwrap_or_default();
-                if is_configuration(&path) && !own_folder.canonicalize().is_ok_and(|own| real.starts_with(own)) {
-                    outside.push((own_folder.to_owned(), folder.clone()));
+            for module in called {
+                let folder = Path::new(".").join(&module);
+                let real = folder.canonicalize().unwrap_or_default();
+                if declares_blocks && !caller.canonicalize().is_ok_and(|own| real.starts_with(own)) {
+                    let caller = caller.clone();
+                    outside.push(OutsideCall { caller, module });
                 }
-                if searched.insert(real) {
-                    let files = entries(&Path::new(".").join(folder));
-                    files
-                        .iter()
-                        .filter(|path| is_configuration(path))
-                        .for_each(|path| self.add(path));
+                if searched_modules.insert(real) {
+                    for path in configuration_in(&folder) {
+                        self.add(&path);
+                    }
                 }
             }
         }
@@ -169,27 +116,28 @@ impl<'d> Finder<'d> {
     }
 
     /// Other environments mostly lie beside this one. Their calls of a module show that a patch to it would reach them.
-    pub fn add_other_callers(&mut self, outside: &[(PathBuf, String)]) {
-        let mut parents: Vec<_> = outside.iter().map(|(caller, _)| parent_of(caller)).collect();
-        parents.sort();
-        parents.dedup();
+    pub fn add_other_callers(&mut self, calls: &[OutsideCall]) {
+        let parents: BTreeSet<_> = calls.iter().map(|call| parent_of(&call.caller)).collect();
+        let modules: HashSet<_> = calls.iter().map(|call| &call.module).collect();
         let siblings = parents.iter().flat_map(|parent| entries(parent));
-        for path in siblings
-            .flat_map(|folder| entries(&folder))
-            .filter(|path| is_configuration(path))
-        {
+        for path in siblings.flat_map(|folder| configuration_in(&folder)) {
             if self.seen.contains(&identity(&path)) || !path.is_file() {
                 continue;
             }
             let Ok(bytes) = bytes::of_file(&path) else { continue };
-            let document = Document::new(&path, bytes);
-            let is_shared = |folder: &String| outside.iter().any(|(_, module)| module == folder);
-            if called_folders(&document).iter().any(is_shared) {
+            let document = Document::at(&path, bytes);
+            if called_folders(&document).iter().any(|folder| modules.contains(folder)) {
                 self.seen.insert(identity(&path));
                 self.documents.push(document);
             }
         }
     }
+}
+
+fn configuration_in(folder: &Path) -> Vec<PathBuf> {
+    let mut paths = entries(folder);
+    paths.retain(|path| is_configuration(path));
+    paths
 }
 
 fn parent_of(folder: &Path) -> PathBuf {

@@ -11,8 +11,7 @@ use same_file::Handle;
 use walkdir::{DirEntry, WalkDir};
 
 use super::binary_plan::is_binary_plan;
-use super::configuration::is_source;
-use super::{LOCK_FILE, SETTINGS};
+use super::names::{LOCK_FILE, SETTINGS, extension, is_source};
 
 /// The extensions of files that may hold a plan, or the log of a run.
 const PLAN_EXTENSIONS: [&str; 12] = [
@@ -56,34 +55,35 @@ pub fn candidates(root: &Path) -> Result<Candidates> {
         !is_left_out(entry.path()) && visited.insert(real)
     };
     let mut found = Candidates::default();
-    for entry in WalkDir::new(root)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(is_wanted)
-    {
-        let error = match entry {
-            Ok(entry) => {
-                if entry.file_type().is_file() && is_candidate(entry.path()) {
-                    found.files.push(entry.into_path());
-                }
-                continue;
+    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();
+    for entry in walk.into_iter().filter_entry(is_wanted) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() && is_candidate(entry.path()) => {
+                found.files.push(entry.into_path())
             }
-            Err(error) => error,
-        };
+            Ok(_) => {}
+            Err(error) => found.take_error(error).with_context(failure)?,
+        }
+    }
+    Ok(found)
+}
+
+impl Candidates {
+    /// A circle of links or a dead link does not end the search. Any other error might hide a plan, and does.
+    fn take_error(&mut self, error: walkdir::Error) -> walkdir::Result<()> {
         match (error.path(), error.io_error().map(io::Error::kind)) {
             _ if error.loop_ancestor().is_some() => {}
             (Some(path), _) if is_left_out(path) => {}
             (Some(path), Some(kind)) if path.is_symlink() && kind != io::ErrorKind::PermissionDenied => {
                 let may_be_folder = kind == io::ErrorKind::NotFound && path.extension().is_none();
                 if may_be_folder || may_hold_plan(path) {
-                    found.dead_links.push(path.to_owned());
+                    self.dead_links.push(path.to_owned());
                 }
             }
-            _ => return Err(error).with_context(failure),
+            _ => return Err(error),
         }
+        Ok(())
     }
-    Ok(found)
 }
 
 /// Whether a candidate's content is worth handing on. JSON and XML are, so that a damaged one is reported.
@@ -99,11 +99,7 @@ pub fn is_plausible(path: &Path, bytes: &[u8]) -> bool {
         "xml" | "hcl" | "toml" => return true,
         "yaml" | "yml" => plansift_core::yaml_record_signs().collect(),
         _ if plansift_core::promises_plan(&name(path)) => return true,
-        _ if is_blank(bytes) => {
-            return !name(path)
-                .split(['.', '-', '_'])
-                .any(|word| OFTEN_EMPTY.contains(&word));
-        }
+        _ if is_blank(bytes) => return !is_often_empty(path),
         // JSON that is cut before its first key ends.
         _ if bytes.starts_with(b"{") && !bytes.contains(&b':') => return true,
         _ => plansift_core::text_record_signs()
@@ -112,6 +108,12 @@ pub fn is_plausible(path: &Path, bytes: &[u8]) -> bool {
             .collect(),
     };
     holds_any(bytes, &signs)
+}
+
+fn is_often_empty(path: &Path) -> bool {
+    name(path)
+        .split(['.', '-', '_'])
+        .any(|word| OFTEN_EMPTY.contains(&word))
 }
 
 /// With `> report.json`, the shell has made an empty file before the folder is searched.
@@ -179,10 +181,8 @@ fn may_hold_plan(path: &Path) -> bool {
 /// `-out` takes any name, so the start of every other file is looked at.
 fn starts_as_plan(path: &Path) -> bool {
     let mut start = Vec::new();
-    if File::open(path)
-        .and_then(|file| file.take(256).read_to_end(&mut start))
-        .is_err()
-    {
+    let read = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
+    if read.is_err() {
         return false;
     }
     is_binary_plan(&start) || start.starts_with(b"{\"format_version\"") || start.starts_with(b"{\"@level\"")
@@ -191,11 +191,4 @@ fn starts_as_plan(path: &Path) -> bool {
 /// In small letters.
 fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-fn extension(path: &Path) -> String {
-    path.extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_ascii_lowercase()
 }

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::{SETTINGS, configuration, folder};
+use super::folder;
+use super::names::{self, SETTINGS};
 
 /// A file to read.
-pub struct Source {
+pub struct ListedFile {
     pub path: PathBuf,
     pub origin: Origin,
 }
@@ -22,7 +23,7 @@ pub enum Origin {
 
 #[derive(Default)]
 pub struct Listing {
-    pub sources: Vec<Source>,
+    pub files: Vec<ListedFile>,
     pub dead_links: Vec<PathBuf>,
     /// The real paths of the files so far. A file that is reached twice must not count as two plans.
     seen: HashSet<PathBuf>,
@@ -64,13 +65,13 @@ impl Listing {
     }
 
     fn add(&mut self, path: PathBuf, origin: Origin) {
-        let is_new = if configuration::is_source(&path) {
-            self.seen.insert(configuration::identity(&path))
+        let is_new = if names::is_source(&path) {
+            self.seen.insert(names::identity(&path))
         } else {
             self.is_new(&path)
         };
         if is_new {
-            self.sources.push(Source { path, origin });
+            self.files.push(ListedFile { path, origin });
         }
     }
 }

@@ -3,8 +3,12 @@
 mod binary_plan;
 mod bytes;
 mod configuration;
+mod document;
 mod folder;
 mod listing;
+mod names;
+
+pub use document::Document;
 
 use std::collections::HashMap;
 use std::io;
@@ -14,47 +18,12 @@ use anyhow::{Context, Result, ensure};
 use plansift_core::{Input, Report};
 use rayon::prelude::*;
 
+use self::binary_plan::BinaryPlan;
 use self::configuration::Finder;
-use self::listing::{Listing, Origin, Source};
+use self::listing::{ListedFile, Listing, Origin};
+use self::names::{LOCK_FILE, SETTINGS, STANDARD_INPUT, folder_of, is_configuration, is_source};
 use crate::args::Sources;
 use crate::output::{self, Level};
-
-const SETTINGS: &str = "plansift.toml";
-const STANDARD_INPUT: &str = "-";
-const LOCK_FILE: &str = ".terraform.lock.hcl";
-
-/// The bytes of one input.
-pub struct Document {
-    pub name: String,
-    pub bytes: Vec<u8>,
-    /// It comes from a binary plan, and not from the file of its name.
-    pub is_copy: bool,
-}
-
-impl Document {
-    /// A path in the current folder is named from there, as `patch` needs it.
-    fn new(path: &Path, bytes: Vec<u8>) -> Self {
-        let name = if path == Path::new(STANDARD_INPUT) {
-            "standard input".to_owned()
-        } else {
-            let here = std::env::current_dir().unwrap_or_default();
-            let path = path.strip_prefix(here).unwrap_or(path);
-            path.strip_prefix(".").unwrap_or(path).display().to_string()
-        };
-        Self {
-            name,
-            bytes,
-            is_copy: false,
-        }
-    }
-
-    fn copy(path: &Path, bytes: Vec<u8>) -> Self {
-        Self {
-            is_copy: true,
-            ..Self::new(path, bytes)
-        }
-    }
-}
 
 /// Everything that the arguments name.
 pub struct Inputs {
@@ -69,33 +38,28 @@ impl Inputs {
     /// Reads the sources. `output` is never read, and `find_settings` lets `plansift.toml` join in unnamed.
     pub fn read(sources: &Sources, output: Option<&Path>, find_settings: bool) -> Result<Self> {
         let mut listing = Listing::new(&sources.inputs, output, find_settings)?;
-        let files: Vec<_> = listing.sources.par_iter().with_max_len(1).map(File::read).collect();
-        let files: Vec<_> = files.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
+        let contents: Vec<_> = listing.files.par_iter().with_max_len(1).map(read_if_useful).collect();
 
-        let mut documents = Vec::new();
+        let (mut documents, mut binary_plans) = (Vec::new(), Vec::new());
         let mut absolute_paths = HashMap::new();
-        let (mut locks, mut archives) = (Vec::new(), Vec::new());
-        for File {
-            source,
-            mut bytes,
-            is_binary_plan,
-        } in files
-        {
-            if is_binary_plan {
-                let workspace = binary_plan::workspace(&source.path);
-                match binary_plan::to_json(&source.path, &workspace, sources.terraform.as_deref()) {
+        for (file, content) in listing.files.iter().zip(contents) {
+            let Some(mut bytes) = content? else { continue };
+            // Only a binary plan on disk can be handed to Terraform.
+            if file.path != Path::new(STANDARD_INPUT) && binary_plan::is_binary_plan(&bytes) {
+                let workspace = binary_plan::workspace(&file.path);
+                match binary_plan::to_json(&file.path, &workspace, sources.terraform.as_deref()) {
                     Ok(json) => {
-                        locks.push(workspace.join(LOCK_FILE));
-                        archives.push((workspace, std::mem::replace(&mut bytes, json)));
+                        let archive = std::mem::replace(&mut bytes, json);
+                        binary_plans.push(BinaryPlan { archive, workspace });
                     }
                     // The core gets the archive itself, and notes in the report that a plan was not read.
-                    Err(error) if source.origin == Origin::Folder => output::say(Level::Warning, &format!("{error:#}")),
+                    Err(error) if file.origin == Origin::Folder => output::say(Level::Warning, &format!("{error:#}")),
                     Err(error) => return Err(error),
                 }
             }
-            let document = Document::new(&source.path, bytes);
-            if source.path.is_absolute() && !configuration::is_source(&source.path) {
-                absolute_paths.insert(document.name.clone(), source.path.display().to_string());
+            let document = Document::at(&file.path, bytes);
+            if file.path.is_absolute() && !is_source(&file.path) {
+                absolute_paths.insert(document.name.clone(), file.path.display().to_string());
             }
             documents.push(document);
         }
@@ -105,31 +69,14 @@ impl Inputs {
              `plansift explain tfplan`"
         );
 
-        let mut finder = Finder::new(&mut documents);
-        if !finder.has_configuration() {
-            for (workspace, archive) in archives {
-                if !finder.add_root(&workspace) {
-                    finder.add_snapshot(&archive, &workspace);
-                }
-            }
-            let mut folders: Vec<_> = listing.sources.iter().filter_map(plan_folder).collect();
-            folders.dedup();
-            for folder in folders {
-                finder.add_root(folder);
-            }
-        }
-        let outside = finder.follow_modules();
-        finder.add_other_callers(&outside);
-
-        add_unnamed(&mut documents, locks, find_settings, &mut listing)?;
+        add_configuration(&mut documents, &binary_plans, &listing);
+        let locks = binary_plans.iter().map(|plan| plan.workspace.join(LOCK_FILE));
+        add_unnamed(&mut documents, locks.collect(), find_settings, &mut listing)?;
+        let dead_links = listing.dead_links.iter().map(|path| path.display().to_string());
         Ok(Self {
             documents,
             absolute_paths,
-            dead_links: listing
-                .dead_links
-                .iter()
-                .map(|path| path.display().to_string())
-                .collect(),
+            dead_links: dead_links.collect(),
         })
     }
 
@@ -137,12 +84,12 @@ impl Inputs {
     pub fn read_configuration(paths: &[PathBuf], output: Option<&Path>, find_settings: bool) -> Result<Self> {
         let mut listing = Listing::new(paths, output, find_settings)?;
         let (mut documents, mut locks) = (Vec::new(), Vec::new());
-        for Source { path, origin } in &listing.sources {
-            let is_wanted = configuration::is_source(path) || path.ends_with(LOCK_FILE) || path.ends_with(SETTINGS);
+        for ListedFile { path, origin } in &listing.files {
+            let is_wanted = is_source(path) || path.ends_with(LOCK_FILE) || path.ends_with(SETTINGS);
             if is_wanted || *origin == Origin::Named {
-                documents.push(Document::new(path, read(path)?));
+                documents.push(Document::at(path, read(path)?));
             }
-            if configuration::is_configuration(path) {
+            if is_configuration(path) {
                 locks.push(path.with_file_name(LOCK_FILE));
             }
         }
@@ -166,8 +113,7 @@ impl Inputs {
     }
 
     pub fn has_configuration(&self) -> bool {
-        let mut names = self.documents.iter().map(|document| Path::new(&document.name));
-        names.any(configuration::is_configuration)
+        has_configuration(&self.documents)
     }
 
     pub fn for_core(&self) -> Vec<Input<'_>> {
@@ -179,13 +125,37 @@ impl Inputs {
     }
 }
 
+fn has_configuration(documents: &[Document]) -> bool {
+    documents.iter().any(|document| is_configuration(document.path()))
+}
+
+/// Adds the root modules of the plans, unless some configuration was given, and then the modules that the files call.
+fn add_configuration(documents: &mut Vec<Document>, binary_plans: &[BinaryPlan], listing: &Listing) {
+    let is_given = has_configuration(documents);
+    let mut finder = Finder::new(documents);
+    if !is_given {
+        for plan in binary_plans {
+            if !finder.add_root(&plan.workspace) {
+                finder.add_snapshot(plan);
+            }
+        }
+        let mut folders: Vec<_> = listing.files.iter().filter_map(plan_folder).collect();
+        folders.dedup();
+        for folder in folders {
+            finder.add_root(folder);
+        }
+    }
+    let shared = finder.follow_modules();
+    finder.add_other_callers(&shared);
+}
+
 /// The folder of a named file that may be a plan. Standard input comes from the current folder.
-fn plan_folder(source: &Source) -> Option<&Path> {
-    let extension = source.path.extension().unwrap_or_default();
-    let is_other = ["xml", "yaml", "yml", "hcl", "toml", "tfvars"]
-        .iter()
-        .any(|own| extension == *own);
-    (source.origin == Origin::Named && !is_other).then(|| configuration::folder_of(&source.path))
+fn plan_folder(file: &ListedFile) -> Option<&Path> {
+    const OTHER_EXTENSIONS: [&str; 6] = ["xml", "yaml", "yml", "hcl", "toml", "tfvars"];
+    if file.origin != Origin::Named || OTHER_EXTENSIONS.contains(&names::extension(&file.path).as_str()) {
+        return None;
+    }
+    Some(folder_of(&file.path))
 }
 
 /// Adds the lock files and `plansift.toml`, where they exist and are not there yet.
@@ -200,34 +170,18 @@ fn add_unnamed(
     }
     for path in paths {
         if path.is_file() && listing.is_new(&path) {
-            documents.push(Document::new(&path, read(&path)?));
+            documents.push(Document::at(&path, read(&path)?));
         }
     }
     Ok(())
 }
 
-/// A source with its content.
-struct File<'a> {
-    source: &'a Source,
-    bytes: Vec<u8>,
-    /// Only a binary plan on disk can be handed to Terraform.
-    is_binary_plan: bool,
-}
-
-impl<'a> File<'a> {
-    /// Nothing for a file of a folder that holds no input.
-    fn read(source: &'a Source) -> Result<Option<Self>> {
-        let bytes = read(&source.path)?;
-        let is_binary_plan = source.path != Path::new(STANDARD_INPUT) && binary_plan::is_binary_plan(&bytes);
-        if source.origin != Origin::Named && !is_binary_plan && !folder::is_plausible(&source.path, &bytes) {
-            return Ok(None);
-        }
-        Ok(Some(Self {
-            source,
-            bytes,
-            is_binary_plan,
-        }))
-    }
+/// Nothing for a file of a folder that holds no input.
+fn read_if_useful(file: &ListedFile) -> Result<Option<Vec<u8>>> {
+    let bytes = read(&file.path)?;
+    let is_useful =
+        file.origin == Origin::Named || binary_plan::is_binary_plan(&bytes) || folder::is_plausible(&file.path, &bytes);
+    Ok(is_useful.then_some(bytes))
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {

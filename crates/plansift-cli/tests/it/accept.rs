@@ -92,6 +92,7 @@ fn a_mistake_is_an_error_with_its_line() {
             "version = 2",
             "Line 2 of plansift.toml: this release reads only",
         ),
+        ("version = 1", "version = \"1\"", "without quotes"),
         ("\"disk\"", "\"disk", "Line 6 of plansift.toml: not TOML"),
     ] {
         project(SAMPLE.replace(right, wrong))
@@ -120,6 +121,28 @@ fn a_headlines_address_works_and_an_entry_can_name_one_device() {
     }
 }
 
+#[test]
+fn an_entry_can_name_one_device_on_proxmox_and_vsphere() {
+    for (case, device, status) in [
+        ("pve-bpg-first-nic-removed", "NIC net1", 0),
+        ("pve-bpg-first-nic-removed", "NIC net0", 2),
+        ("pve-telmate-disk-grown-outside", "disk scsi1", 0),
+        ("pve-telmate-disk-grown-outside", "scsi0", 2),
+        ("pve-telmate-disk-attached-outside", "scsi5", 0),
+        // Growing scsi0 detaches scsi1, which that entry does not accept.
+        ("pve-bpg-inherited-disk-detached", "scsi0", 2),
+        ("vsphere-disk-relabelled", "disk1", 0),
+        ("vsphere-disk-relabelled", "disk0", 2),
+        ("vsphere-nic-added-outside", "NIC 1", 0),
+        // The other NIC is rewired too.
+        ("vsphere-nic-first-removed", "NIC 1", 2),
+    ] {
+        let project = Project::of(case);
+        project.write("plansift.toml", entry(&format!("address = 'web'\ndevice = '{device}'")));
+        assert_eq!(project.run(GATE).status, status, "{case}: {device}");
+    }
+}
+
 /// The recorded plan, with the deletion of an image of this name.
 fn with_deleted_image(name: &str) -> Project {
     let project = project(entry("address = 'web'"));
@@ -145,16 +168,16 @@ fn a_short_address_that_fits_two_types_accepts_neither() {
 fn an_accepted_finding_does_not_lead_the_headline() {
     let headline = |project: &Project, inputs| project.report(inputs)["summary"]["headline"].to_string();
     let both = with_deleted_image("old");
-    assert!(headline(&both, "plan.json evidence --no-accept").contains("vdb"));
+    assert!(headline(&both, "plan.json evidence --no-accept").contains("web`"));
     both.run("explain plan.json evidence --no-accept -o saved.json")
         .ends_with(0);
     for inputs in ["plan.json evidence", "saved.json"] {
         let headline = headline(&both, inputs);
-        assert!(headline.contains("old`") && !headline.contains("vdb"), "{headline}");
+        assert!(headline.contains("old`") && !headline.contains("web`"), "{headline}");
         assert!(headline.contains("accepts 1 more finding"), "{headline}");
     }
     let alone = headline(&project(entry("address = 'web'")), "plan.json evidence");
-    assert!(alone.contains("Nothing to look at but 1 finding"), "{alone}");
+    assert!(alone.contains("nothing to look at but 1 finding"), "{alone}");
 }
 
 #[test]

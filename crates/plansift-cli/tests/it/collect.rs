@@ -160,6 +160,17 @@ fn a_missing_vm_is_a_warning_that_trips_the_gate() {
 }
 
 #[test]
+fn a_record_that_only_the_user_can_fetch_is_kept() {
+    let project = Project::of("libvirt-size-rounded");
+    let script = project.run("collect plan.json --print -o got").ends_with(0).stdout;
+    let (_, rest) = script.split_once("> ").unwrap();
+    let file = rest.lines().next().unwrap();
+    project.write(file, "<volume/>");
+    collect(&project, "").ends_with(0);
+    assert_eq!(project.read(file), "<volume/>");
+}
+
+#[test]
 fn a_deleted_template_is_named_but_passes() {
     let project = Project::of("disk-shadowed-block");
     fs::remove_file(project.path("evidence/template-758.xml")).unwrap();

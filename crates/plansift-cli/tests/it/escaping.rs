@@ -1,9 +1,13 @@
 //! Users' text stays text: each free string of a report is replaced by markup, and no view may gain any structure.
 
+use std::sync::LazyLock;
+
 use plansift_core::Report;
 use plansift_render as render;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::Value;
+
+use crate::Project;
 
 const TEXTS: [&str; 9] = [
     "<script>alert(1)</script> &amp; ]]> <!--",
@@ -16,6 +20,9 @@ const TEXTS: [&str; 9] = [
     "--- ",
     "/merge @everyone",
 ];
+
+static TODAY: LazyLock<[Value; 2]> =
+    LazyLock::new(|| ["disk-grown", "disk-shadowed-block"].map(|case| Project::of(case).report("plan.json evidence")));
 
 fn report_with(text: &str) -> Report {
     /// The keys whose strings are words of the report's own vocabulary.
@@ -47,12 +54,21 @@ fn report_with(text: &str) -> Report {
             _ => {}
         }
     }
-    let mut report = serde_json::from_str(include_str!("../fixtures/report-v1.json")).unwrap();
+    let mut report: Value = serde_json::from_str(include_str!("../fixtures/report-v1.json")).unwrap();
     replace(&mut report, text);
+    // A plain change and a group of two, with the lines of the annotated plan.
+    for (number, today) in [&TODAY[0], &TODAY[1], &TODAY[1]].into_iter().enumerate() {
+        for list in ["findings", "resources"] {
+            let mut first = today[list][0].clone();
+            replace(&mut first, text);
+            first["address"] = format!("{text}{number}").into();
+            report[list].as_array_mut().unwrap().push(first);
+        }
+    }
     serde_json::from_value(report).unwrap()
 }
 
-fn views(report: &Report) -> [String; 7] {
+fn views(report: &Report) -> [String; 8] {
     let mut options = render::TextOptions::default();
     options.unfold = true;
     [
@@ -63,6 +79,7 @@ fn views(report: &Report) -> [String; 7] {
         render::sarif(report, &|_| None),
         render::json(report),
         render::provider_issue(report, &report.resources[0]),
+        render::plan(report, &options),
     ]
 }
 
@@ -127,7 +144,8 @@ fn html_and_junit_gain_no_element() {
 #[test]
 fn no_value_becomes_a_command_in_a_ci_log() {
     for text in ["a\n::error::b", "::error::b", "a ##[error]b ##vso[task.complete]"] {
-        let shown = render::text(&report_with(text), &Default::default());
+        let report = report_with(text);
+        let shown = render::text(&report, &Default::default()) + &render::plan(&report, &Default::default());
         assert!(shown.contains("error"));
         for line in shown.lines() {
             assert!(!line.trim_start().starts_with("::"), "{line}");

@@ -92,6 +92,13 @@ fn fix_refuses_files_that_do_not_fit_and_needs_some() {
 }
 
 #[test]
+fn fix_refuses_a_saved_report() {
+    let project = project();
+    project.run("explain plan.json evidence -o report.json").ends_with(0);
+    project.run("fix report.json").ends_with(1).says("Give the plan itself");
+}
+
+#[test]
 fn write_changes_all_files_or_none() {
     let project = two_files();
     project.run("fix . --write").ends_with(0);

@@ -157,7 +157,10 @@ fn the_views_tell_the_same_story_in_the_same_order() {
             .stdout;
         let marks = addresses
             .iter()
-            .map(|address| format!("{before}{address}"))
+            .map(|address| match address.ends_with(".api") {
+                true => "As you asked".to_owned(),
+                false => format!("{before}{address}"),
+            })
             .chain(["What to do now".to_owned()]);
         let places: Vec<_> = marks
             .map(|mark| view.find(&mark).unwrap_or_else(|| panic!("{format}: {mark}")))
@@ -178,10 +181,13 @@ fn markdown_fits_any_size_keeps_the_worst_and_says_what_it_cut() {
         let cut = plansift_render::markdown(&report, &options);
         assert!(cut.encode_utf16().count() <= limit, "{limit}");
         assert_eq!(cut.contains("**Cut to fit"), limit < length, "{limit}");
+        let (_, cut) = cut.split_once("to look at").unwrap_or_default();
+        let entries: Vec<_> = cut.lines().filter(|line| line.starts_with(['-', '#'])).collect();
+        let cut = entries.concat();
         let named: Vec<_> = report
             .resources
             .iter()
-            .map(|r| cut.contains(&format!("`{}`", r.address)))
+            .map(|r| cut.contains(&format!("{}`", r.address.rsplit('.').next().unwrap())))
             .collect();
         assert!(limit < 1500 || named[0], "{limit}");
         assert!(
@@ -198,7 +204,7 @@ fn markdown_fits_any_size_keeps_the_worst_and_says_what_it_cut() {
 fn no_format_shows_a_secret() {
     let project = Project::of("core-secret-copied");
     assert!(project.read("plan.json").contains("canary-api_key"));
-    for format in ["text --all", "json", "markdown", "html", "sarif", "junit"] {
+    for format in ["text --all", "plan", "json", "markdown", "html", "sarif", "junit"] {
         let run = project
             .run(&format!("explain plan.json evidence --fail-on change -f {format}"))
             .ends_with(2);

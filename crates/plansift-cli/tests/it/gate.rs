@@ -21,6 +21,10 @@ fn each_condition_trips_on_its_own_cases() {
         ("old-vm-group-members", "change", 0),
         ("vm-estate", "drift", 2),
         ("vm-estate", "restart", 2),
+        // The machine restarts on the way to a worse effect, or does not.
+        ("pve-bpg-old-inherited-nic", "restart", 2),
+        ("pve-bpg-protected-replacement", "restart", 2),
+        ("disk-shadowed-block", "restart", 0),
     ] {
         let run = Project::of(case).run(&format!("explain plan.json evidence --fail-on {conditions}"));
         assert_eq!(run.status, status, "{case} --fail-on {conditions}: {}", run.stderr);

@@ -11,9 +11,12 @@ mod folders;
 mod formats;
 mod gate;
 mod proxmox;
+mod released;
 mod server;
+mod short;
 #[cfg(unix)]
 mod vsphere;
+mod walk_through;
 mod xml;
 
 use std::fs;

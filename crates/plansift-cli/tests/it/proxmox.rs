@@ -26,6 +26,8 @@ enum Mood {
     Forbid,
     /// It has no VMs at all.
     Empty,
+    /// It cannot list its VMs.
+    Unlisted,
     Stall,
     /// Answers for a VM with an error that repeats the request's headers.
     Echo,
@@ -111,6 +113,9 @@ impl Server {
             return (401, json!({"data": null}));
         }
         if request == "GET /cluster/resources?type=vm" {
+            if self.mood == Mood::Unlisted {
+                return (500, json!({"data": null, "message": "no quorum"}));
+            }
             return (200, json!({"data": self.guests()}));
         }
         let ["GET ", "nodes", node, "qemu", id, part] = request.split('/').collect::<Vec<_>>()[..] else {
@@ -195,6 +200,13 @@ fn a_token_sends_nothing_but_reads_to_the_node_of_each_vm() {
         .run("collect plan.json got -o got")
         .ends_with(0)
         .says("Collected 3 records");
+}
+
+#[test]
+fn without_the_list_of_vms_none_is_taken_for_deleted() {
+    let (project, _server) = with_token(DETACHED, Mood::Unlisted, false);
+    let run = collect(&project, "").ends_with(0).says("no quorum");
+    assert!(!run.stderr.contains("no such object"), "{}", run.stderr);
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! Reads `plansift.toml`. It is strict, because a mistyped key that was skipped would make an entry accept more.
 
-use std::ops::Range;
-
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -24,99 +22,108 @@ pub(super) struct Entry {
 }
 
 /// Where the file is wrong, and how.
-type Fault = (Range<usize>, String);
+struct Mistake {
+    offset: usize,
+    problem: String,
+}
+
+impl Mistake {
+    fn at<T>(item: &Spanned<T>, problem: impl Into<String>) -> Self {
+        Self {
+            offset: item.span().start,
+            problem: problem.into(),
+        }
+    }
+}
 
 pub(super) fn parse(name: &str, text: &str) -> Result<Vec<Entry>, Error> {
     let breaks: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-    let line = |span: Range<usize>| breaks.partition_point(|&at| at < span.start) + 1;
-    entries(text, &line)
-        .map_err(|(span, problem)| Error::new("bad-settings", format!("Line {} of {name}: {problem}.", line(span))))
+    let line_of = |offset: usize| breaks.partition_point(|&at| at < offset) + 1;
+    entries(text, line_of).map_err(|Mistake { offset, problem }| {
+        let message = format!("Line {} of {name}: {problem}.", line_of(offset));
+        Error::new("bad-settings", message)
+    })
 }
 
-fn entries(text: &str, line: &dyn Fn(Range<usize>) -> usize) -> Result<Vec<Entry>, Fault> {
-    let syntax = |error: toml::de::Error| {
-        (
-            error.span().unwrap_or_default(),
-            format!("not TOML: {}", error.message()),
-        )
-    };
-    let table = DeTable::parse(text).map_err(syntax)?.into_inner();
-    if let Some(version) = table.get("version")
-        && version
-            .get_ref()
-            .as_integer()
-            .is_none_or(|number| number.as_str() != VERSION)
-    {
-        return Err((
-            version.span(),
-            format!("this release reads only `version = {VERSION}`. Upgrade plansift"),
-        ));
+fn entries(text: &str, line_of: impl Fn(usize) -> usize) -> Result<Vec<Entry>, Mistake> {
+    let parsed = DeTable::parse(text).map_err(|error| Mistake {
+        offset: error.span().unwrap_or_default().start,
+        problem: format!("not TOML: {}", error.message()),
+    });
+    let root = parsed?.into_inner();
+    if let Some(version) = root.get("version") {
+        check_version(version)?;
     }
     let mut entries = Vec::new();
-    for (key, value) in &table {
+    for (key, value) in &root {
         match (key.get_ref().as_ref(), value.get_ref()) {
             ("version", _) => {}
             ("accept", DeValue::Array(tables)) => {
                 for table in tables.iter() {
-                    entries.push(Entry {
-                        line: line(table.span()),
-                        ..entry(table)?
-                    });
+                    entries.push(entry(table, line_of(table.span().start))?);
                 }
             }
-            _ => {
-                return Err((
-                    key.span(),
-                    "only `version` and `[[accept]]` tables belong here".to_owned(),
-                ));
-            }
+            _ => return Err(Mistake::at(key, "only `version` and `[[accept]]` tables belong here")),
         }
     }
     Ok(entries)
 }
 
-fn entry(table: &Spanned<DeValue>) -> Result<Entry, Fault> {
-    let mut entry = Entry::default();
+fn check_version(version: &Spanned<DeValue>) -> Result<(), Mistake> {
+    let problem = match version.get_ref().as_integer() {
+        Some(number) if number.as_str() == VERSION => return Ok(()),
+        Some(_) => format!("this release reads only `version = {VERSION}`. Upgrade plansift"),
+        None => format!("the version is a whole number without quotes, as in `version = {VERSION}`"),
+    };
+    Err(Mistake::at(version, problem))
+}
+
+fn entry(table: &Spanned<DeValue>, line: usize) -> Result<Entry, Mistake> {
+    let mut entry = Entry {
+        line,
+        ..Entry::default()
+    };
     for (key, value) in table.get_ref().as_table().into_iter().flatten() {
-        let text = || match value.get_ref().as_str().map(str::trim) {
-            Some(text) if !text.is_empty() => Ok(text.to_owned()),
-            _ => Err((value.span(), format!("`{}` must be some text in quotes", key.get_ref()))),
-        };
-        match key.get_ref().as_ref() {
-            "address" => entry.address = Some(text()?),
-            "path" => entry.path = Some(text()?),
-            "rule" => entry.rule = Some(text()?),
-            "device" => entry.device = Some(text()?),
-            "reason" => entry.reason = text()?,
+        let name = key.get_ref().as_ref();
+        match name {
+            "address" => entry.address = Some(text(name, value)?),
+            "path" => entry.path = Some(text(name, value)?),
+            "rule" => entry.rule = Some(text(name, value)?),
+            "device" => entry.device = Some(text(name, value)?),
+            "reason" => entry.reason = text(name, value)?,
             "expires" => entry.expires = Some(date(value)?),
             _ => {
-                return Err((
-                    key.span(),
-                    "an entry's keys are address, path, rule, device, reason and expires".to_owned(),
-                ));
+                let problem = "an entry's keys are address, path, rule, device, reason and expires";
+                return Err(Mistake::at(key, problem));
             }
         }
     }
-    match entry {
-        Entry {
-            address: None,
-            path: None,
-            rule: None,
-            ..
-        } => Err((
-            table.span(),
-            "the entry must name an `address`, a `path` or a `rule`".to_owned(),
-        )),
-        _ if entry.reason.is_empty() => Err((table.span(), "the entry must give a `reason`".to_owned())),
-        _ => Ok(entry),
+    if entry.address.is_none() && entry.path.is_none() && entry.rule.is_none() {
+        return Err(Mistake::at(
+            table,
+            "the entry must name an `address`, a `path` or a `rule`",
+        ));
+    }
+    if entry.reason.is_empty() {
+        return Err(Mistake::at(table, "the entry must give a `reason`"));
+    }
+    Ok(entry)
+}
+
+fn text(key: &str, value: &Spanned<DeValue>) -> Result<String, Mistake> {
+    match value.get_ref().as_str().map(str::trim) {
+        Some(text) if !text.is_empty() => Ok(text.to_owned()),
+        _ => Err(Mistake::at(value, format!("`{key}` must be some text in quotes"))),
     }
 }
 
-fn date(value: &Spanned<DeValue>) -> Result<String, Fault> {
+fn date(value: &Spanned<DeValue>) -> Result<String, Mistake> {
     let moment = match value.get_ref() {
         DeValue::Datetime(moment) => Some(*moment),
         other => other.as_str().and_then(|text| text.parse().ok()),
     };
-    let date = moment.and_then(|moment| moment.date).map(|date| date.to_string());
-    date.ok_or((value.span(), "`expires` must be a date such as 2030-03-31".to_owned()))
+    match moment.and_then(|moment| moment.date) {
+        Some(date) => Ok(date.to_string()),
+        None => Err(Mistake::at(value, "`expires` must be a date such as 2030-03-31")),
+    }
 }

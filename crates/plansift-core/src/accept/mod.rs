@@ -5,11 +5,11 @@
 mod file;
 mod pattern;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use crate::Error;
 use crate::quote;
-use crate::report::{Action, Device, Effect, Fate, Finding, Resource, Warning};
+use crate::report::{Action, Device, Effect, Fate, Finding, Resource, Step, Warning};
 use file::Entry;
 
 /// A resource with its findings.
@@ -18,8 +18,43 @@ pub(crate) struct Part<'r> {
     pub findings: Vec<&'r mut Finding>,
 }
 
-/// Why an entry accepts nothing: the code of its warning, and the end of the sentence.
-type Idle = (&'static str, String);
+/// Why an entry accepts nothing.
+enum Unused {
+    /// With its last day.
+    Expired(String),
+    /// It has a last day, and the caller has not said what day it is.
+    DateUnknown,
+    NoMatch,
+    /// Its short address fits resources of several types. These are one of each.
+    Ambiguous(Vec<String>),
+}
+
+impl Unused {
+    fn warning(&self, line: usize, file: &str) -> Warning {
+        let (code, problem) = match self {
+            Self::Expired(day) => (
+                "accept-expired",
+                format!("expired on {day}, so it accepts nothing. Renew or remove it"),
+            ),
+            Self::DateUnknown => (
+                "accept-expired",
+                "has an expiry date and today's is not known, so it accepts nothing".to_owned(),
+            ),
+            Self::NoMatch => (
+                "accept-unused",
+                "matches no finding. If it is settled, remove it".to_owned(),
+            ),
+            Self::Ambiguous(examples) => (
+                "accept-ambiguous",
+                format!(
+                    "fits {}, so it accepts nothing. Give the address in full",
+                    quote::list(examples)
+                ),
+            ),
+        };
+        Warning::new(code, format!("The entry on line {line} of {file} {problem}."))
+    }
+}
 
 /// Marks the findings that the files accept, and warns of entries that do nothing. Each file comes with its name.
 pub(crate) fn mark(parts: &mut [Part], files: &[(String, String)], today: Option<&str>) -> Result<Vec<Warning>, Error> {
@@ -30,12 +65,8 @@ pub(crate) fn mark(parts: &mut [Part], files: &[(String, String)], today: Option
     let mut warnings = Vec::new();
     for (name, text) in files {
         for entry in file::parse(name, text)? {
-            if let Err((code, problem)) = check_date(&entry, today).and_then(|()| mark_entry(parts, &entry)) {
-                warnings.push(Warning {
-                    code: code.to_owned(),
-                    message: format!("The entry on line {} of {name} {problem}.", entry.line),
-                    partial: false,
-                });
+            if let Err(unused) = check_date(&entry, today).and_then(|()| mark_entry(parts, &entry)) {
+                warnings.push(unused.warning(entry.line, name));
             }
         }
     }
@@ -45,18 +76,15 @@ pub(crate) fn mark(parts: &mut [Part], files: &[(String, String)], today: Option
     Ok(warnings)
 }
 
-fn check_date(entry: &Entry, today: Option<&str>) -> Result<(), Idle> {
-    let problem = match (&entry.expires, today) {
-        (Some(last_day), Some(today)) if last_day.as_str() < today => {
-            format!("expired on {last_day}, so it accepts nothing. Renew or remove it")
-        }
-        (Some(_), None) => "has an expiry date and today's is not known, so it accepts nothing".to_owned(),
-        _ => return Ok(()),
-    };
-    Err(("accept-expired", problem))
+fn check_date(entry: &Entry, today: Option<&str>) -> Result<(), Unused> {
+    match (&entry.expires, today) {
+        (Some(last_day), Some(today)) if last_day.as_str() < today => Err(Unused::Expired(last_day.clone())),
+        (Some(_), None) => Err(Unused::DateUnknown),
+        _ => Ok(()),
+    }
 }
 
-fn mark_entry(parts: &mut [Part], entry: &Entry) -> Result<(), Idle> {
+fn mark_entry(parts: &mut [Part], entry: &Entry) -> Result<(), Unused> {
     let mut matched = false;
     for at in addressed(parts, entry)? {
         if entry.device.is_some() && loses_other_devices(&parts[at]) {
@@ -69,18 +97,12 @@ fn mark_entry(parts: &mut [Part], entry: &Entry) -> Result<(), Idle> {
             }
         }
     }
-    if !matched {
-        return Err((
-            "accept-unused",
-            "matches no finding. If it is settled, remove it".to_owned(),
-        ));
-    }
-    Ok(())
+    if matched { Ok(()) } else { Err(Unused::NoMatch) }
 }
 
 /// The positions of the resources that the entry's address covers. Where it covers none, and has no `*`, it is tried
 /// as the short address of a headline.
-fn addressed(parts: &[Part], entry: &Entry) -> Result<Vec<usize>, Idle> {
+fn addressed(parts: &[Part], entry: &Entry) -> Result<Vec<usize>, Unused> {
     let having = |test: &dyn Fn(&Resource) -> bool| -> Vec<usize> {
         (0..parts.len()).filter(|at| test(parts[*at].resource)).collect()
     };
@@ -95,33 +117,22 @@ fn addressed(parts: &[Part], entry: &Entry) -> Result<Vec<usize>, Idle> {
         let short = resource.address.replacen(&format!("{}.", resource.type_name), "", 1);
         resource.modelled && pattern::covers(address, &short)
     });
-    let types: BTreeSet<_> = in_short.iter().map(|at| &parts[*at].resource.type_name).collect();
-    if types.len() < 2 {
+    let mut first_of_type = BTreeMap::new();
+    for resource in in_short.iter().map(|at| parts[*at].resource) {
+        first_of_type.entry(&resource.type_name).or_insert(&resource.address);
+    }
+    if first_of_type.len() < 2 {
         return Ok(in_short);
     }
-    let mut choices = Vec::new();
-    for type_name in types {
-        let mut resources = in_short.iter().map(|at| parts[*at].resource);
-        let example = resources.find(|resource| resource.type_name == *type_name);
-        choices.extend(example.map(|resource| format!("`{}`", resource.address)));
-    }
-    let choices = quote::list(&choices);
-    Err((
-        "accept-ambiguous",
-        format!("fits {choices}, so it accepts nothing. Give the address in full"),
-    ))
+    let examples = first_of_type.values().map(|address| format!("`{address}`"));
+    Err(Unused::Ambiguous(examples.collect()))
 }
 
 fn matches(entry: &Entry, finding: &Finding) -> bool {
-    entry
-        .rule
-        .as_ref()
-        .is_none_or(|rule| pattern::matches(rule, &finding.rule))
-        && entry
-            .path
-            .as_ref()
-            .is_none_or(|path| pattern::covers(path, &finding.path_text()))
-        && entry.device.as_ref().is_none_or(|device| is_about(device, finding))
+    let fits_rule = |rule: &String| pattern::matches(rule, &finding.rule);
+    let fits_path = |path: &String| pattern::covers(path, &finding.path_text());
+    let fits_device = |device: &String| is_about(device, finding);
+    entry.rule.iter().all(fits_rule) && entry.path.iter().all(fits_path) && entry.device.iter().all(fits_device)
 }
 
 /// Whether apply takes devices that have no finding of their own, so that accepting one device would accept those too.
@@ -133,8 +144,9 @@ fn loses_other_devices(part: &Part) -> bool {
         let mut findings = part.findings.iter();
         findings.any(|finding| finding.effect == Effect::Destructive && is_about(&device.name, finding))
     };
+    let may_be_lost = |fate| matches!(fate, Fate::Detached | Fate::Replaced | Fate::Erased | Fate::AtRisk);
     let mut devices = part.resource.devices.iter();
-    devices.any(|device| matches!(device.fate, Fate::Detached | Fate::Replaced) && !has_finding(device))
+    devices.any(|device| may_be_lost(device.fate) && !has_finding(device))
 }
 
 /// Whether the finding is about this device alone. A disk is named with or without its noun.
@@ -150,21 +162,21 @@ fn mark_echoes(findings: &mut [&mut Finding]) {
     if findings.iter().all(|finding| finding.accepted.is_none()) {
         return;
     }
-    for at in 0..findings.len() {
-        if !findings[at].echo || findings[at].accepted.is_some() {
-            continue;
+    // For each attribute, the reason of its last shown finding, unless one of them is not accepted.
+    let mut reasons: BTreeMap<Option<Step>, Option<String>> = BTreeMap::new();
+    for finding in findings.iter().filter(|finding| finding.stands_out()) {
+        let reason = reasons.entry(finding.path.first().cloned());
+        let reason = reason.or_insert_with(|| finding.accepted.clone());
+        if reason.is_some() {
+            reason.clone_from(&finding.accepted);
         }
-        let shown = || {
-            findings
-                .iter()
-                .map(|finding| &**finding)
-                .filter(|finding| finding.stands_out())
-        };
-        let is_related = |finding: &&Finding| finding.path.first() == findings[at].path.first();
-        let any_related = shown().any(|finding| is_related(&finding));
-        let reasons = shown()
-            .filter(|finding| !any_related || is_related(finding))
-            .map(|f| f.accepted.as_ref());
-        findings[at].accepted = reasons.reduce(Option::and).flatten().cloned();
+    }
+    let reason_of_all = reasons.values().cloned().reduce(Option::and).flatten();
+    for echo in findings
+        .iter_mut()
+        .filter(|finding| finding.echo && finding.accepted.is_none())
+    {
+        let own = reasons.get(&echo.path.first().cloned());
+        echo.accepted.clone_from(own.unwrap_or(&reason_of_all));
     }
 }

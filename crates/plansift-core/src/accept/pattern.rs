@@ -6,26 +6,32 @@ pub(super) fn matches(pattern: &str, text: &str) -> bool {
         return pattern == text;
     };
     let (middle, end) = pattern.rsplit_once('*').unwrap_or(("", pattern));
-    let inner = text.strip_prefix(start).and_then(|text| text.strip_suffix(end));
-    inner
-        .and_then(|inner| {
-            middle
-                .split('*')
-                .try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))
-        })
-        .is_some()
+    let Some(mut rest) = text.strip_prefix(start).and_then(|text| text.strip_suffix(end)) else {
+        return false;
+    };
+    for part in middle.split('*') {
+        let Some((_, after)) = rest.split_once(part) else {
+            return false;
+        };
+        rest = after;
+    }
+    true
 }
 
 /// Whether the pattern matches an address or a path, or something that holds it: a module, a resource with instances,
 /// a block or a map.
 pub(super) fn covers(pattern: &str, text: &str) -> bool {
-    let (mut quoted, mut escaped) = (false, false);
-    let mut ends = text.char_indices().filter(|&(_, c)| {
-        quoted ^= c == '"' && !escaped;
-        escaped = c == '\\' && !escaped;
-        !quoted && (c == '.' || c == '[')
-    });
-    matches(pattern, text) || ends.any(|(end, _)| matches(pattern, &text[..end]))
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    for (at, c) in text.char_indices() {
+        match c {
+            _ if is_escaped => is_escaped = false,
+            '\\' => is_escaped = true,
+            '"' => is_quoted = !is_quoted,
+            '.' | '[' if !is_quoted && matches(pattern, &text[..at]) => return true,
+            _ => {}
+        }
+    }
+    matches(pattern, text)
 }
 
 #[cfg(test)]

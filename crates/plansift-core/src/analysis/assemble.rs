@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::{accepted, applied, needs, next_steps};
+use super::{check, headline, needs, next_steps};
 use crate::engine::{ResourceAnalysis, danger};
 use crate::input::Documents;
 use crate::plan::Plan;
@@ -45,7 +45,12 @@ impl Sources {
     }
 }
 
-pub(super) fn report(mut explained: Vec<ResourceAnalysis>, sources: Sources) -> Report {
+/// `checked` is given where the plans were built from configuration alone.
+pub(super) fn report(
+    mut explained: Vec<ResourceAnalysis>,
+    sources: Sources,
+    checked: Option<check::Coverage>,
+) -> Report {
     let Sources {
         mut warnings,
         plans,
@@ -61,18 +66,21 @@ pub(super) fn report(mut explained: Vec<ResourceAnalysis>, sources: Sources) -> 
         let is_reached_surprise = worst.is_some_and(|judged| judged.finding.surprise && !judged.is_held_up);
         Reverse((is_reached_surprise, worst.map(|judged| danger(&judged.finding))))
     });
-    let needs = needs::merge(&explained, &plans);
+    let (needs, needs_command) = needs::merge(&explained, &plans);
     explained.retain(|part| !part.findings.is_empty());
 
-    let mut summary = accepted::summarise(&mut explained, &warnings);
-    applied::summarise(&mut summary, &explained);
+    let mut summary = headline::summarise(&explained, &warnings);
+    match checked {
+        Some(coverage) => coverage.summarise(&mut summary, &explained, &warnings),
+        None => headline::logged::summarise(&mut summary, &explained),
+    }
     let findings = || explained.iter().flat_map(|part| &part.findings);
     let rules: BTreeMap<_, _> = findings().map(|judged| (judged.rule.id, judged.rule)).collect();
     let mut report = Report {
         format_version: FORMAT_VERSION.to_owned(),
         summary,
         warnings,
-        needs_command: needs::script(&needs),
+        needs_command,
         needs,
         next_steps: next_steps::advise(&explained),
         findings: Vec::with_capacity(findings().count()),

@@ -1,11 +1,14 @@
 //! What differs when the plans were built from configuration alone: only traps are reported.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
 
-use crate::engine::{Judged, ResourceAnalysis};
+use super::headline::{self, names};
+use crate::engine::{Judged, ResourceAnalysis, danger};
 use crate::plan::Plan;
-use crate::report::{Confidence, Effect, Report, Verdict};
-use crate::{Error, providers, quote};
+use crate::report::{Confidence, Effect, Summary, Verdict, Warning};
+use crate::{Error, providers, quote, rules};
 
 pub(super) fn no_configuration() -> Error {
     let message = "There is no configuration to check. Give `.tf` files, or the folder of a root module. To explain a \
@@ -25,8 +28,8 @@ pub(super) fn keep_traps(explained: &mut Vec<ResourceAnalysis>, plans: &[Plan]) 
         // A record could only tell of objects that exist.
         part.needs.clear();
         for Judged { finding, sets_up, .. } in &mut part.findings {
-            if let Some(harm) = sets_up {
-                finding.title = format!("The second apply {harm}");
+            if let Some(next) = sets_up {
+                finding.title = format!("The second apply {}", next.clause);
             }
             finding.surprise = true;
             let after = planned[&(finding.plan.unwrap_or(1), finding.address.as_str())];
@@ -56,7 +59,7 @@ impl Coverage {
         let resources = plans.iter().flat_map(|plan| &plan.resources);
         let unmodelled = resources.clone().filter(|resource| {
             let mut all = providers::ALL.iter();
-            !all.any(|provider| provider.models(resource.type_name))
+            !all.any(|provider| provider.models(resource.type_name)) && !rules::GENERAL.models(resource)
         });
         Self {
             unmodelled: unmodelled.count(),
@@ -65,31 +68,46 @@ impl Coverage {
     }
 
     /// Words the summary for a reader who has no plan yet.
-    pub fn summarise(&self, report: &mut Report) {
+    pub fn summarise(&self, summary: &mut Summary, explained: &[ResourceAnalysis], warnings: &[Warning]) {
         let resources = quote::count(self.resources, "resource");
-        let mut open = report
-            .findings
-            .iter()
-            .filter(|own| own.stands_out() && own.accepted.is_none());
-        let mut headline = match (open.next(), open.count()) {
-            (None, _) => format!("No known trap in the literal values of {resources}."),
-            (Some(only), 0) => format!("One trap, on `{}`: {}.", only.address, only.title),
-            (Some(worst), more) => format!(
-                "{} traps. The worst is on `{}`: {}.",
-                more + 1,
-                worst.address,
-                worst.title
-            ),
-        };
+        let mut caveats = Vec::new();
+        if warnings.iter().any(|warning| warning.partial) {
+            caveats.push("some files could not be read".to_owned());
+        }
+        if summary.accepted > 0 {
+            let accepted = quote::count(summary.accepted, "trap");
+            caveats.push(format!("the check found {accepted} that `plansift.toml` accepts"));
+        }
         if self.unmodelled > 0 {
-            headline += &format!(" plansift has no model of {} of {resources}.", self.unmodelled);
+            caveats.push(format!("there is no model of {} of {resources}", self.unmodelled));
         }
-        if report.warnings.iter().any(|warning| warning.partial) {
-            headline = format!("Some files could not be read. In the others: {headline}");
-        }
-        report.summary.headline = headline;
-        if !report.findings.is_empty() {
-            report.summary.verdict = Verdict::Surprises;
+        let open = if summary.accepted > 0 { "open" } else { "known" };
+        summary.headline = match worst_trap(explained) {
+            Some(sentence) => sentence,
+            None if caveats.is_empty() => format!("No known trap lies in the literal values of {resources}."),
+            None => format!("No {open} trap lies in the literal values, but {}.", caveats.remove(0)),
+        };
+        summary.also = caveats.iter().map(|caveat| quote::capitalised(caveat) + ".").collect();
+        if !explained.is_empty() {
+            summary.verdict = Verdict::Surprises;
         }
     }
+}
+
+/// The sentence on the traps that `plansift.toml` does not accept.
+fn worst_trap(explained: &[ResourceAnalysis]) -> Option<String> {
+    let mut traps = headline::shown(explained);
+    traps.retain(|(_, judged)| judged.finding.accepted.is_none());
+    // Harm in the second apply is worse than a value that the first one ignores.
+    let gravity = |judged: &Judged| {
+        let harms_now = judged.finding.effect > Effect::Ignored;
+        (harms_now, judged.next_effect(), danger(&judged.finding))
+    };
+    let (part, worst) = traps.iter().min_by_key(|(_, judged)| Reverse(gravity(judged)))?;
+    let which = match traps.len() {
+        1 => "One trap".to_owned(),
+        many => format!("The worst of {many} traps"),
+    };
+    let (place, title) = (names::resource(part), quote::uncapitalised(&worst.finding.title));
+    Some(format!("{which} lies in {place}, where {title}."))
 }

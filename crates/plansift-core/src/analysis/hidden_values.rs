@@ -4,16 +4,16 @@
 //! its prose is fixed text. Each struct is taken apart in full and built anew, so that a new field does not compile
 //! until someone has decided what of it may be published.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::headline::from_findings;
 use crate::providers;
 use crate::quote;
 use crate::report::{
     ApplyStep, Device, DeviceKind, Effect, FORMAT_VERSION, Finding, Fix, InputInfo, Need, PlanInfo, Report, Resource,
-    Rule, Step, Summary, Values, Verdict, Warning,
+    Rule, Step, Summary, Values, Warning,
 };
 use crate::secrets::MASK;
 
@@ -115,6 +115,7 @@ impl<'r> Hider<'r> {
             confidence,
             effect,
             loses,
+            lost: _,
             harmless,
             surprise,
             echo,
@@ -124,6 +125,7 @@ impl<'r> Hider<'r> {
             consequence: _,
             values,
             diff: _,
+            lines: _,
             evidence: _,
             fixes,
             avoid,
@@ -149,6 +151,7 @@ impl<'r> Hider<'r> {
             confidence: *confidence,
             effect: *effect,
             loses: *loses,
+            lost: None,
             harmless: *harmless,
             surprise: *surprise,
             echo: *echo,
@@ -164,6 +167,7 @@ impl<'r> Hider<'r> {
             consequence: consequence(*effect).to_owned(),
             values: values.as_ref().map(|values| hidden_values(values, shows_numbers)),
             diff: Vec::new(),
+            lines: Vec::new(),
             evidence: Vec::new(),
             // The names of files, and those in a trail, are free text.
             location: None,
@@ -238,37 +242,26 @@ fn hidden_summary(summary: &Summary, findings: &[Finding], warnings: &[Warning])
     let &Summary {
         verdict,
         headline: _,
+        also: _,
         changes,
         harmless,
         surprises,
         unmodelled,
         accepted,
     } = summary;
-    let mut sentences = vec![match verdict {
-        Verdict::Clean => "Nothing real changes.".to_owned(),
-        Verdict::AsPlanned => format!("No surprise found in {}.", quote::count(changes, "change")),
-        Verdict::Surprises => "Apply does harm that nobody asked for, or does not do what was asked.".to_owned(),
-        Verdict::Incomplete => "These inputs do not settle what apply does.".to_owned(),
-    }];
-    let alarming = findings
-        .iter()
-        .filter(|it| it.stands_out() && it.effect >= Effect::Ignored);
-    if let Some(worst) = alarming.min_by_key(|it| (it.accepted.is_some(), Reverse(it.effect))) {
-        sentences.push(format!("On `{}`: {}", worst.address, consequence(worst.effect)));
-    }
-    if warnings.iter().any(|warning| warning.partial) {
-        sentences.push("The inputs are incomplete, so apply may do more than is shown.".to_owned());
-    }
-    sentences.push("Values are hidden in this report.".to_owned());
-    Summary {
+    let mut hidden = Summary {
         verdict,
-        headline: sentences.join(" "),
+        headline: String::new(),
+        also: Vec::new(),
         changes,
         harmless,
         surprises,
         unmodelled,
         accepted,
-    }
+    };
+    from_findings::rewrite(&mut hidden, findings, warnings);
+    hidden.also.push("Values are hidden in this report.".to_owned());
+    hidden
 }
 
 /// A rule's entry tells what apply usually does, which can be less than it does here. So the effect is told instead.

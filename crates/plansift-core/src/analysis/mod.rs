@@ -4,22 +4,23 @@ mod accepted;
 mod applied;
 mod assemble;
 mod check;
-mod harms;
+mod coverage;
+mod gather;
 mod headline;
 mod hidden_values;
 mod needs;
 mod next_steps;
+mod strays;
 mod uncollected;
 
+pub use coverage::Coverage;
 pub(crate) use hidden_values::hide_values;
 
 use rustc_hash::FxHashSet;
 
 use crate::engine::{Inputs, PlanAnalysis, PlanIndex, WantedRecord};
-use crate::evidence::Evidence;
-use crate::input::{self, Beside, Documents};
-use crate::quote;
-use crate::report::{Report, Warning};
+use crate::input::{self, Beside};
+use crate::report::Report;
 use crate::secrets::{Masker, Secrets};
 use crate::source::{Changes, SourceFiles};
 use crate::threads::Threads;
@@ -33,6 +34,7 @@ const PROGRESS_EVERY: usize = 256;
 pub struct Options<'a> {
     today: Option<&'a str>,
     progress: Option<&'a dyn Fn(usize, usize)>,
+    coverage: Option<&'a dyn Fn(&Coverage)>,
 }
 
 impl<'a> Options<'a> {
@@ -50,6 +52,16 @@ impl<'a> Options<'a> {
     pub fn progress(self, progress: &'a dyn Fn(usize, usize)) -> Self {
         Self {
             progress: Some(progress),
+            ..self
+        }
+    }
+
+    /// A function that is told what the plans cover. It serves the page, and is no part of the released interface.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn coverage(self, coverage: &'a dyn Fn(&Coverage)) -> Self {
+        Self {
+            coverage: Some(coverage),
             ..self
         }
     }
@@ -92,13 +104,17 @@ pub(crate) fn run(task: Task, inputs: &[Input], options: &Options) -> Result<(Re
         today: options.today,
     };
     if let Some(mut saved) = documents.saved.take_if(|_| documents.plans.is_empty()) {
+        if task == Task::Fix {
+            let message = "A saved report holds too little to make patches from. Give the plan itself.";
+            return Err(Error::new("saved-report", message));
+        }
         settings.mark_saved(&mut saved)?;
         if !files.is_empty() {
             modules.locate_saved(&mut saved);
         }
         return Ok((saved, Changes::default()));
     }
-    let evidence = gather_evidence(&mut documents, &arenas);
+    let (evidence, origins) = gather::evidence(&mut documents, &arenas);
     let threads = Threads::for_bytes(input::size(&inputs));
     if let Some(plan) = documents.plans.first_mut() {
         plan.unlisted.extend(files.literals(&mut masker, arenas.local()));
@@ -107,6 +123,7 @@ pub(crate) fn run(task: Task, inputs: &[Input], options: &Options) -> Result<(Re
 
     let total = documents.plans.iter().map(|plan| plan.resources.len()).sum();
     let (mut explained, mut done) = (Vec::with_capacity(total), 0);
+    let mut strays = strays::Strays::default();
     for (position, plan) in documents.plans.iter().enumerate() {
         let index = PlanIndex::default();
         let inputs = Inputs {
@@ -131,6 +148,13 @@ pub(crate) fn run(task: Task, inputs: &[Input], options: &Options) -> Result<(Re
         let arena = bumpalo::Bump::new();
         let others = rules::outputs::as_resources(plan, &arena);
         explained.extend(others.iter().filter_map(|other| analysis.explain(other)));
+        strays.look_up_wanted(plan, &analysis, &evidence);
+    }
+    if task != Task::Check {
+        strays.report(&evidence, &origins, &mut documents);
+    }
+    if let Some(tell) = options.coverage {
+        tell(&Coverage::of(&documents, &evidence));
     }
 
     if task == Task::Check {
@@ -150,11 +174,8 @@ pub(crate) fn run(task: Task, inputs: &[Input], options: &Options) -> Result<(Re
     let sources = assemble::Sources::of(documents);
     drop(arenas);
     let idle_entries = settings.mark(&mut explained)?;
-    let mut report = assemble::report(explained, sources);
+    let mut report = assemble::report(explained, sources, checked);
     report.warnings.extend(idle_entries);
-    if let Some(checked) = checked {
-        checked.summarise(&mut report);
-    }
     secrets.scrub_report(&mut report, threads);
     let changes = match patches {
         Some(mut patches) if task == Task::Fix => patches.combine(&report.findings),
@@ -171,7 +192,8 @@ pub(crate) fn wanted_records(inputs: &[Input]) -> Result<Vec<WantedRecord>, Erro
     };
     let arenas = input::Arenas::default();
     let mut documents = input::read(&inputs, beside, &arenas, &providers::servers())?;
-    let (evidence, secrets) = (gather_evidence(&mut documents, &arenas), Secrets::default());
+    let (evidence, _) = gather::evidence(&mut documents, &arenas);
+    let secrets = Secrets::default();
     let (mut wanted, mut seen) = (Vec::new(), FxHashSet::default());
     for plan in &documents.plans {
         let index = PlanIndex::default();
@@ -190,53 +212,4 @@ pub(crate) fn wanted_records(inputs: &[Input]) -> Result<Vec<WantedRecord>, Erro
         wanted.extend(lacking.filter(|record| seen.insert(record.clone())));
     }
     Ok(wanted)
-}
-
-/// Asks the providers which documents are their servers' records, and notes on each input what it held.
-fn gather_evidence<'a>(documents: &mut Documents<'a>, arenas: &'a input::Arenas) -> Evidence<'a> {
-    let mut evidence = Evidence::new(
-        std::mem::take(&mut documents.versions),
-        std::mem::take(&mut documents.schemas),
-    );
-    let gaps: Vec<_> = documents
-        .trees
-        .extract_if(.., |(_, tree)| tree.name() == uncollected::ROOT)
-        .collect();
-    for trees in documents.trees.chunk_by(|a, b| a.0 == b.0) {
-        let mut counts: Vec<(&str, usize)> = Vec::new();
-        for record in trees.iter().flat_map(|(_, tree)| {
-            providers::ALL
-                .iter()
-                .flat_map(|provider| (provider.read_records)(*tree, arenas.local()))
-        }) {
-            match counts.iter_mut().find(|(label, _)| *label == record.label) {
-                Some((_, count)) => *count += 1,
-                None => counts.push((record.label, 1)),
-            }
-            evidence.add(record);
-        }
-        let input = &mut documents.inputs[trees[0].0];
-        input
-            .holds
-            .extend(counts.iter().map(|(label, count)| quote::count(*count, label)));
-        if input.holds.is_empty() {
-            let message = format!(
-                "{} holds no record that plansift knows, so it proves nothing.",
-                input.name
-            );
-            documents.warnings.push(Warning {
-                code: "unused-input".to_owned(),
-                message,
-                partial: false,
-            });
-        }
-    }
-    documents.warnings.extend(evidence.drop_disputed());
-    for (input, list) in gaps {
-        documents.inputs[input]
-            .holds
-            .push("the list of records that were not collected".to_owned());
-        documents.warnings.extend(uncollected::warnings(list, &evidence));
-    }
-    evidence
 }

@@ -1,12 +1,15 @@
 //! The missing inputs, and one command that collects them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::{Missing, ResourceAnalysis};
 use crate::report::{Need, PlanInfo};
 
-/// Each missing input once, with every resource that it matters to.
-pub(super) fn merge(explained: &[ResourceAnalysis], plans: &[PlanInfo]) -> Vec<Need> {
+/// Where the records go, as with `plansift collect`.
+const FOLDER: &str = "evidence";
+
+/// Each missing input once, with every resource that it matters to, and the script that gets them all.
+pub(super) fn merge(explained: &[ResourceAnalysis], plans: &[PlanInfo]) -> (Vec<Need>, Option<String>) {
     let need = |missing: &Missing, why: &str| Need {
         what: missing.what.clone(),
         why: format!("It would show {why}."),
@@ -28,26 +31,30 @@ pub(super) fn merge(explained: &[ResourceAnalysis], plans: &[PlanInfo]) -> Vec<N
             needs[at].addresses.push(part.resource.address.clone());
         }
     }
-    needs
+    let mut in_order = vec![&json; needs.len()];
+    for (missing, at) in positions {
+        in_order[at] = missing;
+    }
+    (needs, script(&in_order))
 }
 
-/// One script for all the needs. A new plan goes to a file of its own, since it takes the place of the old one.
-pub(super) fn script(needs: &[Need]) -> Option<String> {
-    let json = Missing::plan_json().command;
-    let (plans, records): (Vec<_>, Vec<_>) = needs
-        .iter()
-        .map(|need| need.command.as_str())
-        .partition(|command| *command == json);
-    let records = match records[..] {
-        [] => None,
-        [only] => Some(format!("{only} > records.txt")),
-        _ => Some(format!("{{\n  {}\n}} > records.txt", records.join("\n  "))),
-    };
-    let lines: Vec<_> = plans
-        .first()
-        .map(|command| format!("{command} > plan.json"))
-        .into_iter()
-        .chain(records)
-        .collect();
+/// Each record has a file of its own. A later round then keeps what earlier ones got, and a record that is fetched
+/// again takes the place of the old one, with which it would conflict.
+fn script(all: &[&Missing]) -> Option<String> {
+    let json = Missing::plan_json();
+    let mut lines = Vec::new();
+    if all.contains(&&json) {
+        lines.push(format!("{} > {}", json.command, json.file));
+    }
+    let mut files = FxHashSet::default();
+    for Missing { command, file, .. } in all.iter().filter(|missing| ***missing != json) {
+        if files.is_empty() {
+            // A record may hold passwords.
+            lines.push(format!("mkdir -p -m 700 {FOLDER}"));
+        }
+        if files.insert(file) {
+            lines.push(format!("{command} > {FOLDER}/{file}"));
+        }
+    }
     (!lines.is_empty()).then(|| lines.join("\n"))
 }

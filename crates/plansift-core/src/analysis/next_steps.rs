@@ -44,13 +44,22 @@ fn backups(explained: &[ResourceAnalysis]) -> Vec<Fix> {
     if commands.len() < 2 {
         return all.into_iter().cloned().collect();
     }
-    let script: Vec<_> = commands.iter().filter_map(|fix| fix.code.as_deref()).collect();
+    let script = run_all(commands.iter().filter_map(|fix| fix.code.as_deref()));
     let mut cautions: Vec<_> = commands.iter().filter_map(|fix| fix.caution.as_deref()).collect();
     cautions.sort_unstable();
     cautions.dedup();
-    let mut merged = Fix::shell("Before you apply, save the data that would be lost.", script.join("\n"));
+    let mut merged = Fix::shell("Before you apply, save the data that would be lost.", script);
     merged.caution = (!cautions.is_empty()).then(|| cautions.join(" "));
     std::iter::once(merged).chain(advice.into_iter().cloned()).collect()
+}
+
+/// A script that tries every command, and fails if any did. It has no `exit`, which would close a user's own shell.
+fn run_all<'a>(commands: impl Iterator<Item = &'a str>) -> String {
+    let mut script = "saved=yes\n".to_owned();
+    for command in commands {
+        script.extend([command, " || saved=no\n"]);
+    }
+    script + "[ $saved = yes ] || { echo 'Some data is NOT saved. Do not apply.' >&2; false; }"
 }
 
 fn targets(explained: &[ResourceAnalysis], plan: Option<usize>) -> Option<Fix> {
@@ -85,6 +94,6 @@ fn targets(explained: &[ResourceAnalysis], plan: Option<usize>) -> Option<Fix> {
     let command = format!("terraform plan -out=tfplan \\\n  {}", flags.join(" \\\n  "));
     Some(
         Fix::shell(summary, command)
-            .caution("Whatever they depend on comes along, so check the new plan before you apply it."),
+            .caution("A target brings along whatever it depends on, so check the new plan before you apply it."),
     )
 }

@@ -32,12 +32,8 @@ pub(super) fn warnings(list: Node, evidence: &Evidence) -> Vec<Warning> {
             .or_default()
             .push(gap.str("NAME").to_owned());
     }
-    let warning = |((partial, reason), mut names): ((bool, String), Vec<String>)| {
-        if names.len() > NAMED {
-            let more = names.drain(NAMED..).count();
-            names.push(format!("{more} more"));
-        }
-        let message = format!("Could not collect {}. {reason}", quote::list(&names));
+    let warning = |((partial, reason), names): ((bool, String), Vec<String>)| {
+        let message = format!("Could not collect {}. {reason}", quote::few(names, NAMED));
         Warning {
             code: "not-collected".to_owned(),
             message,

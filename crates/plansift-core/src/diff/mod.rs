@@ -6,7 +6,7 @@ mod schema;
 pub(crate) use pair::Identity;
 pub(crate) use schema::Schema;
 
-use std::cmp::Ordering;
+pub(crate) use crate::value::fields;
 
 use self::pair::Pairing;
 use crate::report::Step;
@@ -101,23 +101,6 @@ pub(crate) fn equal_where(a: Value, b: Value, excused: &impl Fn(Value, Value) ->
             (Value::Map(_), Value::Map(_)) => fields(a, b).all(|(_, a, b)| equal_where(a, b, excused)),
             _ => a == b,
         }
-}
-
-/// The keys of either map in order, each with its value on both sides.
-pub(crate) fn fields<'a>(a: Value<'a>, b: Value<'a>) -> impl Iterator<Item = (&'a str, Value<'a>, Value<'a>)> {
-    let (mut left, mut right) = (a.entries().iter().peekable(), b.entries().iter().peekable());
-    std::iter::from_fn(move || {
-        let order = match (left.peek(), right.peek()) {
-            (Some((l, _)), Some((r, _))) => l.cmp(r),
-            (Some(_), None) => Ordering::Less,
-            (None, _) => Ordering::Greater,
-        };
-        match order {
-            Ordering::Less => left.next().map(|&(key, value)| (key, value, b.get(key))),
-            Ordering::Greater => right.next().map(|&(key, value)| (key, a.get(key), value)),
-            Ordering::Equal => left.next().zip(right.next()).map(|(l, r)| (l.0, l.1, r.1)),
-        }
-    })
 }
 
 /// The keys under which two maps differ in more than how they spell "unset".

@@ -1,8 +1,13 @@
 //! The forms that a piece of advice takes.
 
+use super::{Change, Context, Version};
 use crate::plan::Resource;
 use crate::quote;
 use crate::report::{Arranged, Edit, Fix, Language, Literal, Standing, Step};
+use crate::value::Value;
+
+/// More blocks than any machine has devices. Each of their findings would repeat them all.
+const MOST_APPENDED: usize = 64;
 
 /// A block's arguments, each with its value as an HCL literal.
 type Arguments<'a> = [(&'a str, String)];
@@ -38,6 +43,43 @@ impl Fix {
         let name = path.iter().rev().find_map(Step::key).unwrap_or_default();
         let code = format!("{} = {literal}", quote::hcl_key(name));
         Self::hcl(summary, code).edit(Edit::Set { path, literal })
+    }
+
+    /// Advice to write what the refresh read in place of a planned value. Nothing unless that is a single value, or a
+    /// list of them, and may be shown.
+    pub(crate) fn keep_value(summary: impl Into<String>, change: &Change, cx: &Context) -> Option<Self> {
+        if !change.is_planned() || change.is_secret(cx) {
+            return None;
+        }
+        let literal = match change.before {
+            Value::List(items) => {
+                let literals: Option<Vec<_>> = items.iter().map(|item| cx.literal(*item)).collect();
+                format!("[{}]", literals?.join(", "))
+            }
+            single => cx.literal(single)?,
+        };
+        Some(Self::set_argument(summary, &change.path, literal))
+    }
+
+    /// As [`Fix::keep_value`], or else the summary alone.
+    pub(crate) fn keep_value_or_advise(summary: &str, change: &Change, cx: &Context) -> Self {
+        Self::keep_value(summary, change, cx).unwrap_or_else(|| Self::advice(summary))
+    }
+
+    /// Advice to add blocks to an ordered list, after the `existing` ones that the plan has.
+    pub(crate) fn append_blocks(summary: &str, name: &str, existing: usize, new: &[Vec<(&str, String)>]) -> Self {
+        if new.len() > MOST_APPENDED {
+            return Self::advice(summary);
+        }
+        let kept = (0..existing).map(|position| Arranged {
+            continues: Some(position),
+            set: Vec::new(),
+            remove: Vec::new(),
+        });
+        Self::set_blocks(summary, name, None, new).edit(Edit::Arrange {
+            name: name.to_owned(),
+            blocks: kept.chain(arrange(&[], new)).collect(),
+        })
     }
 
     /// Advice to add a block of a kind that the resource has none of.
@@ -105,6 +147,11 @@ impl Fix {
         is_name.then(|| Self::ignore_changes(&[name], &format!("every real change to `{name}`")))
     }
 
+    pub(crate) fn upgrade(release: Version) -> Self {
+        Self::advice(format!("Upgrade the provider to {release} or later."))
+            .caution("Read the first plan after the upgrade with care: it can differ on other resources too.")
+    }
+
     /// Advice to plan a resource's replacement.
     pub(crate) fn replace(summary: impl Into<String>, resource: &Resource) -> Self {
         let address = quote::shell(resource.address);
@@ -123,7 +170,12 @@ impl Fix {
         self.caution(caution)
     }
 
-    /// What the fix writes takes the place of the argument or block at `path`.
+    /// Says what the edit would do to other instances of the block, if it may have any. The engine names them.
+    pub(crate) fn if_shared(self, harm: &str, cx: &Context) -> Self {
+        if cx.may_share_block() { self.also(harm) } else { self }
+    }
+
+    /// What the fix writes, if anything, takes the place of the argument or block at `path`.
     pub(crate) fn in_place_of(self, path: &[Step]) -> Self {
         self.edit(Edit::Remove { path: path.to_vec() })
     }
@@ -151,8 +203,12 @@ fn owned((name, literal): &(&str, String)) -> Literal {
     ((*name).to_owned(), literal.clone())
 }
 
-/// Continues each wanted block from an equal configured one, or else from the one that shares the most arguments.
-pub(crate) fn arrange<'a>(configured: &[Vec<(&'a str, String)>], wanted: &[Vec<(&'a str, String)>]) -> Vec<Arranged> {
+/// For each wanted block, the position of the configured one that it is an edit of: an equal one, or else the one that
+/// shares the most arguments.
+pub(crate) fn continued<Argument: PartialEq>(
+    configured: &[Vec<Argument>],
+    wanted: &[Vec<Argument>],
+) -> Vec<Option<usize>> {
     let mut free: Vec<usize> = (0..configured.len()).collect();
     let mut continued = vec![None; wanted.len()];
     for must_be_equal in [true, false] {
@@ -165,8 +221,13 @@ pub(crate) fn arrange<'a>(configured: &[Vec<(&'a str, String)>], wanted: &[Vec<(
             }
         }
     }
+    continued
+}
+
+/// Each wanted block, as an edit of the configured one that it continues.
+fn arrange<'a>(configured: &[Vec<(&'a str, String)>], wanted: &[Vec<(&'a str, String)>]) -> Vec<Arranged> {
     let mut blocks = Vec::new();
-    for (new, continues) in wanted.iter().zip(continued) {
+    for (new, continues) in wanted.iter().zip(continued(configured, wanted)) {
         let old: &Arguments = continues.map_or(&[], |at| &configured[at]);
         let dropped = old.iter().filter(|(name, _)| new.iter().all(|(kept, _)| kept != name));
         blocks.push(Arranged {

@@ -126,6 +126,16 @@ impl Write {
     }
 }
 
+/// The row of a setting of the provider, which only state holds.
+pub(crate) const fn local(name: &'static str) -> Attribute {
+    Attribute::new(name, Read::Never, Write::Local)
+}
+
+/// The row of a value that the server sets, and that no configuration can.
+pub(crate) const fn reported(name: &'static str) -> Attribute {
+    Attribute::new(name, Read::Loosely, Write::ReadOnly)
+}
+
 impl Attribute {
     /// The row of an attribute that no table lists.
     pub const UNLISTED: Self = Self::new("", Read::Loosely, Write::Unknown);
@@ -275,11 +285,7 @@ impl Attribute {
     /// What a person calls the part of it that a change is about; nothing where the row has no label for that.
     pub(super) fn label_for(&self, change: &Change, cx: &Context) -> Option<String> {
         let label = self.label;
-        let block = if change.removes_block() {
-            change.blocks.0
-        } else {
-            change.blocks.1
-        };
+        let block = change.block();
         let has_blocks = !self.labelled_by.is_empty();
         match &change.path[..] {
             _ if label.is_empty() => None,

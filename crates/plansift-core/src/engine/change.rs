@@ -1,6 +1,6 @@
 //! One difference, with all that the engine has found out about it.
 
-use super::{Attribute, Context, Read, Write};
+use super::{Attribute, Context, Read, Sides, Write};
 use crate::diff::{Difference, Schema};
 use crate::report::{Action, Effect, Source};
 use crate::value::{Node, Path, PathStep, Value};
@@ -66,6 +66,8 @@ pub(crate) struct Change<'a> {
     pub forces: Forces,
     /// Its position among a simulator's own changes.
     pub simulated: Option<usize>,
+    /// What the plan shows of a simulator's change, whose own values are hidden from the rules.
+    pub(super) printed: &'a [Sides<'a>],
     /// What apply does about it. It is known by the time that rules run.
     pub applied: Applied,
 }
@@ -111,6 +113,7 @@ impl<'a> Change<'a> {
             schema: Schema::default(),
             forces: Forces::No,
             simulated: None,
+            printed: &[],
             applied: Applied {
                 effect,
                 is_reached: true,
@@ -135,10 +138,11 @@ impl<'a> Change<'a> {
         Self { block_name, ..self }
     }
 
-    /// Marks it as a simulator's change at this position.
-    pub fn simulated(self, position: usize) -> Self {
+    /// Marks it as a simulator's change at this position, which the plan shows as `printed`.
+    pub fn simulated(self, position: usize, printed: &'a [Sides<'a>]) -> Self {
         Self {
             simulated: Some(position),
+            printed,
             ..self
         }
     }
@@ -206,6 +210,15 @@ impl<'a> Change<'a> {
 
     pub fn removes_block(&self) -> bool {
         self.is_block() && self.after.is_null()
+    }
+
+    /// The nearest block as it is planned or read, or as it was if it goes.
+    pub fn block(&self) -> Value<'a> {
+        if self.blocks.1.is_null() {
+            self.blocks.0
+        } else {
+            self.blocks.1
+        }
     }
 
     /// Whether it is, or is inside, a block of a list.

@@ -9,8 +9,9 @@ use super::releases::Release;
 use super::{Change, PlanIndex, Releases, ResourceSpec};
 use crate::evidence::Evidence;
 use crate::plan::{Plan, Resource};
+use crate::report::{Action, Source};
 use crate::secrets::Secrets;
-use crate::value::{Node, PathStep, Value};
+use crate::value::{Node, Path, PathStep, Value};
 
 /// Among more blocks than this, the one that sets an argument is not looked for.
 const MOST_SEARCHED: usize = 64;
@@ -99,6 +100,34 @@ impl<'a> Context<'a> {
     /// An attribute as planned.
     pub fn after(&self, attribute: &str) -> Value<'a> {
         self.resource.after.get(attribute)
+    }
+
+    /// The object's record, or one with nothing in it.
+    pub fn record_or_empty(&self) -> Node<'a> {
+        self.record.unwrap_or_default()
+    }
+
+    /// Whether the object exists, and apply leaves it or updates it in place.
+    pub fn keeps_object(&self) -> bool {
+        matches!(self.resource.action, Action::NoOp | Action::Update) && !self.resource.before.is_null()
+    }
+
+    /// Whether the provider's update runs. Terraform does not call it for a sensitive mark alone.
+    pub fn runs_update(&self) -> bool {
+        let resource = self.resource;
+        resource.action == Action::Update && (resource.remarked.is_empty() || resource.before != resource.after)
+    }
+
+    /// A change that apply makes although the plan has no line for it, under the row of its path.
+    pub fn implied_change(&self, path: Path, before: Value<'a>, after: Value<'a>) -> Change<'a> {
+        let row = self.spec.row(&path);
+        Change::new(Source::Plan, path, row, before, after)
+    }
+
+    /// As [`Change::on_server`], under the row of its path.
+    pub fn unseen_change(&self, path: Path, wanted: Value<'a>, held: Value<'a>) -> Change<'a> {
+        let row = self.spec.row(&path);
+        Change::on_server(path, row, wanted, held)
     }
 
     /// The planned changes to values and orders.

@@ -34,6 +34,7 @@ pub(crate) struct Diagnosis {
     pub(super) is_echo: bool,
     pub(super) is_unintended: bool,
     pub(super) may_be_unasked: bool,
+    pub(super) stops_plan: Answer,
     pub(super) is_surplus: bool,
     pub(super) goes_together: bool,
     pub(super) path: Option<Path>,
@@ -61,6 +62,7 @@ impl Diagnosis {
             is_echo: false,
             is_unintended: false,
             may_be_unasked: false,
+            stops_plan: Answer::No,
             is_surplus: false,
             goes_together: false,
             path: None,
@@ -169,6 +171,12 @@ impl Diagnosis {
     /// Says that the inputs show a request and an outside change alike, so that any harm from it is a surprise.
     pub fn perhaps_unasked(mut self) -> Self {
         self.may_be_unasked = true;
+        self
+    }
+
+    /// Says of an outside change whether it is why the provider refuses to plan.
+    pub fn stops_plan(mut self, stops_plan: Answer) -> Self {
+        self.stops_plan = stops_plan;
         self
     }
 

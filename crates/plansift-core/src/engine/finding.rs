@@ -3,13 +3,16 @@
 use rustc_hash::FxHashMap;
 
 use super::apply::Prediction;
+use super::change::ChangeId;
 use super::diagnosis::Substance;
+use super::step::NextApply;
 use super::{
-    Answer, Change, Compared, Context, Diagnosis, Does, Entry, Forces, Harm, LostData, Need, Step, long_text, server,
+    Answer, Change, Compared, Context, Diagnosis, Does, Entry, Forces, Harm, LostData, Need, Step, long_text, notation,
+    server,
 };
 use crate::diff::equal_but_for_zeros;
 use crate::quote;
-use crate::report::{Action, Cause, Confidence, Effect, Finding, Fix, Loss, Source};
+use crate::report::{Action, Cause, Confidence, Effect, Finding, Fix, Loss, Source, Values};
 use crate::value::Value;
 
 /// One change's diagnosis, with the rule that gave it.
@@ -28,15 +31,24 @@ pub(crate) struct Judged {
     pub is_unintended: bool,
     /// The inputs do not show whether anybody asked for it.
     pub may_be_unasked: bool,
+    /// Whether it is why the provider refuses to plan.
+    pub stops_plan: Answer,
     /// How much data its harm deletes, where that is known.
     pub lost: Option<LostData>,
-    /// The harm that the next apply does because of it, as a clause.
-    pub sets_up: Option<String>,
+    /// The harm that the next apply does because of it.
+    pub sets_up: Option<NextApply>,
     /// The server lacks what the configuration asks for, and apply does not deliver it.
     pub is_undelivered: bool,
     /// Its harm waits for another resource's change, which fails.
     pub is_held_up: bool,
     pub(super) need: Option<Need>,
+}
+
+impl Judged {
+    /// The effect of the apply after this one, where that does harm.
+    pub fn next_effect(&self) -> Option<Effect> {
+        self.sets_up.as_ref().map(|next| next.effect)
+    }
 }
 
 /// Orders findings by how much a reader must know of them.
@@ -66,13 +78,7 @@ pub(super) fn findings(
     let mut findings: Vec<Judged> = Vec::new();
     // For each set of changes that go together, its finding's position and how many more changes that stands for.
     let mut sets: FxHashMap<_, (usize, usize)> = FxHashMap::default();
-    let mut setting_up = FxHashMap::default();
-    for step in prediction.steps[..prediction.reached]
-        .iter()
-        .filter(|step| step.sets_up.is_some())
-    {
-        setting_up.extend(step.changes.iter().map(|id| (*id, step)));
-    }
+    let setting_up = steps_that_set_up_harm(prediction);
     for ((change, diagnosed), effect) in cx.changes.iter().zip(diagnosed).zip(effects.iter().copied()) {
         let diagnosis = &diagnosed.diagnosis;
         // A replacement makes the object afresh, so an artefact that neither forces it nor has a row tells of nothing.
@@ -89,7 +95,9 @@ pub(super) fn findings(
                 diagnosis.is_proven,
                 effect,
             );
-            if let Some((_, more)) = sets.get_mut(&alike) {
+            if let Some((at, more)) = sets.get_mut(&alike) {
+                let lines = notation::lines(change, diagnosis, cx);
+                findings[*at].finding.lines.extend(lines);
                 *more += usize::from(diagnosis.path.is_none());
                 continue;
             }
@@ -112,8 +120,22 @@ pub(super) fn findings(
     findings
 }
 
+/// For each change, the step that sets up the worst harm in the next apply.
+fn steps_that_set_up_harm(prediction: &Prediction) -> FxHashMap<ChangeId, &Step> {
+    let reached = prediction.steps[..prediction.reached].iter();
+    let mut steps: Vec<_> = reached.filter(|step| step.sets_up.is_some()).collect();
+    // The worst comes last, so it replaces any other step of the same change.
+    steps.sort_by_key(|step| step.sets_up.as_ref().map(|next| next.effect));
+    let mut worst = FxHashMap::default();
+    for step in steps {
+        worst.extend(step.changes.iter().map(|id| (*id, step)));
+    }
+    worst
+}
+
 fn warn_of_next_apply(judged: &mut Judged, step: &Step) {
-    let Some(harm) = &step.sets_up else { return };
+    let Some(next) = &step.sets_up else { return };
+    let harm = &next.clause;
     let finding = &mut judged.finding;
     finding.consequence += &format!(" The next plan shows a change again, and applying that one {harm}.");
     finding.echo = false;
@@ -121,7 +143,7 @@ fn warn_of_next_apply(judged: &mut Judged, step: &Step) {
     // Where this apply does harm too, the way around that comes first.
     let at = if judged.harm.is_some() { finding.fixes.len() } else { 0 };
     finding.fixes.splice(at..at, step.fixes.iter().cloned());
-    judged.sets_up = Some(harm.clone());
+    judged.sets_up = Some(next.clone());
 }
 
 fn finding(change: &Change, diagnosed: Diagnosed, effect: Effect, step: Option<&Step>, cx: &Context) -> Judged {
@@ -138,19 +160,20 @@ fn finding(change: &Change, diagnosed: Diagnosed, effect: Effect, step: Option<&
         && !step.is_some_and(|step| step.is_in_doubt)
         && !is_damaged(change);
 
+    let is_hidden = matches!((change.before, change.after), (Value::Hidden, Value::Hidden));
+    if diagnosis.values.is_none() && diagnosis.shows_values && !change.path.is_empty() && !is_hidden {
+        diagnosis = diagnosis.values(change, cx, compared(change));
+    }
+    let lines = notation::lines(change, &diagnosis, cx);
     let mut title = match diagnosis.title.take() {
         Some(title) => title,
         None if change.path.is_empty() => rule.title.to_owned(),
-        None => change.title(cx),
+        None => title_with_values(change, &diagnosis, cx).unwrap_or_else(|| change.title(cx)),
     };
     match change.forces {
         Forces::Yes => title += ", which forces a replacement",
         Forces::Maybe => title += ", which may force the replacement",
         Forces::No => {}
-    }
-    let is_hidden = matches!((change.before, change.after), (Value::Hidden, Value::Hidden));
-    if diagnosis.values.is_none() && diagnosis.shows_values && !change.path.is_empty() && !is_hidden {
-        diagnosis = diagnosis.values(change, cx, compared(change));
     }
     let has_diff =
         diagnosis.values.is_some() && diagnosis.substance != Substance::Equivalent && change.simulated.is_none();
@@ -184,8 +207,13 @@ fn finding(change: &Change, diagnosed: Diagnosed, effect: Effect, step: Option<&
     } else {
         need(&mut diagnosis, step, change, cx)
     };
+    // A finding that stands for several changes may be about several devices.
+    if diagnosis.device.is_none() && !diagnosis.goes_together {
+        diagnosis.device = (cx.spec.name_device)(change, cx);
+    }
     let may_be_unasked = diagnosis.may_be_unasked || diagnosis.cause == Cause::Unexplained;
     let is_undelivered = effect == Effect::Remains && diagnosis.cause.is_genuine() && !diagnosis.is_surplus;
+    let lost = step.and_then(|step| step.lost);
     let finding = Finding {
         address: cx.resource.address.to_owned(),
         plan: None,
@@ -201,6 +229,7 @@ fn finding(change: &Change, diagnosed: Diagnosed, effect: Effect, step: Option<&
         },
         effect,
         loses: harm.as_ref().and_then(Harm::loss),
+        lost: lost.map(LostData::in_words),
         harmless: false,
         surprise: false,
         echo: diagnosis.is_echo && !change.replaces(),
@@ -210,6 +239,7 @@ fn finding(change: &Change, diagnosed: Diagnosed, effect: Effect, step: Option<&
         consequence,
         values: diagnosis.values,
         diff,
+        lines,
         evidence: diagnosis.evidence,
         fixes: diagnosis.fixes,
         avoid: diagnosis.avoid,
@@ -227,12 +257,37 @@ fn finding(change: &Change, diagnosed: Diagnosed, effect: Effect, step: Option<&
         harm,
         is_unintended,
         may_be_unasked,
-        lost: step.and_then(|step| step.lost),
+        stops_plan: diagnosis.stops_plan,
+        lost,
         sets_up: None,
         is_undelivered,
         is_held_up: false,
         need,
     }
+}
+
+/// Such as "`cores`: from 2 to 4", for a requested edit of one short value.
+fn title_with_values(change: &Change, diagnosis: &Diagnosis, cx: &Context) -> Option<String> {
+    const LONGEST: usize = 40;
+
+    let Values {
+        state, configuration, ..
+    } = diagnosis.values.as_ref()?;
+    if diagnosis.cause != Cause::Requested || diagnosis.is_secret || !change.is_edit() {
+        return None;
+    }
+    let quoted = |value: Value, shown: &Option<String>| {
+        let text = value.text().filter(|text| shown.as_deref() == Some(text))?;
+        match value {
+            _ if text.len() > LONGEST || text.contains('`') => None,
+            Value::Text(_) => Some(format!("`{text}`")),
+            _ => Some(text.to_owned()),
+        }
+    };
+    let before = quoted(change.before, state)?;
+    let after = quoted(change.after, configuration)?;
+    let title = format!("{}: from {before} to {after}", change.subject(cx));
+    Some(quote::capitalised(&title))
 }
 
 fn compared<'a>(change: &Change<'a>) -> Compared<'a> {

@@ -1,16 +1,45 @@
 //! Look-ups across one plan's resources. Each index is built once, and only if a rule asks.
 
+use std::hash::Hash;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Inputs, RecordKind, renames, sharing};
+use super::{Inputs, RecordKind, ResourceSpec, renames, sharing};
 use crate::evidence::Record;
 use crate::plan::{Resource, without_keys};
 use crate::report::Action;
 
 /// Positions in a list, by a name, an id or an address.
 type Positions = FxHashMap<String, Vec<usize>>;
+
+/// One index of positions for each key, built when it is first asked for.
+struct Indexes<Key>(Mutex<FxHashMap<Key, Positions>>);
+
+impl<Key> Default for Indexes<Key> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<Key: Hash + Eq> Indexes<Key> {
+    /// Reads the positions of `name` in one index. `build` lists the names in that index, each with a position.
+    fn look_up<T>(
+        &self,
+        key: Key,
+        name: &str,
+        build: impl FnOnce(&mut dyn FnMut(&str, usize)),
+        read: impl FnOnce(&[usize]) -> T,
+    ) -> T {
+        let mut indexes = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let index = indexes.entry(key).or_insert_with(|| {
+            let mut index = Positions::default();
+            build(&mut |name, at| index.entry(name.to_owned()).or_default().push(at));
+            index
+        });
+        read(index.get(name).map_or(&[], Vec::as_slice))
+    }
+}
 
 /// The indexes hold positions and no references, so that a context can be borrowed for any shorter time.
 #[derive(Default)]
@@ -22,9 +51,11 @@ pub(crate) struct PlanIndex {
     deleted_types: OnceLock<FxHashSet<String>>,
     changed: OnceLock<FxHashMap<String, renames::Changed>>,
     /// By resource type and dotted path.
-    by_value: Mutex<FxHashMap<(&'static str, &'static str), Positions>>,
+    by_value: Indexes<(&'static str, &'static str)>,
     /// By kind of record.
-    records_by_name: Mutex<FxHashMap<&'static str, Positions>>,
+    records_by_name: Indexes<&'static str>,
+    /// The resources that have no record by their id. By the address of their spec.
+    by_clue: Indexes<usize>,
 }
 
 impl<'a> Inputs<'a> {
@@ -53,17 +84,32 @@ impl<'a> Inputs<'a> {
         read: impl FnOnce(&[usize]) -> T,
     ) -> T {
         let all = &self.plan.resources;
-        let mut indexes = self.index.by_value.lock().unwrap_or_else(PoisonError::into_inner);
-        let index = indexes.entry((type_name, path)).or_insert_with(|| {
-            let mut index = Positions::default();
+        let build = |add: &mut dyn FnMut(&str, usize)| {
             for (at, resource) in all.iter().enumerate().filter(|(_, r)| r.type_name == type_name) {
                 for held in resource.existing().texts_at(path) {
-                    index.entry(held.to_owned()).or_default().push(at);
+                    add(held, at);
                 }
             }
-            index
-        });
-        read(index.get(value).map_or(&[], Vec::as_slice))
+        };
+        self.index.by_value.look_up((type_name, path), value, build, read)
+    }
+
+    /// Whether another resource of the same type has this clue, and no record of its own.
+    pub(super) fn has_rival(&self, resource: &Resource, spec: &ResourceSpec, kind: &RecordKind, clue: &str) -> bool {
+        let all = &self.plan.resources;
+        let build = |add: &mut dyn FnMut(&str, usize)| {
+            for (at, other) in all.iter().enumerate() {
+                let is_like = other.type_name == spec.type_name && !other.is_data && !other.before.is_null();
+                let has_record =
+                    || (spec.record_id)(other).is_some_and(|id| self.evidence.get(kind.name, id).is_some());
+                if is_like && !has_record() {
+                    (spec.record_clues)(other).iter().for_each(|clue| add(clue, at));
+                }
+            }
+        };
+        let has_other = |positions: &[usize]| positions.iter().any(|at| !std::ptr::eq(&all[*at], resource));
+        let key = std::ptr::from_ref(spec).addr();
+        self.index.by_clue.look_up(key, clue, build, has_other)
     }
 
     /// Whether apply deletes any object of this type.
@@ -78,27 +124,15 @@ impl<'a> Inputs<'a> {
     /// The records of this kind that have this name, two at most.
     pub fn records_named(&self, kind: &RecordKind, name: &str) -> Vec<Record<'a>> {
         let all = self.evidence.records();
-        let mut indexes = self
-            .index
-            .records_by_name
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let index = indexes.entry(kind.name).or_insert_with(|| {
-            let mut index = Positions::default();
+        let build = |add: &mut dyn FnMut(&str, usize)| {
             for (at, record) in all.iter().enumerate().filter(|(_, r)| r.kind == kind.name) {
                 for name in record.node.all(kind.name_element) {
-                    index.entry(name.text().to_owned()).or_default().push(at);
+                    add(name.text(), at);
                 }
             }
-            index
-        });
-        index
-            .get(name)
-            .into_iter()
-            .flatten()
-            .take(2)
-            .map(|at| all[*at])
-            .collect()
+        };
+        let first_two = |positions: &[usize]| positions.iter().take(2).map(|at| self.evidence.consult(*at)).collect();
+        self.index.records_by_name.look_up(kind.name, name, build, first_two)
     }
 
     /// The resource at this address, or the first instance of this block, that apply makes, changes or reads.

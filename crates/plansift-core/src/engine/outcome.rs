@@ -8,6 +8,8 @@ use crate::report::{self, ApplyStep, Effect, Fix, Outcome, Warning};
 /// One resource's part of the report.
 pub(crate) struct ResourceAnalysis {
     pub resource: report::Resource,
+    /// What a person calls the object, such as "VM".
+    pub noun: &'static str,
     /// The worst first.
     pub findings: Vec<Judged>,
     pub backups: Vec<Fix>,
@@ -23,6 +25,29 @@ pub(crate) struct ResourceAnalysis {
     pub is_gone: bool,
     /// What to do about the errors that the log gives for it.
     pub remedies: Vec<Fix>,
+}
+
+impl ResourceAnalysis {
+    /// An estate holds every resource's analysis at once, and that is when its memory peaks.
+    pub(super) fn give_back_spare_memory(&mut self) {
+        self.findings.shrink_to_fit();
+        for Judged { finding, .. } in &mut self.findings {
+            finding.fixes.shrink_to_fit();
+            finding.evidence.shrink_to_fit();
+            finding.avoid.shrink_to_fit();
+            for fix in &mut finding.fixes {
+                fix.edits.shrink_to_fit();
+                fix.summary.shrink_to_fit();
+                fix.code
+                    .iter_mut()
+                    .chain(&mut fix.caution)
+                    .for_each(String::shrink_to_fit);
+            }
+        }
+        self.backups.shrink_to_fit();
+        self.resource.steps.shrink_to_fit();
+        self.resource.devices.shrink_to_fit();
+    }
 }
 
 /// The result of one reading. `diagnosed` is in the order of the context's changes.
@@ -92,6 +117,7 @@ pub(super) fn write(diagnosed: Vec<Diagnosed>, prediction: Prediction, cx: &Cont
         is_gone: false,
         remedies: Vec::new(),
         resource: published,
+        noun: cx.spec.noun,
         findings,
         backups: Vec::new(),
         needs: Vec::new(),

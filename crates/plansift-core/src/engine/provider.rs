@@ -101,6 +101,11 @@ impl Provider {
 }
 
 impl GeneralRules {
+    /// Whether there is nothing more to know of a resource than these rules do.
+    pub fn models(&self, resource: &Resource) -> bool {
+        self.specs.iter().any(|spec| spec.is_modelled && (spec.fits)(resource))
+    }
+
     pub fn rules(&self) -> impl Iterator<Item = &'static Entry> + use<> {
         let lists = [
             self.bookkeeping,
@@ -226,8 +231,22 @@ impl<'a> PlanAnalysis<'a> {
         if let Some(version) = releases.describe() {
             analysis.resource.provider += &format!(" {version}");
         }
+        if spec.is_machine && !spec.is_modelled && resource.action == Action::Update {
+            analysis.resource.notes.extend(self.note_on_missing_model(resource));
+        }
         analysis.settle(self.number, self.inputs.plan.from_text);
         Some(analysis)
+    }
+
+    /// A reader expects a model of every machine of a provider that plansift knows.
+    fn note_on_missing_model(&self, machine: &Resource) -> Option<String> {
+        let mut providers = self.providers.iter();
+        let title = providers.find(|provider| provider.short_type(machine).is_some())?.title;
+        Some(format!(
+            "plansift has no model of this {title} resource, so this machine gets only the rules for any provider. \
+             An update in place can restart it, or detach or erase a disk, and plansift cannot tell whether this \
+             one does."
+        ))
     }
 
     /// Tells the analyses of this plan's resources what another's failure does to them.

@@ -202,7 +202,7 @@ fn merge(mut readings: Vec<(Version, ResourceAnalysis)>) -> ResourceAnalysis {
                 let cause = finding.cause;
                 (
                     finding.effect,
-                    judged.sets_up.is_some(),
+                    judged.next_effect(),
                     cause.is_artefact(),
                     !cause.is_genuine(),
                 )

@@ -2,7 +2,6 @@
 
 use super::{Context, server};
 use crate::evidence::{Record, is_excerpt};
-use crate::plan::Resource;
 use crate::quote;
 use crate::report::Warning;
 use crate::value::Node;
@@ -59,6 +58,8 @@ pub(crate) struct Missing {
     pub what: String,
     /// A shell command that prints it.
     pub command: String,
+    /// A name for the file that holds it, safe to join to a folder.
+    pub file: String,
 }
 
 /// A missing input, and what it would settle.
@@ -70,22 +71,20 @@ pub(crate) struct Need {
 }
 
 impl Missing {
-    pub fn new(what: impl Into<String>, command: impl Into<String>) -> Self {
+    pub fn lock_file() -> Self {
         Self {
-            what: what.into(),
-            command: command.into(),
+            what: "the provider's exact version".to_owned(),
+            command: "cat .terraform.lock.hcl".to_owned(),
+            file: ".terraform.lock.hcl".to_owned(),
         }
     }
 
-    pub fn lock_file() -> Self {
-        Self::new("the provider's exact version", "cat .terraform.lock.hcl")
-    }
-
     pub fn plan_json() -> Self {
-        Self::new(
-            "the plan as JSON",
-            "terraform plan -out=tfplan >&2 && terraform show -json tfplan",
-        )
+        Self {
+            what: "the plan as JSON".to_owned(),
+            command: "terraform plan -out=tfplan >&2 && terraform show -json tfplan".to_owned(),
+            file: "plan.json".to_owned(),
+        }
     }
 }
 
@@ -104,7 +103,11 @@ impl RecordKind {
 
     /// Asks the user for one object's record.
     pub fn missing(&self, id: &str) -> Missing {
-        Missing::new(format!("the record of {} {id}", self.noun), self.command_for(id))
+        Missing {
+            what: format!("the record of {} {id}", self.noun),
+            command: self.command_for(id),
+            file: self.file_for(id),
+        }
     }
 
     /// Asks a collector for one object's record.
@@ -114,12 +117,16 @@ impl RecordKind {
             kind: self.name,
             id: id.to_owned(),
             command: self.command_for(id),
-            file: self.file.replace("{id}", &file_id(id)),
+            file: self.file_for(id),
         })
     }
 
     pub fn command_for(&self, id: &str) -> String {
         self.command.replace("{id}", &quote::shell(id))
+    }
+
+    fn file_for(&self, id: &str) -> String {
+        self.file.replace("{id}", &file_id(id))
     }
 }
 
@@ -211,7 +218,7 @@ fn by_clues<'a>(kind: &RecordKind, cx: &Context<'a>) -> Result<Option<Record<'a>
     for clue in (cx.spec.record_clues)(cx.resource) {
         match cx.records_named(kind, &clue)[..] {
             [] => {}
-            [only] if !has_rival(kind, &clue, cx) => return Ok(Some(only)),
+            [only] if !cx.has_rival(cx.resource, cx.spec, kind, &clue) => return Ok(Some(only)),
             [_] => {
                 let message = format!(
                     "The record of a {} has no id and fits several resources of the plan, so it is not used. Give it \
@@ -230,17 +237,6 @@ fn by_clues<'a>(kind: &RecordKind, cx: &Context<'a>) -> Result<Option<Record<'a>
         }
     }
     Ok(None)
-}
-
-/// Whether another resource has the same clue, and no record of its own.
-fn has_rival(kind: &RecordKind, clue: &str, cx: &Context) -> bool {
-    let is_rival = |other: &Resource| {
-        let is_like = other.type_name == cx.resource.type_name && !other.is_data && !other.before.is_null();
-        let has_record = || (cx.spec.record_id)(other).is_some_and(|id| cx.evidence.get(kind.name, id).is_some());
-        let has_clue = || (cx.spec.record_clues)(other).iter().any(|own| own == clue);
-        is_like && !std::ptr::eq(other, cx.resource) && !has_record() && has_clue()
-    };
-    cx.plan.resources.iter().any(is_rival)
 }
 
 fn by_name<'a>(kind: &RecordKind, cx: &Context<'a>) -> Result<Option<Record<'a>>, Warning> {

@@ -31,6 +31,8 @@ struct Block {
     /// Positions in the plan, ascending.
     instances: Vec<usize>,
     by_shape: OnceLock<Vec<Vec<usize>>>,
+    /// The first few instances, for a sentence.
+    names: OnceLock<String>,
 }
 
 /// Another instance of a resource's block.
@@ -160,15 +162,11 @@ impl<'a> Context<'a> {
             let hidden = "Instances that this plan does not show may share the block.";
             return self.may_hide_sharers().then(|| hidden.to_owned());
         };
-        let named = block.instances.iter().take(MOST_NAMED);
-        let mut names: Vec<_> = named
-            .map(|at| format!("`{}`", self.plan.resources[*at].address))
-            .collect();
-        if block.instances.len() > MOST_NAMED {
-            names.push(format!("{} more", block.instances.len() - MOST_NAMED));
-        }
+        let address = |at: &usize| format!("`{}`", self.plan.resources[*at].address);
+        let list = || quote::few(block.instances.iter().map(address), MOST_NAMED);
+        let names = block.names.get_or_init(list);
         let at_least = if self.may_hide_sharers() { "at least " } else { "" };
-        Some(format!("The block is shared by {at_least}{}.", quote::list(&names)))
+        Some(format!("The block is shared by {at_least}{names}."))
     }
 
     /// Plan text leaves out unchanged instances, and a targeted plan those that it was not asked for.

@@ -84,11 +84,14 @@ impl Context<'_> {
             Value::Text(plain) => text.push_str(cut(&self.secrets.scrub(plain))),
             _ => self.write(value, &mut text),
         }
-        if text.len() > SHOWN {
-            text.truncate(text.floor_char_boundary(SHOWN));
-            text.push('…');
-        }
-        text
+        shortened(text)
+    }
+
+    /// As [`Context::show`], in Terraform's notation.
+    pub(super) fn notation(&self, value: Value) -> String {
+        let mut text = String::new();
+        self.write(value, &mut text);
+        shortened(text)
     }
 
     /// As [`Context::show`], for text from a record.
@@ -118,20 +121,31 @@ impl Context<'_> {
         if self.spec.record.is_some_and(|kind| kind.is_lines) {
             return Some(format!("{name}: {}", self.text_of(node)));
         }
-        let mut line = format!("<{name}");
-        for attribute in node.children().filter(|child| child.name().starts_with('@')) {
-            let _ = write!(line, " {}=\"{}\"", &attribute.name()[1..], self.text_of(attribute));
+        let mut line = String::new();
+        self.write_element(node, only, &mut line);
+        Some(line)
+    }
+
+    fn write_element(&self, node: Node, only: &[&str], line: &mut String) {
+        let (name, start) = (node.name(), line.len());
+        line.extend(["<", name]);
+        for child in node.children() {
+            if let Some(attribute) = child.name().strip_prefix('@') {
+                line.extend([" ", attribute, "=\"", &self.text_of(child), "\""]);
+            }
         }
-        let _ = write!(line, ">{}", self.text_of(node));
+        line.extend([">", &self.text_of(node)]);
         let wanted = |child: &Node| !child.name().starts_with('@') && (only.is_empty() || only.contains(&child.name()));
         for child in node.children().filter(wanted) {
-            if line.len() > 2 * SHOWN || self.secrets.hides(name) {
+            if line.len() - start > 2 * SHOWN || self.secrets.hides(name) {
                 line.push('…');
                 break;
             }
-            line.extend(self.quote(child, &[]));
+            if child.exists() {
+                self.write_element(child, &[], line);
+            }
         }
-        Some(format!("{line}</{name}>"))
+        line.extend(["</", name, ">"]);
     }
 
     pub(super) fn is_secret_path(&self, path: &[Step]) -> bool {
@@ -223,6 +237,14 @@ impl Context<'_> {
 /// Whether a value is safe to show even under a secret-looking name, as `TOKEN = "YES"` is.
 fn is_harmless(value: Value) -> bool {
     value.is_unknown() || value.text().is_some_and(is_switch)
+}
+
+fn shortened(mut text: String) -> String {
+    if text.len() > SHOWN {
+        text.truncate(text.floor_char_boundary(SHOWN));
+        text.push('…');
+    }
+    text
 }
 
 /// A little more than is ever shown, so that a huge value is not copied whole.

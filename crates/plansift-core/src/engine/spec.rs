@@ -20,6 +20,8 @@ pub(crate) struct ResourceSpec {
     pub noun: &'static str,
     /// The object in the server's terms, such as "VM 786 (web)".
     pub name_object: fn(&Context) -> Option<String>,
+    /// The one disk or NIC that a change is about, by which `plansift.toml` can accept its finding.
+    pub name_device: fn(&Change, &Context) -> Option<String>,
     /// False for the general tables, which stand in for a type that plansift does not know.
     pub is_modelled: bool,
     /// An update may restart it.
@@ -88,6 +90,7 @@ impl ResourceSpec {
         fits: |_| true,
         noun: "object",
         name_object: noun_and_name,
+        name_device: |_, _| None,
         is_modelled: true,
         is_machine: false,
         recognition: Recognition::BY_SETTINGS,

@@ -19,6 +19,14 @@ impl From<bool> for Answer {
     }
 }
 
+impl std::ops::Not for Answer {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        self.known().map_or(Self::Unknown, |fact| Self::from(!fact))
+    }
+}
+
 impl Answer {
     pub(super) fn known(self) -> Option<bool> {
         (self != Self::Unknown).then_some(self == Self::Yes)
@@ -74,6 +82,29 @@ pub(crate) struct LostData {
     pub is_exact: bool,
 }
 
+impl LostData {
+    pub fn exactly(mebibytes: i64) -> Self {
+        Self {
+            mebibytes,
+            is_exact: true,
+        }
+    }
+
+    /// Such as "100 GiB" or "up to 4 GiB".
+    pub fn in_words(self) -> String {
+        let bound = if self.is_exact { "" } else { "up to " };
+        format!("{bound}{}", crate::quote::mebibytes(self.mebibytes))
+    }
+}
+
+/// The harm that the apply after this one does.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct NextApply {
+    pub effect: Effect,
+    /// Such as "detaches disk vdb".
+    pub clause: String,
+}
+
 /// Why a step fails.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Refusal {
@@ -84,6 +115,20 @@ pub(crate) enum Refusal {
 }
 
 impl Harm {
+    pub fn detach(part: impl Into<String>, loss: Loss) -> Self {
+        Self::Detach {
+            part: part.into(),
+            loss,
+        }
+    }
+
+    pub fn erase_settings(part: impl Into<String>) -> Self {
+        Self::Erase {
+            part: part.into(),
+            loss: Loss::Settings,
+        }
+    }
+
     pub fn loss(&self) -> Option<Loss> {
         match self {
             Self::Delete(loss)
@@ -140,8 +185,8 @@ pub(crate) struct Step {
     pub(super) settles: bool,
     pub(super) is_unasked: bool,
     pub(super) lost: Option<LostData>,
-    /// The harm that the next apply does because of this one, as a clause such as "detaches disk vdb".
-    pub(super) sets_up: Option<String>,
+    /// The harm that the next apply does because of this one.
+    pub(super) sets_up: Option<NextApply>,
     pub(super) rule: Option<&'static Rule>,
     pub(super) fixes: Vec<Fix>,
     pub(super) backups: Vec<Fix>,
@@ -183,6 +228,18 @@ impl Step {
 
     pub fn create(text: impl Into<String>) -> Self {
         Self::new(Does::Create, text).consequence("Apply makes a new object.")
+    }
+
+    pub fn update(text: impl Into<String>, consequence: impl Into<String>) -> Self {
+        Self::new(Does::Update, text).consequence(consequence)
+    }
+
+    /// The failure of a replacement that makes the new object first, while the old one still has its name or id.
+    pub fn clash(noun: &str, mark: &str) -> Self {
+        let text = format!("Tries to make the new {noun} first, and fails, since the old one has its {mark}.");
+        let consequence =
+            format!("With `create_before_destroy` and the same {mark}, apply fails, and the old {noun} stays.");
+        Self::error(text).consequence(consequence).recurs(true)
     }
 
     pub fn harm(harm: Harm, text: impl Into<String>) -> Self {
@@ -268,6 +325,10 @@ impl Step {
         self
     }
 
+    pub fn probably_if(self, is_in_doubt: bool) -> Self {
+        if is_in_doubt { self.probably() } else { self }
+    }
+
     /// Says whether the harm goes beyond what its changes ask for, as when a device is detached though its block stays.
     pub fn unasked(mut self, is_unasked: bool) -> Self {
         self.is_unasked = is_unasked;
@@ -282,8 +343,9 @@ impl Step {
 
     /// Says that the apply after this one does harm, as a clause such as "detaches disk vdb". The step's changes are
     /// then surprises, and its fixes are theirs.
-    pub fn sets_up(mut self, harm: impl Into<String>) -> Self {
-        self.sets_up = Some(harm.into());
+    pub fn sets_up(mut self, effect: Effect, clause: impl Into<String>) -> Self {
+        let clause = clause.into();
+        self.sets_up = Some(NextApply { effect, clause });
         self.recurs(true)
     }
 
@@ -299,7 +361,8 @@ impl Step {
         self
     }
 
-    /// Adds ways to save what the step loses.
+    /// Adds ways to save what the step loses. The code of each is one command, or several joined by `&&` and `||`, and
+    /// fails unless the data is saved.
     pub fn backups(mut self, backups: impl IntoIterator<Item = Fix>) -> Self {
         self.backups.extend(backups);
         self

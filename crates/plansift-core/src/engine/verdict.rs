@@ -40,8 +40,7 @@ impl ResourceAnalysis {
         mark_echoes(&mut self.findings);
         self.findings
             .sort_by_key(|judged| (Reverse(danger(&judged.finding)), judged.finding.source));
-        // A finding is large, and an estate holds every resource's at once.
-        self.findings.shrink_to_fit();
+        self.give_back_spare_memory();
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod same;
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::plan::is_same_provider;
@@ -34,6 +36,8 @@ pub(crate) struct Record<'a> {
 #[derive(Default)]
 pub(crate) struct Evidence<'a> {
     records: Vec<Record<'a>>,
+    /// For each record, whether anything has looked it up.
+    consulted: Vec<AtomicBool>,
     index: FxHashMap<(&'a str, &'a str), usize>,
     /// The positions of the records that another record of the same object contradicts.
     disputed: FxHashSet<usize>,
@@ -71,6 +75,7 @@ impl<'a> Evidence<'a> {
             None => {
                 self.index.insert((record.kind, record.id), self.records.len());
                 self.records.push(record);
+                self.consulted.push(AtomicBool::new(false));
             }
         }
     }
@@ -83,17 +88,14 @@ impl<'a> Evidence<'a> {
         }
         let disputed = std::mem::take(&mut self.disputed);
         self.index.clear();
+        self.consulted.clear();
         for (at, record) in std::mem::take(&mut self.records).into_iter().enumerate() {
             if disputed.contains(&at) {
                 let message = format!(
                     "The inputs hold records of {} {} that differ, so none of them is used. Give only the one from the time of the plan.",
                     record.label, record.id
                 );
-                warnings.push(Warning {
-                    code: "conflicting-records".to_owned(),
-                    message,
-                    partial: false,
-                });
+                warnings.push(Warning::new("conflicting-records", message));
             } else {
                 self.add(record);
             }
@@ -102,7 +104,19 @@ impl<'a> Evidence<'a> {
     }
 
     pub fn get(&self, kind: &str, id: &str) -> Option<Record<'a>> {
-        self.index.get(&(kind, id)).map(|&at| self.records[at])
+        self.index.get(&(kind, id)).map(|&at| self.consult(at))
+    }
+
+    /// The record at a position of [`Self::records`], which then counts as looked up.
+    pub fn consult(&self, at: usize) -> Record<'a> {
+        self.consulted[at].store(true, Ordering::Relaxed);
+        self.records[at]
+    }
+
+    /// Every record, with whether anything has looked it up so far.
+    pub fn usage(&self) -> impl Iterator<Item = (&Record<'a>, bool)> {
+        let consulted = self.consulted.iter().map(|flag| flag.load(Ordering::Relaxed));
+        self.records.iter().zip(consulted)
     }
 
     /// Every record, in the order given.

@@ -4,9 +4,11 @@ mod apply_log;
 mod arenas;
 mod decode;
 mod forms;
+mod keywords;
 mod lock;
 mod names;
 mod notices;
+mod parts;
 mod plan_json;
 mod plan_text;
 mod problem;
@@ -19,6 +21,7 @@ mod unwrap;
 
 pub(crate) use arenas::Arenas;
 pub(crate) use forms::{RecordForms, XmlList};
+pub(crate) use keywords::TOP_LEVEL_BLOCKS;
 pub(crate) use names::promises_plan;
 pub(crate) use problem::{Format, Unreadable, Unusable};
 pub(crate) use recognise::RUN_SIGNS;
@@ -85,6 +88,8 @@ pub(crate) struct Servers {
 #[derive(Default)]
 pub(crate) struct Documents<'a> {
     pub plans: Vec<Plan<'a>>,
+    /// The names of the inputs that hold a plan, or a copy or a part of one.
+    pub plan_inputs: Vec<&'a str>,
     /// Trees that may be a server's records, each with the position of its input. The providers say which are.
     pub trees: Vec<(usize, Node<'a>)>,
     /// Exact provider versions, by the provider's source address without its host.
@@ -166,8 +171,20 @@ pub(crate) fn read<'a>(
     let each = Threads::for_bytes(size(inputs)).map(inputs.iter(), |input| split::read(input, arenas, servers));
 
     let (mut documents, mut saved) = (Documents::default(), Vec::new());
+    let cut_from = parts::find_cut_inputs(inputs, &each);
     let (mut leftovers, mut plan_inputs, mut logs) = (Vec::new(), Vec::new(), Vec::new());
     for (position, (input, contents)) in inputs.iter().zip(each).enumerate() {
+        if !contents.plans.is_empty() || cut_from[position].is_some() {
+            documents.plan_inputs.push(input.name);
+        }
+        if let Some(whole) = cut_from[position] {
+            documents.warnings.push(parts::superseded(input.name, whole));
+            documents.inputs.push(InputInfo {
+                name: input.name.to_owned(),
+                holds: Vec::new(),
+            });
+            continue;
+        }
         let has_record = || contents.trees.iter().any(|tree| looks_like_record(*tree, servers));
         let breaks_promise = promises_plan(input.name) && contents.holds().is_empty() && !has_record();
         plan_inputs.extend(contents.plans.iter().map(|_| position));
@@ -195,6 +212,9 @@ pub(crate) fn read<'a>(
     }
     if !beside.plans.is_empty() {
         documents.plans = beside.plans;
+        for (name, problem) in leftovers.into_iter().flat_map(|left| left.problems) {
+            documents.warnings.push(problem.warning(name, false));
+        }
         drop_disputed_versions(&mut documents);
         return Ok(documents);
     }
@@ -222,6 +242,8 @@ pub(crate) fn read<'a>(
         }
         return Err(no_plan(&documents, &notices, servers));
     }
+    let superseded = parts::drop_cut_plans(&mut documents.plans, &mut plan_inputs, inputs);
+    documents.warnings.extend(superseded);
     let repeated = repeats::drop_repeats(&mut documents.plans, &plan_inputs);
     plan_text::drop_printed_copies(&mut documents.plans);
     let logged = apply_log::assign(logs, &mut documents.plans);
@@ -287,7 +309,7 @@ fn with_unused(mut report: Report, own_name: &str, inputs: &[Input], documents: 
                 "{} was not used, since a saved report is shown as it is. Give it with the plan itself.",
                 input.name
             );
-            report.warnings.push(notices::note("unused-input", message));
+            report.warnings.push(Warning::new("unused-input", message));
         }
     }
     report
@@ -353,7 +375,7 @@ fn drop_disputed_versions(documents: &mut Documents) {
             "The inputs give both {one} and {another} as the version of the {provider} provider, so neither is used. \
              Give only the lock file of the plan's own folder."
         );
-        documents.warnings.push(notices::note("conflicting-versions", message));
+        documents.warnings.push(Warning::new("conflicting-versions", message));
     }
 }
 

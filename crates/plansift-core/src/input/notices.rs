@@ -11,14 +11,6 @@ pub(super) fn partial(code: &str, message: String) -> Warning {
     }
 }
 
-pub(super) fn note(code: &str, message: String) -> Warning {
-    Warning {
-        code: code.to_owned(),
-        message,
-        partial: false,
-    }
-}
-
 pub(super) fn errored(plan: &str) -> Warning {
     partial(
         "errored",

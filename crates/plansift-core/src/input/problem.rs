@@ -167,10 +167,13 @@ impl Problem {
     pub fn warning(&self, input: &str, partial: bool) -> Warning {
         const UNUSED: &str = "holds nothing that plansift knows, so it was left out.";
         const EMPTY: &str = "is empty. Check that the command that wrote it succeeded.";
+        const UNPARSED: &str = "looks like configuration, but could not be read as a module, so it was left out. \
+                                Give the `.tf` files themselves.";
 
         let description = match self {
             Self::Binary | Self::Unknown if !partial => Description::of_other("unused-input", UNUSED),
             Self::Empty => Description::of_other("empty", EMPTY),
+            Self::Configuration => Description::of_other("configuration", UNPARSED),
             _ => self.describe(),
         };
         Warning {

@@ -3,6 +3,7 @@
 use super::problem::{Format, Problem, Unreadable};
 use super::split::Reader;
 use super::{Servers, plan_json};
+use crate::plan::without_host;
 use crate::report::FORMAT_VERSION;
 use crate::syntax::{Fault, json};
 use crate::threads::Threads;
@@ -41,7 +42,7 @@ impl<'a> Reader<'a, '_> {
             let selections = root.get("provider_selections").entries().iter();
             self.contents
                 .versions
-                .extend(selections.map(|(source, version)| (crate::plan::without_host(source), version.str())));
+                .extend(selections.map(|(source, version)| (without_host(source), version.str())));
         } else if let Some(problem) = mistaken_for_plan(root) {
             if matches!(problem, Problem::PlanLog) {
                 self.contents.stream.note(root);
@@ -56,6 +57,7 @@ impl<'a> Reader<'a, '_> {
     /// `jq` gives lists of plans, of changes, or of records. A server may also give one record as a list, so a list of
     /// nothing but trees is kept whole as well, with each as an `entry`.
     fn recognise_list(&mut self, documents: &[Value<'a>], text: &'a str) -> Result<(), Fault> {
+        // The entries have no text of their own. An average share of the list's tells how many threads one is worth.
         let share = &text[..text.floor_char_boundary(text.len() / documents.len().max(1))];
         let earlier_trees = self.contents.trees.len();
         for document in documents {

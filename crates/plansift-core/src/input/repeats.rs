@@ -5,7 +5,6 @@ use std::mem::discriminant;
 
 use rustc_hash::FxHashMap;
 
-use super::notices::note;
 use crate::plan::Plan;
 use crate::report::Warning;
 use crate::value::Value;
@@ -27,7 +26,7 @@ pub(super) fn drop_repeats(plans: &mut Vec<Plan>, inputs: &[usize]) -> Vec<Warni
                 "{} holds the same plan as {}, so it counts once.",
                 plan.name, plans[first].name
             );
-            warnings.push(note("repeated-plan", message));
+            warnings.push(Warning::new("repeated-plan", message));
         }
         keeps.push(!is_repeat);
     }

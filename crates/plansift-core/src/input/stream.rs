@@ -9,7 +9,9 @@ use crate::value::Value;
 #[derive(Default)]
 pub(super) struct Stream<'a> {
     has_error: bool,
-    has_summary: bool,
+    /// How many runs have started, and how many have summed up their plan.
+    started: usize,
+    finished: usize,
     /// Each address that the run plans to change, and whether that deletes its object.
     changes: Vec<(&'a str, bool)>,
 }
@@ -18,9 +20,9 @@ impl<'a> Stream<'a> {
     pub fn note(&mut self, message: Value<'a>) {
         self.has_error |= message.get("@level").str() == "error";
         match message.get("type").str() {
-            // Each run starts with this.
-            "version" => self.has_summary = false,
-            "change_summary" => self.has_summary = true,
+            "version" => self.started += 1,
+            // An apply sums up twice: its plan, and then what it did.
+            "change_summary" => self.finished = self.started.max(1).min(self.finished + 1),
             "planned_change" => {
                 let change = message.get("change");
                 let deletes = matches!(change.get("action").str(), "delete" | "replace");
@@ -30,9 +32,10 @@ impl<'a> Stream<'a> {
         }
     }
 
-    /// Whether the run succeeded, and the plans hold each of its changes.
+    /// Whether every run succeeded, and the plans hold each of their changes.
     pub fn is_covered_by(&self, planned: &FxHashSet<(&str, bool)>) -> bool {
-        self.has_summary && !self.has_error && self.changes.iter().all(|change| planned.contains(change))
+        let has_succeeded = self.finished >= self.started.max(1) && !self.has_error;
+        has_succeeded && self.changes.iter().all(|change| planned.contains(change))
     }
 }
 

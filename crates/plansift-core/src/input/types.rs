@@ -51,6 +51,7 @@ fn keep_by_arguments(fitting: &mut Vec<&KnownType>, shown: &FxHashSet<(&str, &st
     if best < 2 || !is_most(best, shown.len()) {
         return;
     }
+    // A type that lists every shown argument beats all that do not. Otherwise the lead must be two.
     let enough = if best == shown.len() { best } else { best - 1 };
     fitting.retain(|known| listed(known) >= enough);
 }

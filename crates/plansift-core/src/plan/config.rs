@@ -65,5 +65,8 @@ impl<'a> Configuration<'a> {
 
 /// An address without its instance keys, which are quoted strings that may hold anything.
 pub(crate) fn without_keys(address: &str) -> String {
+    if memchr::memchr2(b'[', b']', address.as_bytes()).is_none() {
+        return address.to_owned();
+    }
     super::address::outside_keys(address).map(|(_, c)| c).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use crate::value::Value;
+use crate::value::{Value, fields};
 
 /// What PowerShell writes for a collection that lies below the depth of `ConvertTo-Json`.
 const DOTNET_TYPES: [&str; 3] = [
@@ -45,7 +45,7 @@ pub(crate) fn differ_in_type(a: Value, b: Value) -> bool {
     match (a.bare(), b.bare()) {
         (a, b) if a.is_shared(b) || is_typeless(a) || is_typeless(b) => false,
         (Value::List(a), Value::List(b)) => a.iter().zip(b).any(|(a, b)| differ_in_type(*a, *b)),
-        (Value::Map(a), b @ Value::Map(_)) => a.entries().iter().any(|(key, a)| differ_in_type(*a, b.get(key))),
+        (Value::Map(_), Value::Map(_)) => fields(a, b).any(|(_, a, b)| !a.is_shared(b) && differ_in_type(a, b)),
         (a, b) => discriminant(&a) != discriminant(&b),
     }
 }
@@ -79,10 +79,10 @@ pub(crate) fn has_flat_expression(expressions: Value) -> bool {
 
 /// Whether an object is at odds with a `block` or a `nested_type` of its provider's schema.
 pub(crate) fn contradicts_schema(object: Value, body: Value) -> bool {
-    let Value::Map(fields) = object.bare() else {
+    let Value::Map(map) = object.bare() else {
         return !is_typeless(object);
     };
-    fields.entries().iter().any(|(name, value)| {
+    map.entries().iter().any(|(name, value)| {
         let block = body.get("block_types").get(name);
         let attribute = body.get("attributes").get(name);
         let nested = attribute.get("nested_type");

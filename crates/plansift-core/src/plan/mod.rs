@@ -2,10 +2,12 @@
 
 pub(crate) mod address;
 mod config;
+mod counts;
 pub(crate) mod log;
 pub(crate) mod mistyped;
 
 pub(crate) use config::{Configuration, without_keys};
+pub(crate) use counts::Counts;
 
 use crate::report::{Action, Warning};
 use crate::value::{Path, Value};
@@ -20,6 +22,8 @@ pub(crate) struct Plan<'a> {
     pub timestamp: Option<&'a str>,
     /// Read from the printed text, so unchanged values are hidden, and the configuration and most drift are missing.
     pub from_text: bool,
+    /// What the text's last line counts, which may be more than the text shows.
+    pub summary: Option<Counts>,
     /// For a plan that was built from configuration alone, the folder of its root module.
     pub made_from: Option<String>,
     /// Every resource that the plan knows, unchanged ones and data sources included, each joined with its drift.

@@ -32,6 +32,9 @@ published! {
         /// What a destructive effect costs.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub loses: Option<Loss>,
+        /// How much data is lost, where that is known, such as "100 GiB" or "up to 4 GiB".
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub lost: Option<String>,
         /// A proven artefact with no effect. Only these may be folded away.
         pub harmless: bool,
         /// Apply does harm here that nobody asked for, or does not do what was asked.
@@ -56,6 +59,9 @@ published! {
         /// For a long or structured string, its changed lines or keys.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub diff: Vec<DiffLine>,
+        /// The planned edits that it stands for. Empty for a whole object, and where the plan does not show it.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub lines: Vec<PlanLine>,
         /// The lines of the server's records that prove it.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub evidence: Vec<String>,
@@ -151,6 +157,32 @@ published! {
         Added,
         /// It stands for lines that are left out.
         Gap,
+    }
+
+    /// One planned edit, with its values in Terraform's notation. A long value is cut short.
+    pub struct PlanLine {
+        /// The attribute or block, as in a finding's `path`.
+        pub path: Vec<Step>,
+        /// The name of the nearest block that it is in, or is, such as a disk's target.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub block: Option<String>,
+        /// The value now; absent where it is added.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub before: Option<String>,
+        /// The planned value; absent where it is removed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub after: Option<String>,
+        /// For a block that is added or removed, the first 40 arguments that it sets.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub arguments: Vec<Argument>,
+    }
+
+    /// One argument of a block.
+    pub struct Argument {
+        /// Its name.
+        pub name: String,
+        /// Its value, in Terraform's notation.
+        pub value: String,
     }
 
     /// A piece of advice, filled in with this plan's values.

@@ -20,7 +20,7 @@ mod resource;
 mod words;
 
 pub(crate) use edit::{Arranged, Edit, Literal, Standing};
-pub use finding::{Column, DiffLine, Finding, Fix, Language, LineChange, Location, Step, Values};
+pub use finding::{Argument, Column, DiffLine, Finding, Fix, Language, LineChange, Location, PlanLine, Step, Values};
 pub use resource::{Action, ApplyStep, Device, DeviceKind, Fate, Outcome, Progress, Resource};
 pub use words::{Cause, Confidence, Effect, Loss, Source, Verdict};
 
@@ -63,8 +63,11 @@ published! {
     pub struct Summary {
         /// Whether the plan is safe to apply, in one word.
         pub verdict: Verdict,
-        /// One or two plain sentences that lead with the worst.
+        /// One short sentence with the worst. By itself it is never calmer than the verdict.
         pub headline: String,
+        /// Short sentences on what else matters, the worst first.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub also: Vec<String>,
         /// Findings to look at: neither harmless nor an echo.
         pub changes: usize,
         /// Findings that are harmless.

@@ -20,7 +20,7 @@ pub(super) static RULE: Rule = Rule {
 };
 
 fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
-    let is_only_empty = equal_where(change.before, change.after, &|a, b| a.is_empty() && b.is_empty());
+    let is_only_empty = differs_only_by_empties(change);
     let diagnosis = if cx.legacy_sdk {
         Diagnosis::proven(
             Cause::Provider,
@@ -40,11 +40,16 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
         // A `false` or a `0` that is planned outside any block is one that somebody wrote or removed.
         return None;
     };
-    // A set that is edited brings dozens of these.
+    // An edit to one block of a set shows dozens of these in the same attribute, so they only echo that edit.
     let is_beside = |other: &Change| {
         other.source == change.source && other.kind != change.kind && other.attribute() == change.attribute()
     };
     let is_echo = change.is_nested() && !diagnosis.is_proven && cx.changes.iter().any(is_beside);
     let title = format!("{} goes between unset and empty", change.subject(cx));
     Some(diagnosis.title(title).equivalent().together().echo(is_echo))
+}
+
+/// Whether the two sides are the same, once null, `""`, `[]` and `{}` count as one.
+pub(super) fn differs_only_by_empties(change: &Change) -> bool {
+    equal_where(change.before, change.after, &|a, b| a.is_empty() && b.is_empty())
 }

@@ -75,10 +75,15 @@ fn deleted(_: &Change, cx: &Context) -> Option<Diagnosis> {
     if cx.resource.is_data {
         return Some(diagnosis.title("The lookup is dropped from state"));
     }
+    let diagnosis = diagnosis.title(format!("{} is destroyed", name(cx)));
+    // Lines with no header have no address to put in a command.
+    if cx.resource.name.is_empty() {
+        return Some(diagnosis.fix(Fix::advice(DELETE.fix)));
+    }
     let summary = "To keep the object and only stop managing it, remove it from state, then plan again.";
     let command = format!("terraform state rm {}", quote::shell(cx.resource.address));
     let forget = Fix::shell(summary, command).caution("Terraform then no longer knows of it.");
-    Some(diagnosis.title(format!("{} is destroyed", name(cx))).fix(forget))
+    Some(diagnosis.fix(forget))
 }
 
 fn gone(change: &Change, cx: &Context) -> Option<Diagnosis> {

@@ -19,7 +19,7 @@ pub(super) static RULE: Rule = Rule {
     ..Rule::PLAIN
 };
 
-/// Words in the names of values whose very bytes count, and endings of the names of documents that servers parse.
+/// Words in the names of values whose very bytes count.
 const VERBATIM: &[&str] = &[
     "content",
     "data",
@@ -45,6 +45,8 @@ const VERBATIM: &[&str] = &[
     "payload",
     "checksum",
 ];
+
+/// Endings of the names of documents that servers parse.
 const PARSED: &[&str] = &[
     "policy",
     "policy_document",

@@ -82,7 +82,7 @@ fn is_filled_in(change: &Change) -> bool {
     change.kind == ChangeKind::Value && is_unset(change.before) && is_known && !change.is_drift()
 }
 
-/// The record where the plan says which it is, and else the plan that does.
+/// The input to ask for: the object's record if the plan tells its id, and otherwise the plan's JSON, which will.
 fn evidence(cx: &Context) -> Missing {
     cx.missing_record().unwrap_or_else(Missing::plan_json)
 }
@@ -91,15 +91,15 @@ fn after_import(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !change.is_planned() || !is_filled_in(change) || matches!(change.write(cx), Write::Local) {
         return None;
     }
-    let is_mark = |other: &&Change| other.row.story == Story::AlwaysSet && is_filled_in(other);
-    // Few rows are marks, and a resource may have very many changes.
-    let mut marks = cx.spec.rows().filter(|row| row.story == Story::AlwaysSet);
-    if !marks.any(|row| is_unset(cx.before(row.name))) {
+    // The rows are asked first because they are few, and a resource may have very many changes.
+    let mut always_set = cx.spec.rows().filter(|row| row.story == Story::AlwaysSet);
+    if !always_set.any(|row| is_unset(cx.before(row.name))) {
         return None;
     }
-    let mark = cx.edits().find(is_mark)?.attribute();
+    let is_lacking = |other: &&Change| other.row.story == Story::AlwaysSet && is_filled_in(other);
+    let lacking = cx.edits().find(is_lacking)?.attribute();
     let why = format!(
-        "State has no `{mark}`, which a {} hardly ever lacks, so it was probably imported and only partly read. This \
+        "State has no `{lacking}`, which a {} hardly ever lacks, so it was probably imported and only partly read. This \
          value may already be on the server.",
         cx.spec.noun
     );
@@ -111,17 +111,10 @@ fn not_read(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !change.is_planned() || !is_filled_in(change) || change.replaces() || !change.row.is_listed() {
         return None;
     }
-    // A refresh that reads nothing of it leaves it out of state after an import, and the text does not show that.
+    // An import leaves an attribute that the provider never reads out of state, and plan text does not show past imports.
     let is_out_of_reach = change.row.read_on(cx) == Read::Never && matches!(change.write(cx), Write::Never);
     let may_be_imported = is_out_of_reach && cx.plan.from_text && is_unset(cx.before(change.attribute()));
-    // A block in which something else is cleared or set is being edited.
-    let (old, _) = change.blocks;
-    let is_alone = || {
-        !old.entries()
-            .iter()
-            .any(|(key, value)| !value.is_zero() && *value != change.blocks.1.get(key))
-    };
-    let may_be_misread = change.row.story == Story::MayReadEmpty && !change.is_block() && is_alone();
+    let may_be_misread = change.row.story == Story::MayReadEmpty && !change.is_block() && !is_in_edited_block(change);
     if !may_be_imported && !may_be_misread {
         return None;
     }
@@ -129,6 +122,13 @@ fn not_read(change: &Change, cx: &Context) -> Option<Diagnosis> {
         "Either it was added to the configuration, or it is already on the server and the provider did not read it.";
     let diagnosis = Diagnosis::likely(Cause::Unexplained, why).fix(Fix::advice(NOT_READ.fix));
     Some(diagnosis.wants(evidence(cx), "whether the server already has the value"))
+}
+
+/// Whether some value that the block had is changed or cleared.
+fn is_in_edited_block(change: &Change) -> bool {
+    let (old, new) = change.blocks;
+    let mut had = old.entries().iter().filter(|(_, value)| !value.is_zero());
+    had.any(|(key, value)| *value != new.get(key))
 }
 
 fn emptied(change: &Change, cx: &Context) -> Option<Diagnosis> {

@@ -27,6 +27,7 @@ mod volatile;
 
 pub(crate) use edit::{CHANGE, DRIFT, SERVER_VALUE};
 pub(crate) use lookup::RULE as POSTPONED_LOOKUP;
+pub(crate) use rename::RULE as RENAMED;
 pub(crate) use timeouts::ROW as TIMEOUTS;
 pub(crate) use unknown::{COMPUTED as RECOMPUTED, FOLLOWS};
 

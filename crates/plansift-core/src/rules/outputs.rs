@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 
-use crate::diff::equal_where;
+use super::blank::differs_only_by_empties;
 use crate::engine::{Answer, Change, Compared, Context, Diagnosis, Does, ResourceSpec, Rule, Step};
 use crate::plan::{Plan, Resource};
 use crate::quote;
@@ -81,7 +81,6 @@ pub(crate) fn as_resources<'a>(plan: &Plan<'a>, arena: &'a Bump) -> Vec<Resource
 }
 
 fn output(change: &Change, cx: &Context) -> Option<Diagnosis> {
-    let keeps_value = equal_where(change.before, change.after, &|a, b| a.is_empty() && b.is_empty());
     let (cause, verb, why) = match cx.resource.action {
         Action::Create => (
             Cause::Requested,
@@ -98,7 +97,7 @@ fn output(change: &Change, cx: &Context) -> Option<Diagnosis> {
             "is not known until apply",
             "It waits for another change.",
         ),
-        _ if keeps_value => (
+        _ if differs_only_by_empties(change) => (
             Cause::Computed,
             "keeps its value",
             "Only its form or its sensitive mark changes.",

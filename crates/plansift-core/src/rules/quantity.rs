@@ -31,16 +31,15 @@ const HOLDERS: &[&str] = &[
 ];
 
 fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
+    if !cx.resource.type_name.starts_with("kubernetes_") {
+        return None;
+    }
     let (before, after) = change.texts()?;
     let is_quantity = change.names().rev().take(2).any(|name| HOLDERS.contains(&name));
     let is_free_form = change
         .names()
         .any(|name| ["data", "labels", "annotations"].contains(&name));
-    if !cx.resource.type_name.starts_with("kubernetes_")
-        || !is_quantity
-        || is_free_form
-        || nanos(before)? != nanos(after)?
-    {
+    if !is_quantity || is_free_form || nanos(before)? != nanos(after)? {
         return None;
     }
     let title = format!("{} is the same amount in another unit", change.subject(cx));
@@ -55,13 +54,7 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
 /// A quantity in exact billionths; nothing if it is finer than that, or no quantity.
 fn nanos(text: &str) -> Option<u128> {
     let (number, unit) = text.split_at(text.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(text.len()));
-    let power = |units: &[&str]| {
-        units
-            .iter()
-            .zip(0..)
-            .find(|(name, _)| **name == unit)
-            .map(|(_, power)| power)
-    };
+    let power = |units: &[&str]| u32::try_from(units.iter().position(|name| *name == unit)?).ok();
     let scale = match power(&["n", "u", "m", "", "k", "M", "G", "T", "P", "E"]) {
         Some(power) => 1000_u128.pow(power),
         None => 1024_u128.pow(power(&["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"])? + 1) * 1_000_000_000,

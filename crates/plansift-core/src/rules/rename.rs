@@ -1,10 +1,11 @@
 //! A destroy and a create that a `moved` block would avoid.
 
 use crate::engine::{Change, ChangeKind, Context, Diagnosis, Rename, Rule};
+use crate::plan::without_keys;
 use crate::quote;
 use crate::report::{Action, Cause, Fix};
 
-pub(super) static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "general/renamed",
     title: "A rename destroys the object and makes its twin",
     seen: "One resource is deleted, and another of the same type is created with the same settings. A machine or a \
@@ -76,5 +77,5 @@ fn moves(rename: &Rename) -> impl Iterator<Item = Fix> + use<> {
 /// Whether an address can stand in HCL as it is, and be nothing more than an address.
 fn is_plain_address(address: &str) -> bool {
     let name = |c: char| c.is_alphanumeric() || "_-.".contains(c);
-    crate::plan::without_keys(address).chars().all(name) && !address.contains(|c: char| c.is_control() || c == '{')
+    without_keys(address).chars().all(name) && !address.contains(|c: char| c.is_control() || c == '{')
 }

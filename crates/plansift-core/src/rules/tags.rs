@@ -6,7 +6,7 @@ use crate::engine::{Change, Context, Diagnosis, Rule};
 use crate::report::{Cause, Fix};
 use crate::value::Value;
 
-pub(crate) static MIRROR: Rule = Rule {
+pub(super) static MIRROR: Rule = Rule {
     id: "general/tags-mirror",
     title: "`tags_all` repeats a change to `tags`",
     seen: "The same key changes in `tags` and in `tags_all`, or in `labels` and in `effective_labels`.",

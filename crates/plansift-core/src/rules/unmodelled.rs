@@ -1,7 +1,7 @@
 //! The tables for a type that has no model, and what its name tells.
 
 use super::timeouts;
-use crate::engine::{Answer, Context, Does, Harm, Inputs, Mark, Recognition, ResourceSpec, Stage, Step, Turn};
+use crate::engine::{Answer, Context, Does, Harm, Inputs, Mark, Recognition, ResourceSpec, Stage, Step};
 use crate::report::Loss;
 use crate::value::Value;
 
@@ -30,8 +30,9 @@ const UNMODELLED: ResourceSpec = ResourceSpec {
     ..ResourceSpec::PLAIN
 };
 
-static UPDATE: Stage = Stage::by(update).always();
+static UPDATE: Stage = Stage::by(|_, _| vec![Step::new(Does::Unknown, "")]).always();
 
+/// How the names of machines' types end.
 const MACHINES: &[&str] = &[
     "_virtual_machine",
     "_vm",
@@ -45,7 +46,7 @@ const MACHINES: &[&str] = &[
     "_droplet",
 ];
 
-/// The last word of types that carry traffic, and of types that are nothing but settings.
+/// The last word of types that carry traffic.
 const LINKS: &[&str] = &[
     "record",
     "route",
@@ -66,6 +67,8 @@ const LINKS: &[&str] = &[
     "endpoint",
     "range",
 ];
+
+/// The last word of types that are nothing but settings.
 const SETTINGS: &[&str] = &[
     "rule",
     "rules",
@@ -104,17 +107,6 @@ fn marks(machine: Value, _: &Inputs) -> Vec<Mark> {
     }
     marks.extend(Mark::name(machine, Answer::No));
     marks
-}
-
-fn update(_: &Turn, cx: &Context) -> Vec<Step> {
-    let update = Step::new(Does::Unknown, "");
-    if !cx.spec.is_machine || !cx.resource.type_name.starts_with("proxmox_") {
-        return vec![update];
-    }
-    let note = "plansift has no model of this Proxmox resource, so this machine gets only the rules for any provider. \
-                An update in place can restart it, or detach or erase a disk, and plansift cannot tell whether this \
-                one does.";
-    vec![update.note(note)]
 }
 
 /// Deleting an object loses data, unless its type's name says otherwise.

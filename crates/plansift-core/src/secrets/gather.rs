@@ -10,7 +10,7 @@ use crate::evidence::Evidence;
 use crate::plan::{Plan, Resource};
 use crate::syntax::json;
 use crate::threads::Threads;
-use crate::value::{Node, Value};
+use crate::value::{Node, Value, fields};
 
 /// No shorter string holds both a name and a secret.
 const SHORTEST_CARRIER: usize = 7;
@@ -24,13 +24,15 @@ pub(super) struct Gathered {
     /// In capitals, the keys that hold a secret in the resource with each id. The server's copy of a marked attribute may
     /// differ from the plan's, and plan text has no value to look for.
     marked: FxHashMap<String, FxHashSet<String>>,
-    /// Short strings that were searched in vain. An estate repeats them for every machine.
-    innocent: FxHashSet<String>,
+    /// Short strings that were searched and hold no secret. An estate repeats them for every machine.
+    clean: FxHashSet<String>,
     /// How many secrets were met, repeats included.
-    met: usize,
+    secrets_met: usize,
     /// Whether the strings at hand are those of a document in a string, which has been unwrapped as a whole.
     is_in_document: bool,
     signs: Signs,
+    /// Those of `signs`, which every name is compared with.
+    questions: Vec<Questions>,
 }
 
 pub(super) fn gather<'a>(plans: &[Plan<'a>], evidence: &Evidence<'a>, signs: Signs, threads: Threads) -> Gathered {
@@ -40,7 +42,7 @@ pub(super) fn gather<'a>(plans: &[Plan<'a>], evidence: &Evidence<'a>, signs: Sig
     for part in threads.map(searches.into_iter(), |search| search()) {
         found.values.extend(part.values);
         found.names.extend(part.names);
-        found.innocent.extend(part.innocent);
+        found.clean.extend(part.clean);
         marked.extend(part.marked);
     }
     for record in evidence.records() {
@@ -67,9 +69,9 @@ fn in_plans(plans: &[Plan], signs: Signs) -> Gathered {
     let (mut found, mut names) = (Gathered::new(signs), Names::new(signs));
     for plan in plans {
         for resource in &plan.resources {
-            let met = found.met;
-            distinct_sides(resource).for_each(|side| found.value(side, false));
-            if found.met > met {
+            let secrets_met = found.secrets_met;
+            found.resource(resource);
+            if found.secrets_met > secrets_met {
                 let mut keys = FxHashSet::default();
                 distinct_sides(resource).for_each(|side| marked_keys("", side, false, &mut keys));
                 if plan.from_text {
@@ -105,7 +107,7 @@ fn in_records(evidence: &Evidence, signs: Signs) -> Gathered {
 /// A resource's values, without those that share their memory with `before`.
 fn distinct_sides<'a>(resource: &Resource<'a>) -> impl Iterator<Item = Value<'a>> {
     let before = resource.before;
-    let is_other = move |side: &Value| side.entries().is_empty() || !std::ptr::eq(side.entries(), before.entries());
+    let is_other = move |side: &Value| side.entries().is_empty() || !side.bare().is_shared(before.bare());
     std::iter::once(before).chain(resource.sides().skip(1).filter(is_other))
 }
 
@@ -126,14 +128,51 @@ impl Gathered {
     fn new(signs: Signs) -> Self {
         Self {
             signs,
+            questions: signs.questions().collect(),
             ..Self::default()
+        }
+    }
+
+    fn questions_in_plan(&self, attribute: &str) -> Option<Questions> {
+        self.questions.iter().find(|own| own.attribute == attribute).copied()
+    }
+
+    fn questions_in_record(&self, element: &str) -> Option<Questions> {
+        self.questions.iter().find(|own| own.element == element).copied()
+    }
+
+    /// Searches `before`, and the attributes of the other sides that are not the very same there.
+    fn resource(&mut self, resource: &Resource) {
+        let before = resource.before;
+        self.value(before, false);
+        for side in distinct_sides(resource).skip(1) {
+            let (Value::Map(_), Value::Map(_)) = (before, side) else {
+                self.value(side, false);
+                continue;
+            };
+            for (key, _, part) in fields(before, side).filter(|(_, known, part)| !part.is_shared(*known)) {
+                self.entry(key, part, false);
+            }
+        }
+    }
+
+    #[inline]
+    fn entry(&mut self, key: &str, part: Value, secret: bool) {
+        if let Some(questions) = self.questions_in_plan(key) {
+            for (name, question) in part.entries() {
+                self.question(questions, name, question.str());
+            }
+        }
+        match part {
+            Value::Null | Value::Bool(_) | Value::Text("") | Value::List([]) => {}
+            _ => self.value(part, secret),
         }
     }
 
     fn value(&mut self, value: Value, secret: bool) {
         match value {
             Value::Secret(inner) => {
-                self.met += 1;
+                self.secrets_met += 1;
                 if self.is_marked_for_a_part(*inner) {
                     self.all_but_labels(*inner);
                 } else {
@@ -143,12 +182,7 @@ impl Gathered {
             Value::List(items) => items.iter().for_each(|item| self.value(*item, secret)),
             Value::Map(map) => {
                 for (key, part) in map.entries() {
-                    if let Some(questions) = self.signs.questions_in_plan(key) {
-                        part.entries()
-                            .iter()
-                            .for_each(|(name, question)| self.question(questions, name, question.str()));
-                    }
-                    self.value(*part, secret);
+                    self.entry(key, *part, secret);
                 }
             }
             Value::Text(text) | Value::Number(text) => self.text(text, secret),
@@ -188,7 +222,7 @@ impl Gathered {
             .iter()
             .for_each(|item| self.named_values(*item, is_chosen));
         for (key, part) in value.entries() {
-            if self.signs.questions_in_plan(key).is_some() {
+            if self.questions_in_plan(key).is_some() {
                 continue;
             }
             if is_chosen(key) {
@@ -206,7 +240,7 @@ impl Gathered {
             .children()
             .filter(|child| child.is_section() || child.text().len() > 2)
         {
-            if let Some(questions) = self.signs.questions_in_record(child.name()) {
+            if let Some(questions) = self.questions_in_record(child.name()) {
                 for question in child.children() {
                     self.question(questions, question.name(), question.text());
                 }
@@ -278,7 +312,7 @@ impl Gathered {
     #[inline]
     fn text(&mut self, text: &str, secret: bool) {
         if secret && !is_switch(text) {
-            self.met += 1;
+            self.secrets_met += 1;
             if self.values.contains(text) {
                 return;
             }
@@ -302,13 +336,13 @@ impl Gathered {
             can | matches!(byte, b'=' | b'>' | b'@' | b'"' | b' ' | b'\n' | 0)
         });
         let can_be_encoded = || text.len() >= 12 && text.bytes().any(|byte| byte.is_ascii_uppercase());
-        if !can_assign && !can_be_encoded() || self.innocent.contains(text) {
+        if !can_assign && !can_be_encoded() || self.clean.contains(text) {
             return;
         }
-        let met = self.met;
+        let secrets_met = self.secrets_met;
         self.layer(text, &encoded::unwrap(text));
-        if self.met == met && text.len() <= LONGEST_REMEMBERED {
-            self.innocent.insert(text.to_owned());
+        if self.secrets_met == secrets_met && text.len() <= LONGEST_REMEMBERED {
+            self.clean.insert(text.to_owned());
         }
     }
 
@@ -332,7 +366,7 @@ impl Gathered {
     fn assignments(&mut self, text: &str) {
         embedded::scan(text, self.signs, &mut |found| {
             if !is_switch(found.value) && found.value.contains(char::is_alphanumeric) {
-                self.met += 1;
+                self.secrets_met += 1;
                 self.values.insert(found.value.to_owned());
                 if !forms::is_distinctive(found.value, self.signs) {
                     self.values.insert(found.phrase.to_owned());

@@ -1,6 +1,7 @@
 //! Wraps the secrets that a plan does not mark.
 
 use bumpalo::Bump;
+use rustc_hash::FxHashSet;
 
 use super::Signs;
 use super::hints::takes_password;
@@ -19,6 +20,9 @@ const MIRRORS: [(&str, &str, &str); 3] = [
 pub(crate) struct Masker<'a> {
     arena: &'a Bump,
     names: Names<'a>,
+    /// The lists that hold no secret, each by its name, its address and its length. The sides of a resource share most
+    /// of theirs.
+    clean_lists: FxHashSet<(&'a str, usize, usize)>,
 }
 
 impl<'a> Masker<'a> {
@@ -26,14 +30,15 @@ impl<'a> Masker<'a> {
         Self {
             arena,
             names: Names::new(signs),
+            clean_lists: FxHashSet::default(),
         }
     }
 
     /// For the keys of a configuration file, where even a name such as `auth` or `key` is taken to hold a secret.
     pub(super) fn for_settings(arena: &'a Bump, signs: Signs) -> Self {
         Self {
-            arena,
             names: Names::of_settings(signs),
+            ..Self::new(arena, signs)
         }
     }
 
@@ -109,32 +114,53 @@ impl<'a> Masker<'a> {
     fn visit(&mut self, name: &'a str, value: Value<'a>, secret: bool) -> Option<Value<'a>> {
         match value {
             Value::Text(text) | Value::Number(text) if secret && !is_switch(text) => self.wrap(value),
-            Value::List(items) => rewrite_items(value, self.arena, |at, item| {
-                let secret = secret || is_secret_argument(items, at, self.names.signs);
-                self.visit(name, item, secret)
-            }),
-            Value::Map(_) => rewrite_entries(value, self.arena, |key, part| {
-                if matches!(part, Value::Null | Value::Bool(_) | Value::Text("") | Value::List([])) {
-                    return None;
-                }
-                let secret = self.names.is_secret(key)
-                    || secret && !is_description(key)
-                    || is_secret_within(name, key, value, self.names.signs);
-                self.visit(key, part, secret)
-            }),
+            Value::List(items) => self.visit_list(name, items, secret),
+            Value::Map(_) => self.visit_map(name, value, secret),
             _ => None,
         }
     }
+
+    fn visit_list(&mut self, name: &'a str, items: &'a [Value<'a>], secret: bool) -> Option<Value<'a>> {
+        let identity = (name, items.as_ptr().addr(), items.len());
+        if !secret && self.clean_lists.contains(&identity) {
+            return None;
+        }
+        let masked = rewrite_items(Value::List(items), self.arena, |at, item| {
+            let secret = secret || is_secret_argument(items, at, self.names.signs);
+            self.visit(name, item, secret)
+        });
+        if masked.is_none() {
+            self.clean_lists.insert(identity);
+        }
+        masked
+    }
+
+    fn visit_map(&mut self, name: &'a str, map: Value<'a>, secret: bool) -> Option<Value<'a>> {
+        let signs = self.names.signs;
+        let has_own_signs = signs.speak_of_block(name);
+        rewrite_entries(map, self.arena, |key, part| {
+            if matches!(part, Value::Null | Value::Bool(_) | Value::Text("") | Value::List([])) {
+                return None;
+            }
+            let is_given_away = match key {
+                "value" | "Value" | "ParameterValue" => has_secret_label(map, signs),
+                _ => has_own_signs && is_secret_within(name, key, signs),
+            };
+            let secret = is_given_away || self.names.is_secret(key) || secret && !is_description(key);
+            self.visit(key, part, secret)
+        })
+    }
 }
 
-/// Secrets that only their surroundings give away.
-fn is_secret_within(parent: &str, key: &str, map: Value, signs: Signs) -> bool {
-    // A pair such as `{ name = "DB_PASSWORD", value = "..." }`.
-    if matches!(key, "value" | "Value" | "ParameterValue") {
-        let labels = ["name", "key", "Name", "Key", "ParameterKey"];
-        let mut labels = labels.iter().filter_map(|label| map.get(label).text());
-        return labels.any(|label| is_secret_name(label, signs));
-    }
+/// Whether the map is a pair such as `{ name = "DB_PASSWORD", value = "..." }`.
+fn has_secret_label(map: Value, signs: Signs) -> bool {
+    let labels = ["name", "key", "Name", "Key", "ParameterKey"];
+    let mut labels = labels.iter().filter_map(|label| map.get(label).text());
+    labels.any(|label| is_secret_name(label, signs))
+}
+
+/// Whether a provider says that a key is secret in the block or map of this name.
+fn is_secret_within(parent: &str, key: &str, signs: Signs) -> bool {
     if signs.any(|own| own.capitalised_maps.contains(&parent)) {
         return key.contains(char::is_lowercase) && is_secret_name(&key.to_ascii_uppercase(), signs);
     }

@@ -4,6 +4,7 @@
 //! shown at its own path. [`Secrets::scrub`] masks copies, encoded text and the lines that hint at a credential in every
 //! value on its way into a report. Last, [`Secrets::scrub_report`] looks for copies in every string of the finished report.
 
+mod clean;
 mod embedded;
 mod encoded;
 mod forms;
@@ -12,7 +13,6 @@ mod hints;
 mod lines;
 mod mask;
 mod matcher;
-mod memory;
 mod names;
 mod report;
 mod runs;
@@ -29,10 +29,10 @@ use std::ops::Range;
 use bumpalo::Bump;
 use rustc_hash::FxHashSet;
 
+use self::clean::CleanTexts;
 use self::encoded::{Kind, Piece};
 use self::forms::Forms;
 use self::matcher::Matcher;
-use self::memory::Innocent;
 use crate::evidence::Evidence;
 use crate::plan::Plan;
 use crate::quote;
@@ -53,9 +53,9 @@ pub(crate) struct Secrets {
     /// In capitals, the names that the inputs themselves say hold a password.
     names: FxHashSet<String>,
     signs: Signs,
-    innocent_names: Innocent,
-    innocent_values: Innocent,
-    innocent_prose: Innocent,
+    clean_names: CleanTexts,
+    clean_values: CleanTexts,
+    clean_prose: CleanTexts,
 }
 
 /// Who wrote a text.
@@ -90,12 +90,12 @@ impl Secrets {
 
     /// Whether an attribute or element with this name is taken to hold a secret in any run.
     pub fn is_secret_name(&self, name: &str) -> bool {
-        if self.innocent_names.holds(name) {
+        if self.clean_names.holds(name) {
             return false;
         }
         let is_secret = names::is_secret_name(name, self.signs);
         if !is_secret {
-            self.innocent_names.add(name);
+            self.clean_names.add(name);
         }
         is_secret
     }
@@ -145,16 +145,16 @@ impl Secrets {
     }
 
     fn scrub_by<'t>(&self, author: Author, text: &'t str) -> Cow<'t, str> {
-        let innocent = match author {
-            Author::User => &self.innocent_values,
-            Author::Plansift => &self.innocent_prose,
+        let clean = match author {
+            Author::User => &self.clean_values,
+            Author::Plansift => &self.clean_prose,
         };
-        if innocent.holds(text) {
+        if clean.holds(text) {
             return Cow::Borrowed(text);
         }
         let covers = self.covers(author, text, &encoded::unwrap(text));
         if covers.is_empty() {
-            innocent.add(text);
+            clean.add(text);
         }
         covered(text, 0..text.len(), &covers)
     }

@@ -303,10 +303,12 @@ impl<'a> Names<'a> {
     }
 
     pub fn is_secret(&mut self, name: &'a str) -> bool {
-        self.known
-            .get(name)
-            .copied()
-            .unwrap_or_else(|| *self.known.entry(name).or_insert((self.test)(name, self.signs)))
+        if let Some(known) = self.known.get(name) {
+            return *known;
+        }
+        let is_secret = (self.test)(name, self.signs);
+        self.known.insert(name, is_secret);
+        is_secret
     }
 }
 

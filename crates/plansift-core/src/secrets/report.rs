@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::encoded::{Kind, unwrap};
 use super::{Author, MASK, Secrets};
 use crate::report::{
-    ApplyStep, Device, DiffLine, Finding, Fix, InputInfo, Location, Need, PlanInfo, Report, Resource, Step, Summary,
-    Values, Warning,
+    ApplyStep, Argument, Device, DiffLine, Finding, Fix, InputInfo, Location, Need, PlanInfo, PlanLine, Report,
+    Resource, Step, Summary, Values, Warning,
 };
 use crate::threads::Threads;
 
@@ -47,6 +47,7 @@ impl Secrets {
         }
         let Summary {
             headline,
+            also,
             verdict: _,
             changes: _,
             harmless: _,
@@ -55,6 +56,7 @@ impl Secrets {
             accepted: _,
         } = summary;
         pass.prose([headline]);
+        pass.prose(also);
         for Warning {
             code,
             message,
@@ -142,6 +144,13 @@ impl Pass<'_> {
         }
     }
 
+    /// Whether code holds a copy of a secret, or anything encoded.
+    fn may_hold_secret(&self, code: &str) -> bool {
+        let pieces = unwrap(code);
+        let is_encoded = pieces.iter().any(|piece| piece.kind == Kind::Encoded);
+        is_encoded || !self.secrets.covers(Author::Plansift, code, &pieces).is_empty()
+    }
+
     /// Code with a mask in it would be pasted as it stands, and overwrite the secret with the mask.
     fn fix(&self, fix: &mut Fix) {
         let Fix {
@@ -155,13 +164,12 @@ impl Pass<'_> {
             standing,
             needs_step: _,
         } = fix;
-        let is_encoded = |code: &str| unwrap(code).iter().any(|piece| piece.kind == Kind::Encoded);
         *edits = Vec::new();
         *standing = Default::default();
         self.prose([summary].into_iter().chain(caution.as_mut()).chain(by_hand));
-        patch.take_if(|patch| self.scrub(Author::Plansift, patch) || is_encoded(patch));
+        patch.take_if(|patch| self.may_hold_secret(patch));
         if code
-            .take_if(|code| self.scrub(Author::Plansift, code) || code.contains(MASK) || is_encoded(code))
+            .take_if(|code| self.may_hold_secret(code) || code.contains(MASK))
             .is_some()
         {
             let reason = "There is nothing to copy here, since it would hold a secret.";
@@ -215,6 +223,29 @@ impl Pass<'_> {
         }
     }
 
+    fn path(&self, path: &mut [Step]) {
+        for step in path {
+            if let Step::Key(key) = step {
+                self.scrub(Author::Plansift, key);
+            }
+        }
+    }
+
+    fn plan_line(&self, line: &mut PlanLine) {
+        let PlanLine {
+            path,
+            block,
+            before,
+            after,
+            arguments,
+        } = line;
+        self.path(path);
+        self.prose([block, before, after].into_iter().flatten());
+        for Argument { name, value } in arguments {
+            self.prose([name, value]);
+        }
+    }
+
     /// All but the address.
     fn finding(&self, finding: &mut Finding) {
         let Finding {
@@ -227,6 +258,7 @@ impl Pass<'_> {
             consequence,
             values,
             diff,
+            lines,
             evidence,
             avoid,
             settled_by,
@@ -240,6 +272,7 @@ impl Pass<'_> {
             confidence: _,
             effect: _,
             loses: _,
+            lost: _,
             harmless: _,
             surprise: _,
             echo: _,
@@ -248,10 +281,8 @@ impl Pass<'_> {
         if self.secrets.is_empty() {
             return;
         }
-        self.prose(
-            path.iter_mut()
-                .filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None }),
-        );
+        self.path(path);
+        lines.iter_mut().for_each(|line| self.plan_line(line));
         self.prose(
             [title, why, consequence]
                 .into_iter()

@@ -117,8 +117,36 @@ impl Run {
     }
 }
 
-/// The kinds of character in a run.
-#[derive(Default)]
+/// The kinds of digit, as bits.
+const SMALL: u8 = 1;
+const CAPITAL: u8 = 2;
+const NUMBER: u8 = 4;
+const SEPARATOR: u8 = 8;
+const PLUS: u8 = 16;
+
+/// The kind of each byte, or 0 for one that is no digit. Every byte of every fix is looked up here.
+static KIND_OF_BYTE: [u8; 256] = {
+    let mut kinds = [0; 256];
+    let mut byte = 0;
+    while byte < kinds.len() {
+        kinds[byte] = match byte as u8 {
+            b'a'..=b'z' => SMALL,
+            b'A'..=b'Z' => CAPITAL,
+            b'0'..=b'9' => NUMBER,
+            b'/' | b'-' | b'_' => SEPARATOR,
+            b'+' => PLUS,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    kinds
+};
+
+fn kind(byte: u8) -> u8 {
+    KIND_OF_BYTE[usize::from(byte)]
+}
+
+/// The kinds of digit in a run.
 struct Kinds {
     small: bool,
     /// A capital that does not start the run.
@@ -129,16 +157,14 @@ struct Kinds {
 
 impl Kinds {
     fn of(run: &[u8]) -> Self {
-        let mut kinds = Self::default();
-        for (at, byte) in run.iter().enumerate() {
-            match byte {
-                b'a'..=b'z' => kinds.small = true,
-                b'A'..=b'Z' => kinds.later_capital |= at > 0,
-                b'0'..=b'9' => kinds.number = true,
-                _ => kinds.separator |= is_separator(*byte),
-            }
+        let later = run[1..].iter().fold(0, |kinds, byte| kinds | kind(*byte));
+        let all = kind(run[0]) | later;
+        Self {
+            small: all & SMALL != 0,
+            later_capital: later & CAPITAL != 0,
+            number: all & NUMBER != 0,
+            separator: all & SEPARATOR != 0,
         }
-        kinds
     }
 }
 
@@ -161,9 +187,9 @@ fn end_of_digits(bytes: &[u8], mut at: usize) -> usize {
 }
 
 fn is_digit(byte: u8) -> bool {
-    matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'+' | b'/' | b'-' | b'_')
+    kind(byte) != 0
 }
 
 fn is_separator(byte: u8) -> bool {
-    matches!(byte, b'/' | b'-' | b'_')
+    kind(byte) == SEPARATOR
 }

@@ -50,15 +50,12 @@ impl Signs {
         self.0.iter().any(|signs| test(signs))
     }
 
-    pub(super) fn questions_in_plan(self, attribute: &str) -> Option<Questions> {
-        self.questions().find(|questions| questions.attribute == attribute)
+    /// Whether any sign is about the keys of the block or map of this name.
+    pub(super) fn speak_of_block(self, name: &str) -> bool {
+        self.any(|own| own.capitalised_maps.contains(&name) || own.in_blocks.iter().any(|(block, _)| *block == name))
     }
 
-    pub(super) fn questions_in_record(self, element: &str) -> Option<Questions> {
-        self.questions().find(|questions| questions.element == element)
-    }
-
-    fn questions(self) -> impl Iterator<Item = Questions> {
+    pub(super) fn questions(self) -> impl Iterator<Item = Questions> {
         self.0.iter().filter_map(|signs| signs.questions)
     }
 }

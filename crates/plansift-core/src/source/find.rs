@@ -1,11 +1,11 @@
 //! Follows a path into a resource's block, as far as the block goes.
 
-use super::read::tree::{Block, Body, Expression};
+use super::read::tree::{Argument, Block, Body, Expression};
 use crate::report::Step;
 use crate::value::Value;
 
 /// How far a path leads.
-pub(super) struct Place<'s> {
+pub(super) struct PathEnd<'s> {
     /// Where the argument starts, or else the nearest block.
     pub offset: usize,
     pub expression: Option<&'s Expression>,
@@ -15,10 +15,10 @@ pub(super) struct Place<'s> {
     pub dynamic: Option<&'s Block>,
 }
 
-/// `values` are those that the path's indices refer to. With `is_gone`, its last index may be of a block that is no
+/// `values` are those that the path's indices refer to. With `is_removal`, its last index may be of a block that is no
 /// longer written.
-pub(super) fn place<'s>(resource: &'s Block, path: &[Step], mut values: Value, is_gone: bool) -> Place<'s> {
-    let mut place = Place {
+pub(super) fn follow<'s>(resource: &'s Block, path: &[Step], mut values: Value, is_removal: bool) -> PathEnd<'s> {
+    let mut end = PathEnd {
         offset: resource.span.start,
         expression: None,
         rest: Vec::new(),
@@ -29,35 +29,42 @@ pub(super) fn place<'s>(resource: &'s Block, path: &[Step], mut values: Value, i
         let blocks = body.blocks_of(name);
         if let Some(argument) = body.argument(name) {
             let steps: Vec<_> = after.iter().map(step_text).collect();
-            let (offset, expression, rest) = narrow(argument.name_span.start, &argument.value, &steps);
-            (place.offset, place.expression, place.rest) = (offset, Some(expression), rest.to_vec());
+            let part = narrow(argument, &steps);
+            end.offset = part.offset;
+            end.expression = Some(part.expression);
+            end.rest = part.rest;
             break;
         }
         values = values.get(name);
         let (chosen, after) = match after {
             [Step::Index(index), after @ ..] => {
-                let chosen = choose(&blocks, values, *index, is_gone && after.is_empty());
+                let chosen = choose(&blocks, values, *index, is_removal && after.is_empty());
                 values = values.at(*index);
                 (chosen, after)
             }
             _ => (blocks.first().copied(), after),
         };
         let Some(block) = chosen else { break };
-        place.offset = block.span.start;
+        end.offset = block.span.start;
         if block.is_dynamic() {
-            place.dynamic = Some(block);
+            end.dynamic = Some(block);
         }
         (body, rest) = (block.content(), after);
     }
-    place
+    end
 }
 
-/// Goes into an object or a list for as long as it spells out the steps, and gives the steps that are left.
-pub(super) fn narrow<'s, 'p>(
-    mut offset: usize,
-    mut expression: &'s Expression,
-    mut steps: &'p [String],
-) -> (usize, &'s Expression, &'p [String]) {
+/// The innermost part of an argument's value that some steps lead to.
+pub(super) struct Part<'s> {
+    pub offset: usize,
+    pub expression: &'s Expression,
+    /// The steps that `expression` does not spell out.
+    pub rest: Vec<String>,
+}
+
+/// Goes into an object or a list for as long as it spells out the steps.
+pub(super) fn narrow<'s>(argument: &'s Argument, mut steps: &[String]) -> Part<'s> {
+    let (mut offset, mut expression) = (argument.name_span.start, &argument.value);
     while let [step, rest @ ..] = steps {
         match expression.part(step) {
             Some(part) => (offset, expression) = part,
@@ -67,7 +74,11 @@ pub(super) fn narrow<'s, 'p>(
         }
         steps = rest;
     }
-    (offset, expression, steps)
+    Part {
+        offset,
+        expression,
+        rest: steps.to_vec(),
+    }
 }
 
 fn step_text(step: &Step) -> String {
@@ -79,15 +90,12 @@ fn step_text(step: &Step) -> String {
 
 /// Whether a block's literals are those of an element of the plan. Lists are left out, since a set has its own order.
 pub(super) fn describes(body: &Body, element: Value) -> bool {
-    let singles = body.arguments.iter().filter(|argument| argument.value.text().is_some());
-    !element.is_null()
-        && singles
-            .into_iter()
-            .all(|own| own.value.could_be(element.get(&own.name)))
+    let mut scalars = body.arguments.iter().filter(|argument| argument.value.text().is_some());
+    !element.is_null() && scalars.all(|own| own.value.could_be(element.get(&own.name)))
 }
 
 /// The block that gives an element of a list. A plan sorts a set, so the values count for more than the position.
-fn choose<'s>(blocks: &[&'s Block], list: Value, index: usize, is_gone: bool) -> Option<&'s Block> {
+fn choose<'s>(blocks: &[&'s Block], list: Value, index: usize, is_removal: bool) -> Option<&'s Block> {
     let by_position = by_position(blocks, list.items().len(), index);
     let fits = |block: &&Block| describes(block.content(), list.at(index));
     if let Some(block) = by_position.filter(fits) {
@@ -96,7 +104,11 @@ fn choose<'s>(blocks: &[&'s Block], list: Value, index: usize, is_gone: bool) ->
     // Of several that fit, the one that says the most is the likeliest.
     let fitting = blocks.iter().copied().filter(fits).rev();
     let by_values = fitting.max_by_key(|block| (!block.is_dynamic(), block.body.arguments.len()));
-    if is_gone { by_values } else { by_values.or(by_position) }
+    if is_removal {
+        by_values
+    } else {
+        by_values.or(by_position)
+    }
 }
 
 /// The static blocks before the first `dynamic` one, and after the last, have known positions.

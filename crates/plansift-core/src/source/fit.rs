@@ -1,8 +1,11 @@
-//! Finds the root module that a plan was made from, by comparing each with the plan's own copy of the configuration.
+//! Compares a root module with a plan's own copy of the configuration.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
 
 use super::modules::{Declared, Module, Modules, inner_key};
-use super::read::tree::{Block, Body, Expression, Form};
-use super::read::{folder_of, normalise};
+use super::read::tree::{Block, Body, Expression, Form, Reference};
 use crate::plan::{Plan, without_keys};
 use crate::report::Action;
 use crate::value::Value;
@@ -29,50 +32,7 @@ pub(super) struct Mismatch<'s> {
     pub attribute: Option<String>,
 }
 
-pub(super) enum Root<'s> {
-    Fits(&'s Module<'s>),
-    /// None fits, and this one comes closest.
-    Differs(&'s Module<'s>, Vec<Mismatch<'s>>),
-    Ambiguous(&'s Module<'s>, &'s Module<'s>),
-    Missing,
-}
-
-/// Environments often differ in nothing but their variables, so a root module that holds the plan is the only one tried.
-pub(super) fn root<'s>(modules: &'s Modules<'s>, plan: &Plan) -> Root<'s> {
-    let plan_name = normalise(&plan.name);
-    let all = modules.by_folder.values();
-    let candidates: Vec<_> = match modules.by_folder.get(folder_of(&plan_name)) {
-        Some(own) => vec![own],
-        None => all.filter(|module| !module.is_downloaded()).collect(),
-    };
-    let is_above_plan = |module: &Module| {
-        let rest = plan_name.strip_prefix(module.folder);
-        rest.is_some_and(|rest| module.folder.is_empty() || rest.starts_with('/'))
-    };
-    let rank = |module: &Module| {
-        let nearness = is_above_plan(module).then_some(module.folder.len());
-        (nearness, modules.callers(module).is_empty())
-    };
-    let mut fitting = Vec::new();
-    let mut closest: Option<(&Module, Vec<Mismatch>)> = None;
-    for module in candidates {
-        let mismatches = compare(modules, module, plan);
-        if mismatches.is_empty() {
-            fitting.push(module);
-        } else if closest.as_ref().is_none_or(|(_, least)| mismatches.len() < least.len()) {
-            closest = Some((module, mismatches));
-        }
-    }
-    fitting.sort_by_key(|module| std::cmp::Reverse(rank(module)));
-    match (&fitting[..], closest) {
-        ([best, next, ..], _) if rank(best) == rank(next) => Root::Ambiguous(best, next),
-        ([best, ..], _) => Root::Fits(best),
-        ([], Some((module, mismatches))) => Root::Differs(module, mismatches),
-        ([], None) => Root::Missing,
-    }
-}
-
-fn compare<'s>(modules: &'s Modules<'s>, root: &'s Module<'s>, plan: &Plan) -> Vec<Mismatch<'s>> {
+pub(super) fn mismatches<'s>(modules: &'s Modules<'s>, root: &'s Module<'s>, plan: &Plan) -> Vec<Mismatch<'s>> {
     let mut comparison = Comparison {
         modules,
         root,
@@ -111,29 +71,30 @@ impl<'s> Comparison<'s> {
                 continue;
             }
             let address = without_keys(resource.address);
-            let Some(found) = self.modules.find(self.root, &address) else {
+            let Some(resolved) = self.modules.resolve(self.root, &address) else {
                 if !is_damaged {
                     self.note(address, None, None);
                 }
                 continue;
             };
-            if found.is_call || found.overridden.is_some() {
+            if resolved.is_call || resolved.overridden.is_some() {
                 continue;
             }
-            for argument in &found.declared.block.body.arguments {
+            for argument in &resolved.declared.block.body.arguments {
                 let (old, new) = (resource.before.get(&argument.name), resource.after.get(&argument.name));
                 let is_comparable = argument.value.text().is_some() && new.text().is_some() && old != new;
                 if is_comparable && !argument.value.could_be(new) {
-                    self.note(address.clone(), Some(found.declared), Some(&argument.name));
+                    self.note(address.clone(), Some(resolved.declared), Some(&argument.name));
                 }
             }
         }
     }
 
+    /// `prefix` starts the addresses in the module, and `key` is its name in the list of downloaded modules.
     fn module(&mut self, module: &'s Module<'s>, prefix: &str, key: &str, planned: Value) {
         let resources = planned.get("resources").items().iter();
         let managed = resources.filter(|entry| entry.get("mode").str() == "managed");
-        let mut entries: std::collections::BTreeMap<String, Value> = managed
+        let mut entries: BTreeMap<String, Value> = managed
             .map(|entry| (entry.get("address").str().to_owned(), *entry))
             .collect();
         let calls = planned.get("module_calls").entries().iter();
@@ -190,7 +151,7 @@ fn block_differences<'a>(declared: Declared<'a>, entry: Value<'a>, meta: &[&str]
 /// The attributes in which a body is not what the plan's `expressions` describe. Those leave out `dynamic` blocks.
 fn differences<'a>(body: &'a Body, expressions: Value<'a>, meta: &[&str]) -> Vec<&'a str> {
     let mut names = Vec::new();
-    let mut written = rustc_hash::FxHashSet::default();
+    let mut written = FxHashSet::default();
     for argument in body.arguments.iter().filter(|own| !meta.contains(&own.name.as_str())) {
         written.insert(argument.name.as_str());
         if !expressions.has(&argument.name) || !expression_fits(&argument.value, expressions.get(&argument.name)) {
@@ -230,18 +191,13 @@ fn expression_fits(written: &Expression, planned: Value) -> bool {
     if references.is_empty() {
         return true;
     }
-    let is_planned = |start: &[String]| {
-        let names = |reference: &Value| {
-            reference
-                .str()
-                .split(['.', '['])
-                .take(2)
-                .eq(start.iter().map(String::as_str))
-        };
-        references.iter().any(names)
+    let is_listed = |reference: &Reference| match &reference[..] {
+        [kind, name, ..] if kind == "var" || kind == "local" => {
+            let starts_so = |planned: &Value| planned.str().split(['.', '[']).take(2).eq([kind.as_str(), name]);
+            references.iter().any(starts_so)
+        }
+        // Any other name may be a loop's variable, which the plan does not list.
+        _ => true,
     };
-    let own = written.references();
-    let starts = own.iter().filter_map(|reference| reference.get(..2));
-    let mut inputs = starts.filter(|start| start[0] == "var" || start[0] == "local");
-    !written.is_literal() && inputs.all(is_planned)
+    !written.is_literal() && written.references().into_iter().all(is_listed)
 }

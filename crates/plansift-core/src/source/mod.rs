@@ -3,11 +3,17 @@
 //! Nothing here evaluates an expression. The plan already has every value.
 
 mod annotate;
+mod create;
 mod find;
 mod fit;
+mod instances;
+mod locate;
 mod modules;
 mod patch;
+mod paths;
+mod propose;
 mod read;
+mod root;
 mod trail;
 mod values;
 
@@ -76,7 +82,7 @@ impl<'a> SourceFiles<'a> {
             let message = format!("{} {}, so {cost}.", file.name, file.problem.as_ref()?);
             Some(Warning {
                 partial: are_checked && file.kind == Kind::Configuration,
-                ..Warning::new("broken-source", message)
+                ..Warning::new(root::BROKEN, message)
             })
         })
     }
@@ -103,17 +109,21 @@ impl<'a> SourceFiles<'a> {
 }
 
 pub(crate) fn has_source_name(name: &str) -> bool {
-    read::kind_by_name(&name.replace('\\', "/")).is_some()
+    read::kind_by_name(&paths::normalise(name)).is_some()
 }
 
 pub(crate) fn module_folders(input: &Input) -> Vec<String> {
-    let calls_any = memchr::memmem::find(input.bytes, b"odule").is_some();
-    let Some(file) = calls_any.then(|| File::read(0, input.name, input.bytes)).flatten() else {
+    // Most files call no module, and need not be parsed.
+    let mentions = |word: &str| memchr::memmem::find(input.bytes, word.as_bytes()).is_some();
+    if !mentions("module") && !mentions("Modules") {
+        return Vec::new();
+    }
+    let Some(file) = File::read(0, input.name, input.bytes) else {
         return Vec::new();
     };
     if let Some(root) = file.name.strip_suffix(read::MANIFEST) {
         let listed = modules::listed_modules(&file).into_iter();
-        return listed.map(|(_, folder)| read::join(root, folder)).collect();
+        return listed.map(|(_, folder)| paths::join(root, folder)).collect();
     }
     let blocks = file.body.blocks.iter();
     blocks

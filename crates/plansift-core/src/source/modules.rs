@@ -4,14 +4,23 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::paths;
 use super::read::tree::{Argument, Block, Form};
-use super::read::{self, File, Kind, MANIFEST};
+use super::read::{File, Kind, MANIFEST};
 
 /// A top-level block with its file.
 #[derive(Clone, Copy)]
 pub(super) struct Declared<'s> {
     pub file: &'s File<'s>,
     pub block: &'s Block,
+}
+
+/// Tells a top-level block from every other of the run.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct BlockId {
+    /// The position of its file among the inputs.
+    pub file: usize,
+    pub offset: usize,
 }
 
 /// The files of one folder.
@@ -44,8 +53,8 @@ pub(super) struct Call<'s> {
     pub declared: Declared<'s>,
 }
 
-/// Where an address leads.
-pub(super) struct Found<'s> {
+/// The block that a resource's address leads to.
+pub(super) struct Resolved<'s> {
     pub root: &'s Module<'s>,
     /// From the root module inward.
     pub calls: Vec<Call<'s>>,
@@ -57,13 +66,16 @@ pub(super) struct Found<'s> {
 }
 
 impl Declared<'_> {
-    /// Tells it from every other block of the run.
-    pub fn id(&self) -> (usize, usize) {
-        (self.file.position, self.block.span.start)
+    pub fn id(&self) -> BlockId {
+        BlockId {
+            file: self.file.position,
+            offset: self.block.span.start,
+        }
     }
 
-    pub fn place(&self) -> String {
-        self.file.place(self.block.span.start)
+    /// Such as `main.tf:3`.
+    pub fn file_and_line(&self) -> String {
+        format!("{}:{}", self.file.name, self.file.line_of(self.block.span.start))
     }
 
     /// For the call of a local module, that module's folder.
@@ -72,7 +84,7 @@ impl Declared<'_> {
         let is_local = ["./", "../", ".\\", "..\\"]
             .iter()
             .any(|start| source.starts_with(start));
-        (self.block.kind == "module" && is_local).then(|| read::join(self.file.folder(), source))
+        (self.block.kind == "module" && is_local).then(|| paths::join(self.file.folder(), source))
     }
 }
 
@@ -130,10 +142,10 @@ impl<'s> Modules<'s> {
             callers: FxHashMap::default(),
         };
         let names: FxHashSet<_> = files.iter().map(|file| file.name.as_str()).collect();
-        // OpenTofu reads `main.tofu` in place of `main.tf`.
-        let is_replaced = |file: &File| {
-            let stem = file.name.strip_suffix(".tf");
-            stem.is_some_and(|stem| names.contains(&*format!("{stem}.tofu")))
+        // OpenTofu reads `main.tofu` in place of `main.tf`, and `main.tofu.json` in place of `main.tf.json`.
+        let is_replaced = |file: &File| match file.name.rsplit_once(".tf") {
+            Some((stem, ending @ ("" | ".json"))) => names.contains(&*format!("{stem}.tofu{ending}")),
+            _ => false,
         };
         for file in files.iter().filter(|file| !is_replaced(file)) {
             match file.kind {
@@ -162,17 +174,17 @@ impl<'s> Modules<'s> {
     /// The module that a block calls. `key` is the names of the calls from the root to it, such as `app.disk`.
     pub(super) fn called(&self, root: &Module, key: &str, call: Declared) -> Option<&Module<'s>> {
         let folder = call.local_source().unwrap_or_else(|| {
-            let manifest = read::join(root.folder, MANIFEST);
+            let manifest = paths::join(root.folder, MANIFEST);
             match self.downloads.get(&(manifest, key.to_owned())) {
-                Some(listed) => read::join(root.folder, listed),
-                None => read::join(root.folder, &format!(".terraform/modules/{key}")),
+                Some(listed) => paths::join(root.folder, listed),
+                None => paths::join(root.folder, &format!(".terraform/modules/{key}")),
             }
         });
         self.by_folder.get(folder.as_str())
     }
 
     /// Follows an address that has no instance keys.
-    pub(super) fn find(&'s self, root: &'s Module<'s>, address: &str) -> Option<Found<'s>> {
+    pub(super) fn resolve(&'s self, root: &'s Module<'s>, address: &str) -> Option<Resolved<'s>> {
         let (mut module, mut rest) = (root, address);
         let (mut calls, mut key, mut is_call) = (Vec::new(), String::new(), false);
         let mut name = address.to_owned();
@@ -190,7 +202,7 @@ impl<'s> Modules<'s> {
             });
             (module, rest, name) = (called, inner, inner.to_owned());
         }
-        Some(Found {
+        Some(Resolved {
             root,
             calls,
             module,

@@ -7,7 +7,7 @@ use serde::de::{self, Deserialize, DeserializeSeed, MapAccess, SeqAccess, Visito
 use serde_json::value::RawValue;
 
 use super::{Fault, MAX_DEPTH, number};
-use crate::value::{Map, Node, Value};
+use crate::value::{Map, Node, Value, same_text};
 
 /// serde_json hands over a number that fits no integer as a map with this one key.
 const NUMBER_KEY: &str = "$serde_json::private::Number";
@@ -24,6 +24,7 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
+    /// The shape of the value under a key.
     fn under(&self, key: &str) -> &'static Self {
         match self {
             Self::Keys(keys) => keys
@@ -125,6 +126,8 @@ struct Seed<'p, 'a> {
     parser: &'p mut Parser<'a>,
     shape: &'static Shape,
     depth: usize,
+    /// An earlier value that this one is likely to resemble. Equal keys, texts and parts are taken from it, so that later
+    /// comparisons need only look at their addresses.
     like: Value<'a>,
 }
 
@@ -149,7 +152,7 @@ impl<'a> Seed<'_, 'a> {
 
     fn number(self, digits: &str) -> Value<'a> {
         match self.like {
-            Value::Number(known) if known == digits => self.like,
+            Value::Number(known) if same_text(known, digits) => self.like,
             _ => Value::Number(self.parser.arena.alloc_str(digits)),
         }
     }
@@ -200,7 +203,10 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
     }
 
     fn visit_borrowed_str<E>(self, text: &'a str) -> Result<Value<'a>, E> {
-        Ok(Value::Text(text))
+        Ok(match self.like {
+            Value::Text(known) if same_text(known, text) => self.like,
+            _ => Value::Text(text),
+        })
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Value<'a>, E> {
@@ -219,7 +225,8 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
             (&[][..], false)
         };
         loop {
-            let like = known.get(self.parser.items.len() - first).copied().unwrap_or_default();
+            let so_far = &self.parser.items[first..];
+            let like = known.get(so_far.len()).or(so_far.last()).copied().unwrap_or_default();
             let Some(item) = list.next_element_seed(self.within(self.shape, like))? else {
                 break;
             };
@@ -255,12 +262,10 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
             }
             self.check_depth()?;
             let shape = self.shape.under(key);
-            let like = known
-                .get(position)
-                .filter(|(name, _)| *name == key)
-                .map(|(_, like)| *like);
-            let value = map.next_value_seed(self.within(shape, like.unwrap_or_default()))?;
-            same = same && like.is_some_and(|like| Value::is_shared(value, like));
+            let alike = known.get(position).filter(|(name, _)| same_text(name, key));
+            let (key, like) = alike.copied().unwrap_or((key, Value::Null));
+            let value = map.next_value_seed(self.within(shape, like))?;
+            same = same && alike.is_some() && value.is_shared(like);
             self.parser.entries.push((key, value));
         }
         let entries = &self.parser.entries[first..];

@@ -1,19 +1,23 @@
 //! XML text to trees, with names and text borrowed from the input. No DTD is read, and no entity of one is expanded.
 
 use std::borrow::Cow;
-use std::hash::BuildHasher as _;
+use std::io::BufRead as _;
 
 use bumpalo::Bump;
 use quick_xml::errors::Error as XmlError;
 use quick_xml::escape::{resolve_xml_entity, unescape};
 use quick_xml::events::{BytesRef, BytesStart, Event};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 
 use super::{Fault, MAX_DEPTH};
-use crate::value::{Node, same_text};
+use crate::value::Node;
 
-/// How many elements without children are remembered for sharing: those of a few records.
-const LEAF_CACHE_SIZE: usize = 2048;
+/// Past this many elements, those that are remembered are forgotten.
+const MOST_REMEMBERED: usize = 7000;
+/// How many bytes at the start of an element it is looked up by, at most.
+const LONGEST_KEY: usize = 64;
+
+type Reader<'a> = quick_xml::Reader<&'a [u8]>;
 
 /// One document.
 pub(crate) struct Document<'a> {
@@ -80,6 +84,16 @@ struct OpenElement<'a> {
     name: &'a str,
     /// Where its children start in [`TreeBuilder::nodes`].
     first_child: usize,
+    /// The offset of its start tag.
+    start: usize,
+}
+
+/// An element that has been read. The records of a list have most of theirs in common.
+#[derive(Clone, Copy)]
+struct Remembered<'a> {
+    /// From its start tag to its end tag.
+    source: &'a [u8],
+    node: &'a Node<'a>,
 }
 
 /// A piece of an element's text.
@@ -95,8 +109,8 @@ struct TreeBuilder<'a> {
     open: Vec<OpenElement<'a>>,
     /// The finished children of the open elements, and in the end the root.
     nodes: Vec<&'a Node<'a>>,
-    /// The latest element without children for each hash.
-    leaf_cache: [Option<&'a Node<'a>>; LEAF_CACHE_SIZE],
+    /// By depth and [`key`].
+    remembered: FxHashMap<(usize, &'a [u8]), Remembered<'a>>,
     parts: Vec<Part<'a>>,
     /// The innermost open element has no child element yet, so its text counts.
     in_leaf: bool,
@@ -109,7 +123,7 @@ impl<'a> TreeBuilder<'a> {
             arena,
             open: Vec::new(),
             nodes: Vec::new(),
-            leaf_cache: [None; LEAF_CACHE_SIZE],
+            remembered: FxHashMap::default(),
             parts: Vec::new(),
             in_leaf: false,
         }
@@ -117,7 +131,7 @@ impl<'a> TreeBuilder<'a> {
 
     /// Reads from an offset to the end of the root, and gives the offset of that.
     fn read(&mut self, from: usize) -> Result<usize, Stop> {
-        let mut reader = quick_xml::Reader::from_str(&self.text[from..]);
+        let mut reader = Reader::from_str(&self.text[from..]);
         // The names are checked against `open`, which outlives the reader.
         reader.config_mut().check_end_names = false;
         reader.config_mut().allow_unmatched_ends = true;
@@ -126,12 +140,15 @@ impl<'a> TreeBuilder<'a> {
             reader.config_mut().trim_text_start = !self.in_leaf;
             let at = from + reader.buffer_position() as usize;
             match reader.read_event() {
-                Ok(Event::Start(tag)) => self.start(&tag, at)?,
+                Ok(Event::Start(tag)) => {
+                    self.start(&tag, at)?;
+                    self.take_repeats(&mut reader);
+                }
                 Ok(Event::Empty(tag)) => {
                     self.start(&tag, at)?;
-                    self.close();
+                    self.end(&mut reader);
                 }
-                Ok(Event::End(tag)) if self.is_innermost(tag.name().into_inner()) => self.close(),
+                Ok(Event::End(tag)) if self.is_innermost(tag.name().into_inner()) => self.end(&mut reader),
                 Ok(Event::Text(text)) if self.in_leaf => self.parts.push(Part::Plain(self.keep(text.into_inner()))),
                 Ok(Event::CData(text)) => self.parts.push(Part::Data(self.keep(text.into_inner()))),
                 Ok(Event::GeneralRef(entity)) => {
@@ -175,15 +192,38 @@ impl<'a> TreeBuilder<'a> {
         self.open.last().is_some_and(|element| element.name == name)
     }
 
-    /// Most elements of a record are also in the one before it, and are stored once.
-    fn push_leaf(&mut self, name: &'a str, text: &'a str) {
-        let slot = &mut self.leaf_cache[FxBuildHasher.hash_one((name, text)) as usize % LEAF_CACHE_SIZE];
-        let leaf = match *slot {
-            Some(cached) if same_text(cached.name(), name) && same_text(cached.text(), text) => cached,
-            _ => self.arena.alloc(Node::new(name, text, &[])),
-        };
-        *slot = Some(leaf);
-        self.nodes.push(leaf);
+    /// Passes over the elements ahead that repeat an earlier one byte for byte, and shares that one's node. The reader
+    /// must be right behind a tag.
+    fn take_repeats(&mut self, reader: &mut Reader<'a>) {
+        loop {
+            let rest = *reader.get_ref();
+            let ahead = rest.trim_ascii_start();
+            if !matches!(ahead, [b'<', letter, ..] if letter.is_ascii_alphabetic()) {
+                return;
+            }
+            let earlier = self.remembered.get(&(self.open.len(), key(ahead)));
+            let Some(earlier) = earlier.filter(|earlier| ahead.starts_with(earlier.source)) else {
+                return;
+            };
+            self.nodes.push(earlier.node);
+            self.in_leaf = false;
+            reader.stream().consume(rest.len() - ahead.len() + earlier.source.len());
+        }
+    }
+
+    /// Closes the innermost element, whose last tag the reader has just passed.
+    fn end(&mut self, reader: &mut Reader<'a>) {
+        let Some((start, node)) = self.close() else { return };
+        if self.open.is_empty() {
+            return;
+        }
+        if self.remembered.len() >= MOST_REMEMBERED {
+            self.remembered.clear();
+        }
+        let source = &self.text.as_bytes()[start..self.text.len() - reader.get_ref().len()];
+        self.remembered
+            .insert((self.open.len(), key(source)), Remembered { source, node });
+        self.take_repeats(reader);
     }
 
     fn start(&mut self, tag: &BytesStart, at: usize) -> Result<(), Stop> {
@@ -200,6 +240,7 @@ impl<'a> TreeBuilder<'a> {
         self.open.push(OpenElement {
             name,
             first_child: self.nodes.len(),
+            start: offset - "<".len(),
         });
         self.parts.clear();
         self.in_leaf = true;
@@ -213,28 +254,26 @@ impl<'a> TreeBuilder<'a> {
             if !key.starts_with("xmlns") && !key.starts_with("xsi:") {
                 let value = unescape(&attribute.value).map_err(|_| Stop::BrokenAt(at))?;
                 let name = self.arena.alloc_str(&["@", local_name(key)].concat());
-                self.push_leaf(name, self.arena.alloc_str(&value));
+                let node = Node::new(name, self.arena.alloc_str(&value), &[]);
+                self.nodes.push(self.arena.alloc(node));
             }
         }
         Ok(())
     }
 
-    fn close(&mut self) {
-        let Some(OpenElement { name, first_child }) = self.open.pop() else {
-            return;
-        };
+    /// Makes a node of the innermost element, and gives it with the offset of its start tag.
+    fn close(&mut self) -> Option<(usize, &'a Node<'a>)> {
+        let element = self.open.pop()?;
         let text = if std::mem::take(&mut self.in_leaf) {
             self.content()
         } else {
             ""
         };
-        if first_child == self.nodes.len() {
-            return self.push_leaf(local_name(name), text);
-        }
-        let children = self.arena.alloc_slice_copy(&self.nodes[first_child..]);
-        self.nodes.truncate(first_child);
-        self.nodes
-            .push(self.arena.alloc(Node::new(local_name(name), text, children)));
+        let children = self.arena.alloc_slice_copy(&self.nodes[element.first_child..]);
+        let node = &*self.arena.alloc(Node::new(local_name(element.name), text, children));
+        self.nodes.truncate(element.first_child);
+        self.nodes.push(node);
+        Some((element.start, node))
     }
 
     /// An element's text. CDATA is exact; the line breaks that a formatter puts around it, or around plain text, are not.
@@ -269,9 +308,50 @@ impl<'a> TreeBuilder<'a> {
     }
 }
 
+/// The start of an element's source, up to its first slash. That is mostly its name with its value, or with its first
+/// child.
+fn key(source: &[u8]) -> &[u8] {
+    let start = &source[..source.len().min(LONGEST_KEY)];
+    &start[..memchr::memchr(b'/', start).unwrap_or(start.len())]
+}
+
 /// A name without its namespace prefix.
 fn local_name(name: &str) -> &str {
     name.bytes()
         .position(|byte| byte == b':')
         .map_or(name, |colon| &name[colon + 1..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn root<'a>(text: &'a str, arena: &'a Bump) -> Result<Node<'a>, Fault> {
+        first(text, arena, &|_| false).map(|document| document.root)
+    }
+
+    #[test]
+    fn an_element_of_a_list_reads_as_it_does_alone() {
+        let elements = [
+            "<VM><A>x/1</A><B/></VM>",
+            "<VM><A>x/1</A><B/></VM>",
+            "<VM><A>x/2</A><B/></VM>",
+            "<VM><A>x/2</A><B/><B/></VM>",
+            "<VM>\n  <A>x/2</A>\n  text <B/> more <B id='1'/><B id='2'/></VM>",
+            "<VM><![CDATA[<A>x/2</A>]]></VM>",
+            "<VM><!-- <A>x/2</A> -->&lt;</VM>",
+        ];
+        let (arena, list) = (Bump::new(), format!("<POOL>{}</POOL>", elements.join("\n")));
+        let alone = elements.map(|element| root(element, &arena).unwrap());
+        assert_eq!(Vec::from_iter(root(&list, &arena).unwrap().children()), alone);
+    }
+
+    #[test]
+    fn a_repeat_counts_towards_the_depth() {
+        let nested =
+            |levels: usize, inner: &str| ["<A>".repeat(levels), inner.to_owned(), "</A>".repeat(levels)].concat();
+        let part = nested(MAX_DEPTH / 2, "");
+        let text = format!("<ROOT>{part}{}</ROOT>", nested(MAX_DEPTH / 2, &part));
+        assert!(matches!(root(&text, &Bump::new()), Err(Fault::TooDeep)));
+    }
 }

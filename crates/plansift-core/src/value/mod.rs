@@ -11,6 +11,8 @@ mod node;
 
 pub(crate) use node::Node;
 
+use std::cmp::Ordering;
+
 use crate::report::Step;
 pub(crate) use crate::report::Step as PathStep;
 
@@ -186,6 +188,7 @@ impl<'a> Value<'a> {
     }
 
     /// Whether both are equal single values, or the very same list or map, as the unchanged parts of a resource are.
+    #[inline]
     pub fn is_shared(self, other: Value) -> bool {
         match (self, other) {
             (Self::List(a), Value::List(b)) => std::ptr::eq(a, b),
@@ -228,14 +231,21 @@ impl<'a> Value<'a> {
     }
 
     /// Whether `test` holds for the value or for any part of it.
+    #[inline]
     pub fn any(self, test: &impl Fn(Value<'a>) -> bool) -> bool {
-        test(self)
-            || match self {
-                Self::Secret(inner) => inner.any(test),
-                Self::List(items) => items.iter().any(|item| item.any(test)),
-                Self::Map(map) => map.entries.iter().any(|(_, value)| value.any(test)),
-                _ => false,
-            }
+        let has_parts = matches!(self, Self::Secret(_) | Self::List([_, ..]) | Self::Map(_));
+        test(self) || has_parts && self.any_part(test)
+    }
+
+    // Kept apart, so that a single value costs no call.
+    #[inline(never)]
+    fn any_part(self, test: &impl Fn(Value<'a>) -> bool) -> bool {
+        match self {
+            Self::Secret(inner) => inner.any(test),
+            Self::List(items) => items.iter().any(|item| item.any(test)),
+            Self::Map(map) => map.entries.iter().any(|(_, value)| value.any(test)),
+            _ => false,
+        }
     }
 
     /// Whether the value or any part of it is secret.
@@ -266,10 +276,34 @@ impl PartialEq for Value<'_> {
     }
 }
 
-/// Equality that seldom calls `memcmp`. Most names differ in their length or their last letter, and many values are
-/// empty, for which that call is slowest.
+/// The keys of either map in order, each with its value on both sides.
+pub(crate) fn fields<'a>(a: Value<'a>, b: Value<'a>) -> impl Iterator<Item = (&'a str, Value<'a>, Value<'a>)> {
+    let (mut left, mut right) = (a.entries(), b.entries());
+    std::iter::from_fn(move || {
+        let order = match (left, right) {
+            ([(l, _), ..], [(r, _), ..]) if std::ptr::eq(*l, *r) => Ordering::Equal,
+            ([(l, _), ..], [(r, _), ..]) => l.cmp(r),
+            (_, []) => Ordering::Less,
+            ([], _) => Ordering::Greater,
+        };
+        match order {
+            Ordering::Less => left.split_off_first().map(|&(key, value)| (key, value, b.get(key))),
+            Ordering::Greater => right.split_off_first().map(|&(key, value)| (key, a.get(key), value)),
+            Ordering::Equal => {
+                let (l, r) = (left.split_off_first()?, right.split_off_first()?);
+                Some((l.0, l.1, r.1))
+            }
+        }
+    })
+}
+
+/// Equality that seldom calls `memcmp`. Equal texts of one resource mostly share their memory, most names differ in their
+/// length or their last letter, and many values are empty, for which that call is slowest.
 pub(crate) fn same_text(a: &str, b: &str) -> bool {
-    a.len() == b.len() && a.as_bytes().last() == b.as_bytes().last() && (a.len() < 2 || a == b)
+    if a.len() != b.len() {
+        return false;
+    }
+    std::ptr::eq(a, b) || a.as_bytes().last() == b.as_bytes().last() && (a.len() < 2 || a == b)
 }
 
 /// What [`path!`] accepts as a step.

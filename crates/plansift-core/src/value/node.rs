@@ -41,7 +41,7 @@ impl<'a> Node<'a> {
         !self.name.is_empty() || !self.children.is_empty()
     }
 
-    pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
+    pub fn children(self) -> impl DoubleEndedIterator<Item = Node<'a>> + Clone {
         self.children.iter().map(|child| **child)
     }
 
@@ -62,7 +62,11 @@ impl<'a> Node<'a> {
 
     /// The first element at the end of a path such as `TEMPLATE/OS/ARCH`.
     pub fn at(self, path: &str) -> Node<'a> {
-        path.split('/').fold(self, Node::child)
+        // `split` takes longer to start than these short paths take to walk.
+        match path.bytes().position(|byte| byte == b'/') {
+            Some(slash) => self.child(&path[..slash]).at(&path[slash + 1..]),
+            None => self.child(path),
+        }
     }
 
     /// Every element at the end of a path, however often each step repeats.

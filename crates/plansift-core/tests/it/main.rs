@@ -4,6 +4,7 @@ mod support;
 
 mod altered;
 mod general;
+mod headline;
 mod input;
 mod layers;
 mod libvirt;

@@ -1,6 +1,6 @@
 //! The pieces of a document. Each view knows how to write these, and nothing about plans.
 
-use plansift_core::report::{DiffLine, Language, Values};
+use plansift_core::report::{DiffLine, Language, Report, Values};
 
 use crate::presentation::{Tag, Tone};
 
@@ -29,6 +29,13 @@ pub(crate) enum Block<'r> {
         tags: Vec<Tag>,
         body: Vec<Block<'r>>,
     },
+    /// A plain change in one line: what changes, its effect as tags, and where.
+    Line {
+        title: &'r str,
+        tone: Tone,
+        tags: Vec<Tag>,
+        places: String,
+    },
     /// A paragraph.
     Text(Tone, String),
     /// Blocks under a short label, such as "Why".
@@ -51,6 +58,8 @@ pub(crate) enum Block<'r> {
     },
     /// One line that opens to show more.
     Folded(String, Vec<Block<'r>>),
+    /// The way to all that a short report leaves out.
+    Rest(&'r Report),
 }
 
 /// A row of literal cells.

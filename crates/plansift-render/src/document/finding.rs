@@ -2,12 +2,12 @@
 
 use plansift_core::report::{Finding, Fix, Report};
 
-use super::{Block, Syntax};
+use super::{Block, Detail, Syntax};
 use crate::presentation::{self, Content, Part, Tone, cause_text, effect_text, labels};
 use crate::prose::one_line;
 
 /// What changes, the values, why, what apply does, and the fix.
-pub(crate) fn finding<'r>(report: &'r Report, finding: &'r Finding) -> Block<'r> {
+pub(crate) fn finding<'r>(report: &'r Report, finding: &'r Finding, detail: Detail) -> Block<'r> {
     let mut body = Vec::new();
     if let Some(values) = &finding.values
         && values.columns().next().is_some()
@@ -17,7 +17,15 @@ pub(crate) fn finding<'r>(report: &'r Report, finding: &'r Finding) -> Block<'r>
     if !finding.diff.is_empty() {
         body.push(Block::Diff(&finding.diff));
     }
-    body.extend(presentation::finding_parts(finding).into_iter().map(part));
+    for each in presentation::finding_parts(finding) {
+        body.push(match each.content {
+            Content::OtherFix(other) if detail == Detail::Short && other.code.is_some() => {
+                let text = format!("{} The full report has the steps, and what they cost.", other.summary);
+                Block::labelled(each.label, Tone::Plain, text)
+            }
+            _ => part(each),
+        });
+    }
     let rule = report.rule(&finding.rule);
     body.push(Block::Reference {
         id: &finding.rule,

@@ -1,29 +1,63 @@
-//! A report as a list of blocks: the verdict, each resource, what to do, what is missing, and the harmless differences.
+//! A report as a list of blocks: the verdict, each entry, what to do, what is missing, and the harmless differences.
 
 mod block;
+mod entry;
 mod finding;
-mod resource;
+
+use std::collections::HashMap;
 
 use plansift_core::report::{Finding, Report, Resource};
 
-use crate::presentation::{self, Listing, Tally, Tone, labels};
-use crate::prose::{capitalise, count, without_backticks};
+use crate::presentation::{self, Also, Tally, Tone, labels, short_address};
+use crate::prose::{capitalise, count, number, without_backticks};
 pub(crate) use block::{Block, Row, Syntax};
+pub(crate) use entry::{Section, sections};
 pub(crate) use finding::part;
 #[cfg(feature = "cli")]
 pub(crate) use finding::{finding, finding_line};
-pub(crate) use resource::{ResourceSection, resource_sections};
 
-/// The whole document. Resources come one at a time, so that a large report is not held twice.
-pub(crate) fn blocks(report: &Report) -> impl Iterator<Item = Block<'_>> {
-    let resources = resource_sections(report).map(|section| section.block());
-    std::iter::once(banner(report))
-        .chain(overview(report))
+/// How much a document says.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    /// One entry for each distinct change, and one line for a plain one.
+    Short,
+    /// Every resource by itself.
+    Full,
+}
+
+impl Detail {
+    pub(crate) fn unfolded_if(unfold: bool) -> Self {
+        if unfold { Self::Full } else { Self::Short }
+    }
+}
+
+/// The whole document. Entries become blocks one at a time, so that a large report is not held twice.
+pub(crate) fn blocks(report: &Report, detail: Detail) -> impl Iterator<Item = Block<'_>> {
+    let sections = sections(report, detail);
+    let is_shortened = sections.iter().any(Section::is_shortened);
+    let tallies = tallies(report, sections.len());
+    opening(report)
+        .into_iter()
+        .chain(tallies)
         .chain(warnings(report))
-        .chain(resources)
+        .chain(sections.into_iter().flat_map(|section| section.blocks()))
         .chain(next_steps(report))
         .chain(needs(report))
-        .chain(harmless(report))
+        .chain(harmless(report, detail))
+        .chain(is_shortened.then_some(Block::Rest(report)))
+}
+
+/// Each resource that the short document says less of, in full.
+pub(crate) fn rest(report: &Report) -> impl Iterator<Item = Block<'_>> {
+    let mut is_shortened = vec![false; report.resources.len()];
+    for section in sections(report, Detail::Short).iter().filter(|it| it.is_shortened()) {
+        for member in section.members() {
+            is_shortened[member.resource] = true;
+        }
+    }
+    let full = sections(report, Detail::Full).into_iter();
+    full.filter(move |section| is_shortened[section.members()[0].resource])
+        .flat_map(|section| section.blocks())
 }
 
 pub(crate) fn banner(report: &Report) -> Block<'_> {
@@ -35,22 +69,38 @@ pub(crate) fn banner(report: &Report) -> Block<'_> {
     }
 }
 
-/// The counts, and cause against effect.
-pub(crate) fn overview(report: &Report) -> Vec<Block<'_>> {
-    /// This many changes are read faster than a table of them.
-    const FEW_CHANGES: usize = 3;
+/// The verdict, and the counts.
+pub(crate) fn opening(report: &Report) -> Vec<Block<'_>> {
+    let mut blocks = vec![banner(report)];
+    blocks.extend(counts(report));
+    blocks
+}
 
-    let mut blocks = Vec::new();
+/// What follows the headline: its further sentences, and the counts.
+pub(crate) fn counts(report: &Report) -> Vec<Block<'_>> {
+    let also = Also::of(&report.summary);
+    let mut blocks = Vec::from_iter(also.shown.map(Block::plain));
+    if let Some((line, sentences)) = also.folded {
+        blocks.push(Block::Folded(line, sentences.iter().map(Block::plain).collect()));
+    }
     let counts = presentation::counts_text(&report.summary);
     if !counts.is_empty() {
         blocks.push(Block::Text(Tone::Quiet, counts));
     }
     blocks.extend(presentation::unmodelled_text(&report.summary).map(Block::plain));
-    if report.summary.changes > FEW_CHANGES {
-        let rows = presentation::tallies(report).iter().map(tally_row).collect();
-        blocks.push(Block::Table(&["Effect", "Cause", "Changes", "On"], rows));
-    }
     blocks
+}
+
+/// Cause against effect, above a list of this many entries.
+pub(crate) fn tallies(report: &Report, entries: usize) -> Option<Block<'_>> {
+    /// This many entries are read faster than a table of them.
+    const FEW_ENTRIES: usize = 4;
+
+    if entries <= FEW_ENTRIES {
+        return None;
+    }
+    let rows = presentation::tallies(report).iter().map(tally_row).collect();
+    Some(Block::Table(&["Effect", "Cause", "Changes", "On"], rows))
 }
 
 pub(crate) fn warnings(report: &Report) -> Vec<Block<'_>> {
@@ -94,62 +144,62 @@ pub(crate) fn needs(report: &Report) -> Vec<Block<'_>> {
 }
 
 /// The harmless findings, as one counted line that opens.
-fn harmless(report: &Report) -> Option<Block<'_>> {
-    let findings = report
-        .findings
-        .iter()
-        .filter(|finding| Listing::Harmless.includes(finding));
-    let rows: Vec<_> = findings.map(harmless_row).collect();
-    if rows.is_empty() {
+fn harmless(report: &Report, detail: Detail) -> Option<Block<'_>> {
+    let mut differences: Vec<(&Finding, Vec<&Resource>)> = Vec::new();
+    let mut positions = HashMap::new();
+    let mut total = 0;
+    for (resource, findings) in report.by_resource() {
+        for finding in findings.iter().filter(|finding| finding.harmless) {
+            total += 1;
+            let position = *positions
+                .entry((&finding.title, &finding.why))
+                .or_insert(differences.len());
+            match differences.get_mut(position) {
+                Some((_, resources)) if detail == Detail::Short => resources.push(resource),
+                _ => differences.push((finding, vec![resource])),
+            }
+        }
+    }
+    if total == 0 {
         return None;
     }
+    let row = |(finding, resources): &(&Finding, Vec<&Resource>)| Row {
+        tone: Tone::Quiet,
+        cells: vec![
+            few_names(resources),
+            without_backticks(&finding.title),
+            without_backticks(&finding.why),
+        ],
+    };
+    let table = Block::Table(&["On", "Difference", "Reason"], differences.iter().map(row).collect());
     let line = format!(
         "{}, {}",
-        count(rows.len(), labels::HARMLESS_DIFFERENCE),
+        count(total, labels::HARMLESS_DIFFERENCE),
         labels::WHY_HARMLESS
     );
-    let table = Block::Table(&["Resource", "Difference", "Reason"], rows);
     Some(Block::Folded(line, vec![table]))
 }
 
-fn harmless_row(finding: &Finding) -> Row {
-    let cells = vec![
-        finding.address.clone(),
-        without_backticks(&finding.title),
-        without_backticks(&finding.why),
-    ];
-    Row {
-        tone: Tone::Quiet,
-        cells,
+/// The first two resources, with the rest counted.
+fn few_names(resources: &[&Resource]) -> String {
+    const MOST_NAMED: usize = 2;
+
+    let names: Vec<_> = resources.iter().take(MOST_NAMED).map(|it| short_address(it)).collect();
+    match resources.len().saturating_sub(MOST_NAMED) {
+        0 => names.join(", "),
+        more => format!("{} and {} more", names.join(", "), number(more)),
     }
 }
 
 fn tally_row(tally: &Tally) -> Row {
-    const MOST_NAMED: usize = 2;
-
-    let names: Vec<_> = tally
-        .resources
-        .iter()
-        .take(MOST_NAMED)
-        .map(|resource| short_address(resource))
-        .collect();
-    let mut names = names.join(", ");
-    if tally.resources.len() > MOST_NAMED {
-        names += &format!(" and {} more", tally.resources.len() - MOST_NAMED);
-    }
     let cells = vec![
-        tally.effect.label().into(),
+        tally.impact.label().into(),
         tally.cause.label().into(),
         tally.changes.to_string(),
-        names,
+        few_names(&tally.resources),
     ];
     Row {
-        tone: Tone::of_effect(tally.effect),
+        tone: Tone::of_effect(tally.impact.effect),
         cells,
     }
-}
-
-/// The address without the resource's type.
-fn short_address(resource: &Resource) -> String {
-    resource.address.replacen(&format!("{}.", resource.type_name), "", 1)
 }

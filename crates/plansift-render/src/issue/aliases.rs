@@ -18,6 +18,9 @@ const VOCABULARY: &str = "\
     outbound protocol range rule ip4 ether bridge persistent clone vms role roles policy description permissions \
     source file bus volume capacity unit interface address cluster storage elements";
 
+/// The words that plansift itself puts in the place of a value, as in "(no entry)" or "(JSON, 68 bytes)".
+const STAND_INS: &str = "entry block value ephemeral encoded json line lines byte computed";
+
 /// The aliases given so far.
 #[derive(Default)]
 pub(super) struct Aliases {
@@ -77,7 +80,8 @@ impl Aliases {
         let is_target = ["vd", "sd", "hd"]
             .iter()
             .any(|bus| word.len() == 3 && word.starts_with(bus));
-        let mut vocabulary = VOCABULARY.split(' ').chain(plansift_core::provider_vocabulary());
+        let own = VOCABULARY.split(' ').chain(STAND_INS.split(' '));
+        let mut vocabulary = own.chain(plansift_core::provider_vocabulary());
         let is_common = vocabulary.any(|known| known == lower) || self.attributes.contains(&lower);
         if is_number || is_target || is_common || word == "0.0.0.0" || !word.contains(char::is_alphanumeric) {
             return word.to_owned();
@@ -115,6 +119,19 @@ mod tests {
             aliases.text("vdb: \"pay-db\" at 10.1.2.3/24, fd00::"),
             "vdb: \"name4\" at 198.18.0.1/24, 2001:db8::5"
         );
+    }
+
+    #[test]
+    fn what_stands_in_for_a_value_is_no_name() {
+        for own in [
+            "(no entry)",
+            "(no block)",
+            "(encoded, 68 bytes)",
+            "(2 lines, 1 byte)",
+            "(JSON, 2 KiB)",
+        ] {
+            assert_eq!(Aliases::default().text(own), own);
+        }
     }
 
     #[test]

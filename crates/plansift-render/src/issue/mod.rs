@@ -7,13 +7,14 @@ mod aliases;
 
 use std::fmt::Write as _;
 
-use plansift_core::report::{Finding, Report, Resource};
+use plansift_core::report::{Finding, LineChange, Report, Resource};
 
 use crate::markdown::syntax::{code, fenced, link, prose};
 use crate::presentation::{Listing, diff_mark};
 use aliases::Aliases;
 
 const FILL_IN: &str = "(please fill in)";
+const GAP: &str = "(lines left out)";
 const RECURS: &str = "The next plan is predicted to show a change again.\n\n";
 
 /// An issue text in Markdown for one resource: the versions, the minimal diff and the lines of the server's record,
@@ -95,7 +96,12 @@ fn write_difference(out: &mut String, report: &Report, finding: &Finding, path: 
         let _ = writeln!(diff, "  {:<15}{}", column.label(), aliases.text(value));
     }
     for line in &finding.diff {
-        let _ = writeln!(diff, "{} {}", diff_mark(line).0, aliases.text(&line.text));
+        let text = match line.change {
+            // The words of a gap are plansift's own, but a saved report may hold any.
+            LineChange::Gap => GAP.to_owned(),
+            _ => aliases.text(&line.text),
+        };
+        let _ = writeln!(diff, "{} {text}", diff_mark(line).0);
     }
     if !diff.is_empty() {
         let _ = write!(out, "{}\n\n", fenced("diff", &diff));

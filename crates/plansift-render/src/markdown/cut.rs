@@ -1,9 +1,9 @@
 //! Cuts a report that is too long. Room is given out in order of importance, and the text keeps the document's order.
 
-use plansift_core::report::Report;
+use plansift_core::report::{Finding, Report};
 
 use super::syntax;
-use crate::document::{self, Block, ResourceSection};
+use crate::document::{self, Block, Detail, Section};
 use crate::presentation::{is_harm_or_surprise, labels};
 use crate::prose::count;
 
@@ -12,22 +12,24 @@ const NOTE_LENGTH: usize = 400;
 /// What a long headline must leave for the counts.
 const COUNTS_LENGTH: usize = 100;
 
-pub(super) fn cut_to_fit(report: &Report, limit: usize) -> String {
+pub(super) fn cut_to_fit(report: &Report, detail: Detail, limit: usize) -> String {
+    let mut entries: Vec<_> = document::sections(report, detail).into_iter().map(Entry::new).collect();
     let mut budget = Budget {
         free: limit - NOTE_LENGTH,
     };
     let banner = shorten(syntax::write([document::banner(report)]), budget.free - COUNTS_LENGTH);
     let mut text = budget.take(banner).unwrap_or_default();
-    text.extend(budget.take_blocks(document::overview(report), budget.free));
+    let mut overview = document::counts(report);
+    overview.extend(document::tallies(report, entries.len()));
+    text.extend(budget.take_blocks(overview, budget.free));
     // A flood of warnings must not crowd out the findings.
     let warnings = budget.take_blocks(document::warnings(report), budget.free / 4);
     text += &warnings.concat();
 
-    let mut entries: Vec<_> = document::resource_sections(report).map(Entry::new).collect();
     let urgent_count = entries.iter().rposition(Entry::is_urgent).map_or(0, |last| last + 1);
     let (urgent, ordinary) = entries.split_at_mut(urgent_count);
 
-    // The worst resource and the next steps may take a quarter of the room before the other dangers are named.
+    // The worst entry and the next steps may take a quarter of the room before the other dangers are named.
     let reserved = budget.free - budget.free / 4;
     budget.free -= reserved;
     if let Some(worst) = urgent.first_mut() {
@@ -49,7 +51,7 @@ pub(super) fn cut_to_fit(report: &Report, limit: usize) -> String {
         show_in_full(ordinary, &mut budget);
     }
 
-    let mut cuts = resource_cuts(&entries);
+    let mut cuts = entry_cuts(&entries);
     if warnings.len() < report.warnings.len() {
         cuts.push(count(report.warnings.len() - warnings.len(), "warning"));
     }
@@ -73,7 +75,8 @@ pub(super) fn cut_to_fit(report: &Report, limit: usize) -> String {
     text.extend(entries.into_iter().map(|entry| entry.text));
     text.extend(next_steps);
     text.extend(needs);
-    text + &format!("---\n\n**Cut to fit {limit} characters:** {cuts}. The HTML and JSON reports hold everything.\n")
+    let lead = labels::CUT_TO_FIT;
+    text + &format!("---\n\n**{lead} {limit} characters:** {cuts}. The HTML and JSON reports hold everything.\n")
 }
 
 pub(super) fn length(text: &str) -> usize {
@@ -104,25 +107,25 @@ impl Budget {
     }
 }
 
-/// A resource, and as much of it as has been given room.
+/// An entry, and as much of it as has been given room.
 struct Entry<'r> {
-    section: ResourceSection<'r>,
-    detail: Detail,
+    section: Section<'r>,
+    room: Room,
     text: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Detail {
+enum Room {
     LeftOut,
     OneLine,
     Full,
 }
 
 impl<'r> Entry<'r> {
-    fn new(section: ResourceSection<'r>) -> Self {
+    fn new(section: Section<'r>) -> Self {
         Self {
             section,
-            detail: Detail::LeftOut,
+            room: Room::LeftOut,
             text: String::new(),
         }
     }
@@ -131,47 +134,51 @@ impl<'r> Entry<'r> {
         self.section.findings.iter().any(|finding| is_harm_or_surprise(finding))
     }
 
-    fn has_surprise(&self) -> bool {
-        self.section.findings.iter().any(|finding| finding.surprise)
+    /// How many of the report's findings it stands for, of those that pass the test.
+    fn changes(&self, test: fn(&Finding) -> bool) -> usize {
+        let each = self.section.findings.iter().filter(|finding| test(finding)).count();
+        each * self.section.members().len()
     }
 
-    /// Returns whether the resource is now named.
+    /// Returns whether the entry is now named.
     fn show_line(&mut self, budget: &mut Budget) -> bool {
-        if self.detail != Detail::LeftOut {
+        if self.room != Room::LeftOut {
             return true;
+        }
+        if self.section.is_line() {
+            return self.show_in_full(budget);
         }
         let sign = syntax::sign(self.section.tone());
-        let address = syntax::code(&self.section.resource.address);
-        let line = format!("- {sign}{address}: {}\n\n", syntax::prose(&self.section.line()));
-        self.replace_text(Detail::OneLine, line, budget)
+        let line = format!("- {sign}{}\n\n", syntax::prose(&self.section.summary()));
+        self.replace_text(Room::OneLine, line, budget)
     }
 
-    /// Returns whether the resource is now shown in full.
+    /// Returns whether the entry is now shown in full.
     fn show_in_full(&mut self, budget: &mut Budget) -> bool {
-        if self.detail == Detail::Full {
+        if self.room == Room::Full {
             return true;
         }
-        self.replace_text(Detail::Full, syntax::write([self.section.block()]), budget)
+        self.replace_text(Room::Full, syntax::write(self.section.blocks()), budget)
     }
 
-    fn replace_text(&mut self, detail: Detail, text: String, budget: &mut Budget) -> bool {
+    fn replace_text(&mut self, room: Room, text: String, budget: &mut Budget) -> bool {
         let available = budget.free + length(&self.text);
         let Some(free) = available.checked_sub(length(&text)) else {
             return false;
         };
         budget.free = free;
-        self.detail = detail;
+        self.room = room;
         self.text = text;
         true
     }
 }
 
-/// Names resources until one does not fit, and returns whether all did.
+/// Names entries until one does not fit, and returns whether all did.
 fn show_lines(entries: &mut [Entry], budget: &mut Budget) -> bool {
     entries.iter_mut().all(|entry| entry.show_line(budget))
 }
 
-/// Shows resources in full until one does not fit.
+/// Shows entries in full until one does not fit.
 fn show_in_full(entries: &mut [Entry], budget: &mut Budget) {
     for entry in entries {
         if !entry.show_in_full(budget) {
@@ -180,19 +187,23 @@ fn show_in_full(entries: &mut [Entry], budget: &mut Budget) {
     }
 }
 
-fn resource_cuts(entries: &[Entry]) -> Vec<String> {
+fn entry_cuts(entries: &[Entry]) -> Vec<String> {
+    let changes = |room: Room, test: fn(&Finding) -> bool| -> usize {
+        let given = entries.iter().filter(|entry| entry.room == room);
+        given.map(|entry| entry.changes(test)).sum()
+    };
     let mut cuts = Vec::new();
-    let left_out: Vec<_> = entries.iter().filter(|entry| entry.detail == Detail::LeftOut).collect();
-    if !left_out.is_empty() {
-        let surprises = left_out.iter().filter(|entry| entry.has_surprise()).count();
+    let left_out = changes(Room::LeftOut, |_| true);
+    if left_out > 0 {
+        let surprises = count(changes(Room::LeftOut, |finding| finding.surprise), "surprise");
         cuts.push(format!(
-            "{} ({surprises} with surprises)",
-            count(left_out.len(), "resource")
+            "{}, with {surprises} among them",
+            count(left_out, labels::CHANGE)
         ));
     }
-    let shortened = entries.iter().filter(|entry| entry.detail == Detail::OneLine).count();
+    let shortened = changes(Room::OneLine, |_| true);
     if shortened > 0 {
-        cuts.push(format!("the details of {}", count(shortened, "resource")));
+        cuts.push(format!("the details of {}", count(shortened, labels::CHANGE)));
     }
     cuts
 }

@@ -5,7 +5,7 @@ pub(crate) mod syntax;
 
 use plansift_core::report::Report;
 
-use crate::document;
+use crate::document::{self, Detail};
 
 /// How the Markdown view is cut.
 #[derive(Debug, Clone)]
@@ -14,6 +14,8 @@ pub struct MarkdownOptions {
     /// The most characters to write, counted in UTF-16 units so that no forge counts more. The default is what a
     /// GitHub comment holds. A value below [`MarkdownOptions::SMALLEST`] is raised to it.
     pub max_chars: usize,
+    /// Whether to explain every resource by itself, rather than each distinct change once.
+    pub unfold: bool,
 }
 
 impl MarkdownOptions {
@@ -23,7 +25,10 @@ impl MarkdownOptions {
 
 impl Default for MarkdownOptions {
     fn default() -> Self {
-        Self { max_chars: 65_536 }
+        Self {
+            max_chars: 65_536,
+            unfold: false,
+        }
     }
 }
 
@@ -31,13 +36,14 @@ impl Default for MarkdownOptions {
 /// last paragraph says what was cut.
 pub fn markdown(report: &Report, options: &MarkdownOptions) -> String {
     let limit = options.max_chars.max(MarkdownOptions::SMALLEST);
+    let detail = Detail::unfolded_if(options.unfold);
     let mut whole = String::new();
     let mut used = 0;
-    for block in document::blocks(report) {
+    for block in document::blocks(report, detail) {
         let text = syntax::write([block]);
         used += cut::length(&text);
         if used > limit {
-            return cut::cut_to_fit(report, limit);
+            return cut::cut_to_fit(report, detail, limit);
         }
         whole += &text;
     }

@@ -50,6 +50,19 @@ fn write_block(out: &mut String, block: &Block) {
             write_tags(out, tags);
             write_blocks(out, body);
         }
+        Block::Line {
+            title,
+            tone,
+            tags,
+            places,
+        } => {
+            let parts = [prose(title), tag_list(tags), prose(places)];
+            paragraph(out, &format!("- {}{}", sign(*tone), parts.join(" · ")));
+        }
+        Block::Rest(_) => paragraph(
+            out,
+            "<sub>The HTML and JSON reports, and `--all`, give the full report.</sub>",
+        ),
         Block::Text(_, text) => paragraph(out, &prose(text)),
         Block::Labelled(label, body) => write_labelled(out, label, body),
         Block::Values(values) => paragraph(out, &values_table(values)),
@@ -85,11 +98,14 @@ fn paragraph(out: &mut String, markdown: &str) {
 }
 
 fn write_tags(out: &mut String, tags: &[Tag]) {
-    if tags.is_empty() {
-        return;
+    if !tags.is_empty() {
+        paragraph(out, &tag_list(tags));
     }
+}
+
+fn tag_list(tags: &[Tag]) -> String {
     let tags: Vec<_> = tags.iter().map(|tag| in_tone(tag.tone, prose(&tag.text))).collect();
-    paragraph(out, &tags.join(" · "));
+    tags.join(" · ")
 }
 
 /// The label shares a line with the first block, if that is a paragraph.

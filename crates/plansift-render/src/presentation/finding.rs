@@ -1,9 +1,12 @@
 //! Where a finding is listed, its tags, and its labelled parts in order.
 
-use plansift_core::report::{Cause, Finding, Fix, Location, Rule, Source};
+use plansift_core::report::{Confidence, Effect, Finding, Fix, Location, Loss, Report, Resource, Rule, Source};
 use serde::{Deserialize, Serialize};
 
-use super::{Tag, Tone, labels};
+use super::resource::doubt_tags;
+use super::{Kind, Member, Tag, Tone, labels};
+
+use crate::prose::one_line;
 
 const WHY: &str = "Why";
 const ON_APPLY: &str = "On apply";
@@ -28,6 +31,27 @@ impl Listing {
     }
 }
 
+/// An effect, with what it loses. The order is from the least harm to the most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Impact {
+    pub effect: Effect,
+    pub loses: Option<Loss>,
+}
+
+impl Impact {
+    pub fn of(finding: &Finding) -> Self {
+        Self {
+            effect: finding.effect,
+            loses: finding.loses,
+        }
+    }
+
+    /// Such as "restarts" or "loses data".
+    pub fn label(self) -> &'static str {
+        self.loses.map_or(self.effect.label(), Loss::label)
+    }
+}
+
 /// One labelled part of a finding or of a rule.
 pub struct Part<'r> {
     pub label: &'static str,
@@ -49,12 +73,34 @@ pub fn finding_tags(finding: &Finding) -> Vec<Tag> {
     if finding.surprise {
         tags.push(Tag::new(Tone::of_finding(finding), "surprise"));
     }
-    tags.push(Tag::new(Tone::of_effect(finding.effect), effect_text(finding)));
+    tags.push(Tag {
+        is_strong: finding.loses == Some(Loss::Data),
+        ..Tag::new(Tone::of_effect(finding.effect), effect_text(finding))
+    });
     tags.push(Tag::new(Tone::Plain, cause_text(finding)));
     if finding.source != Source::Plan {
         tags.push(Tag::new(Tone::Plain, finding.source.label()));
     }
     tags
+}
+
+/// The effect of a plain change, and what cannot be ruled out on its resource.
+pub fn line_tags(resource: &Resource, finding: &Finding) -> Vec<Tag> {
+    let mut effect = effect_text(finding);
+    if finding.confidence == Confidence::Likely && resource.modelled && finding.effect != Effect::Unknown {
+        effect = format!("{} {effect}", Confidence::Likely.label());
+    }
+    let mut tags = vec![Tag::new(Tone::of_effect(finding.effect), effect)];
+    tags.extend(doubt_tags(resource));
+    tags
+}
+
+/// The titles of a member's findings that are not those of the member on show, as with another address or image.
+pub fn own_titles(report: &Report, shown: &Member, member: &Member) -> Option<String> {
+    let shown = shown.findings(report);
+    let mut titles: Vec<_> = member.findings(report).iter().map(|it| it.title.as_str()).collect();
+    titles.retain(|title| shown.iter().all(|it| it.title != *title));
+    (!titles.is_empty()).then(|| titles.join("; "))
 }
 
 /// The parts that follow a finding's values.
@@ -117,32 +163,24 @@ pub fn versions_text(rule: &Rule) -> Option<String> {
     Some(format!("Versions: {versions}"))
 }
 
-/// "genuine" or "artefact". An unexplained difference is neither.
-pub fn cause_kind(cause: Cause) -> Option<&'static str> {
-    if cause.is_genuine() {
-        Some("genuine")
-    } else if cause.is_artefact() {
-        Some("artefact")
-    } else {
-        None
-    }
-}
-
-/// Such as "destructive, loses data".
+/// Such as "destructive, loses data (4 GiB)".
 pub(crate) fn effect_text(finding: &Finding) -> String {
-    let effect = finding.effect.label();
-    match finding.loses {
-        Some(loss) => format!("{effect}, {}", loss.label()),
-        None => effect.to_owned(),
+    let mut text = finding.effect.label().to_owned();
+    if let Some(loss) = finding.loses {
+        text += &format!(", {}", loss.label());
     }
+    if let Some(size) = &finding.lost {
+        text += &format!(" ({})", one_line(size));
+    }
+    text
 }
 
 /// Such as "proven artefact: provider quirk".
 pub(crate) fn cause_text(finding: &Finding) -> String {
     let cause = finding.cause.label();
-    match cause_kind(finding.cause) {
-        Some(kind) => format!("{} {kind}: {cause}", finding.confidence.label()),
-        None => cause.to_owned(),
+    match Kind::of(finding.cause) {
+        Kind::Unexplained => cause.to_owned(),
+        kind => format!("{} {}: {cause}", finding.confidence.label(), kind.label()),
     }
 }
 

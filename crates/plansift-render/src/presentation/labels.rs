@@ -1,9 +1,12 @@
 //! The headings and fixed phrases that more than one view shows.
 
-pub const WHAT_APPLY_DOES: &str = "What apply will do";
+pub const PLAIN_CHANGES: &str = "As you asked";
 pub const NEXT_STEPS: &str = "What to do now";
 pub const NEEDS: &str = "What is missing";
 pub const RUN_NEEDS_COMMAND: &str = "Run this, and give plansift what it writes as well:";
+
+/// Starts the last line of Markdown that was cut.
+pub const CUT_TO_FIT: &str = "Cut to fit";
 
 pub const CHANGE: &str = "change";
 pub const HARMLESS_DIFFERENCE: &str = "harmless difference";

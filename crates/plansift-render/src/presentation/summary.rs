@@ -2,13 +2,40 @@
 
 use std::collections::BTreeMap;
 
-use plansift_core::report::{Cause, Effect, Report, Resource, Summary, Warning};
+use plansift_core::report::{Cause, Report, Resource, Summary, Warning};
 
-use super::{Listing, count, labels, number};
+use super::{Impact, Listing, count, labels, number};
+
+/// The sentences under the headline. A large plan has many, so the least grave are folded.
+pub struct Also<'r> {
+    /// The gravest, as one paragraph.
+    pub shown: Option<String>,
+    /// The line that stands for the others, and those.
+    pub folded: Option<(String, &'r [String])>,
+}
+
+impl<'r> Also<'r> {
+    pub fn of(summary: &'r Summary) -> Self {
+        const MOST_SHOWN: usize = 4;
+
+        let sentences = &summary.also;
+        // One more sentence takes no more room than the line that would fold it.
+        let shown = if sentences.len() > MOST_SHOWN + 1 {
+            MOST_SHOWN
+        } else {
+            sentences.len()
+        };
+        let (shown, folded) = sentences.split_at(shown);
+        Self {
+            shown: (!shown.is_empty()).then(|| shown.join(" ")),
+            folded: (!folded.is_empty()).then(|| (format!("{} more things to know", folded.len()), folded)),
+        }
+    }
+}
 
 /// The changes that share an effect and a cause.
 pub struct Tally<'r> {
-    pub effect: Effect,
+    pub impact: Impact,
     pub cause: Cause,
     pub changes: usize,
     pub(crate) resources: Vec<&'r Resource>,
@@ -19,14 +46,14 @@ pub fn tallies(report: &Report) -> Vec<Tally<'_>> {
     let mut tallies = BTreeMap::new();
     for (resource, findings) in report.by_resource() {
         for finding in findings.iter().filter(|finding| Listing::Changes.includes(finding)) {
-            let (effect, cause) = (finding.effect, finding.cause);
+            let (impact, cause) = (Impact::of(finding), finding.cause);
             let empty = Tally {
-                effect,
+                impact,
                 cause,
                 changes: 0,
                 resources: Vec::new(),
             };
-            let tally = tallies.entry((effect, cause)).or_insert(empty);
+            let tally = tallies.entry((impact, cause)).or_insert(empty);
             tally.changes += 1;
             if tally.resources.last().is_none_or(|last| !last.owns(finding)) {
                 tally.resources.push(resource);

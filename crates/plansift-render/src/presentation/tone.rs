@@ -3,7 +3,7 @@
 use plansift_core::report::{Cause, DiffLine, Effect, Fate, Finding, LineChange, Report, Resource, Verdict};
 use serde::{Deserialize, Serialize};
 
-use super::outcome_tags;
+use super::{Form, line_tags, outcome_tags};
 
 /// How much alarm something deserves, from the least to the most. Views always say it in words too.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -19,6 +19,8 @@ pub enum Tone {
 pub struct Tag {
     pub tone: Tone,
     pub text: String,
+    /// It tells of lost data, which the page sets apart from other harm.
+    pub is_strong: bool,
 }
 
 impl Tag {
@@ -26,6 +28,7 @@ impl Tag {
         Self {
             tone,
             text: text.into(),
+            is_strong: false,
         }
     }
 }
@@ -76,13 +79,14 @@ impl Tone {
         }
     }
 
-    /// The tone of a resource's heading, above these findings.
-    pub(crate) fn of_resource(resource: &Resource, findings: &[&Finding]) -> Self {
-        let least = if apply_is_calm(resource) {
-            Self::Plain
-        } else {
-            Self::Caution
+    /// The tone of a line, or of a resource's heading above these findings.
+    pub fn of_entry(form: Form, resource: &Resource, findings: &[&Finding]) -> Self {
+        let is_calm = match (form, findings) {
+            (Form::Line, [only]) => !line_tags(resource, only).iter().any(|tag| tag.tone.is_alarming()),
+            (Form::Whole, _) => apply_is_calm(resource),
+            _ => true,
         };
+        let least = if is_calm { Self::Plain } else { Self::Caution };
         findings
             .iter()
             .map(|finding| Self::of_finding(finding))

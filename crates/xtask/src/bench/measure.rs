@@ -38,7 +38,7 @@ impl Stopwatch {
     }
 
     /// The median cost of each command. They take turns, so that a slow moment of the machine falls on all alike.
-    pub fn compare(&self, commands: &[&[OsString]], rounds: usize, scratch: &Path) -> Result<Vec<Cost>> {
+    pub fn compare(&self, commands: &[Vec<OsString>], rounds: usize, scratch: &Path) -> Result<Vec<Cost>> {
         let mut runs = vec![Vec::new(); commands.len()];
         for _ in 0..rounds {
             for (words, runs) in commands.iter().zip(&mut runs) {

@@ -1,9 +1,10 @@
-//! `cargo xtask bench`: plansift against its floor and against other tools, on a small estate and a large one,
-//! and by itself on one VM with many NICs.
+//! `cargo xtask bench`: plansift against its floor and against other tools on an OpenNebula estate, against the floor on
+//! three more estates, each small and large, and by itself on one VM with many NICs.
 
 mod estate;
 mod measure;
 mod nics;
+mod provider;
 mod table;
 
 use std::ffi::OsString;
@@ -13,13 +14,15 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use self::estate::Estate;
+use self::estate::{Estate, Recipe};
 use self::measure::{Cost, Stopwatch};
 use crate::wasm::Profile;
-use crate::{dist, tools};
+use crate::{dist, setup, tools};
 
-/// The VMs of each estate, and how many times each program runs on it.
+/// The VMs of the main estate, small and large, and how many times each program runs on it.
 const SIZES: [(usize, usize); 2] = [(1_000, 11), (10_000, 3)];
+/// The same for the other estates. A vSphere VM takes twice the bytes of an OpenNebula one.
+const OTHER_SIZES: [(usize, usize); 2] = [(400, 7), (4_000, 3)];
 /// The NICs of a VM on which every NIC is edited.
 const NIC_COUNTS: [usize; 3] = [30, 60, 100];
 const NIC_ROUNDS: usize = 5;
@@ -91,8 +94,8 @@ pub fn run() -> Result<()> {
         .arg("--version")
         .output()
         .context("the benchmark needs jq (`apt install jq`)")?;
-    tools::node_with_browser()?;
-    let viewers = tools::python_tools("crates/xtask/src/bench/viewers.txt", "venv-viewers")?;
+    setup::node_with_browser()?;
+    let viewers = setup::python_tools("crates/xtask/src/bench/viewers.txt", "venv-viewers")?;
 
     // Built together, the floor would get the features that plansift switches on in serde_json.
     for package in ["plansift", "bench-floor"] {
@@ -105,11 +108,19 @@ pub fn run() -> Result<()> {
         viewers,
         scratch: tools::target().join("bench"),
     };
-    let [small, large] = SIZES.map(|(vms, rounds)| bench.measure(vms, rounds));
+    let [small, large] = SIZES.map(|(vms, rounds)| bench.measure_main(vms, rounds));
+    let mut others = Vec::new();
+    for recipe in Recipe::OTHERS {
+        let [small, large] = OTHER_SIZES.map(|(vms, rounds)| bench.measure_other(recipe, vms, rounds));
+        others.push((recipe.label, [small?, large?]));
+    }
+    let nics = bench.measure_nics()?;
+
     let cores = std::thread::available_parallelism()?;
     println!("{cores} cores, {}", String::from_utf8_lossy(&jq.stdout).trim());
     table::print(&small?, &large?);
-    table::print_nics(NIC_COUNTS, &bench.measure_nics()?);
+    table::print_others(&others);
+    table::print_nics(NIC_COUNTS, &nics);
     Ok(())
 }
 
@@ -122,54 +133,11 @@ struct Bench {
 }
 
 impl Bench {
-    fn measure(&self, vms: usize, rounds: usize) -> Result<Figures> {
-        eprintln!("Measuring {vms} VMs");
-        let estate = Estate::build(vms, self.scratch.join(format!("estate-{vms}")))?;
-        let (subjects, commands): (Vec<_>, Vec<_>) = self.commands(&estate).into_iter().unzip();
-        let commands: Vec<_> = commands.iter().map(Vec::as_slice).collect();
-        let mut costs: Vec<_> = subjects
-            .into_iter()
-            .zip(self.stopwatch.compare(&commands, rounds, &self.scratch)?)
-            .collect();
-        costs.push((Subject::Browser, self.browser(&estate, rounds.min(MOST_VISITS))?));
-
-        let size = |path: &Path| Ok(fs::metadata(path)?.len() as f64);
-        let input_bytes = estate.files().into_iter().map(size).sum::<Result<f64>>()?;
-        Ok(Figures {
-            vms,
-            plan_bytes: size(&estate.plan)?,
-            input_bytes,
-            costs,
-        })
-    }
-
-    /// The CLI's cost at each of [`NIC_COUNTS`].
-    fn measure_nics(&self) -> Result<Vec<Cost>> {
-        eprintln!("Measuring one VM with many NICs");
-        let mut commands = Vec::new();
-        for count in NIC_COUNTS {
-            let files = nics::build(count, &self.scratch.join(format!("nics-{count}")))?;
-            let mut words = vec![tools::target().join("release/plansift").into_os_string()];
-            words.extend(["explain", "--format", "json"].map(OsString::from));
-            words.extend(files.into_iter().map(OsString::from));
-            commands.push(words);
-        }
-        let commands: Vec<_> = commands.iter().map(Vec::as_slice).collect();
-        self.stopwatch.compare(&commands, NIC_ROUNDS, &self.scratch)
-    }
-
-    fn commands(&self, estate: &Estate) -> Vec<(Subject, Vec<OsString>)> {
-        let words = |program: &Path, flags: &[&str], files: &[&Path]| -> Vec<OsString> {
-            [program.into()]
-                .into_iter()
-                .chain(flags.iter().map(Into::into))
-                .chain(files.iter().map(Into::into))
-                .collect()
-        };
-        let (release, plan, all) = (tools::target().join("release"), [estate.plan.as_path()], estate.files());
-        let explain = |format, files| words(&release.join("plansift"), &["explain", "--format", format], files);
+    fn measure_main(&self, vms: usize, rounds: usize) -> Result<Figures> {
+        let estate = self.estate(Recipe::MAIN, vms)?;
+        let (plan, all) = ([estate.plan.as_path()], estate.files());
         let mut commands = vec![
-            (Subject::Floor, words(&release.join("bench-floor"), &[], &all)),
+            (Subject::Floor, floor(&all)),
             (Subject::PlanAlone, explain("json", &plan)),
         ];
         let formats = ["json", "text", "markdown", "html", "sarif", "junit"];
@@ -182,23 +150,78 @@ impl Bench {
                 words(&self.viewers.join("tofui"), &["--build-name", "tofui"], &plan),
             ),
         ]);
-        commands
+        let mut figures = self.compare(&estate, commands, rounds)?;
+        let browser = self.browser(&estate, rounds.min(MOST_VISITS))?;
+        figures.costs.push((Subject::Browser, browser));
+        Ok(figures)
     }
 
-    /// The time is the page's own measurement. GNU time does not see the process that runs the page, so there is no memory.
+    fn measure_other(&self, recipe: Recipe, vms: usize, rounds: usize) -> Result<Figures> {
+        let estate = self.estate(recipe, vms)?;
+        let all = estate.files();
+        let commands = vec![(Subject::Floor, floor(&all)), (Subject::CLI, explain("json", &all))];
+        self.compare(&estate, commands, rounds)
+    }
+
+    fn estate(&self, recipe: Recipe, vms: usize) -> Result<Estate> {
+        eprintln!("Measuring {vms} VMs: {}", recipe.label);
+        Estate::build(recipe, vms, &self.scratch)
+    }
+
+    fn compare(&self, estate: &Estate, commands: Vec<(Subject, Vec<OsString>)>, rounds: usize) -> Result<Figures> {
+        let (subjects, commands): (Vec<_>, Vec<_>) = commands.into_iter().unzip();
+        let costs = self.stopwatch.compare(&commands, rounds, &self.scratch)?;
+        let size = |path: &PathBuf| Ok(fs::metadata(path)?.len() as f64);
+        let plan_bytes = size(&estate.plan)?;
+        let others = estate.records.iter().chain(&estate.source_files);
+        Ok(Figures {
+            vms: estate.vms,
+            plan_bytes,
+            input_bytes: plan_bytes + others.map(size).sum::<Result<f64>>()?,
+            costs: subjects.into_iter().zip(costs).collect(),
+        })
+    }
+
+    /// The CLI's cost at each of [`NIC_COUNTS`].
+    fn measure_nics(&self) -> Result<Vec<Cost>> {
+        eprintln!("Measuring one VM with many NICs");
+        let mut commands = Vec::new();
+        for count in NIC_COUNTS {
+            let files = nics::build(count, &self.scratch.join(format!("nics-{count}")))?;
+            let files: Vec<_> = files.iter().map(PathBuf::as_path).collect();
+            commands.push(explain("json", &files));
+        }
+        self.stopwatch.compare(&commands, NIC_ROUNDS, &self.scratch)
+    }
+
+    /// Both figures are the script's own. GNU time does not see the process that runs the page.
     fn browser(&self, estate: &Estate, visits: usize) -> Result<Cost> {
-        let mut node = tools::node_with_browser()?;
+        let mut node = setup::node_with_browser()?;
         node.arg("tests/browser/bench.js")
             .arg(&estate.folder)
             .arg(visits.to_string());
         self.stopwatch.run(&node, &self.scratch)?;
         let printed: serde_json::Value = serde_json::from_str(&tools::read(self.scratch.join("stdout"))?)?;
-        let milliseconds = printed["headline_ms"]
-            .as_f64()
-            .context("the browser's benchmark gave no time")?;
+        let milliseconds = printed["headline_ms"].as_f64();
         Ok(Cost {
-            seconds: milliseconds / 1e3,
-            memory: f64::NAN,
+            seconds: milliseconds.context("the browser's benchmark gave no time")? / 1e3,
+            memory: printed["peak_bytes"].as_f64().unwrap_or(f64::NAN),
         })
     }
+}
+
+fn floor(files: &[&Path]) -> Vec<OsString> {
+    words(&tools::target().join("release/bench-floor"), &[], files)
+}
+
+fn explain(format: &str, files: &[&Path]) -> Vec<OsString> {
+    let program = tools::target().join("release/plansift");
+    words(&program, &["explain", "--format", format], files)
+}
+
+fn words(program: &Path, flags: &[&str], files: &[&Path]) -> Vec<OsString> {
+    let mut words = vec![program.into()];
+    words.extend(flags.iter().map(OsString::from));
+    words.extend(files.iter().map(OsString::from));
+    words
 }

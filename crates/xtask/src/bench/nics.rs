@@ -29,7 +29,7 @@ const EXPRESSIONS: &str = "/configuration/root_module/resources/0/expressions/ni
 
 /// Writes the plan and the records into the folder, and returns their paths.
 pub fn build(nics: usize, folder: &Path) -> Result<Vec<PathBuf>> {
-    let case = recordings::folder().join(CASE);
+    let case = tools::root().join("tests/cases").join(CASE);
     let mut plan: Value = serde_json::from_str(&tools::read(case.join("plan.json"))?)?;
     // Each block names its address. The provider cannot tell equal blocks apart, and would replace only one NIC.
     for pointer in VALUES {

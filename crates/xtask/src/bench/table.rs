@@ -4,6 +4,8 @@ use super::measure::Cost;
 use super::{Figures, Subject};
 
 const MB: f64 = 1e6;
+/// How many times the cost ten times the VMs may have.
+const MOST_GROWTH: f64 = 11.0;
 const UNKNOWN: &str = "not measured";
 
 /// What a ratio must be.
@@ -72,12 +74,33 @@ pub fn print(small: &Figures, large: &Figures) {
         "\n| {} VMs over {} | Target | Time | Peak memory |\n|---|---|---|---|",
         large.vms, small.vms
     );
-    let target = Target::AtMost(11.0);
+    let target = Target::AtMost(MOST_GROWTH);
     for (subject, cost) in small.costs.iter().filter(|(subject, _)| subject.is_plansift()) {
         let grown = large.of(*subject);
         let [time, memory] =
             [grown.seconds / cost.seconds, grown.memory / cost.memory].map(|ratio| target.judge(ratio));
         println!("| {} | {target} | {time} | {memory} |", subject.label());
+    }
+}
+
+/// Each estate with its label, small and large.
+pub fn print_others(estates: &[(&str, [Figures; 2])]) {
+    let target = Target::AtMost(MOST_GROWTH);
+    println!("\n| Estate | VMs | Input | The floor | CLI, `json` | Peak memory | Time over the smaller, {target} |");
+    println!("|---|--:|--:|--:|--:|--:|---|");
+    for (label, [small, large]) in estates {
+        let growth = target.judge(large.of(Subject::CLI).seconds / small.of(Subject::CLI).seconds);
+        for (figures, growth) in [(small, ""), (large, growth.as_str())] {
+            let (floor, cli) = (figures.of(Subject::Floor), figures.of(Subject::CLI));
+            println!(
+                "| {label} | {} | {:.1} MB | {:.0} ms | {:.0} ms | {:.0} MB | {growth} |",
+                figures.vms,
+                figures.input_bytes / MB,
+                floor.seconds * 1e3,
+                cli.seconds * 1e3,
+                cli.memory / MB
+            );
+        }
     }
 }
 

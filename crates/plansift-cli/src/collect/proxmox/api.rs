@@ -18,7 +18,7 @@ pub struct Api {
     /// The address up to `/api2/json`.
     root: String,
     /// The name and value of the header that proves who asks.
-    proof: (&'static str, String),
+    authorisation: (&'static str, String),
     /// The variables to check when the server refuses that.
     credentials: &'static str,
 }
@@ -42,10 +42,10 @@ impl Api {
         let mut api = Self {
             http: Http::new(target, timeout)?,
             root,
-            proof: Default::default(),
+            authorisation: Default::default(),
             credentials: login.variables.credentials,
         };
-        api.proof = match login.credentials {
+        api.authorisation = match login.credentials {
             Credentials::Token(token) => ("Authorization", format!("PVEAPIToken={token}")),
             Credentials::Password(form) => ("Cookie", format!("PVEAuthCookie={}", api.ticket(&form)?)),
         };
@@ -79,10 +79,10 @@ impl Api {
     /// The reply to a GET, or why the server gives none. It fails when no later request could succeed either.
     pub fn get(&self, path: &str) -> Result<Result<Value, Reason>> {
         let address = format!("{}/{path}", self.root);
-        let (header, proof) = &self.proof;
+        let (header, authorisation) = &self.authorisation;
         let reply = self
             .http
-            .send(|agent| read(agent.get(&address).header(*header, proof).call()?))?;
+            .send(|agent| read(agent.get(&address).header(*header, authorisation).call()?))?;
         self.interpret(reply)
     }
 

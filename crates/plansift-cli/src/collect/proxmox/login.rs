@@ -97,8 +97,14 @@ impl Login {
     /// What no message may repeat.
     pub fn secrets(&self) -> Vec<String> {
         match &self.credentials {
-            Credentials::Token(token) => token.rsplit('=').take(1).map(str::to_owned).collect(),
-            Credentials::Password(form) => form.iter().skip(1).map(|(_, secret)| secret.clone()).collect(),
+            Credentials::Token(token) => {
+                let secret = token.rsplit_once('=').map_or(token.as_str(), |(_, secret)| secret);
+                vec![secret.to_owned()]
+            }
+            Credentials::Password(form) => {
+                let fields = form.iter().filter(|(name, _)| *name != "username");
+                fields.map(|(_, secret)| secret.clone()).collect()
+            }
         }
     }
 }

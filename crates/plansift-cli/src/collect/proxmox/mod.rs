@@ -11,10 +11,10 @@ use serde_json::Value;
 
 use self::api::Api;
 use self::login::Login;
-use super::fetcher::{Deliver, Fetcher, Source};
+use super::fetcher::{Deliver, Fetched, Fetcher, ServerKind};
 use super::gaps::Reason;
 
-pub const SOURCE: Source = Source {
+pub const SERVER: ServerKind = ServerKind {
     can_fetch: |record| record.provider == "proxmox",
     is_record_file: |name| name.starts_with("qemu-") && name.ends_with(".json"),
     connect: |timeout| Ok(Box::new(Proxmox::new(Api::open(Login::from_environment()?, timeout)?)?)),
@@ -28,33 +28,46 @@ struct Proxmox {
     /// The node of each VM that the user may see.
     nodes: HashMap<String, String>,
     ids_by_name: HashMap<String, Vec<String>>,
+    /// Why the cluster gave no list of its VMs.
+    list_failure: Option<Reason>,
 }
 
 impl Proxmox {
     /// Asks the cluster where its VMs are: a plan does not say that of a template, and a VM may have migrated.
     fn new(api: Api) -> Result<Self> {
-        let list = api.get("cluster/resources?type=vm")?.unwrap_or_default();
-        let (mut nodes, mut ids_by_name) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
-        for guest in list["data"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter(|guest| guest["type"] == "qemu")
-        {
-            let (Some(id), Some(node)) = (guest["vmid"].as_u64(), guest["node"].as_str()) else {
-                continue;
-            };
-            if node.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') {
-                let name = guest["name"].as_str().unwrap_or_default();
-                ids_by_name.entry(name.to_owned()).or_default().push(id.to_string());
-                nodes.insert(id.to_string(), node.to_owned());
-            }
-        }
-        Ok(Self {
+        let list = api.get("cluster/resources?type=vm")?;
+        let mut proxmox = Self {
             api,
-            nodes,
-            ids_by_name,
-        })
+            nodes: HashMap::new(),
+            ids_by_name: HashMap::new(),
+            list_failure: None,
+        };
+        match list {
+            Ok(list) => {
+                for guest in list["data"].as_array().into_iter().flatten() {
+                    proxmox.add_guest(guest);
+                }
+            }
+            Err(reason) => proxmox.list_failure = Some(reason),
+        }
+        Ok(proxmox)
+    }
+
+    fn add_guest(&mut self, guest: &Value) {
+        let (Some(id), Some(node)) = (guest["vmid"].as_u64(), guest["node"].as_str()) else {
+            return;
+        };
+        // The node's name becomes a part of an address.
+        let is_plain = node.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+        if guest["type"] != "qemu" || !is_plain {
+            return;
+        }
+        let name = guest["name"].as_str().unwrap_or_default();
+        self.ids_by_name
+            .entry(name.to_owned())
+            .or_default()
+            .push(id.to_string());
+        self.nodes.insert(id.to_string(), node.to_owned());
     }
 
     /// The list leaves out a VM that is forbidden, just as one that is missing. Asking for it tells the two apart.
@@ -64,7 +77,7 @@ impl Proxmox {
     }
 
     /// The replies that make up one record. A name may be that of several VMs.
-    fn record(&self, record: &WantedRecord) -> Result<Result<String, Reason>> {
+    fn record(&self, record: &WantedRecord) -> Result<Fetched> {
         let own = [record.id.clone()];
         let (ids, part) = match record.kind {
             "qemu" => (&own[..], "config"),
@@ -89,8 +102,12 @@ impl Proxmox {
 impl Fetcher for Proxmox {
     fn fetch(&self, wanted: Vec<WantedRecord>, deliver: Deliver) -> Result<()> {
         for record in wanted {
-            let result = self.record(&record)?;
-            deliver(record, result);
+            let fetched = match (self.record(&record)?, &self.list_failure) {
+                // Without the list, only one node was asked, and the VM may be on another.
+                (Err(Reason::Missing), Some(failure)) => Err(failure.clone()),
+                (fetched, _) => fetched,
+            };
+            deliver(record, fetched);
         }
         Ok(())
     }

@@ -21,15 +21,36 @@ pub(super) struct Entries<'a> {
     pub drift: Value<'a>,
 }
 
+/// One tree of marks.
+#[derive(Clone, Copy)]
+struct Tree<'a> {
+    whole: Value<'a>,
+    holds_mark: bool,
+}
+
+impl<'a> Tree<'a> {
+    /// Null for a skeleton that marks nothing, as most are.
+    fn marks(self) -> Value<'a> {
+        if self.holds_mark { self.whole } else { Value::Null }
+    }
+}
+
+/// The trees beside the two sides of a change.
+struct Trees<'a> {
+    /// Before, and after.
+    sensitive: [Tree<'a>; 2],
+    unknown: Tree<'a>,
+}
+
 /// Builds the values that the first pass left as text.
 pub(super) struct Builder<'a> {
     pub arena: &'a Bump,
     parser: Parser<'a>,
     masker: Masker<'a>,
     /// Each tree of marks so far, by its source. Most resources of a type have the same ones.
-    trees: FxHashMap<&'a str, Value<'a>>,
-    /// The values of the resource before. Instances of one block come in a row, and have most of theirs in common.
-    neighbour: Value<'a>,
+    trees: FxHashMap<&'a str, Tree<'a>>,
+    /// The values of the latest resource of each type. The next one has the same keys, and often the same values.
+    latest: FxHashMap<&'a str, Value<'a>>,
     /// HCP Terraform has replaced every sensitive value.
     redacted: bool,
 }
@@ -41,7 +62,7 @@ impl<'a> Builder<'a> {
             parser: Parser::new(arena),
             masker: Masker::new(arena, signs),
             trees: FxHashMap::default(),
-            neighbour: Value::Null,
+            latest: FxHashMap::default(),
             redacted,
         }
     }
@@ -50,12 +71,7 @@ impl<'a> Builder<'a> {
         let (change, drift) = (entries.change.get("change"), entries.drift.get("change"));
         let is_planned = !entries.change.is_null();
         let entry = if is_planned { entries.change } else { entries.drift };
-        let actions: Vec<_> = change
-            .get("actions")
-            .items()
-            .iter()
-            .map(|action| action.str())
-            .collect();
+        let actions = actions_of(change);
         let action = if is_planned || entry.is_null() {
             action(&actions)
         } else {
@@ -67,8 +83,7 @@ impl<'a> Builder<'a> {
         } else {
             drift.get("after")
         };
-        let before = self.parser.finish(raw_before, DEPTH, self.neighbour)?;
-        self.neighbour = before;
+        let before = self.values(entry, raw_before)?;
         let mut other = |raw: Value<'a>| {
             if raw == raw_before {
                 Ok(before)
@@ -87,24 +102,26 @@ impl<'a> Builder<'a> {
             true => [other(drift.get("before"))?, other(drift.get("after"))?],
             false => [Value::Null; 2],
         };
-        let is_mistyped =
-            self.is_mistyped(change, before, after)? || has_drifted && self.is_mistyped(drift, stored, read)?;
-        let after = marks::unknown(after, self.marks(change.get("after_unknown"))?, self.arena);
-        let own = [
-            self.marks(change.get("before_sensitive"))?,
-            self.marks(change.get("after_sensitive"))?,
+        let planned_marks = self.trees_of(change)?;
+        let drift_marks = self.trees_of(drift)?;
+        let mut sides = vec![
+            (before, planned_marks.sensitive[0]),
+            (after, planned_marks.sensitive[1]),
         ];
-        let all = [
-            own[0],
-            own[1],
-            self.marks(drift.get("before_sensitive"))?,
-            self.marks(drift.get("after_sensitive"))?,
-        ];
+        if has_drifted {
+            sides.extend([stored, read].into_iter().zip(drift_marks.sensitive));
+        }
+        let is_mistyped = is_any_damaged(&sides)
+            || mistyped::contradicts_marks(after, planned_marks.unknown.whole)
+            || has_drifted && mistyped::contradicts_marks(read, drift_marks.unknown.whole);
+        let after = marks::unknown(after, planned_marks.unknown.marks(), self.arena);
+        let own = planned_marks.sensitive.map(Tree::marks);
+        let all = [own, drift_marks.sensitive.map(Tree::marks)].concat();
 
         let masked_before = self.conceal(before, &all, Value::WITHHELD);
         let may_change = matches!(action, Action::Update | Action::Replace);
-        let mut conceal = |value: Value<'a>, stand_in| match (value, before) {
-            (Value::Map(a), Value::Map(b)) if std::ptr::eq(a.entries(), b.entries()) && !self.redacted => masked_before,
+        let mut conceal = |value: Value<'a>, stand_in| match value {
+            Value::Map(_) if value.is_shared(before) && !self.redacted => masked_before,
             _ => self.conceal(value, &all, stand_in),
         };
         let mut resource = Resource {
@@ -144,12 +161,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn output(&mut self, name: &'a str, change: Value<'a>, flagged: bool) -> Output<'a> {
-        let actions: Vec<_> = change
-            .get("actions")
-            .items()
-            .iter()
-            .map(|action| action.str())
-            .collect();
+        let actions = actions_of(change);
         let all = [
             Value::Bool(flagged),
             change.get("before_sensitive"),
@@ -174,13 +186,20 @@ impl<'a> Builder<'a> {
 
     /// The values of a resource in the state.
     pub fn stored(&mut self, entry: Value<'a>) -> Result<Value<'a>, Fault> {
-        let values = self.parser.finish(entry.get("values"), DEPTH, Value::Null)?;
-        let marks = self.marks(entry.get("sensitive_values"))?;
+        let values = self.values(entry, entry.get("values"))?;
+        let marks = self.tree(entry.get("sensitive_values"))?.marks();
         Ok(self.masked(values, marks))
     }
 
     pub fn masked(&mut self, value: Value<'a>, marks: Value<'a>) -> Value<'a> {
         self.conceal(value, &[marks], Value::WITHHELD)
+    }
+
+    /// Builds the values of an entry of the plan or of the state.
+    fn values(&mut self, entry: Value<'a>, raw: Value<'a>) -> Result<Value<'a>, Fault> {
+        let latest = self.latest.entry(entry.get("type").str()).or_default();
+        *latest = self.parser.finish(raw, DEPTH, *latest)?;
+        Ok(*latest)
     }
 
     /// Wraps what any of the trees marks, and what has a secret-looking name. `stand_in` replaces a redacted value.
@@ -200,27 +219,45 @@ impl<'a> Builder<'a> {
         )
     }
 
-    /// Whether the two sides of a change are at odds with the trees beside them.
-    fn is_mistyped(&mut self, change: Value<'a>, before: Value, after: Value) -> Result<bool, Fault> {
-        Ok(mistyped::is_damaged(before, self.tree(change.get("before_sensitive"))?)
-            || mistyped::is_damaged(after, self.tree(change.get("after_sensitive"))?)
-            || mistyped::contradicts_marks(after, self.tree(change.get("after_unknown"))?))
+    fn trees_of(&mut self, change: Value<'a>) -> Result<Trees<'a>, Fault> {
+        Ok(Trees {
+            sensitive: [
+                self.tree(change.get("before_sensitive"))?,
+                self.tree(change.get("after_sensitive"))?,
+            ],
+            unknown: self.tree(change.get("after_unknown"))?,
+        })
     }
 
-    /// Null for a skeleton that marks nothing, as most are.
-    fn marks(&mut self, raw: Value<'a>) -> Result<Value<'a>, Fault> {
-        let tree = self.tree(raw)?;
-        Ok(if marks::holds_mark(tree) { tree } else { Value::Null })
-    }
-
-    fn tree(&mut self, raw: Value<'a>) -> Result<Value<'a>, Fault> {
+    fn tree(&mut self, raw: Value<'a>) -> Result<Tree<'a>, Fault> {
         if let Some(tree) = self.trees.get(raw.str()) {
             return Ok(*tree);
         }
-        let tree = self.parser.finish(raw, DEPTH, Value::Null)?;
+        let whole = self.parser.finish(raw, DEPTH, Value::Null)?;
+        let tree = Tree {
+            whole,
+            holds_mark: marks::holds_mark(whole),
+        };
         self.trees.insert(raw.str(), tree);
         Ok(tree)
     }
+}
+
+/// Whether any of a resource's sides is at odds with its sensitive marks. Those that repeat the first are checked once.
+fn is_any_damaged(sides: &[(Value, Tree)]) -> bool {
+    let (first, first_tree) = sides[0];
+    let is_other = |(side, tree): &&(Value, Tree)| !side.is_shared(first) || !tree.whole.is_shared(first_tree.whole);
+    let mut distinct = sides[..1].iter().chain(sides[1..].iter().filter(is_other));
+    distinct.any(|(side, tree)| mistyped::is_damaged(*side, tree.whole))
+}
+
+fn actions_of(change: Value<'_>) -> Vec<&str> {
+    change
+        .get("actions")
+        .items()
+        .iter()
+        .map(|action| action.str())
+        .collect()
 }
 
 /// An unchanged resource with the names that an entry of the plan or of the state gives it.

@@ -42,8 +42,8 @@ static MODULE: Shape = Keys(&[
     ("child_modules", &MODULE),
 ]);
 
-/// How many resources a thread takes at a time.
-const BATCH: usize = 64;
+/// How many resources a thread takes at a time. Each batch builds its trees of marks anew.
+const BATCH: usize = 128;
 
 /// Reads a document that was parsed to [`SHAPE`].
 pub(crate) fn read<'a>(

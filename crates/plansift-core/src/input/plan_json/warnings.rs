@@ -1,6 +1,6 @@
 //! What a plan says, or gives away, about its own completeness.
 
-use crate::input::notices::{errored, note, partial, targeted};
+use crate::input::notices::{errored, partial, targeted};
 use crate::plan::{Plan, Resource, address};
 use crate::quote;
 use crate::report::Warning;
@@ -32,7 +32,7 @@ pub(super) fn of(root: Value, plan: &Plan, left_out: usize) -> Vec<Warning> {
             "{name} is redacted, so any sensitive value of a changing resource counts as changed. \
              Run `terraform show -json tfplan` for the real values."
         );
-        warnings.push(note("redacted", message));
+        warnings.push(Warning::new("redacted", message));
     }
     for check in failed_checks(root) {
         warnings.push(check.warning(name));
@@ -79,7 +79,7 @@ fn missing_changes(root: Value, name: &str, left_out: usize) -> Option<Warning> 
             "{name} plans nothing for the resources in the state, as with `-refresh-only`. \
              A normal plan may still change them."
         );
-        return Some(note("refresh-only", message));
+        return Some(Warning::new("refresh-only", message));
     }
     None
 }
@@ -118,7 +118,7 @@ impl FailedCheck<'_> {
         } else {
             text.extend([": ", message]);
         }
-        note("failed-check", text)
+        Warning::new("failed-check", text)
     }
 }
 

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use bumpalo::Bump;
 
-use super::configuration;
 use super::damage::{self, after_arrow};
-use super::header::{comment, is_header, is_opening_line};
+use super::header::is_header;
+use super::line::{Entry, hidden_count, remark, starts_fragment, starts_something_else};
 use super::literal::{self, Sign, split_sign};
 use crate::report::Step;
 use crate::syntax::MAX_DEPTH;
@@ -23,6 +23,9 @@ const ALWAYS_SHOWN: [&str; 3] = ["id", "name", "tags"];
 
 /// The value before, and the value after.
 type Pair<'a> = [Value<'a>; 2];
+
+const BEFORE: usize = 0;
+const AFTER: usize = 1;
 
 /// What lies between a resource's braces.
 #[derive(Default)]
@@ -48,63 +51,6 @@ enum Until {
     Brace,
     /// At the first line that is no attribute.
     Prose,
-}
-
-/// What a line of an object starts with.
-enum Entry<'a> {
-    /// The name, still escaped, and the text after the `=`.
-    Attribute(&'a str, &'a str),
-    /// The name, a label if it has one, and the text from the `{` on.
-    Block(&'a str, Option<&'a str>, &'a str),
-}
-
-impl<'a> Entry<'a> {
-    fn parse(text: &'a str) -> Option<Self> {
-        let (key, rest) = literal::quoted(text).or_else(|| literal::name(text))?;
-        if let Some(value) = rest.strip_prefix('=') {
-            return Some(Self::Attribute(key, value.trim_start()));
-        }
-        let (label, rest) = literal::quoted(rest).map_or((None, rest), |(label, rest)| (Some(label), rest));
-        let opens = rest
-            .strip_prefix('{')
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with(['}', ' ']));
-        (opens || rest.starts_with("(known after apply)")).then_some(Self::Block(key, label, rest))
-    }
-}
-
-/// Whether [`Parser::fragment`] would take this line, so that a call of it makes progress.
-pub(super) fn starts_fragment(line: &str) -> bool {
-    let (sign, rest) = split_sign(line);
-    // No attribute has a capital in its name. Settings of other programs do.
-    let is_foreign = sign == Sign::Same && rest.starts_with(char::is_uppercase);
-    is_entry(rest) && !is_foreign && !configuration::opens_block(line) && !starts_something_else(line)
-}
-
-/// Whether a line that comes right after an entry's closing brace looks like more of that entry.
-pub(super) fn continues_entry(line: &str) -> bool {
-    let (sign, rest) = split_sign(line);
-    let is_count = remark(line).and_then(hidden_count).is_some();
-    is_count || matches!(rest, "}" | "]") || sign != Sign::Same && starts_fragment(line)
-}
-
-/// Whether a line starts something else, and so ends an entry even with brackets still open.
-fn starts_something_else(line: &str) -> bool {
-    let is_document = line.starts_with(['<', '`', '─']) && !is_elision(line) || line.starts_with("{\"");
-    is_document || split_sign(line).1.starts_with("Plan: ") || is_header(line) || is_opening_line(line)
-}
-
-/// Whether a line, without its sign, is plainly an attribute or the start of a block rather than prose.
-pub(super) fn is_entry(text: &str) -> bool {
-    match Entry::parse(text) {
-        Some(Entry::Attribute(_, value)) => {
-            let starts = ["\"", "(", "[", "{", "<<", "jsonencode(", "null", "true", "false", "***"];
-            value.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit())
-                || starts.iter().any(|start| value.starts_with(start))
-                || damage::is_placeholder(value.split(' ').next().unwrap_or_default(), true)
-        }
-        Some(Entry::Block(..)) => true,
-        None => false,
-    }
 }
 
 /// The comment above a value that becomes sensitive, or stops being so. It takes several lines.
@@ -158,7 +104,7 @@ enum Blocks<'a> {
     Labelled(Vec<(&'a str, Value<'a>)>),
 }
 
-impl Blocks<'_> {
+impl<'a> Blocks<'a> {
     fn new(is_labelled: bool) -> Self {
         if is_labelled {
             Self::Labelled(Vec::new())
@@ -166,6 +112,31 @@ impl Blocks<'_> {
             Self::Listed(Vec::new())
         }
     }
+
+    fn into_value(self, arena: &'a Bump) -> Value<'a> {
+        match self {
+            Self::Listed(items) => Value::List(arena.alloc_slice_copy(&items)),
+            Self::Labelled(items) => Value::Map(Map::new(arena.alloc_slice_copy(&items))),
+        }
+    }
+}
+
+/// An object while its lines come in.
+#[derive(Default)]
+struct OpenObject<'a> {
+    /// Before and after.
+    attributes: [Vec<(&'a str, Value<'a>)>; 2],
+    blocks: BTreeMap<&'a str, [Blocks<'a>; 2]>,
+    /// The warning above the next attribute or block.
+    warning: SensitivityWarning,
+    /// A line counts hidden attributes or blocks.
+    counts_hidden: bool,
+    /// A line counts the unchanged attributes, or shows one that Terraform does not always show.
+    shows_unchanged: bool,
+    /// Terraform shows nothing of it, since a part is sensitive.
+    is_withheld: bool,
+    /// Some of its lines were left out, or cannot be read.
+    is_trimmed: bool,
 }
 
 pub(super) struct Parser<'a> {
@@ -248,34 +219,23 @@ impl<'a> Parser<'a> {
 
     /// The attributes and blocks up to the end of an object, and what follows its brace.
     fn object(&mut self, outer: Sign, until: Until) -> (Pair<'a>, &'a str) {
-        let mut entries: [Vec<(&str, Value)>; 2] = Default::default();
-        let mut blocks: BTreeMap<&str, [Blocks; 2]> = BTreeMap::new();
-        let (mut partial, mut withheld, mut trailer) = (false, false, "");
-        let (mut is_trimmed, mut shows_unchanged) = (false, false);
-        let mut warning = SensitivityWarning::default();
+        let mut object = OpenObject::default();
+        let mut trailer = "";
         while let Some(line) = self.line(until) {
             if is_elision(line) {
-                is_trimmed = true;
+                object.is_trimmed = true;
                 continue;
             }
             if let Some(remark) = remark(line) {
-                if let Some(count) = hidden_count(remark) {
-                    partial = true;
-                    shows_unchanged |= !remark.contains(" block");
-                    self.count_hidden_blocks(count, remark);
-                }
-                withheld |= remark.starts_with("At least one attribute in this block");
-                warning.add_line(remark);
+                self.add_remark(&mut object, remark);
                 continue;
             }
-            let (mut own, text) = split_sign(line);
-            if own == Sign::Bullet {
-                own = match outer {
-                    Sign::Added | Sign::Removed => outer,
-                    _ => damage::sign_of_bullet(text, self.lines),
-                };
-            }
-            let sign = own.within(outer);
+            let (own, text) = split_sign(line);
+            let own = match (own, outer) {
+                (Sign::Bullet, Sign::Added | Sign::Removed) => outer,
+                (Sign::Bullet, _) => damage::sign_of_bullet(text, self.lines),
+                _ => own,
+            };
             match (text.strip_prefix(['}', ']']), Entry::parse(text)) {
                 (Some(rest), _) if until == Until::Brace => {
                     trailer = rest.trim_start();
@@ -285,65 +245,90 @@ impl<'a> Parser<'a> {
                 (_, Some(Entry::Attribute(key, rest))) => {
                     let key = literal::unescape(key, self.arena);
                     // Only a map's keys are quoted, so the line that opens the map is lost.
-                    is_trimmed |= self.depth == 0 && until == Until::Brace && text.starts_with('"');
-                    shows_unchanged |= own == Sign::Same && !ALWAYS_SHOWN.contains(&key);
-                    let warning = std::mem::take(&mut warning);
+                    object.is_trimmed |= self.depth == 0 && until == Until::Brace && text.starts_with('"');
+                    object.shows_unchanged |= own == Sign::Same && !ALWAYS_SHOWN.contains(&key);
                     let column = line.trim_end().len() - text.len();
-                    self.path.push(Step::Key(key.to_owned()));
-                    let [before, after] = self.change(warning.correct(sign), rest, column);
-                    self.leave(warning.is_present);
-                    entries[0].push((key, before));
-                    entries[1].push((key, after));
+                    self.add_attribute(&mut object, own.within(outer), key, rest, column);
                     if self.depth == 0 {
                         self.body.signs.push((key, own));
                     }
                 }
                 (_, Some(Entry::Block(key, None, rest))) if rest.starts_with('(') => {
-                    entries[1].push((key, Value::Unknown));
+                    object.attributes[AFTER].push((key, Value::Unknown));
                 }
                 (_, Some(Entry::Block(key, label, rest))) => {
-                    let warning = std::mem::take(&mut warning);
-                    let sides = blocks
-                        .entry(key)
-                        .or_insert_with(|| [label.is_some(); 2].map(Blocks::new));
-                    self.path.push(Step::Key(key.to_owned()));
-                    self.nested_block(warning.correct(sign), label, rest, sides);
-                    self.leave(warning.is_present);
+                    self.add_block(&mut object, own.within(outer), key, label, rest);
                 }
                 _ => {
-                    is_trimmed = true;
+                    object.is_trimmed = true;
                     continue;
                 }
             }
             self.body.has_signs |= own != Sign::Same;
         }
-        self.body.damaged |= is_trimmed;
+        (self.close(object, outer), trailer)
+    }
+
+    fn add_remark(&mut self, object: &mut OpenObject, remark: &str) {
+        if let Some(count) = hidden_count(remark) {
+            object.counts_hidden = true;
+            object.shows_unchanged |= !remark.contains(" block");
+            self.count_hidden_blocks(count, remark);
+        }
+        object.is_withheld |= remark.starts_with("At least one attribute in this block");
+        object.warning.add_line(remark);
+    }
+
+    fn add_attribute(&mut self, object: &mut OpenObject<'a>, sign: Sign, key: &'a str, text: &'a str, column: usize) {
+        let warning = std::mem::take(&mut object.warning);
+        self.path.push(Step::Key(key.to_owned()));
+        let [before, after] = self.change(warning.correct(sign), text, column);
+        self.leave(warning.is_present);
+        object.attributes[BEFORE].push((key, before));
+        object.attributes[AFTER].push((key, after));
+    }
+
+    fn add_block(
+        &mut self,
+        object: &mut OpenObject<'a>,
+        sign: Sign,
+        key: &'a str,
+        label: Option<&'a str>,
+        text: &'a str,
+    ) {
+        let warning = std::mem::take(&mut object.warning);
+        let sides = object.blocks.entry(key);
+        let sides = sides.or_insert_with(|| [label.is_some(); 2].map(Blocks::new));
+        self.path.push(Step::Key(key.to_owned()));
+        self.nested_block(warning.correct(sign), label, text, sides);
+        self.leave(warning.is_present);
+    }
+
+    /// The values of an object whose lines are all read.
+    fn close(&mut self, mut object: OpenObject<'a>, outer: Sign) -> Pair<'a> {
+        self.body.damaged |= object.is_trimmed;
         if self.depth == 0 {
-            self.body.lacks_unchanged = !shows_unchanged;
+            self.body.lacks_unchanged = !object.shows_unchanged;
         }
-        if withheld {
-            return ([Value::WITHHELD; 2], trailer);
+        if object.is_withheld {
+            return [Value::WITHHELD; 2];
         }
-        for (key, sides) in blocks {
-            for (entries, side) in entries.iter_mut().zip(sides) {
-                entries.push(match side {
-                    Blocks::Listed(items) => (key, Value::List(self.arena.alloc_slice_copy(&items))),
-                    Blocks::Labelled(items) => (key, Value::Map(Map::new(self.arena.alloc_slice_copy(&items)))),
-                });
+        for (key, sides) in object.blocks {
+            for (entries, side) in object.attributes.iter_mut().zip(sides) {
+                entries.push((key, side.into_value(self.arena)));
             }
         }
         // What is hidden in an object that comes or goes whole is empty.
         let is_edited = !matches!(outer, Sign::Added | Sign::Removed);
         // People delete the line that counts a block's unchanged arguments, and nothing shows that it was there.
         let is_block = self.encodings == 0 && !matches!(self.path.last(), Some(Step::Key(_)));
-        let may_lack_count = is_block && !shows_unchanged;
-        let partial = (partial || may_lack_count) && is_edited || is_trimmed || self.cut;
-        let map = |mut entries: Vec<(&'a str, Value<'a>)>| {
+        let may_hide_values = object.counts_hidden || is_block && !object.shows_unchanged;
+        let is_partial = is_edited && may_hide_values || object.is_trimmed || self.cut;
+        object.attributes.map(|mut entries| {
             entries.sort_by_key(|(key, _)| *key);
             entries.dedup_by_key(|(key, _)| *key);
-            Value::Map(Map::new(self.arena.alloc_slice_copy(&entries)).partial(partial))
-        };
-        (entries.map(map), trailer)
+            Value::Map(Map::new(self.arena.alloc_slice_copy(&entries)).partial(is_partial))
+        })
     }
 
     /// Only the resource's own blocks are counted, not those nested in them.
@@ -420,10 +405,10 @@ impl<'a> Parser<'a> {
             let [before, after] = self.change(warning.correct(sign), text, column);
             self.leave(warning.value_is_unchanged);
             if sign != Sign::Added {
-                sides[0].push(before);
+                sides[BEFORE].push(before);
             }
             if sign != Sign::Removed {
-                sides[1].push(after);
+                sides[AFTER].push(after);
             }
             self.body.has_signs |= own != Sign::Same;
         }
@@ -433,6 +418,7 @@ impl<'a> Parser<'a> {
 
     /// `VALUE` or `OLD -> NEW`, on a line with this sign whose text starts at `column`.
     fn change(&mut self, sign: Sign, text: &'a str, column: usize) -> Pair<'a> {
+        // Inside JSON, null is a value of its own, so `Hidden` stands for what one side lacks.
         let absent = if self.encodings > 0 { Value::Hidden } else { Value::Null };
         let ([before, mut after], mut trailer) = self.value_or_withheld(sign, text, column);
         let arrow = after_arrow(trailer);
@@ -484,10 +470,11 @@ impl<'a> Parser<'a> {
     fn value(&mut self, sign: Sign, text: &'a str, column: usize) -> Option<(Pair<'a>, &'a str)> {
         if let Some((value, trailer)) = literal::scalar(text, self.arena) {
             return Some(([value; 2], trailer));
-        } else if let Some(trailer) = text.strip_prefix("{}") {
+        }
+        if let Some(trailer) = text.strip_prefix("{}") {
             return Some(([Value::Map(Map::default()); 2], trailer.trim_start()));
         }
-        if let Some(trailer) = damage::after_elided_collection(text).filter(|_| text.starts_with('{')) {
+        if let Some(trailer) = damage::after_elided_object(text) {
             self.body.damaged = true;
             return Some(([Value::Map(Map::default().partial(true)); 2], trailer));
         }
@@ -542,11 +529,7 @@ impl<'a> Parser<'a> {
         };
         self.encodings -= 1;
         let (pair, closer) = parsed?;
-        let encode = |value| {
-            let mut json = String::new();
-            literal::write_json(value, &mut json);
-            Value::Text(self.arena.alloc_str(&json))
-        };
+        let encode = |value| Value::Text(self.arena.alloc_str(&literal::to_json(value).to_string()));
         Some((pair.map(encode), closer.strip_prefix(')')?.trim_start()))
     }
 
@@ -562,15 +545,5 @@ impl<'a> Parser<'a> {
 
 /// The side of a [`Pair`] on which an element's position counts: the one after, unless the element goes away.
 fn side_of(sign: Sign) -> usize {
-    if sign == Sign::Removed { 0 } else { 1 }
-}
-
-/// The text of a comment. Markdown takes the `#` off a count of hidden values.
-fn remark(line: &str) -> Option<&str> {
-    comment(line).or_else(|| hidden_count(line.trim()).map(|_| line.trim()))
-}
-
-/// The number in `(3 unchanged attributes hidden)`.
-fn hidden_count(remark: &str) -> Option<usize> {
-    remark.strip_prefix('(')?.split_once(" unchanged ")?.0.parse().ok()
+    if sign == Sign::Removed { BEFORE } else { AFTER }
 }

@@ -1,7 +1,5 @@
 //! One printed plan while its entries come in, and the check of those against its summary line.
 
-use std::fmt;
-
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
@@ -9,68 +7,15 @@ use super::body::Body;
 use super::fragment;
 use super::header::{EntryKind, Header};
 use super::literal::Sign;
-use crate::input::notices::{errored, note, partial, targeted};
+use crate::input::notices::{errored, partial, targeted};
 use crate::input::{Problem, Servers};
-use crate::plan::{Drift, Output, Plan, Resource};
+use crate::plan::{Counts, Drift, Output, Plan, Resource};
 use crate::report::{Action, Warning};
 use crate::secrets::Masker;
 use crate::value::Value;
 
 /// What to do about text that is not whole.
 const PASTE_ALL: &str = "Give the whole output of `terraform plan`, or better, of `terraform show -json tfplan`.";
-
-/// The figures of a summary line. Only OpenTofu counts what it forgets, so that is not compared.
-#[derive(Clone, Copy, PartialEq, Default)]
-pub(super) struct Counts {
-    add: usize,
-    change: usize,
-    destroy: usize,
-    import: usize,
-}
-
-impl Counts {
-    pub fn of_summary(line: &str) -> Option<Self> {
-        let figures = line.strip_prefix("Plan:")?;
-        let count = |verb: &str| figures.split_once(verb)?.0.rsplit(' ').next()?.parse().ok();
-        let import = count(" to import").unwrap_or_default();
-        Some(Self {
-            add: count(" to add")?,
-            change: count(" to change")?,
-            destroy: count(" to destroy")?,
-            import,
-        })
-    }
-
-    fn of(resources: &[Resource]) -> Self {
-        let count = |test: fn(&Resource) -> bool| {
-            resources
-                .iter()
-                .filter(|r| r.deferred.is_none() && !r.is_data && test(r))
-                .count()
-        };
-        Self {
-            add: count(|r| matches!(r.action, Action::Create | Action::Replace)),
-            change: count(|r| r.action == Action::Update),
-            destroy: count(|r| r.action == Action::Delete || r.action == Action::Replace && !r.forgets_old),
-            import: count(|r| r.importing),
-        }
-    }
-}
-
-impl fmt::Display for Counts {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self {
-            add,
-            change,
-            destroy,
-            import,
-        } = *self;
-        if import > 0 {
-            write!(f, "{import} to import, ")?;
-        }
-        write!(f, "{add} to add, {change} to change and {destroy} to destroy")
-    }
-}
 
 /// The line that shows that a plan's entries are over.
 #[derive(Clone, Copy, PartialEq, Default)]
@@ -126,16 +71,12 @@ impl<'a> PlanBuilder<'a> {
     pub fn add(&mut self, header: Header<'a>, body: &Body<'a>) {
         self.damaged |= body.damaged;
         let action = header.resource.action;
-        let before = if matches!(action, Action::Create | Action::Read) {
-            Value::Null
-        } else {
-            body.values[0]
-        };
-        let after = if matches!(action, Action::Delete | Action::Forget) {
-            Value::Null
-        } else {
-            body.values[1]
-        };
+        let [mut before, mut after] = body.values;
+        match action {
+            Action::Create | Action::Read => before = Value::Null,
+            Action::Delete | Action::Forget => after = Value::Null,
+            _ => {}
+        }
         let mut resource = Resource {
             before,
             after,
@@ -203,6 +144,7 @@ impl<'a> PlanBuilder<'a> {
         if has_others && !self.damaged && self.ending == Ending::Summary(Counts::of(&self.plan.resources)) {
             return;
         }
+        // Beside anything that is surely a plan, lines that could be a list or a diff are left out.
         if has_others && !self.damaged || loose.iter().any(|entry| entry.is_printed) {
             let is_in_block = |entry: &LooseEntry| entry.body.values.iter().any(|side| holds_block(*side));
             loose.retain(|entry| entry.is_printed || entry.header.kind == EntryKind::Fragment && is_in_block(entry));
@@ -240,7 +182,8 @@ impl<'a> PlanBuilder<'a> {
         self.settle_loose_entries();
         if self.is_old && !self.has_resources() {
             return Err(Problem::OldText);
-        } else if self.is_empty() && self.ending == Ending::Open {
+        }
+        if self.is_empty() && self.ending == Ending::Open {
             return if self.failed { Err(Problem::FailedRun) } else { Ok(None) };
         }
         let mut warnings = self.warnings(name);
@@ -249,6 +192,11 @@ impl<'a> PlanBuilder<'a> {
         let mut plan = Plan {
             name: name.to_owned(),
             from_text: true,
+            summary: match self.ending {
+                Ending::Summary(counts) => Some(counts),
+                Ending::NoChanges => Some(Counts::default()),
+                Ending::Open => None,
+            },
             warnings,
             ..self.plan
         };
@@ -274,7 +222,7 @@ impl<'a> PlanBuilder<'a> {
         }
         if self.failed_check {
             let message = format!("In {name}, a check fails. Terraform's warning says which.");
-            warnings.push(note("failed-check", message));
+            warnings.push(Warning::new("failed-check", message));
         }
         warnings
     }

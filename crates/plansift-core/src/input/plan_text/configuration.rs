@@ -1,26 +1,10 @@
 //! Finds the blocks of configuration that are posted beside a plan, so that no line of them is read as a change.
 
-use super::body::is_entry;
 use super::damage::has_plan_mark;
 use super::header::{is_header, is_opening_line};
-use super::literal::{Sign, name, quoted, split_sign};
+use super::line::{is_entry, opens_block};
+use super::literal::{Sign, quoted, split_sign};
 use crate::syntax::lines::Lines;
-
-/// Each keyword that starts a block at the top of a file, with the number of its labels.
-const KEYWORDS: [(&str, usize); 12] = [
-    ("resource", 2),
-    ("data", 2),
-    ("ephemeral", 2),
-    ("module", 1),
-    ("variable", 1),
-    ("output", 1),
-    ("provider", 1),
-    ("check", 1),
-    ("terraform", 0),
-    ("locals", 0),
-    ("moved", 0),
-    ("import", 0),
-];
 
 /// Takes the block of configuration that starts at the next line. One with a line of a plan in it is left.
 pub(super) fn take(lines: &mut Lines) -> bool {
@@ -43,17 +27,6 @@ pub(super) fn take(lines: &mut Lines) -> bool {
     }
     *lines = ahead;
     true
-}
-
-pub(super) fn opens_block(line: &str) -> bool {
-    let Some((keyword, mut rest)) = name(line.trim_start()) else {
-        return false;
-    };
-    let mut labels = 0;
-    while let Some((_, after)) = quoted(rest) {
-        (labels, rest) = (labels + 1, after);
-    }
-    rest.starts_with('{') && KEYWORDS.contains(&(keyword, labels))
 }
 
 /// People post a block without its end.

@@ -19,14 +19,12 @@ pub(crate) fn drop_printed_copies(plans: &mut Vec<Plan>) {
         originals.entry(names).or_default().push(changes);
     }
     let is_copy = |plan: &Plan| {
+        if !plan.from_text || plan.warnings.iter().any(|warning| warning.partial) {
+            return false;
+        }
         let (names, printed) = changes(plan);
         let is_original = |whole: &Vec<&Resource>| printed.iter().zip(whole).all(|(text, json)| agree(text, json));
-        let is_whole = plan.warnings.iter().all(|warning| !warning.partial);
-        plan.from_text
-            && is_whole
-            && originals
-                .get(&names)
-                .is_some_and(|candidates| candidates.iter().any(is_original))
+        originals.get(&names).into_iter().flatten().any(is_original)
     };
     let mut copies = plans.iter().map(is_copy).collect::<Vec<_>>().into_iter();
     plans.retain(|_| copies.next() != Some(true));
@@ -59,7 +57,7 @@ fn agree(text: &Resource, json: &Resource) -> bool {
 }
 
 /// Whether every value that the text prints exactly is in the JSON too.
-fn is_shown_in(printed: Value, whole: Value) -> bool {
+pub(crate) fn is_shown_in(printed: Value, whole: Value) -> bool {
     match printed.bare() {
         // Heredocs and JSON are reformatted.
         Value::Text(text) if text.contains('\n') || text.starts_with(['{', '[']) => true,
@@ -70,6 +68,9 @@ fn is_shown_in(printed: Value, whole: Value) -> bool {
             .entries()
             .iter()
             .all(|(key, part)| is_shown_in(*part, whole.get(key))),
+        // OpenTofu prints a list of blocks that is unknown as one block, of unknown values that were all unset before.
+        Value::List(_) if whole.is_unknown() => true,
+        Value::List([Value::Map(block)]) if block.entries().iter().all(|(_, part)| part.is_null()) => true,
         // A single block is an object in the JSON.
         Value::List([block]) if matches!(whole.bare(), Value::Map(_)) => is_shown_in(*block, whole),
         // Positions are lost, and a search through long lists would take quadratic time.

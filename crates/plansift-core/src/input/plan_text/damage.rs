@@ -21,11 +21,13 @@ pub(super) fn from_arrow(text: &str) -> Option<&str> {
     tails.find(|tail| after_arrow(tail).is_some())
 }
 
-/// Whether a string is what an author writes in place of a value. More passes for one where an id should be.
+/// Whether a string is what an author writes in place of a value. Where an id should be, even `x` or `<id>` is.
 pub(super) fn is_placeholder(text: &str, is_id: bool) -> bool {
     const LONGEST: usize = 48;
     const WORDS: [&str; 5] = ["redacted", "censored", "masked", "snipped", "omitted"];
-    if text.is_empty() || text.len() > LONGEST {
+    /// Providers on the legacy SDK plan this very string for an id that they do not know yet.
+    const NOT_KNOWN_YET: &str = "<computed>";
+    if text.is_empty() || text.len() > LONGEST || text == NOT_KNOWN_YET {
         return false;
     }
     let inside = text.trim_matches(['<', '>', '[', ']', '(', ')', '*']);
@@ -41,9 +43,9 @@ pub(super) fn is_placeholder(text: &str, is_id: bool) -> bool {
     is_blanked && fillers >= 3 && !text.contains(['#', '?', '.'])
 }
 
-/// What follows a collection that is cut down to `{ ... }` or `[...]`.
-pub(super) fn after_elided_collection(text: &str) -> Option<&str> {
-    let (inside, rest) = text.strip_prefix(['{', '['])?.split_once(['}', ']'])?;
+/// What follows an object that is cut down to `{ ... }`.
+pub(super) fn after_elided_object(text: &str) -> Option<&str> {
+    let (inside, rest) = text.strip_prefix('{')?.split_once(['}', ']'])?;
     is_elision(inside).then(|| rest.trim_start())
 }
 

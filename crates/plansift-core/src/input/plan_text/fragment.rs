@@ -4,7 +4,6 @@ use bumpalo::Bump;
 
 use super::body::Body;
 use super::literal::Sign;
-use crate::input::notices::note;
 use crate::input::types::{self, KnownType};
 use crate::plan::{Resource, address};
 use crate::quote;
@@ -46,13 +45,7 @@ fn action(body: &Body) -> Action {
 
 /// Says which type a fragment was taken for, or which it could have.
 pub(super) fn warning(resource: &Resource, input: &str, known: &[KnownType]) -> Option<Warning> {
-    let listed = |names: &[&str]| {
-        let mut listed: Vec<_> = names.iter().take(MOST_NAMED).map(|name| format!("`{name}`")).collect();
-        if names.len() > MOST_NAMED {
-            listed.push(format!("{} more", names.len() - MOST_NAMED));
-        }
-        quote::list(&listed)
-    };
+    let listed = |names: &[&str]| quote::few(names.iter().map(|name| format!("`{name}`")), MOST_NAMED);
     let lead = format!("In {input}, the lines of `{}` have no header.", resource.address);
     let message = match resource.possible_types {
         [] => return None,
@@ -73,5 +66,5 @@ pub(super) fn warning(resource: &Resource, input: &str, known: &[KnownType]) -> 
             listed(several)
         ),
     };
-    Some(note("fragment-type", message))
+    Some(Warning::new("fragment-type", message))
 }

@@ -1,7 +1,5 @@
 //! The smallest parts of plan text: the sign of a line, names, strings and heredocs.
 
-use std::fmt::Write as _;
-
 use bumpalo::Bump;
 
 use crate::syntax::lines::{Lines, indent};
@@ -201,35 +199,21 @@ pub(super) fn heredoc<'a>(
     Some((texts, rest))
 }
 
-/// Writes the inside of a `jsonencode(...)` as the JSON that it stands for, without the parts that the text hides.
-pub(super) fn write_json(value: Value, json: &mut String) {
-    let mut separator = "";
+/// The JSON that the inside of a `jsonencode(...)` stands for, without the parts that the text hides.
+pub(super) fn to_json(value: Value) -> serde_json::Value {
     match value.bare() {
-        Value::Null => json.push_str("null"),
-        Value::Bool(_) | Value::Number(_) => json.push_str(value.str()),
-        Value::Text(text) => json.push_str(&serde_json::to_string(text).unwrap_or_default()),
+        Value::Null => serde_json::Value::Null,
+        Value::Bool(flag) => flag.into(),
+        Value::Number(digits) => digits.parse().map_or_else(|_| digits.into(), serde_json::Value::Number),
+        Value::Text(text) => text.into(),
         Value::List(items) => {
-            json.push('[');
-            for item in items.iter().filter(|item| !item.is_hidden()) {
-                json.push_str(std::mem::replace(&mut separator, ","));
-                write_json(*item, json);
-            }
-            json.push(']');
+            let shown = items.iter().filter(|item| !item.is_hidden());
+            shown.map(|item| to_json(*item)).collect()
         }
         Value::Map(map) => {
-            json.push('{');
-            // Inside JSON, a key that one side lacks is hidden there, since null is a value of its own.
-            for (key, part) in map.entries().iter().filter(|(_, part)| !matches!(part, Value::Hidden)) {
-                let _ = write!(
-                    json,
-                    "{}{}:",
-                    std::mem::replace(&mut separator, ","),
-                    serde_json::to_string(key).unwrap_or_default()
-                );
-                write_json(*part, json);
-            }
-            json.push('}');
+            let present = map.entries().iter().filter(|(_, part)| !matches!(part, Value::Hidden));
+            present.map(|(key, part)| (*key, to_json(*part))).collect()
         }
-        _ => json.push_str("\"…\""),
+        _ => "…".into(),
     }
 }

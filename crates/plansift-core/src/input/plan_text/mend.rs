@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use bumpalo::Bump;
 
-use super::body::is_entry;
 use super::damage::has_plan_mark;
 use super::header::{is_header, is_opening_line};
+use super::line::is_entry;
 use super::literal::{Sign, split_sign};
 
 const CURLY_QUOTES: [char; 2] = ['“', '”'];

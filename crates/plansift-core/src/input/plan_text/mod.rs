@@ -10,11 +10,13 @@ mod copies;
 mod damage;
 mod fragment;
 mod header;
+mod line;
 mod literal;
 mod mend;
+mod old_format;
 mod sentence;
 
-pub(crate) use copies::drop_printed_copies;
+pub(crate) use copies::{drop_printed_copies, is_shown_in};
 pub(super) use mend::mend;
 
 use bumpalo::Bump;
@@ -65,7 +67,7 @@ impl<'a, 's> Reader<'a, 's> {
             return false;
         }
         // Where the line that opens a block is lost, the block's brace closes the entry early.
-        let is_rest_of_entry = std::mem::take(&mut self.follows_entry) && body::continues_entry(line);
+        let is_rest_of_entry = std::mem::take(&mut self.follows_entry) && line::continues_entry(line);
         if is_rest_of_entry {
             self.current.mark_last_as_trimmed();
         }
@@ -85,11 +87,10 @@ impl<'a, 's> Reader<'a, 's> {
             }
             let body = self.parser.outputs(lines);
             self.current.add_outputs(&body);
-        } else if self.current.ending == Ending::Open && body::starts_fragment(line) {
-            let start = lines.rest();
+        } else if self.may_be_fragment(line) {
+            let start = *lines;
             let body = self.parser.fragment(lines);
-            let text = &start[..start.len() - lines.rest().len()];
-            self.fragment(body, text.lines().any(damage::has_plan_mark));
+            self.fragment(body, has_plan_mark_between(start, *lines));
         } else {
             self.note_line(line);
             return false;
@@ -111,7 +112,7 @@ impl<'a, 's> Reader<'a, 's> {
     }
 
     fn entry(&mut self, mut header: Header<'a>, lines: &mut Lines<'a>) {
-        let start = lines.rest();
+        let start = *lines;
         let opening = header::take_opening_line(lines, &mut header);
         let mut body = match opening {
             Opening::WithBody => self.parser.block(lines, header.sign()),
@@ -121,8 +122,7 @@ impl<'a, 's> Reader<'a, 's> {
         match header.kind {
             EntryKind::Unsigned if !body.has_signs => self.problems.push(Problem::Configuration),
             EntryKind::Unsigned => {
-                let text = &start[..start.len() - lines.rest().len()];
-                let is_printed = text.lines().any(damage::has_plan_mark);
+                let is_printed = has_plan_mark_between(start, *lines);
                 // Without such a mark, it is as likely the diff of a file. That starts no new plan.
                 if is_printed {
                     self.begin();
@@ -152,11 +152,18 @@ impl<'a, 's> Reader<'a, 's> {
             && types.any(|known| known.is_machine && known.name == resource.type_name)
     }
 
+    /// After a plan's summary, such lines may be a quotation of it. A plan with no changes has none to quote.
+    fn may_be_fragment(&self, line: &str) -> bool {
+        !matches!(self.current.ending, Ending::Summary(_)) && line::starts_fragment(line)
+    }
+
     /// Lines from the middle of a resource. Without a sign on any of them, they are some other text.
     fn fragment(&mut self, mut body: Body<'a>, is_printed: bool) {
-        if !body.has_signs {
+        // Only what Terraform printed can be the next plan after one with no changes.
+        if !body.has_signs || self.current.ending == Ending::NoChanges && !is_printed {
             return;
         }
+        self.begin();
         let number = self.current.loose_entries() + 1;
         let header = Header {
             resource: fragment::resource(&body, number, self.servers.types, self.arena),
@@ -189,8 +196,8 @@ impl<'a, 's> Reader<'a, 's> {
             Some(Sentence::FailedCheck) => self.current.failed_check = true,
             None => {
                 let (sign, rest) = split_sign(line);
-                let is_old_entry = self.current.has_heading && header::is_old_entry(sign, rest);
-                self.current.is_old |= is_old_entry || header::is_old_attribute(rest);
+                let is_old_entry = self.current.has_heading && old_format::is_entry(sign, rest);
+                self.current.is_old |= is_old_entry || old_format::is_attribute(rest);
             }
         }
     }
@@ -219,6 +226,11 @@ impl<'a, 's> Reader<'a, 's> {
             Err(problem) => self.problems.push(problem),
         }
     }
+}
+
+fn has_plan_mark_between(start: Lines, end: Lines) -> bool {
+    let text = &start.rest()[..start.rest().len() - end.rest().len()];
+    text.lines().any(damage::has_plan_mark)
 }
 
 /// What happens to the resource whose opening line comes next, and has a bullet for its sign.

@@ -1,6 +1,6 @@
 //! The sentences that Terraform prints around a plan's entries.
 
-use super::builder::Counts;
+use crate::plan::Counts;
 
 #[derive(Clone, Copy)]
 pub(super) enum Sentence {

@@ -55,7 +55,7 @@ pub(super) static HOST_MODEL: Rule = Rule {
 
 /// The record's devices of one kind.
 pub(super) fn devices<'a>(cx: &Context<'a>, element: &'static str) -> impl Iterator<Item = Node<'a>> + use<'a> {
-    cx.record.unwrap_or_default().child("devices").all(element)
+    cx.record_or_empty().child("devices").all(element)
 }
 
 pub(super) fn is_cloud_init_drive(disk: &Node) -> bool {
@@ -74,8 +74,10 @@ pub(super) fn missing_xml(cx: &Context) -> Option<Missing> {
 
 fn xml_request(cx: &Context, which: &str, flags: &str) -> Missing {
     let name = cx.before("name").str();
-    let command = records::DOMAIN.command_for(uuid(cx.resource).unwrap_or(name));
-    Missing::new(format!("the {which} of domain {name}"), command + flags)
+    let mut missing = records::DOMAIN.missing(uuid(cx.resource).unwrap_or(name));
+    missing.what = format!("the {which} of domain {name}");
+    missing.command += flags;
+    missing
 }
 
 /// Whether a new definition gives any NIC another MAC address.
@@ -154,9 +156,7 @@ fn create(cx: &Context) -> Vec<Step> {
         return vec![Step::create("")];
     }
     if cx.resource.creates_first && cx.before("name") == cx.after("name") {
-        let clash = Step::error("Tries to define the new domain first, and fails, since the old one has its name.");
-        let consequence = "With `create_before_destroy` and the same name, apply fails, and the old domain stays.";
-        return vec![clash.consequence(consequence).recurs(true)];
+        return vec![Step::clash("domain", "name")];
     }
     vec![Step::create(format!(
         "Defines a new domain, with a new UUID.{}",
@@ -220,15 +220,15 @@ fn replaced(change: &Change, cx: &Context) -> Option<Diagnosis> {
 /// Advice to write what the server has into the configuration.
 fn keep(change: &Change, cx: &Context) -> Fix {
     let summary = "To keep the domain as it is, write this in its block.";
-    let name = change.attribute();
-    let is_plain_argument = change.path.len() == 1 && name.chars().all(char::is_alphabetic);
-    if is_plain_argument && let Some(value) = cx.literal(change.before) {
-        return Fix::set_argument(summary, &change.path, value);
+    if change.path.len() == 1
+        && let Some(fix) = Fix::keep_value(summary, change, cx)
+    {
+        return fix;
     }
     let source = ["volume_id", "file", "block_device", "url"]
         .into_iter()
         .find(|key| !change.before.get(key).is_empty());
-    if name == "disk"
+    if change.attribute() == "disk"
         && change.removes_block()
         && let Some(key) = source
         && let Some(value) = cx.literal(change.before.get(key))
@@ -247,7 +247,7 @@ fn host_model(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !change.is_planned() || change.attribute() != "cpu" || change.texts()? != ("custom", "host-model") {
         return None;
     }
-    let cpu = cx.record.unwrap_or_default().child("cpu");
+    let cpu = cx.record_or_empty().child("cpu");
     let is_host_model = cpu.str("@mode") == "host-model";
     let is_stored_form = cpu.exists() && !cx.record.is_some_and(is_running);
     // A running domain with no mode of its own has QEMU's default model.

@@ -1,7 +1,9 @@
 //! Pools and generated ISOs, and what they share with volumes: the provider has no update for any of them.
 
 use super::releases::{REPO, REWRITTEN};
-use crate::engine::{Attribute, Change, Context, Diagnosis, Read, ResourceSpec, Rule, Stage, Step, Turn, Write};
+use crate::engine::{
+    Attribute, Change, Context, Diagnosis, Read, ResourceSpec, Rule, Stage, Step, Turn, Write, reported,
+};
 use crate::report::{Effect, Fix, Loss};
 
 pub(super) static POOL: ResourceSpec = ResourceSpec {
@@ -50,10 +52,6 @@ pub(super) const USAGE: &[Attribute] = &[
     reported("physical"),
     reported("physical_unit"),
 ];
-
-const fn reported(name: &'static str) -> Attribute {
-    Attribute::new(name, Read::Loosely, Write::ReadOnly)
-}
 
 pub(super) static REFUSAL: Stage = Stage::by(refuse).always();
 

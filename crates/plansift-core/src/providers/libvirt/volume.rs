@@ -9,7 +9,7 @@ use crate::engine::{
 };
 use crate::plan::Resource;
 use crate::quote;
-use crate::report::{Action, Cause, Effect, Fix, Loss, Source};
+use crate::report::{Action, Cause, Effect, Fix, Loss};
 use crate::rules::SERVER_VALUE;
 use crate::value::{Node, Value};
 
@@ -191,14 +191,7 @@ fn rounded_on_create<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
     if cx.resource.action != Action::Create || !comes_back(cx.resource) {
         return Vec::new();
     }
-    let path = path!["size"];
-    vec![Change::new(
-        Source::Plan,
-        path.clone(),
-        cx.spec.row(&path),
-        Value::Null,
-        cx.after("size"),
-    )]
+    vec![cx.implied_change(path!["size"], Value::Null, cx.after("size"))]
 }
 
 fn rounded(change: &Change, cx: &Context) -> Option<Diagnosis> {
@@ -224,11 +217,7 @@ fn rounded(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let diagnosis = Diagnosis::new(Cause::Computed, rounding(change.before, change.after)?, why)
         .title("The size differs only by libvirt's rounding")
         .evidence(cx.quote_all(cx.elements("capacity")))
-        .fix(Fix::set_argument(
-            "Write the size that the volume has.",
-            &change.path,
-            has.to_string(),
-        ));
+        .fixes(Fix::keep_value("Write the size that the volume has.", change, cx));
     Some(diagnosis)
 }
 
@@ -236,14 +225,14 @@ fn rounded(change: &Change, cx: &Context) -> Option<Diagnosis> {
 fn edited(change: &Change, cx: &Context) -> Diagnosis {
     let diagnosis = Diagnosis::plain(change, cx);
     let name = change.attribute();
-    let (Some(has), Some(wants), "size" | "capacity") = (change.before.int(), capacity(cx.resource.after), name) else {
+    let (Some(_), Some(wants), "size" | "capacity") = (change.before.int(), capacity(cx.resource.after), name) else {
         return diagnosis;
     };
     let fix = if change.is_drift() || capacity(cx.resource.before) > Some(wants) {
-        Fix::set_argument(
+        Fix::keep_value_or_advise(
             "To keep the volume and its data, write the size that it has.",
-            &change.path,
-            has.to_string(),
+            change,
+            cx,
         )
     } else {
         let command = format!("virsh vol-resize --vol {} --capacity {wants}B", cx.shell_id());
@@ -258,7 +247,7 @@ fn origin(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let name = change.attribute();
-    let backing = cx.record.unwrap_or_default().at("backingStore/path");
+    let backing = cx.record_or_empty().at("backingStore/path");
     let is_proven = backing.exists()
         && match name {
             "base_volume_id" => backing.text() == change.after.str(),
@@ -286,7 +275,8 @@ fn capacity(volume: Value) -> Option<i64> {
         .or_else(|| records::bytes(volume.get("capacity").int()?, unit))
 }
 
-/// Whether the held size is the asked one rounded up, and if so, whether to a block too small for anyone to mean it.
+/// Nothing unless the held size is the asked one rounded up. Then true for a small block, which proves the rounding,
+/// and false for a large one, where somebody may have meant the difference.
 fn rounding(held: Value, asked: Value) -> Option<bool> {
     let (held, asked) = (held.int()?, asked.int()?);
     if asked <= 0 || held <= asked {

@@ -1,14 +1,18 @@
 //! The OpenNebula provider, 0.1.0 to 1.5.0, and its server.
 
 mod clues;
-mod common;
+
 mod copies;
 mod errors;
 mod forms;
+mod lock;
 mod objects;
+mod permissions;
 mod records;
 mod releases;
 mod secrets;
+mod tags;
+mod template_file;
 mod text;
 mod vm;
 

@@ -14,7 +14,7 @@ mod settings;
 
 use self::component::BLOCKS;
 use crate::diff::Identity;
-use crate::engine::{Answer, Attribute, Provider, Read, Recognition, ResourceSpec, Rule, Step, Write};
+use crate::engine::{Answer, Attribute, Provider, Read, Recognition, ResourceSpec, Rule, Step, Write, local, reported};
 use crate::input::RecordForms;
 use crate::rules::TIMEOUTS;
 use crate::secrets::SecretSigns;
@@ -84,9 +84,9 @@ const fn configured(name: &'static str) -> Attribute {
 
 static ATTRIBUTES: &[Attribute] = &[
     TIMEOUTS,
-    Attribute::new("wait_timeout", Read::Never, Write::Local),
-    Attribute::new("deployment_destroy", Read::Never, Write::Local),
-    Attribute::new("deployment_destroy_action", Read::Never, Write::Local),
+    local("wait_timeout"),
+    local("deployment_destroy"),
+    local("deployment_destroy_action"),
     Attribute::new("expiry_date", Read::Always, Write::In(&settings::CHANGE_LEASE)).rules(&[&settings::LEASE]),
     Attribute::new("description", Read::Always, Write::In(&settings::DESCRIBE)).rules(&[&settings::DESCRIPTION]),
     Attribute::new("reasons", Read::Never, Write::In(&settings::DESCRIBE)).rules(&[&settings::DESCRIPTION]),
@@ -99,8 +99,7 @@ static ATTRIBUTES: &[Attribute] = &[
     Attribute::new(BLOCKS, Read::Loosely, Write::In(&blocks::CHECK))
         .paired(Identity::Arguments(&["component_name"]))
         .rules(&[&blocks::NOT_CONFIGURED, &blocks::NOT_DEPLOYED]),
-    Attribute::new("resource_configuration.instances", Read::Loosely, Write::ReadOnly)
-        .paired(Identity::Arguments(&["resource_id"])),
+    reported("resource_configuration.instances").paired(Identity::Arguments(&["resource_id"])),
     Attribute::new(
         "resource_configuration.cluster",
         Read::Loosely,

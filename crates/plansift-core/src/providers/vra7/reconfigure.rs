@@ -6,7 +6,7 @@ use super::component::{BLOCKS, Component};
 use super::records;
 use super::releases::ENTRY;
 use crate::engine::{Answer, Change, Compared, Context, Diagnosis, Does, Rule, Stage, Step, Turn};
-use crate::report::{Action, Cause, Fix, Source};
+use crate::report::{Cause, Fix, Source};
 use crate::value::Value;
 
 pub(super) static RULE: Rule = Rule {
@@ -142,14 +142,8 @@ fn changed(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let has_it = |machine: &Value| machine.get("properties").get(key) == change.after;
     let diagnosis = if change.is_drift() {
         let summary = "To keep the machine as it is, write its value in `configuration`.";
-        let keep = cx
-            .literal(change.before)
-            .map(|value| Fix::set_argument(summary, &change.path, value));
-        let drift = Diagnosis::proven(
-            Cause::Drift,
-            "It was changed in vRA since the last apply, and apply sets it again.",
-        );
-        if change.is_secret(cx) { drift } else { drift.fixes(keep) }
+        let why = "It was changed in vRA since the last apply, and apply sets it again.";
+        Diagnosis::proven(Cause::Drift, why).fixes(Fix::keep_value(summary, change, cx))
     } else if on_machine.is_some() && old.instances().iter().all(has_it) {
         Diagnosis::likely(
             Cause::Provider,
@@ -189,7 +183,7 @@ fn removed(change: &Change, cx: &Context) -> Option<Diagnosis> {
 /// One change for each machine that differs from a value on which the configuration and state agree.
 pub(super) fn uneven_machines<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
     let mut changes = Vec::new();
-    if !matches!(cx.resource.action, Action::Update | Action::NoOp) {
+    if !cx.keeps_object() {
         return changes;
     }
     let clusters = Component::all(cx.resource.before).filter(|old| old.instances().len() > 1);

@@ -27,7 +27,7 @@ pub(super) static DEPLOYMENT: RecordKind = RecordKind {
 const MOST_QUOTED: usize = 4;
 
 /// The keys that the provider renames, each with the server's name for it.
-pub(super) const RENAMED: &[(&str, &str)] = &[
+const RENAMED: &[(&str, &str)] = &[
     ("cpu", "MachineCPU"),
     ("memory", "MachineMemory"),
     ("storage", "MachineStorage"),
@@ -84,8 +84,7 @@ pub(super) fn parts<'a>(component: Component<'a>, cx: &Context<'a>) -> impl Iter
         "" => part.str("name") == component.name(),
         name => name == component.name(),
     };
-    cx.record
-        .unwrap_or_default()
+    cx.record_or_empty()
         .all("components")
         .filter(is_of_component)
         .take(MOST_QUOTED)

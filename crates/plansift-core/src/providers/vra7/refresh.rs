@@ -74,16 +74,12 @@ fn in_component(change: &Change, cx: &Context) -> Option<Diagnosis> {
         Diagnosis::proven(Cause::Drift, "It was changed on the server since the last apply.").title(title)
     };
     let changed = |key: &str, place: &str| drift(format!("`{}` of {place} was changed in vRA", cx.show_text(key)));
-    let (old, new) = Component::of(change);
+    let component = Component(change.block());
     let names: Vec<_> = change.names().skip(1).collect();
     match names[..] {
         [] if !change.is_block() => Some(Diagnosis::likely(Cause::Drift, "The plan withholds what changed.")),
         [] | ["cluster"] => {
-            let label = if change.removes_block() {
-                old.label(cx)
-            } else {
-                new.label(cx)
-            };
+            let label = component.label(cx);
             let scaled = drift(format!("{} was scaled in vRA", quote::capitalised(&label)));
             Some(if change.is_block() {
                 scaled.without_values()
@@ -91,15 +87,10 @@ fn in_component(change: &Change, cx: &Context) -> Option<Diagnosis> {
                 scaled
             })
         }
-        ["configuration", ..] => Some(changed(change.leaf(), &new.label(cx))),
+        ["configuration", ..] => Some(changed(change.leaf(), &component.label(cx))),
         ["instances"] => {
-            let machine = if change.after.is_null() {
-                change.before
-            } else {
-                change.after
-            };
             let verb = if change.after.is_null() { "has gone" } else { "is new" };
-            let title = format!("Machine {} {verb}", cx.show(machine.get("name")));
+            let title = format!("Machine {} {verb}", cx.show(change.block().get("name")));
             let is_told = change.after.is_null() || was_scaled(change, cx);
             Some(drift(title).without_values().echo(is_told))
         }

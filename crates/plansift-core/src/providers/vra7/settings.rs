@@ -60,7 +60,7 @@ fn change_lease(turn: &Turn, cx: &Context) -> Vec<Step> {
         "Change Lease, so that the deployment expires at {}.",
         cx.show(cx.after("expiry_date"))
     );
-    let step = Step::new(Does::Update, format!("Runs {action}")).consequence(format!("Apply runs {action}"));
+    let step = Step::update(format!("Runs {action}"), format!("Apply runs {action}"));
     vec![step.calls(["ChangeLease"]).of(turn.changes.iter().copied())]
 }
 

@@ -3,7 +3,6 @@
 
 use rustc_hash::FxHashSet;
 
-use super::machine::record;
 use crate::engine::{Change, Context, LostData, Written};
 use crate::value::{Node, Value};
 
@@ -67,6 +66,8 @@ pub(super) fn share_slot(a: Value, b: Value) -> bool {
 pub(super) struct Swap<'a> {
     pub old: Value<'a>,
     pub new: Value<'a>,
+    /// The new disk's position in the plan.
+    pub position: usize,
 }
 
 impl<'a> Swap<'a> {
@@ -74,14 +75,15 @@ impl<'a> Swap<'a> {
     /// taken to give way to the nth new one.
     pub fn of(change: &Change<'a>, cx: &Context<'a>) -> Option<Self> {
         let removed = pairs(cx).filter(|(_, planned)| removal(*planned).is_some());
-        let added: Vec<_> = pairs(cx).filter(|(old, _)| old.is_null()).map(|(_, new)| new).collect();
+        let mut added: Vec<_> = pairs(cx).enumerate().collect();
+        added.retain(|(_, (old, _))| old.is_null());
         let mut swaps = removed.enumerate().filter_map(|(nth, (old, _))| {
-            let new = if old.get("unit_number").is_hidden() {
+            let &(position, (_, new)) = if old.get("unit_number").is_hidden() {
                 added.get(nth)?
             } else {
-                added.iter().find(|new| share_slot(old, **new))?
+                added.iter().find(|(_, (_, new))| share_slot(old, *new))?
             };
-            Some(Self { old, new: *new })
+            Some(Self { old, new, position })
         });
         let (was, is) = change.blocks;
         swaps.find(|swap| swap.old.bare().is_shared(was.bare()) || swap.new.bare().is_shared(is.bare()))
@@ -115,6 +117,16 @@ pub(super) fn written<'a>(planned: Value, argument: &str, cx: &Context<'a>) -> W
     Written::Untold
 }
 
+/// The label by which the list of devices knows the disk that a change is about.
+pub(super) fn device(change: &Change, cx: &Context) -> Option<String> {
+    let label = match change.blocks {
+        _ if change.element.exists() => change.element.str("label"),
+        (old, new) if old.is_null() => new.get("label").text()?,
+        (old, _) => old.get("label").text()?,
+    };
+    (!change.is_secret(cx)).then(|| cx.show_text(label))
+}
+
 /// "disk `data`".
 pub(super) fn name(block: Value, cx: &Context) -> String {
     match block.get("unit_number").int() {
@@ -133,16 +145,16 @@ pub(super) fn name_and_size(block: Value, cx: &Context) -> String {
 }
 
 pub(super) fn lost(block: Value) -> Option<LostData> {
-    Some(LostData {
-        mebibytes: block.get("size").int()?.checked_mul(1024)?,
-        is_exact: true,
-    })
+    Some(LostData::exactly(block.get("size").int()?.checked_mul(1024)?))
 }
 
 /// The record's line for a block, as evidence.
 pub(super) fn quote(block: Value, cx: &Context) -> Option<String> {
     let uuid = block.get("uuid").text()?;
-    cx.quote(record(cx).all("disk").find(|disk| disk.str("uuid") == uuid)?, &[])
+    cx.quote(
+        cx.record_or_empty().all("disk").find(|disk| disk.str("uuid") == uuid)?,
+        &[],
+    )
 }
 
 /// The record's disks that state lacks. A refresh reads no controller beyond the configured counts.
@@ -152,5 +164,9 @@ pub(super) fn unseen<'a>(cx: &Context<'a>) -> Vec<Node<'a>> {
         return Vec::new();
     }
     let is_unseen = |disk: &Node| !disk.str("uuid").is_empty() && !known.contains(disk.str("uuid"));
-    record(cx).all("disk").filter(is_unseen).take(MOST_DISKS).collect()
+    cx.record_or_empty()
+        .all("disk")
+        .filter(is_unseen)
+        .take(MOST_DISKS)
+        .collect()
 }

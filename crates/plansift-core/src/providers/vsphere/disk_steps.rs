@@ -2,10 +2,11 @@
 
 use super::disk::{self, Removal, Swap};
 use super::fixes;
-use super::machine::{controller, record};
+use super::machine::controller;
 use super::records::SNAPSHOT;
-use crate::engine::{Change, Context, Does, Harm, Step};
-use crate::report::{Fix, Loss};
+use super::template::Template;
+use crate::engine::{Change, Context, Harm, Step};
+use crate::report::{Effect, Fix, Loss};
 use crate::value::{Node, Value};
 
 pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
@@ -41,17 +42,18 @@ fn remove(removal: Removal, change: &Change, cx: &Context) -> Step {
 fn add(block: Value, cx: &Context) -> Step {
     let named = disk::name_and_size(block, cx);
     let step = if block.get("attach").is_true() {
-        Step::new(Does::Update, format!("Attaches {named}.")).consequence("The VM gets the existing file as a disk.")
+        Step::update(format!("Attaches {named}."), "The VM gets the existing file as a disk.")
     } else {
-        Step::new(Does::Update, format!("Creates {named}, blank.")).consequence("The VM gets a new, blank disk.")
+        Step::update(format!("Creates {named}, blank."), "The VM gets a new, blank disk.")
     };
     step.in_call()
 }
 
 fn grow(change: &Change, cx: &Context) -> Step {
     let is_linked = cx.before("clone").at(0).get("linked_clone").is_true();
-    let is_cloned_disk = change.path.get(1).and_then(|step| step.index()) == Some(0);
-    if record(cx).child(SNAPSHOT).exists() || is_linked && is_cloned_disk {
+    let position = change.path.get(1).and_then(|step| step.index()).unwrap_or_default();
+    let is_cloned_disk = position == 0 || Template::planned(cx).disk(position, "thin_provisioned").is_some();
+    if cx.record_or_empty().child(SNAPSHOT).exists() || is_linked && is_cloned_disk {
         let consequence = "vSphere does not grow a disk that has a snapshot or a parent, so apply probably fails.";
         let fix = Fix::advice("Remove the VM's snapshots first, or add a disk instead.");
         return Step::error("").consequence(consequence).probably().fixes([fix]);
@@ -62,11 +64,11 @@ fn grow(change: &Change, cx: &Context) -> Step {
         cx.show(change.after)
     );
     let consequence = "The disk grows in place. Its partitions and file systems do not, and it can never shrink again.";
-    Step::new(Does::Update, text).consequence(consequence).in_call()
+    Step::update(text, consequence).in_call()
 }
 
 /// A higher count of controllers lets the next refresh see the disks on them, which no block declares.
-pub(super) fn uncovered(change: &Change, cx: &Context) -> Option<Step> {
+pub(super) fn more_controllers(change: &Change, cx: &Context) -> Option<Step> {
     let kind = change.attribute().strip_suffix("_controller_count")?;
     let buses = change.before.int().unwrap_or_default()..change.after.int()?;
     let controllers: Vec<_> = buses.take(4).filter_map(|bus| controller(kind, bus, cx)).collect();
@@ -74,5 +76,5 @@ pub(super) fn uncovered(change: &Change, cx: &Context) -> Option<Step> {
     let uncovered = disk::unseen(cx).into_iter().find(is_uncovered)?;
     let harm = format!("detaches {}", cx.show_text(uncovered.str("label")));
     let fix = Fix::advice("Leave the count as it is, so that the provider does not see that disk.");
-    Some(Step::remark().sets_up(harm).fixes([fix]))
+    Some(Step::remark().sets_up(Effect::Destructive, harm).fixes([fix]))
 }

@@ -1,6 +1,6 @@
 //! The edits that apply reports as done, and that never reach the VM.
 
-use super::machine::{is_imported, record};
+use super::machine::is_imported;
 use super::releases::{MANAGES_TPM, SENDS_MAC};
 use crate::engine::{Change, Context, Does, Step};
 use crate::report::Fix;
@@ -98,7 +98,7 @@ pub(super) fn mac_address(change: &Change, cx: &Context) -> Option<Step> {
         return None;
     }
     let reason = "this release sends a MAC address only when `use_static_mac` changes too";
-    let fix = Fix::advice(format!("Upgrade the provider to {SENDS_MAC} or later."));
+    let fix = Fix::upgrade(SENDS_MAC);
     Some(Step::ignoring(reason, true, cx).in_call().fixes([fix]))
 }
 
@@ -118,7 +118,7 @@ pub(super) fn tpm(change: &Change, cx: &Context) -> Option<Step> {
     if change.leaf() == "version" {
         return Some(Step::ignoring("the provider never sends a TPM's version", false, cx));
     }
-    let has_tpm = record(cx).child("tpm").exists();
+    let has_tpm = cx.record_or_empty().child("tpm").exists();
     let is_so_already = cx.record.is_some() && change.is_block() && has_tpm == change.adds_block();
     if is_so_already && cx.release.since(MANAGES_TPM) {
         return Some(state_only(

@@ -1,7 +1,7 @@
 //! Advice that several steps and rules share.
 
-use super::template::TYPE_NAME;
-use crate::engine::{Change, Context};
+use super::machine::MODES;
+use crate::engine::{Change, Context, STATE_CAUTION, StateEdit};
 use crate::quote;
 use crate::report::Fix;
 use crate::value::Value;
@@ -30,33 +30,31 @@ pub(super) fn copy_of_vm(cx: &Context) -> Fix {
 
 /// Commands that give a disk another label in state. The label exists nowhere else.
 pub(super) fn relabel_in_state(summary: &str, disk: Value, label: Value, cx: &Context) -> Fix {
-    let caution = "Both files hold every secret of the state, so delete them once the next plan is clean.";
-    let (Some(uuid), Some(_)) = (disk.get("uuid").text(), cx.literal(label)) else {
-        return Fix::advice(summary);
+    let json = |value: Value| {
+        cx.literal(value)
+            .map(|_| serde_json::Value::from(value.str()).to_string())
     };
-    let (uuid, label) = (quote::shell(uuid), quote::shell(label.str()));
-    let commands = format!(
-        "umask 077 &&\n\
-         terraform state pull > old.tfstate &&\n\
-         jq --arg uuid {uuid} --arg name {label} '\n  .serial += 1\n  \
-         | (.resources[] | select(.type == \"{TYPE_NAME}\") | .instances[].attributes.disk[]?\n  \
-         | select(.uuid == $uuid) | .label) = $name' old.tfstate > new.tfstate &&\n\
-         terraform state push new.tfstate"
-    );
-    Fix::shell(summary, commands).caution(caution)
+    let script = json(disk.get("uuid")).zip(json(label)).and_then(|(uuid, label)| {
+        cx.state_script(&StateEdit {
+            place: &format!(".disk[]? | select(.uuid == {uuid}) | .label"),
+            json: &label,
+            import_id: None,
+        })
+    });
+    match script {
+        Some(script) => Fix::shell(summary, script).caution(STATE_CAUTION),
+        None => Fix::advice(summary),
+    }
 }
 
 /// Advice to write the value that the VM has, in place of the planned one.
 pub(super) fn keep_value(change: &Change, cx: &Context) -> Option<Fix> {
-    let value = cx.literal(change.before)?;
     let place = match change.attribute() {
         "disk" => format!(" in the block of disk `{}`", cx.show(change.blocks.1.get("label"))),
         attribute if change.is_nested() => format!(" in that `{attribute}` block"),
         _ => String::new(),
     };
-    let summary = format!("Write the value that the VM has{place}.");
-    let fix = Fix::hcl(summary, format!("{} = {value}", change.leaf()));
-    Some(for_this_instance(fix, cx))
+    Fix::keep_value(format!("Write the value that the VM has{place}."), change, cx)
 }
 
 /// Advice to ignore one argument of a disk. `ignore_changes` counts blocks, so the configuration must have the disk at
@@ -71,16 +69,6 @@ pub(super) fn ignore_disk_argument(change: &Change, cx: &Context) -> Option<Fix>
     Some(Fix::ignore_changes(&[&format!("disk[{position}].{argument}")], &hides))
 }
 
-/// Warns that a literal value reaches every machine that shares the code.
-pub(super) fn for_this_instance(fix: Fix, cx: &Context) -> Fix {
-    if cx.resource.module.is_none() && !cx.resource.address.ends_with(']') {
-        return fix;
-    }
-    fix.caution(
-        "Other VMs may share this code. Give the value to this one only, or check each of them in the next plan.",
-    )
-}
-
 pub(super) fn ignore_modes() -> Fix {
-    Fix::ignore_changes(&["hv_mode", "ept_rvi_mode"], "every real change to these two modes")
+    Fix::ignore_changes(&MODES, "every real change to these two modes")
 }

@@ -5,7 +5,6 @@ use rustc_hash::FxHashSet;
 use super::disk;
 use super::machine::is_imported;
 use crate::engine::{Change, Context, Harm, Stage, Step, Turn, Written};
-use crate::report::Loss;
 use crate::value::Value;
 
 pub(super) static FOLDER: Stage = Stage::call("MoveIntoFolder_Task").words(
@@ -56,10 +55,7 @@ fn label(turn: &Turn, part: &str, cx: &Context) -> Vec<Step> {
     let mut erased = turn.changes.to_vec();
     erased.retain(|change| erases_foreign_label(change, cx));
     if !erased.is_empty() {
-        let harm = Harm::Erase {
-            part: part.to_owned(),
-            loss: Loss::Settings,
-        };
+        let harm = Harm::erase_settings(part);
         let step = Step::harm(harm, format!("Removes {part} that the configuration lacks."))
             .consequence("Apply removes it. Whatever relies on it, such as a backup job, no longer finds it.");
         steps.push(step.without_calls().of(erased));

@@ -1,12 +1,12 @@
 //! Making a VM and destroying one.
 
-use super::machine::{is_off, set_properties};
+use super::machine::{MODES, is_off, set_properties};
 use super::power_off::Stop;
 use super::template::Template;
 use super::{disk, fixes};
 use crate::engine::{Context, Does, Harm, LostData, Step, Written};
 use crate::quote;
-use crate::report::{Action, Fix, Loss};
+use crate::report::{Action, Effect, Fix, Loss};
 use crate::value::Value;
 
 /// The settings on which it depends whether a clone boots.
@@ -16,9 +16,7 @@ pub(super) fn create(cx: &Context) -> Vec<Step> {
     let stays = |attribute| cx.before(attribute) == cx.after(attribute);
     let same_folder = stays("folder") || cx.before("folder").is_empty() && cx.after("folder").is_empty();
     if cx.resource.creates_first && stays("name") && same_folder {
-        let clash = Step::error("Tries to make the new VM first, and fails, since the old one has its name.");
-        let consequence = "With `create_before_destroy` and the same name, apply fails, and the old VM stays.";
-        return vec![clash.consequence(consequence).recurs(true)];
+        return vec![Step::clash("VM", "name")];
     }
     if cx.after("clone").is_empty() {
         return vec![Step::create("Makes a new VM, and starts it.")];
@@ -58,22 +56,23 @@ fn overridden_settings(template: Template, cx: &Context) -> Option<Step> {
 
 /// A clone asks for a format only for a disk whose block names a datastore.
 fn inherited_format(template: Template, cx: &Context) -> Option<Step> {
-    let mut blocks = disk::blocks(cx.resource.after).to_vec();
-    blocks.sort_by_key(|block| block.get("unit_number").int());
-    for (position, block) in blocks.into_iter().enumerate() {
+    let mut blocks: Vec<_> = disk::blocks(cx.resource.after).iter().copied().enumerate().collect();
+    blocks.sort_by_key(|(_, block)| block.get("unit_number").int());
+    for (in_template, (position, block)) in blocks.into_iter().enumerate() {
         let names_datastore = matches!(disk::written(block, "datastore_id", cx), Written::As(_));
         if names_datastore || !matches!(block.get("datastore_id").str(), "" | "<computed>") {
             continue;
         }
         for argument in ["thin_provisioned", "eagerly_scrub"] {
-            let (Some(own), Some(planned)) = (template.disk(position, argument), block.get(argument).text()) else {
+            let (Some(own), Some(planned)) = (template.disk(in_template, argument), block.get(argument).text()) else {
                 continue;
             };
             if own != planned {
                 let name = disk::name(block, cx);
-                let advice = format!("Give {name} the template's format: `{argument} = {}`.", own == "true");
+                let summary = format!("Give {name} the template's format.");
+                let fix = Fix::set_argument(summary, &path!["disk", position, argument], (own == "true").to_string());
                 let harm = format!("fails, since {name} keeps the template's format");
-                return Some(Step::remark().sets_up(harm).fixes([Fix::advice(advice)]));
+                return Some(Step::remark().sets_up(Effect::Fails, harm).fixes([fix]));
             }
         }
     }
@@ -82,14 +81,15 @@ fn inherited_format(template: Template, cx: &Context) -> Option<Step> {
 
 /// A vCenter that reports no mode for the template reports none for the clone.
 fn unreported_modes(template: Template, cx: &Context) -> Option<Step> {
-    let is_unreported = |attribute: &&str| {
-        let is_absent = template.is_seen() && template.setting(attribute, cx).is_none_or(str::is_empty);
-        is_absent && !cx.after(attribute).str().is_empty()
-    };
-    ["hv_mode", "ept_rvi_mode"]
-        .iter()
-        .find(|attribute| is_unreported(attribute))?;
-    let step = Step::remark().sets_up("restarts the VM, since vCenter does not report `hv_mode` and `ept_rvi_mode`");
+    let is_unreported =
+        |mode: &&str| template.setting(mode, cx).is_none_or(str::is_empty) && !cx.after(mode).str().is_empty();
+    if !template.is_seen() || !MODES.iter().any(is_unreported) {
+        return None;
+    }
+    let step = Step::remark().sets_up(
+        Effect::Restart,
+        "restarts the VM, since vCenter does not report `hv_mode` and `ept_rvi_mode`",
+    );
     Some(step.fixes([fixes::ignore_modes()]))
 }
 
@@ -103,7 +103,10 @@ fn inherited_properties(template: Template, cx: &Context) -> Option<Step> {
         "Declare the template's vApp property `{}` in a `vapp` block.",
         cx.show_text(key)
     );
-    let step = Step::remark().sets_up("restarts the VM, to reset the vApp properties that it inherits");
+    let step = Step::remark().sets_up(
+        Effect::Restart,
+        "restarts the VM, to reset the vApp properties that it inherits",
+    );
     Some(step.fixes([Fix::advice(advice)]))
 }
 
@@ -134,10 +137,7 @@ pub(super) fn delete(cx: &Context) -> Vec<Step> {
     let declared = erased.iter().map(|block| Some(disk::lost(*block)?.mebibytes));
     let mut sizes = declared.chain(unseen.iter().map(|node| node.int("mebibytes")));
     let total = sizes.try_fold(0_i64, |total, size| total.checked_add(size?));
-    let lost = total.filter(|total| *total > 0).map(|mebibytes| LostData {
-        mebibytes,
-        is_exact: true,
-    });
+    let lost = total.filter(|total| *total > 0).map(LostData::exactly);
     let destroy = Step::harm(Harm::Delete(Loss::Data), "Destroys the VM and its disks.")
         .consequence(cost)
         .calls(["Destroy_Task"])

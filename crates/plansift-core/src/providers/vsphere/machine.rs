@@ -2,16 +2,14 @@
 
 use super::records::{POWER_STATE, TOOLS_STATUS};
 use crate::engine::{Answer, Attribute, Context};
-use crate::value::{Node, PathStep, Value};
+use crate::value::{Node, Value};
 
-/// The record, or an empty one.
-pub(super) fn record<'a>(cx: &Context<'a>) -> Node<'a> {
-    cx.record.unwrap_or_default()
-}
+/// The two settings that vCenter 8 accepts and never reports.
+pub(super) const MODES: [&str; 2] = ["hv_mode", "ept_rvi_mode"];
 
 /// The table's row for a top-level attribute.
 pub(super) fn row(attribute: &str, cx: &Context) -> &'static Attribute {
-    cx.spec.row(&[PathStep::Key(attribute.to_owned())])
+    cx.spec.row(&path![attribute])
 }
 
 /// Whether the VM is powered off. A suspended one is not.
@@ -24,13 +22,15 @@ pub(super) fn is_suspended(cx: &Context) -> bool {
 }
 
 fn power_state<'a>(cx: &Context<'a>) -> &'a str {
-    cx.before("power_state").text().unwrap_or(record(cx).str(POWER_STATE))
+    cx.before("power_state")
+        .text()
+        .unwrap_or(cx.record_or_empty().str(POWER_STATE))
 }
 
 /// Whether VMware Tools runs in the guest, and so can shut it down.
 pub(super) fn runs_tools(cx: &Context) -> Answer {
     let status = cx.before("vmware_tools_status").text();
-    match status.unwrap_or(record(cx).str(TOOLS_STATUS)) {
+    match status.unwrap_or(cx.record_or_empty().str(TOOLS_STATUS)) {
         "" if cx.plan.from_text => Answer::Unknown,
         status => Answer::from(status == "guestToolsRunning"),
     }
@@ -52,16 +52,8 @@ pub(super) fn is_imported(cx: &Context) -> bool {
 
 /// The record's controller of a type, such as `scsi`, on a bus.
 pub(super) fn controller<'a>(kind: &str, bus: i64, cx: &Context<'a>) -> Option<Node<'a>> {
-    let mut controllers = record(cx).all("controller");
+    let mut controllers = cx.record_or_empty().all("controller");
     controllers.find(|node| node.str("type") == kind && node.int("bus") == Some(bus))
-}
-
-pub(super) fn not(answer: Answer) -> Answer {
-    match answer {
-        Answer::No => Answer::Yes,
-        Answer::Unknown => Answer::Unknown,
-        Answer::Yes => Answer::No,
-    }
 }
 
 /// The vApp properties of a VM or a template that a refresh reads: those that a user may set, and that differ from their

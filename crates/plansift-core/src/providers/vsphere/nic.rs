@@ -1,6 +1,6 @@
 //! The `network_interface` blocks. The provider pairs them with NICs by position, so the last NIC is the one that goes.
 
-use crate::engine::{Change, Context, Does, Harm, Step};
+use crate::engine::{Change, Context, Harm, Step};
 use crate::report::Loss;
 use crate::value::Value;
 
@@ -8,13 +8,17 @@ use crate::value::Value;
 const MOST_NICS: usize = 20;
 
 /// "NIC 1". Plan text leaves blocks out, so there only the MAC address tells which it is.
-pub(super) fn name(change: &Change, cx: &Context) -> String {
-    let mac = change.blocks.0.get("mac_address");
-    match change.path.get(1).and_then(|step| step.index()) {
-        Some(position) if !cx.plan.from_text => format!("NIC {position}"),
-        _ if !mac.str().is_empty() => format!("NIC {}", cx.show(mac)),
-        _ => "a NIC".to_owned(),
+pub(super) fn device(change: &Change, cx: &Context) -> Option<String> {
+    let position = change.path.get(1)?.index()?;
+    if !cx.plan.from_text {
+        return Some(format!("NIC {position}"));
     }
+    let mac = change.blocks.0.get("mac_address");
+    (!mac.str().is_empty()).then(|| format!("NIC {}", cx.show(mac)))
+}
+
+pub(super) fn name(change: &Change, cx: &Context) -> String {
+    device(change, cx).unwrap_or_else(|| "a NIC".to_owned())
 }
 
 /// The blocks of one version of the VM.
@@ -41,13 +45,9 @@ pub(super) fn is_remade_for(argument: &str) -> bool {
 
 pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
     let name = name(change, cx);
-    let harm = Harm::Detach {
-        part: name.clone(),
-        loss: Loss::Connectivity,
-    };
+    let harm = Harm::detach(name.clone(), Loss::Connectivity);
     if change.adds_block() {
-        let step = Step::new(Does::Update, format!("Adds {name}."));
-        return Some(step.consequence("The VM gets a new NIC.").in_call());
+        return Some(Step::update(format!("Adds {name}."), "The VM gets a new NIC.").in_call());
     }
     if change.removes_block() {
         let consequence = format!("The guest loses this NIC{}, and its addresses.", mac(change.before, cx));
@@ -70,12 +70,11 @@ pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
          address stop working."
     };
     let step = Step::harm(harm, format!("Removes {name}, and adds a new one."));
-    let step = step.consequence(consequence).without_calls();
-    Some(if change.after.is_unknown() {
-        step.probably()
-    } else {
-        step
-    })
+    Some(
+        step.consequence(consequence)
+            .without_calls()
+            .probably_if(change.after.is_unknown()),
+    )
 }
 
 fn mac(nic: Value, cx: &Context) -> String {

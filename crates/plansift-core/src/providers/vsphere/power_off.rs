@@ -3,7 +3,7 @@
 //! The provider sets `reboot_required` as it builds the reconfiguration. Half-way through, a change to `extra_config`
 //! overwrites the flag with `extra_config_reboot_required`, and so can cancel what the earlier settings asked for.
 
-use super::machine::{self, controller, has_flag, is_off, not, runs_tools};
+use super::machine::{self, controller, has_flag, is_off, runs_tools};
 use crate::engine::{Answer, Change, Context, Does, Harm, Step};
 use crate::value::Value;
 
@@ -109,11 +109,7 @@ impl<'c> PowerOff<'c> {
             .step(Does::Harm(Harm::Restart))
             .consequence(format!("{lead} {} The VM is then started again.", how.consequence(cx)))
             .of(self.reasons.iter().copied());
-        if self.happens == Answer::Yes {
-            step
-        } else {
-            step.probably()
-        }
+        step.probably_if(self.happens != Answer::Yes)
     }
 }
 
@@ -176,9 +172,9 @@ fn asks_for_it(change: &Change, cx: &Context) -> Answer {
     let rises = change.before.int() < change.after.int();
     let asks = match change.attribute() {
         "memory" | "num_cpus" if change.after.is_unknown() => Answer::Unknown,
-        "memory" if rises => not(has_flag("memory_hot_add_enabled", cx)),
-        "num_cpus" if rises => not(has_flag("cpu_hot_add_enabled", cx)),
-        "num_cpus" => not(has_flag("cpu_hot_remove_enabled", cx)),
+        "memory" if rises => !has_flag("memory_hot_add_enabled", cx),
+        "num_cpus" if rises => !has_flag("cpu_hot_add_enabled", cx),
+        "num_cpus" => !has_flag("cpu_hot_remove_enabled", cx),
         "extra_config" => extra_config_restarts(cx),
         "disk" => Answer::from(COLD_DISK_ARGUMENTS.contains(&change.leaf())),
         "network_interface" => for_nic(change, cx),
@@ -198,7 +194,7 @@ fn for_nic(change: &Change, cx: &Context) -> Answer {
         return Answer::Yes;
     }
     if change.removes_block() || change.leaf() == "adapter_type" {
-        return not(runs_tools(cx));
+        return !runs_tools(cx);
     }
     Answer::No
 }

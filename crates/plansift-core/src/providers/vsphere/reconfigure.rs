@@ -1,11 +1,11 @@
 //! The middle of an update: the power-off, one `ReconfigVM_Task` for all settings and devices, and the power-on.
 
-use super::machine::{is_imported, is_off, is_suspended, record};
+use super::machine::{is_imported, is_off, is_suspended};
 use super::power_off::{self, PowerOff, is_refused_while_running};
 use super::releases::{HAS_VIDEO_CARD, MANAGES_TPM};
 use super::{disk_steps, nic, picture};
 use crate::engine::{Answer, Change, Context, Does, Harm, Missing, Stage, Step, Turn};
-use crate::report::{Fix, Loss};
+use crate::report::{Action, Fix, Loss};
 
 pub(super) static RECONFIGURE: Stage = Stage::by(steps);
 
@@ -70,8 +70,7 @@ fn call(sent: &[&Change], is_stopped: bool, cx: &Context) -> Step {
     let mut calls = vec!["ReconfigVM_Task"];
     calls.extend(changes("evc_mode").then_some("ApplyEvcModeVM_Task"));
     calls.extend(changes("hardware_version").then_some("UpgradeVM_Task"));
-    Step::new(Does::Update, "Reconfigures the VM.")
-        .consequence(consequence)
+    Step::update("Reconfigures the VM.", consequence)
         .calls(calls)
         .of(sent.iter().copied())
 }
@@ -82,22 +81,22 @@ fn device_step(change: &Change, is_stopped: bool, cx: &Context) -> Option<Step> 
         "network_interface" => nic::step(change, cx),
         "cdrom" if change.is_block() => Some(cd_drive(change, is_stopped, cx)),
         "vtpm" if change.removes_block() || is_side_effect(change) && change.after.is_empty() => Some(remove_tpm(cx)),
-        name if name.ends_with("_controller_count") => disk_steps::uncovered(change, cx),
+        name if name.ends_with("_controller_count") => disk_steps::more_controllers(change, cx),
         _ => None,
     }
 }
 
 fn cd_drive(change: &Change, is_stopped: bool, cx: &Context) -> Step {
     let step = if change.adds_block() {
-        Step::new(Does::Update, "Adds a CD drive.").consequence("The VM gets a CD drive.")
-    } else if change.is_drift() || is_imported(cx) {
-        let harm = Harm::Erase {
-            part: "a CD drive".to_owned(),
-            loss: Loss::Settings,
-        };
-        Step::harm(harm, "Removes a CD drive.").consequence("The drive is removed. Its ISO file stays.")
+        Step::update("Adds a CD drive.", "The VM gets a CD drive.")
     } else {
-        Step::new(Does::Update, "Removes a CD drive.").consequence("The drive is removed. Its ISO file stays.")
+        let erase = Does::Harm(Harm::erase_settings("a CD drive"));
+        let does = if change.is_drift() || is_imported(cx) {
+            erase
+        } else {
+            Does::Update
+        };
+        Step::new(does, "Removes a CD drive.").consequence("The drive is removed. Its ISO file stays.")
     };
     if is_stopped || is_off(cx) {
         return step.without_calls();
@@ -159,10 +158,11 @@ fn unlocked_reservation(cx: &Context) -> Option<Step> {
 
 /// Doubts about what any update does unasked, where the inputs hide it.
 pub(super) fn unseen_side_effects(steps: &[Step], cx: &Context) -> Option<Step> {
-    if !cx.plan.from_text || is_off(cx) || cx.resource.hidden_blocks == 0 || steps.iter().any(Step::stops) {
+    let is_abridged = cx.plan.from_text && cx.resource.hidden_blocks > 0;
+    if !is_abridged || cx.resource.action != Action::Update || is_off(cx) || steps.iter().any(Step::stops) {
         return None;
     }
-    let may_have_tpm = record(cx).child("tpm").exists() && cx.release.since(MANAGES_TPM);
+    let may_have_tpm = cx.record_or_empty().child("tpm").exists() && cx.release.since(MANAGES_TPM);
     if !may_have_tpm && cx.release.before(HAS_VIDEO_CARD) {
         return None;
     }

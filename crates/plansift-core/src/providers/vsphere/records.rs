@@ -84,7 +84,7 @@ fn rebuild<'a>(vm: Node<'a>, arena: &'a Bump) -> Node<'a> {
     for section in SECTIONS {
         for setting in at(vm, section).children() {
             if !matches!(setting.text(), "" | "0") {
-                let name = arena.alloc_str(&format!("{section}.{}", uncapitalised(setting.name())));
+                let name = arena.alloc_str(&format!("{section}.{}", with_small_initial(setting.name())));
                 elements.push(leaf(name, setting.text()));
             }
         }
@@ -167,7 +167,7 @@ fn at<'a>(node: Node<'a>, path: &str) -> Node<'a> {
         .fold(node, |node, name| all(node, name).next().unwrap_or_default())
 }
 
-fn uncapitalised(name: &str) -> String {
+fn with_small_initial(name: &str) -> String {
     let mut chars = name.chars();
     let first = chars.next().map(|c| c.to_ascii_lowercase());
     first.into_iter().chain(chars).collect()

@@ -2,15 +2,14 @@
 //! and has not touched its power or its devices.
 
 use super::disk;
-use super::machine::record;
+
 use crate::engine::{Change, Context, Does, Step};
 use crate::report::Fix;
 use crate::value::{Node, Value};
 
-const BLOCKS_ALL: &str = "No other setting or device is changed until this is settled.";
-
 fn refusal(reason: &str) -> Step {
-    Step::error(format!("Stops with an error: {reason}.")).consequence(format!("Apply fails: {reason}. {BLOCKS_ALL}"))
+    let consequence = format!("Apply fails: {reason}. No other setting or device is changed until this is settled.");
+    Step::error(format!("Stops with an error: {reason}.")).consequence(consequence)
 }
 
 /// For `thin_provisioned` and `eagerly_scrub`, which the provider neither reads nor sends for an attached file.
@@ -19,15 +18,8 @@ pub(super) fn disk_format(change: &Change, cx: &Context) -> Option<Step> {
     if block.get("attach").is_true() {
         return Some(Step::ignoring("an attached file keeps its format", false, cx).in_call());
     }
-    let step = refusal(&format!(
-        "the provider cannot change the format of {}",
-        disk::name(block, cx)
-    ));
-    Some(if change.after.is_unknown() {
-        step.probably()
-    } else {
-        step
-    })
+    let reason = format!("the provider cannot change the format of {}", disk::name(block, cx));
+    Some(refusal(&reason).probably_if(change.after.is_unknown()))
 }
 
 /// The provider moves disks one at a time, in the order of the list, and a slot must be free by then.
@@ -70,7 +62,7 @@ pub(super) fn unknown_property(change: &Change, cx: &Context) -> Option<Step> {
     let sets_hidden = cx.after("ovf_deploy").at(0).get("enable_hidden_properties").is_true();
     let is_settable = |key: &str| {
         let is_it = |node: Node| node.str("key") == key && (sets_hidden || node.str("settable") == "true");
-        record(cx).child("vApp").children().any(is_it)
+        cx.record_or_empty().child("vApp").children().any(is_it)
     };
     let mut keys = vec![change.leaf()];
     if change.is_argument() || change.is_block() {

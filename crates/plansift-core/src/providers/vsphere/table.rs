@@ -5,16 +5,19 @@ use super::reconfigure::{self, RECONFIGURE};
 use super::rules::{
     clone, defaults, disk_format, disks, guest_data, labels, modes, nics, refused, server_values, side_effects,
 };
-use super::{dropped, lifecycle, records, refusals, template};
+use super::{disk, dropped, lifecycle, nic, records, refusals, template};
 use crate::diff::Identity;
 use crate::engine::Write::{In, Local, Lost, Never, ReadOnly};
-use crate::engine::{Answer, Attribute, Mark, Place, Read, Recognition, ResourceSpec, Rule, Write};
-use crate::report::Action;
+use crate::engine::{
+    Answer, Attribute, Change, Context, Mark, Place, Read, Recognition, ResourceSpec, Rule, Write, local, reported,
+};
+
 use crate::rules::{FOLLOWS, POSTPONED_LOOKUP, RECOMPUTED};
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     type_name: template::TYPE_NAME,
     noun: "VM",
+    name_device,
     is_machine: true,
     attributes: &[SETTINGS, DISKS, NICS, OTHER_DEVICES, INVENTORY, ORIGIN, BOOKKEEPING],
     rules: &[
@@ -29,10 +32,7 @@ pub(super) static SPEC: ResourceSpec = ResourceSpec {
     stages: &[&FOLDER, &TAGS, &CUSTOM_ATTRIBUTES, &RECONFIGURE, &MIGRATE],
     create: lifecycle::create,
     delete: lifecycle::delete,
-    afterwards: |steps, cx| match cx.resource.action {
-        Action::Update => reconfigure::unseen_side_effects(steps, cx),
-        _ => None,
-    },
+    afterwards: reconfigure::unseen_side_effects,
     recognition: Recognition {
         // Two VMs may have one name in different folders.
         marks: |vm, _| Mark::name(vm, Answer::Unknown).into_iter().collect(),
@@ -42,6 +42,15 @@ pub(super) static SPEC: ResourceSpec = ResourceSpec {
     related_records: template::wanted,
     ..ResourceSpec::PLAIN
 };
+
+fn name_device(change: &Change, cx: &Context) -> Option<String> {
+    match change.attribute() {
+        "disk" => disk::device(change, cx),
+        // Once the blocks shift, the loss of one NIC rewires the others.
+        "network_interface" if !nic::are_shifted(cx) => nic::device(change, cx),
+        _ => None,
+    }
+}
 
 /// A setting that state mirrors from this element of the record.
 const fn setting(name: &'static str, element: &'static str) -> Attribute {
@@ -74,7 +83,7 @@ const fn controller_count(name: &'static str) -> Attribute {
     unread(name, In(&RECONFIGURE)).special(dropped::controller_count)
 }
 
-const fn disk(name: &'static str, write: Write) -> Attribute {
+const fn of_disk(name: &'static str, write: Write) -> Attribute {
     read(name, write).block_label("disk", &["label"])
 }
 
@@ -113,10 +122,10 @@ static SETTINGS: &[Attribute] = &[
     setting("memory_share_level", "config.memoryAllocation.shares.level"),
     share_count(sent("memory_share_count")),
     setting("hv_mode", "config.flags.virtualExecUsage")
-        .special(modes::again)
+        .special(modes::restarts_again)
         .rules(&[&modes::RULE]),
     setting("ept_rvi_mode", "config.flags.virtualMmuUsage")
-        .special(modes::again)
+        .special(modes::restarts_again)
         .rules(&[&modes::RULE]),
     setting("enable_logging", "config.flags.enableLogging"),
     setting("enable_disk_uuid", "config.flags.diskUuidEnabled"),
@@ -155,29 +164,29 @@ static SETTINGS: &[Attribute] = &[
 ];
 
 static DISKS: &[Attribute] = &[
-    disk("disk", In(&RECONFIGURE))
+    of_disk("disk", In(&RECONFIGURE))
         .paired(Identity::Index)
         .paired_in_refresh(Identity::Arguments(&["uuid"]))
         .special(dropped::unmarked_disk)
         .rules(disks::RULES),
-    disk("disk.size", In(&RECONFIGURE)).rules(&[&refused::RULE]),
-    disk("disk.thin_provisioned", In(&RECONFIGURE))
+    of_disk("disk.size", In(&RECONFIGURE)).rules(&[&refused::RULE]),
+    of_disk("disk.thin_provisioned", In(&RECONFIGURE))
         .special(refusals::disk_format)
         .rules(disk_format::RULES),
-    disk("disk.eagerly_scrub", In(&RECONFIGURE))
+    of_disk("disk.eagerly_scrub", In(&RECONFIGURE))
         .special(refusals::disk_format)
         .rules(disk_format::RULES),
-    disk("disk.unit_number", In(&RECONFIGURE)).special(refusals::slot_in_use),
-    disk("disk.datastore_id", In(&MIGRATE)).rules(&[&server_values::PLACEHOLDER]),
-    disk("disk.io_share_count", In(&RECONFIGURE)).rules(&[&server_values::SHARES]),
-    disk("disk.keep_on_remove", Local),
+    of_disk("disk.unit_number", In(&RECONFIGURE)).special(refusals::slot_in_use),
+    of_disk("disk.datastore_id", In(&MIGRATE)).rules(&[&server_values::PLACEHOLDER]),
+    of_disk("disk.io_share_count", In(&RECONFIGURE)).rules(&[&server_values::SHARES]),
+    of_disk("disk.keep_on_remove", Local),
     // Only an attached file's path can be edited, and that is neither sent nor read.
     unread("disk.path", Lost(&RECONFIGURE))
         .block_label("disk", &["label"])
         .rules(&[&server_values::FILE]),
-    disk("disk.key", ReadOnly),
-    disk("disk.uuid", ReadOnly),
-    disk("disk.device_address", ReadOnly),
+    of_disk("disk.key", ReadOnly),
+    of_disk("disk.uuid", ReadOnly),
+    of_disk("disk.device_address", ReadOnly),
     sent("scsi_type"),
     sent("scsi_bus_sharing"),
     controller_count("scsi_controller_count"),
@@ -196,20 +205,20 @@ static NICS: &[Attribute] = &[
         .rules(&[&server_values::MAC_CASE]),
     share_count(sent("network_interface.bandwidth_share_count")),
     unread("network_interface.ovf_mapping", Never).replaces(),
-    read("network_interface.key", ReadOnly),
-    read("network_interface.device_address", ReadOnly),
+    reported("network_interface.key"),
+    reported("network_interface.device_address"),
 ];
 
 static OTHER_DEVICES: &[Attribute] = &[
     sent("cdrom").paired(Identity::Index).special(refusals::cd_source),
-    read("cdrom.key", ReadOnly),
-    read("cdrom.device_address", ReadOnly),
+    reported("cdrom.key"),
+    reported("cdrom.device_address"),
     sent("video_card")
         .paired(Identity::Index)
         .special(dropped::video_card)
         .rules(&[&side_effects::VIDEO_CARD]),
-    read("video_card.key", ReadOnly),
-    read("video_card.device_address", ReadOnly),
+    reported("video_card.key"),
+    reported("video_card.device_address"),
     unread("vtpm", In(&RECONFIGURE))
         .paired(Identity::Index)
         .special(dropped::tpm)
@@ -236,31 +245,31 @@ static ORIGIN: &[Attribute] = &[
     unread("clone.template_uuid", Never)
         .replaces()
         .rules(&[&clone::TEMPLATE_REBUILT, &clone::ONLY_AT_CREATION]),
-    unread("clone.timeout", Local),
+    local("clone.timeout"),
     unread("imported", ReadOnly).rules(&[&clone::AFTER_IMPORT]),
-    unread("ovf_deploy", Local).paired(Identity::Index).replaces(),
-    unread("datacenter_id", Local),
+    local("ovf_deploy").paired(Identity::Index).replaces(),
+    local("datacenter_id"),
     unread("replace_trigger", Never).replaces(),
 ];
 
 static BOOKKEEPING: &[Attribute] = &[
-    unread("extra_config_reboot_required", Local),
-    unread("force_power_off", Local),
-    unread("ignored_guest_ips", Local),
-    unread("migrate_wait_timeout", Local),
-    unread("poweron_timeout", Local),
-    unread("shutdown_wait_timeout", Local),
-    unread("wait_for_guest_ip_timeout", Local),
-    unread("wait_for_guest_net_routable", Local),
-    unread("wait_for_guest_net_timeout", Local),
-    read("default_ip_address", ReadOnly),
-    read("guest_ip_addresses", ReadOnly),
-    read("id", ReadOnly),
-    read("moid", ReadOnly),
-    read("power_state", ReadOnly),
-    read("reboot_required", ReadOnly),
-    read("uuid", ReadOnly),
-    read("vapp_transport", ReadOnly),
-    read("vmware_tools_status", ReadOnly),
-    read("vmx_path", ReadOnly),
+    local("extra_config_reboot_required"),
+    local("force_power_off"),
+    local("ignored_guest_ips"),
+    local("migrate_wait_timeout"),
+    local("poweron_timeout"),
+    local("shutdown_wait_timeout"),
+    local("wait_for_guest_ip_timeout"),
+    local("wait_for_guest_net_routable"),
+    local("wait_for_guest_net_timeout"),
+    reported("default_ip_address"),
+    reported("guest_ip_addresses"),
+    reported("id"),
+    reported("moid"),
+    reported("power_state"),
+    reported("reboot_required"),
+    reported("uuid"),
+    reported("vapp_transport"),
+    reported("vmware_tools_status"),
+    reported("vmx_path"),
 ];

@@ -41,7 +41,10 @@ impl<'a> Template<'a> {
             return None;
         }
         let what = format!("the record of template {}", self.uuid);
-        Some(Missing::new(what, VM.command_for(self.uuid)))
+        Some(Missing {
+            what,
+            ..VM.missing(self.uuid)
+        })
     }
 
     /// Its value for a top-level attribute.

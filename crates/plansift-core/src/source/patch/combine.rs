@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::{Offer, Patcher, diff};
+use super::{BlockEdits, Patcher, diff};
 use crate::report::{Cause, Edit, Finding, Step};
+use crate::source::modules::Declared;
 
 /// The first fixes of a report's findings, as one change to the user's files.
 #[derive(Debug, Default)]
@@ -31,9 +32,9 @@ pub struct ChangedFile {
     pub text: String,
 }
 
-/// The fixes that are taken for one block.
-struct Taken<'s> {
-    offer: Offer<'s>,
+/// The edits that are taken for one block, and the positions of the findings that they fix.
+struct CombinedEdits<'s> {
+    block: BlockEdits<'s>,
     findings: Vec<usize>,
 }
 
@@ -42,25 +43,28 @@ impl<'s> Patcher<'s> {
         let mut changes = Changes::default();
         let needs_step = |finding: &&Finding| wants_fix(finding) && finding.fixes[0].needs_step;
         let with_steps: FxHashSet<_> = findings.iter().filter(needs_step).map(subject).collect();
-        let mut by_file: BTreeMap<usize, BTreeMap<usize, Taken>> = BTreeMap::new();
+        let mut by_file: BTreeMap<usize, BTreeMap<usize, CombinedEdits>> = BTreeMap::new();
         for (position, finding) in findings.iter().enumerate().filter(|(_, own)| wants_fix(own)) {
-            let mut patch = finding.fixes[0].patch.as_ref();
-            // The steps of that other fix were tried with the blocks as they are now.
-            patch.take_if(|_| with_steps.contains(&subject(finding)));
-            let Some(offer) = patch.and_then(|patch| self.offers.get(patch)) else {
+            // Another fix of this attribute takes steps that were tried with the blocks as they are now.
+            if with_steps.contains(&subject(finding)) {
+                changes.left.push(position);
+                continue;
+            }
+            let Some(own) = finding.fixes[0]
+                .patch
+                .as_ref()
+                .and_then(|patch| self.written.get(patch))
+            else {
                 changes.left.push(position);
                 continue;
             };
-            let (file, block) = offer.target.id();
-            let taken = by_file.entry(file).or_default().entry(block).or_insert(Taken {
-                offer: Offer {
-                    target: offer.target,
-                    edits: Vec::new(),
-                },
-                findings: Vec::new(),
-            });
-            if taken.add(&offer.edits) {
-                taken.findings.push(position);
+            let id = own.target.id();
+            let blocks = by_file.entry(id.file).or_default();
+            let combined = blocks
+                .entry(id.offset)
+                .or_insert_with(|| CombinedEdits::new(own.target));
+            if combined.add(&own.edits) {
+                combined.findings.push(position);
             } else {
                 changes.left.push(position);
             }
@@ -73,11 +77,11 @@ impl<'s> Patcher<'s> {
         changes
     }
 
-    fn add_file(&mut self, blocks: Vec<Taken<'s>>, changes: &mut Changes) {
-        let file = blocks[0].offer.target.file;
+    fn add_file(&mut self, blocks: Vec<CombinedEdits<'s>>, changes: &mut Changes) {
+        let file = blocks[0].block.target.file;
         let (mut splices, mut fixed) = (Vec::new(), Vec::new());
-        for Taken { offer, findings } in blocks {
-            match offer.make() {
+        for CombinedEdits { block, findings } in blocks {
+            match block.make() {
                 Ok(edited) => {
                     splices.push(edited.splice);
                     fixed.extend(findings);
@@ -85,7 +89,7 @@ impl<'s> Patcher<'s> {
                 Err(_) => changes.left.extend(findings),
             }
         }
-        match self.screen(file).diff(&splices) {
+        match self.writer(file).diff(&splices) {
             Some(diff) if !splices.is_empty() => {
                 changes.diff += &diff;
                 changes.fixed.extend(fixed);
@@ -99,10 +103,20 @@ impl<'s> Patcher<'s> {
     }
 }
 
-impl Taken<'_> {
+impl<'s> CombinedEdits<'s> {
+    fn new(target: Declared<'s>) -> Self {
+        Self {
+            block: BlockEdits {
+                target,
+                edits: Vec::new(),
+            },
+            findings: Vec::new(),
+        }
+    }
+
     /// Each fix was tried alone, so two that edit one attribute in different ways are not both made.
     fn add(&mut self, edits: &[Edit]) -> bool {
-        let taken = &mut self.offer.edits;
+        let taken = &mut self.block.edits;
         let new: Vec<_> = edits.iter().filter(|edit| !taken.contains(edit)).cloned().collect();
         if new.iter().any(|edit| taken.iter().any(|other| clash(edit, other))) {
             return false;

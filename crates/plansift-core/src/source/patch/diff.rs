@@ -18,23 +18,23 @@ pub(super) struct Splice {
     pub text: String,
 }
 
-/// Decides which lines of one file may be shown.
-pub(super) struct Screen<'s> {
+/// Writes the diffs of one file, and knows which of its lines may be shown.
+pub(super) struct DiffWriter<'s> {
     file: &'s File<'s>,
     secrets: &'s Secrets,
-    /// The lines of values that go on from a secret's name, and of heredocs, which may hold anything.
+    /// For each line, whether it is part of a value under a secret's name, or of a heredoc, which may hold anything.
     is_hidden: Vec<bool>,
 }
 
-impl<'s> Screen<'s> {
+impl<'s> DiffWriter<'s> {
     pub fn new(file: &'s File<'s>, secrets: &'s Secrets) -> Self {
-        let mut screen = Self {
+        let mut writer = Self {
             file,
             secrets,
             is_hidden: vec![false; file.line_count() + 1],
         };
-        screen.hide_in(&file.body);
-        screen
+        writer.hide_in(&file.body);
+        writer
     }
 
     fn hide(&mut self, span: Range<usize>) {

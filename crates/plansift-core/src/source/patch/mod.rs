@@ -2,164 +2,123 @@
 
 mod combine;
 mod diff;
-mod draft;
+mod editor;
 mod edits;
 mod layout;
+mod refusal;
 
 pub use combine::{ChangedFile, Changes};
+pub(super) use refusal::Refusal;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use self::diff::{Screen, Splice};
-use self::edits::Obstacle;
-use super::modules::{Declared, Found, Module};
+use self::diff::{DiffWriter, Splice};
+use super::modules::{Declared, Module, Resolved};
 use super::read::File;
 use crate::quote;
-use crate::report::{Edit, Step};
+use crate::report::Edit;
+use crate::report::Step;
 use crate::secrets::Secrets;
-use crate::value::{Path, Value};
-
-/// Why a fix has no patch.
-pub(super) enum Refusal {
-    /// What is at this path is computed, or in a `dynamic` block.
-    Computed(Path),
-    Unclear,
-    Json,
-    Downloaded,
-    Overridden,
-    Secret,
-    FromText,
-    /// A Terraform too old for `moved` blocks.
-    OldTerraform,
-    /// This many other instances of the block do not ask for the edit.
-    Shared(usize),
-    /// The block may have instances that the inputs do not show.
-    UnseenInstances,
-    /// A root module with no plan among the inputs calls the module, at this place.
-    CalledElsewhere(String),
-}
-
-impl From<Obstacle> for Refusal {
-    fn from(obstacle: Obstacle) -> Self {
-        match obstacle {
-            Obstacle::Computed(path) => Self::Computed(path),
-            Obstacle::Unclear => Self::Unclear,
-        }
-    }
-}
-
-impl Refusal {
-    pub fn sentence(&self) -> String {
-        match self {
-            Self::Computed(path) => format!("`{}` is not a literal, so change its input.", Step::join(path)),
-            Self::Unclear => "The block is not written in a way that can be edited safely.".to_owned(),
-            Self::Json => "A JSON file is mostly written by a program, so change what makes it.".to_owned(),
-            Self::Downloaded => "The module is downloaded, so change its inputs, or its own repository.".to_owned(),
-            Self::Overridden => "An override file changes this block too.".to_owned(),
-            Self::Secret => "A line that would change may hold a secret.".to_owned(),
-            Self::FromText => "Plan text hides blocks and instances. Give the plan's JSON to get a patch.".to_owned(),
-            Self::OldTerraform => "`moved` blocks need Terraform 1.1 or later.".to_owned(),
-            Self::Shared(others) => format!(
-                "The block also serves {}, whose plan does not call for this edit. Check that it suits them, or make it for this one only.",
-                quote::count(*others, "other instance")
-            ),
-            Self::UnseenInstances => "The block may serve instances that these inputs do not show.".to_owned(),
-            Self::CalledElsewhere(place) => format!("The module is also called at {place}, which has no plan here."),
-        }
-    }
-}
+use crate::value::Value;
 
 /// Edits that are known to be mechanical, and where they are made.
-struct Offer<'s> {
+struct BlockEdits<'s> {
     /// For a move, the block after which the `moved` block goes.
     target: Declared<'s>,
     edits: Vec<Edit>,
 }
 
 /// Makes the patches of one run.
-pub(super) struct Patcher<'s> {
+pub(crate) struct Patcher<'s> {
     secrets: &'s Secrets,
     /// By the position of their file.
-    screens: FxHashMap<usize, Screen<'s>>,
-    /// By their patch.
-    offers: FxHashMap<String, Offer<'s>>,
-    /// For each root module that was asked for a move, the addresses that its `moved` blocks have as `from`.
-    moved: FxHashMap<&'s str, FxHashSet<&'s str>>,
+    writers: FxHashMap<usize, DiffWriter<'s>>,
+    /// The edits behind each patch that was written, by the patch's text.
+    written: FxHashMap<String, BlockEdits<'s>>,
+    /// For each root module that was asked for a move, the `to` of each of its `moved` blocks, by the `from`.
+    moved: FxHashMap<&'s str, FxHashMap<&'s str, &'s str>>,
 }
 
 /// A block after a fix's edits.
-pub(super) struct Edited<'s> {
-    offer: Offer<'s>,
+pub(super) struct EditedBlock<'s> {
+    edits: BlockEdits<'s>,
     splice: Splice,
 }
 
+/// Tries edits on a resource's block. `planned` are the values that their indices refer to.
+pub(super) fn edit<'s>(resolved: &Resolved<'s>, edits: &[Edit], planned: Value) -> Result<EditedBlock<'s>, Refusal> {
+    let target = resolved.declared;
+    if resolved.is_call || resolved.module.is_downloaded() {
+        return Err(Refusal::Downloaded);
+    }
+    if target.file.is_json {
+        return Err(Refusal::Json);
+    }
+    if resolved.overridden.is_some() {
+        return Err(Refusal::Overridden);
+    }
+    let edits = edits.iter().map(|edit| edits::as_written(edit, target.block, planned));
+    let edits = edits.collect::<Result<_, _>>()?;
+    BlockEdits { target, edits }.make()
+}
+
 impl<'s> Patcher<'s> {
-    pub fn new(secrets: &'s Secrets) -> Self {
+    pub(super) fn new(secrets: &'s Secrets) -> Self {
         Self {
             secrets,
-            screens: FxHashMap::default(),
-            offers: FxHashMap::default(),
+            writers: FxHashMap::default(),
+            written: FxHashMap::default(),
             moved: FxHashMap::default(),
         }
     }
 
-    /// Tries edits on a resource's block. `planned` are the values that their indices refer to.
-    pub fn edit(found: &Found<'s>, edits: &[Edit], planned: Value) -> Result<Edited<'s>, Refusal> {
-        let target = found.declared;
-        if found.is_call || found.module.is_downloaded() {
-            return Err(Refusal::Downloaded);
-        }
-        if target.file.is_json {
-            return Err(Refusal::Json);
-        }
-        if found.overridden.is_some() {
-            return Err(Refusal::Overridden);
-        }
-        let edits = edits.iter().map(|edit| edits::as_written(edit, target.block, planned));
-        Offer {
-            target,
-            edits: edits.collect::<Result<_, _>>()?,
-        }
-        .make()
-    }
-
     /// Tries a `moved` block after `target`, a block of the root module.
-    pub fn add_move(&mut self, root: &'s Module<'s>, target: Declared<'s>, edit: &Edit) -> Result<Edited<'s>, Refusal> {
+    pub(super) fn add_move(
+        &mut self,
+        root: &'s Module<'s>,
+        target: Declared<'s>,
+        from: &str,
+        to: &str,
+    ) -> Result<EditedBlock<'s>, Refusal> {
         if root.is_downloaded() {
             return Err(Refusal::Downloaded);
         }
-        let moved = self.moved.entry(root.folder).or_insert_with(|| moved_addresses(root));
+        let moved = self.moved.entry(root.folder).or_insert_with(|| moves(root));
+        if moved.get(from) == Some(&to) {
+            return Err(Refusal::AlreadyMade);
+        }
         // Terraform refuses two moves from one address, and a move back is a circle.
-        if matches!(edit, Edit::Move { from, to } if moved.contains(from.as_str()) || moved.contains(to.as_str())) {
+        if moved.contains_key(from) || moved.contains_key(to) {
             return Err(Refusal::Unclear);
         }
-        let edits = vec![edit.clone()];
-        Offer { target, edits }.make()
+        let (from, to) = (from.to_owned(), to.to_owned());
+        let edits = vec![Edit::Move { from, to }];
+        BlockEdits { target, edits }.make()
     }
 
-    /// The patch; nothing if the block already reads so.
-    pub fn write(&mut self, Edited { offer, splice }: Edited<'s>) -> Result<Option<String>, Refusal> {
-        let file = offer.target.file;
+    pub(super) fn write(&mut self, EditedBlock { edits, splice }: EditedBlock<'s>) -> Result<String, Refusal> {
+        let file = edits.target.file;
         if file.lines(splice.lines.clone()) == splice.text {
-            return Ok(None);
+            return Err(Refusal::AlreadyMade);
         }
-        let patch = self.screen(file).diff(&[splice]).ok_or(Refusal::Secret)?;
-        self.offers.insert(patch.clone(), offer);
-        Ok(Some(patch))
+        let patch = self.writer(file).diff(&[splice]).ok_or(Refusal::Secret)?;
+        self.written.insert(patch.clone(), edits);
+        Ok(patch)
     }
 
-    fn screen(&mut self, file: &'s File<'s>) -> &Screen<'s> {
-        let screen = self.screens.entry(file.position);
-        screen.or_insert_with(|| Screen::new(file, self.secrets))
+    fn writer(&mut self, file: &'s File<'s>) -> &DiffWriter<'s> {
+        let writer = self.writers.entry(file.position);
+        writer.or_insert_with(|| DiffWriter::new(file, self.secrets))
     }
 }
 
-impl<'s> Offer<'s> {
-    fn make(self) -> Result<Edited<'s>, Refusal> {
+impl<'s> BlockEdits<'s> {
+    fn make(self) -> Result<EditedBlock<'s>, Refusal> {
         let Declared { file, block } = self.target;
         if file.is_json {
             return Err(Refusal::Json);
         }
+        // A line break in the name would let it add lines to the diff.
         if file.name.contains(char::is_control) {
             return Err(Refusal::Unclear);
         }
@@ -179,22 +138,31 @@ impl<'s> Offer<'s> {
             }
         }
         let splice = Splice { lines, text };
-        Ok(Edited { offer: self, splice })
+        Ok(EditedBlock { edits: self, splice })
     }
 }
 
-fn moved_addresses<'s>(root: &Module<'s>) -> FxHashSet<&'s str> {
-    let mut addresses = FxHashSet::default();
+fn moves<'s>(root: &Module<'s>) -> FxHashMap<&'s str, &'s str> {
+    let mut moves = FxHashMap::default();
     for file in &root.files {
-        let moves = file.body.blocks.iter().filter(|block| block.kind == "moved");
-        let from = moves.filter_map(|block| block.body.argument("from"));
-        addresses.extend(from.map(|from| file.text[from.value.span.clone()].trim_matches('"')));
+        for block in file.body.blocks_of("moved") {
+            // The JSON syntax has an address in quotes.
+            let address = |name| Some(file.text[block.body.argument(name)?.value.span.clone()].trim_matches('"'));
+            moves.extend(address("from").zip(address("to")));
+        }
     }
-    addresses
+    moves
 }
 
 /// Whether a block already reads as these edits would leave it.
 pub(super) fn is_made(edits: &[Edit], declared: Declared) -> bool {
+    if let [Edit::Remove { path }] = edits {
+        let (body, name) = (
+            &declared.block.body,
+            path.first().and_then(Step::key).unwrap_or_default(),
+        );
+        return body.argument(name).is_none() && body.blocks_of(name).is_empty();
+    }
     let is_made = |edit| edits::is_made(edit, declared.file.text, declared.block);
     edits.iter().all(is_made)
 }

@@ -22,16 +22,17 @@ pub(crate) fn parse(text: &str) -> Result<Body, Fault> {
     }
 }
 
-/// A string of the JSON syntax, which is a template. A plan copies one with its escapes, so that is no literal either.
+/// A string of the JSON syntax, which is a template. One with an escape such as `$${` is not taken for a literal,
+/// because a plan's copy of it keeps the escape.
 pub(super) fn string(text: String) -> Form {
     if !text.contains("${") && !text.contains("%{") {
         return Form::Text(text);
     }
-    let mut found = References::default();
+    let mut resolved = References::default();
     if let Ok(parsed) = hcl_edit::parser::parse_template(&text) {
-        found.visit_template(&parsed);
+        resolved.visit_template(&parsed);
     }
-    found.computed(None)
+    resolved.computed(None)
 }
 
 fn span(node: &impl Span) -> Range<usize> {
@@ -51,7 +52,7 @@ fn body(parsed: &structure::Body) -> Body {
                 kind: block.ident.as_str().to_owned(),
                 labels: block.labels.iter().map(|label| label.as_str().to_owned()).collect(),
                 span: span(block),
-                is_open: !block.body.prefer_oneline(),
+                is_multiline: !block.body.prefer_oneline(),
                 body: body(&block.body),
             }),
         }
@@ -78,15 +79,16 @@ fn form(parsed: &expr::Expression) -> Form {
         Parsed::StringTemplate(parsed) => Some(template(parsed)),
         Parsed::HeredocTemplate(heredoc) => Some(template(&heredoc.template)),
         Parsed::Traversal(traversal) => match reference(traversal) {
+            // Every operator gave a step, so none of them is computed.
             Some(steps) if steps.len() > traversal.operators.len() => Some(Form::Reference(steps)),
             _ => None,
         },
         _ => None,
     };
     plain.unwrap_or_else(|| {
-        let mut found = References::default();
-        found.visit_expr(parsed);
-        found.computed(parsed.as_func_call().map(|call| call.name.name.as_str().to_owned()))
+        let mut resolved = References::default();
+        resolved.visit_expr(parsed);
+        resolved.computed(parsed.as_func_call().map(|call| call.name.name.as_str().to_owned()))
     })
 }
 
@@ -107,9 +109,9 @@ fn template(parsed: &Template) -> Form {
     let mut text = String::new();
     for element in parsed.iter() {
         let Element::Literal(literal) = element else {
-            let mut found = References::default();
-            found.visit_template(parsed);
-            return found.computed(None);
+            let mut resolved = References::default();
+            resolved.visit_template(parsed);
+            return resolved.computed(None);
         };
         text += literal.value();
     }

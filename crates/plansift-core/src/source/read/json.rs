@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 
 use super::hcl;
 use super::tree::{Argument, Block, Body, Expression, Form};
+use crate::input::TOP_LEVEL_BLOCKS;
 use crate::syntax::Fault;
 
 /// As deep as the native syntax may nest.
@@ -29,11 +30,8 @@ pub(super) fn parse_values(text: &str) -> Result<Body, Fault> {
 pub(super) fn parse(text: &str) -> Result<Body, Fault> {
     let mut body = Body::default();
     for entry in parse_values(text)?.arguments {
-        let labels = match entry.name.as_str() {
-            "resource" | "data" => 2,
-            "module" | "variable" | "output" | "provider" => 1,
-            _ => 0,
-        };
+        let known = TOP_LEVEL_BLOCKS.iter().find(|(keyword, _)| *keyword == entry.name);
+        let labels = known.map_or(0, |(_, labels)| *labels);
         let (start, kind) = (entry.name_span.start, entry.name);
         add_blocks(&mut body.blocks, &[kind], labels, start, entry.value);
     }
@@ -65,7 +63,7 @@ fn add_blocks(blocks: &mut Vec<Block>, header: &[String], labels: usize, start: 
             kind: header[0].clone(),
             labels: header[1..].to_vec(),
             span: start..value.span.end,
-            is_open: false,
+            is_multiline: false,
             body: body(&header[0], entries),
         }),
         _ => {}
@@ -108,6 +106,7 @@ fn expression(file: &str, raw: &RawValue, depth: usize) -> Result<Expression, Fa
             let mut entries = Vec::new();
             for (name, value) in members {
                 let value = expression(file, value, depth + 1)?;
+                // serde_json gives no position for a key, so the key's closing quote stands for it.
                 let name_end = file[..value.span.start].rfind('"').unwrap_or_default();
                 entries.push(Argument {
                     name,

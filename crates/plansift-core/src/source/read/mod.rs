@@ -7,6 +7,8 @@ pub(super) mod tree;
 use memchr::memmem;
 
 use self::tree::Body;
+use super::paths::{file_name, folder_of, normalise};
+use crate::input::TOP_LEVEL_BLOCKS;
 use crate::syntax::Fault;
 
 /// The size of the largest file that is parsed.
@@ -17,19 +19,6 @@ const MAX_ENTRIES: usize = 10_000;
 
 /// Where `terraform init` lists the modules that it has downloaded, from the root module's folder.
 pub(super) const MANIFEST: &str = ".terraform/modules/modules.json";
-
-/// How a paste of configuration starts, comments aside.
-const FIRST_WORDS: [&str; 9] = [
-    "resource",
-    "module",
-    "terraform",
-    "provider",
-    "variable",
-    "locals",
-    "data",
-    "import",
-    "moved",
-];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -64,8 +53,10 @@ impl<'a> File<'a> {
         let is_json = name.ends_with(".json");
         let file = Self::parse(position, name, kind, is_json, bytes);
         // People do write `-out=plan.tf`.
-        let is_plan = (is_json || file.problem.is_some()) && may_be_plan(bytes);
-        (!is_plan).then_some(file)
+        if (is_json || file.problem.is_some()) && holds_plan(bytes) {
+            return None;
+        }
+        Some(file)
     }
 
     fn read_paste(position: usize, name: String, bytes: &'a [u8]) -> Option<Self> {
@@ -120,14 +111,15 @@ impl<'a> File<'a> {
         file
     }
 
+    /// Whether Terraform takes values of variables from it without a `-var-file`.
+    pub fn is_loaded_automatically(&self) -> bool {
+        let name = file_name(self.name.strip_suffix(".json").unwrap_or(&self.name));
+        name == "terraform.tfvars" || name.ends_with(".auto.tfvars")
+    }
+
     /// The line that holds an offset, from 1.
     pub fn line_of(&self, offset: usize) -> usize {
         self.line_starts.partition_point(|start| *start <= offset)
-    }
-
-    /// `name:line`.
-    pub fn place(&self, offset: usize) -> String {
-        format!("{}:{}", self.name, self.line_of(offset))
     }
 
     pub fn line_count(&self) -> usize {
@@ -146,8 +138,7 @@ impl<'a> File<'a> {
 
     /// Whether its blocks are merged into those of the other files.
     pub fn is_override(&self) -> bool {
-        let base = self.name.rsplit('/').next().unwrap_or_default();
-        let stem = base.split('.').next().unwrap_or_default();
+        let stem = file_name(&self.name).split('.').next().unwrap_or_default();
         stem == "override" || stem.ends_with("_override")
     }
 }
@@ -178,7 +169,8 @@ fn has_huge_object(bytes: &[u8]) -> bool {
     false
 }
 
-fn may_be_plan(bytes: &[u8]) -> bool {
+/// Whether it is a saved plan, or has the keys of plan JSON or the heading of plan text.
+fn holds_plan(bytes: &[u8]) -> bool {
     let signs = [
         "\"planned_values\"",
         "\"resource_changes\"",
@@ -194,39 +186,13 @@ fn starts_like_configuration(bytes: &[u8]) -> bool {
         let end_of_comment = match rest {
             [b'#', ..] | [b'/', b'/', ..] => memchr::memchr(b'\n', rest),
             [b'/', b'*', ..] => memmem::find(rest, b"*/").map(|at| at + 2),
-            _ => return FIRST_WORDS.iter().any(|word| rest.starts_with(word.as_bytes())),
+            _ => {
+                return TOP_LEVEL_BLOCKS
+                    .iter()
+                    .any(|(keyword, _)| rest.starts_with(keyword.as_bytes()));
+            }
         };
         let Some(end) = end_of_comment else { return false };
         rest = &rest[end..];
     }
-}
-
-/// `""` for a name with no folder.
-pub(super) fn folder_of(name: &str) -> &str {
-    match name.rfind('/') {
-        Some(0) => "/",
-        Some(end) => &name[..end],
-        None => "",
-    }
-}
-
-pub(super) fn join(folder: &str, path: &str) -> String {
-    if folder.is_empty() {
-        normalise(path)
-    } else {
-        normalise(&format!("{folder}/{path}"))
-    }
-}
-
-pub(super) fn normalise(path: &str) -> String {
-    let mut steps = Vec::new();
-    for step in path.split(['/', '\\']) {
-        match step {
-            "" | "." => {}
-            ".." if steps.last().is_some_and(|last| *last != "..") => drop(steps.pop()),
-            _ => steps.push(step),
-        }
-    }
-    let top = if path.starts_with('/') { "/" } else { "" };
-    top.to_owned() + &steps.join("/")
 }

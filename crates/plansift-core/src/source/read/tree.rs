@@ -18,7 +18,7 @@ pub(crate) struct Block {
     pub labels: Vec<String>,
     pub span: Range<usize>,
     /// Nothing but a comment follows its opening brace on that line.
-    pub is_open: bool,
+    pub is_multiline: bool,
     pub body: Body,
 }
 

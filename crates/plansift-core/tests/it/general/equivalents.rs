@@ -197,6 +197,8 @@ fn nothing_is_folded_in_the_update_of_a_machine_with_no_model() {
     let machine = &report.resources[0];
     assert_eq!((machine.modelled, machine.outcome.restarts), (false, None));
     assert!(machine.notes[0].contains("no model of this Proxmox resource"));
+    let foreign = update("cloud_instance.a", json!({"size": 1}), json!({"size": 2}));
+    assert!(foreign.resources[0].notes.is_empty());
 }
 
 #[test]

@@ -65,10 +65,17 @@ fn a_stream_is_calm_only_beside_its_own_plan() {
             json!({"resource": {"addr": address}, "action": action}),
         )
     };
+    let start = line("version", Value::Null);
     let end = line("change_summary", Value::Null);
     for (lines, expected) in [
         (vec![change("cloud_thing.a", "update"), end.clone()], "plan-stream"),
         (vec![change("cloud_thing.a", "update")], "plan-stream!"),
+        (
+            vec![start.clone(), start.clone(), end.clone(), end.clone()],
+            "plan-stream",
+        ),
+        // One of two runs has died.
+        (vec![start.clone(), start.clone(), end.clone()], "plan-stream!"),
         (vec![change("cloud_thing.a", "delete"), end.clone()], "plan-stream!"),
         (vec![change("cloud_thing.b", "update"), end.clone()], "plan-stream!"),
     ] {

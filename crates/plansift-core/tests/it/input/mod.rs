@@ -9,6 +9,7 @@ mod likelier;
 mod limits;
 mod lost_plans;
 mod mistakes;
+mod parts;
 mod pastes;
 mod plan_json;
 mod plan_text;
@@ -16,6 +17,7 @@ mod properties;
 mod records;
 mod rewritten;
 mod secrets;
+mod strays;
 mod template_syntax;
 mod wrappings;
 
@@ -98,6 +100,7 @@ fn outputs(report: &Report) -> String {
         plansift_render::json(report),
         plansift_render::text(report, &options),
         plansift_render::markdown(report, &Default::default()),
+        plansift_render::plan(report, &options),
         plansift_render::html(report),
         plansift_render::sarif(report, &|_| None),
         plansift_render::junit(report, &|_| true),

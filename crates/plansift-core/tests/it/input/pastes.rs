@@ -55,6 +55,24 @@ fn a_fragment_takes_the_only_type_that_has_its_attributes() {
 }
 
 #[test]
+fn a_fragment_after_a_plan_with_no_changes_is_another_plan() {
+    let after_clean_plan = |text: &str| explain(&format!("No changes. Your infrastructure matches.\n\n{text}\n"));
+    let report = after_clean_plan("But today:\n  ~ memory = 512 -> 1024");
+    assert_eq!((report.plans.len(), report.summary.changes), (2, 1));
+    assert_eq!(report.summary.verdict, Verdict::Incomplete);
+
+    let list = after_clean_plan("My settings:\n- memory = 512\n- cpu = 1");
+    assert_eq!(list.summary.verdict, Verdict::Clean);
+}
+
+#[test]
+fn a_fragment_has_no_address_to_put_in_a_command() {
+    let report = explain("- id = \"7\" -> null\n- size = 1 -> null");
+    assert_eq!(report.findings[0].rule, "general/delete");
+    assert_eq!(report.findings[0].fixes[0].code, None);
+}
+
+#[test]
 fn every_provider_s_table_tells_its_fragments() {
     for (text, type_name) in [
         (

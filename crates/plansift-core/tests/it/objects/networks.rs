@@ -5,7 +5,7 @@ fn an_mtu_is_ignored_and_the_fix_sets_it_on_the_server() {
     let network = scene("virtual_network", json!({"mtu": 1500, "dns": "a"})).planned(json!({"mtu": 9000, "dns": "b"}));
     let mtu = network.finding(Source::Plan, "mtu");
     assert_eq!((mtu.effect, network.plan("dns").2), (Effect::Ignored, Effect::Update));
-    assert!(code(&mtu).ends_with("'MTU=\"9000\"' > \"$file\"\nonevnet update 7 \"$file\" --append"));
+    assert!(code(&mtu).ends_with("'MTU=\"9000\"' > \"$file\" &&\nonevnet update 7 \"$file\" --append"));
 }
 
 #[test]

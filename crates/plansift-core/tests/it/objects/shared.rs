@@ -71,6 +71,15 @@ fn a_lock_of_all_reads_as_use_and_no_lock_unlocks_nothing() {
 }
 
 #[test]
+fn a_lock_that_the_record_lacks_is_not_left_in_place_and_one_of_all_refuses_a_change() {
+    let dropped = scene("image", json!({"lock": "USE"})).planned(json!({"lock": null}));
+    assert_eq!(dropped.record("IMAGE", "<NAME/>").plan("lock").2, Effect::None);
+    let renamed = |level| scene("image", json!({"lock": level, "name": "a"})).planned(json!({"name": "b"}));
+    assert_eq!(renamed("ALL").plan("name").2, Effect::Fails);
+    assert_eq!(renamed("ADMIN").plan("name").2, Effect::Update);
+}
+
+#[test]
 fn dropping_the_word_unlock_only_changes_the_state() {
     let unlocked = scene("image", json!({"lock": "UNLOCK"}));
     assert!(unlocked.record("IMAGE", "<NAME/>").unseen().is_empty());

@@ -63,6 +63,15 @@ fn misread_hosts_need_an_old_release_and_a_server_that_has_them() {
 }
 
 #[test]
+fn only_the_record_shows_that_a_group_has_no_member() {
+    let group = scene("virtual_machine_group", role(&[5])).version(Some("1.3.0"));
+    let tagged = group.planned(json!({"tags": {"team": "web"}}));
+    assert_eq!(tagged.outcome(), "fails?");
+    assert!(tagged.explain().needs[0].command.contains("onevmgroup show"));
+    assert_eq!(tagged.record("VM_GROUP", &roles("5", "")).outcome(), "");
+}
+
+#[test]
 fn members_make_any_update_fail() {
     let group = scene("virtual_machine_group", role(&[5])).version(Some("1.3.0"));
     let tagged = group.planned(json!({"tags": {"team": "web"}}));

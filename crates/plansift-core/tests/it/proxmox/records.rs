@@ -146,7 +146,7 @@ fn volumes_on_block_storage_give_the_id() {
     );
     assert_eq!(
         outcome(&to_blocks(Case::of("telmate-storage-edited"), "297").explain()),
-        [NO, NO, NO]
+        [NO, NO, None]
     );
 }
 

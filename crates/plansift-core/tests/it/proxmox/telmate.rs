@@ -80,6 +80,11 @@ fn with_reboots_off_a_cloud_init_change_stops_the_whole_update() {
 }
 
 #[test]
+fn a_move_that_keeps_its_number_may_fail_on_the_kind_of_storage() {
+    assert_eq!(outcome(&Case::of("telmate-storage-edited").explain()), [NO, NO, None]);
+}
+
+#[test]
 fn a_move_to_a_lower_free_number_fails() {
     let moved = Case::of("telmate-disk-grown").plans("/disks/0/scsi/0/scsi1/0/disk/0/storage", "fast");
     assert_eq!(outcome(&moved.explain()), [NO, NO, YES]);

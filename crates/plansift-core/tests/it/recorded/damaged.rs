@@ -185,3 +185,14 @@ fn damaged_text_denies_no_harm_and_names_no_wrong_device() {
     }
     assert!(all.is_empty(), "{} recordings:\n{}", all.len(), all.join("\n\n"));
 }
+
+#[test]
+fn text_as_terraform_printed_it_is_never_called_damaged() {
+    for recording in RECORDINGS.iter() {
+        let Ok(report) = recording.explain(Level::Text) else {
+            continue;
+        };
+        let is_damaged = report.warnings.iter().any(|warning| warning.code == "damaged-text");
+        assert!(!is_damaged, "{}", recording.name);
+    }
+}

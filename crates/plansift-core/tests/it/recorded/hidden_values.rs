@@ -10,7 +10,11 @@ use super::RECORDINGS;
 use crate::support::{change, explain_texts, plan};
 
 /// The code that writes a hidden report's prose.
-const FIXED_TEXT: &str = include_str!("../../../src/analysis/hidden_values.rs");
+const FIXED_TEXT: &str = concat!(
+    include_str!("../../../src/analysis/hidden_values.rs"),
+    include_str!("../../../src/analysis/headline/from_findings.rs"),
+    include_str!("../../../src/analysis/headline/doubts.rs"),
+);
 const MARK: &str = "zzfree";
 
 /// Calls `visit` with each string of a document, and the key that it is under.

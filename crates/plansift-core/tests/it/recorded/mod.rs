@@ -2,9 +2,11 @@
 //!
 //! `INSTA_UPDATE=always cargo test -p plansift-core --test it recorded` rewrites the known misses and the views.
 
+mod annotated;
 mod damaged;
 mod harness;
 mod hidden_values;
+mod rounds;
 mod truth;
 mod views;
 

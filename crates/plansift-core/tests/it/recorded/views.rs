@@ -1,4 +1,4 @@
-//! What people read: the terminal and Markdown views of varied recordings.
+//! What people read: the terminal view, the annotated plan and the Markdown of varied recordings.
 
 use plansift_render::{MarkdownOptions, TextOptions};
 use recordings::Level;
@@ -58,4 +58,9 @@ fn the_markdown_views_are_as_saved() {
     assert_views("markdown", |report| {
         plansift_render::markdown(report, &MarkdownOptions::default())
     });
+}
+
+#[test]
+fn the_annotated_plans_are_as_saved() {
+    assert_views("plan", |report| plansift_render::plan(report, &TextOptions::default()));
 }

@@ -104,6 +104,17 @@ fn each_entry_point_refuses_the_others_input_and_names_it() {
 }
 
 #[test]
+fn an_input_that_cannot_be_used_is_named() {
+    let main = Case::new("vm-clean").main;
+    let report = check(&[
+        ("main.tf", &main),
+        ("template.xml", "<VMTEMPLATE><ID>"),
+        ("a paste", "resource \"a_b\" \"c\" {\n  size =\n}"),
+    ]);
+    assert_eq!(codes(&report), ["truncated", "configuration"]);
+}
+
+#[test]
 fn a_proxmox_clone_with_no_disk_block_is_a_trap_and_one_with_a_block_is_not() {
     let clone = |body: &str| {
         let main = format!("resource \"proxmox_vm_qemu\" \"web\" {{\n  clone = \"debian-12\"\n{body}\n}}\n");

@@ -70,9 +70,9 @@ fn a_trail_goes_through_a_dynamic_block_and_ends_at_a_function() {
     assert_eq!(place(&report.findings[0]), "modules/box/main.tf:14");
     assert_eq!(
         location(&report.findings[0]).trail.as_deref().unwrap(),
-        "`disk[1].label`: `dynamic \"disk\"` at modules/box/main.tf:11, from `var.disks`, set at prod/main.tf:9, from \
-         `each.value.disks`, in the `for_each` at prod/main.tf:7, from `local.boxes`, set at prod/main.tf:2, from \
-         `yamldecode(...)`, which plansift does not follow; shared by 2 instances"
+        "`disk[1].label`: `dynamic \"disk\"` at line 11, from `var.disks` (set at prod/main.tf:9), from \
+         `each.value.disks` (set at line 7), from `local.boxes` (set at line 2), from `yamldecode(...)`, which \
+         plansift does not follow; shared by 2 instances"
     );
 }
 
@@ -87,10 +87,38 @@ fn a_trail_ends_in_the_file_of_variables_that_has_the_planned_value() {
     ]);
     let trail = location(&report.findings[0]).trail.as_deref().unwrap();
     assert!(
-        trail.contains("from `var.sizes.small`, set at prod/own.tfvars.json:2;"),
+        trail.contains("from `var.sizes.small` (set at prod/own.tfvars.json:2);"),
         "{trail}"
     );
     assert_eq!(report.inputs[2].holds, ["values of variables"]);
+}
+
+#[test]
+fn a_default_that_may_take_over_is_named_after_the_trail() {
+    let variable = "variable \"size\" {\n  default  = 1\n  nullable = false\n}";
+    let module = MODULE.replace("variable \"size\" {}", variable);
+    let report = explain(&[
+        ("plan", &resized()),
+        ("prod/main.tf", ROOT),
+        ("modules/box/main.tf", &module),
+    ]);
+    assert_eq!(
+        location(&report.findings[0]).trail.as_deref().unwrap(),
+        "`size`: from `var.size` (set at prod/main.tf:8), from `var.sizes.small` (set outside these files); \
+         `var.size` has a default at modules/box/main.tf:2; shared by 2 instances"
+    );
+}
+
+#[test]
+fn a_tofu_file_takes_the_place_of_its_namesake() {
+    let module = r#"{"resource": {"acme_box": {"this": {"disk": [{"label": "root"}], "size": "${var.size}"}}}}"#;
+    let report = explain(&[
+        ("plan", &resized()),
+        ("prod/main.tf", ROOT),
+        ("modules/box/a.tf.json", module),
+        ("modules/box/a.tofu.json", module),
+    ]);
+    assert_eq!(place(&report.findings[0]), "modules/box/a.tofu.json:1");
 }
 
 #[test]
@@ -203,6 +231,9 @@ fn content_decides_where_the_name_does_not() {
     let case = Case::new("disk-size-without-image-at-creation");
     let (report, _) = case.fix_with(&[("a paste", &case.main)]);
     assert_eq!(place(&report.findings[0]), "a paste:18");
+    let after_output = format!("output \"a\" {{ value = 1 }}\n{}", case.main);
+    let (report, _) = case.fix_with(&[("a paste", &after_output)]);
+    assert_eq!(place(&report.findings[0]), "a paste:19");
     assert!(!explain(&[("plan.tf", &resized())]).findings.is_empty());
 }
 

@@ -3,6 +3,7 @@
 mod check;
 mod locations;
 mod patches;
+mod providers;
 
 use plansift_core::report::{Finding, Location};
 use plansift_core::{Input, Options, Report};

@@ -123,7 +123,7 @@ fn a_rename_gets_a_moved_block_once() {
             .count(),
         1
     );
-    assert!(case.fix().1.is_empty());
+    assert_by_hand(case.fix(), "already has this edit");
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn a_value_that_is_not_literal_names_its_input() {
     case.main += "variable \"image\" {\n  default = -1\n}\n";
     assert_by_hand(
         case.fix(),
-        "`disk[0].image_id`: from `var.image`, whose default is at main.tf:23",
+        "`disk[0].image_id`: from `var.image` (its default, at line 23)",
     );
 }
 

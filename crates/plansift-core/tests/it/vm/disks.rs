@@ -241,7 +241,7 @@ fn an_overwritten_driver_duplicates_the_disk_and_another_image_is_a_new_one() {
         Cause::Computed,
         Effect::Duplicates,
     );
-    assert!(first_fix(found).contains(r#"--argjson entries '[{"image_id": 10, "target": "vda"}]'"#));
+    assert!(first_fix(found).contains(r#"--argjson value '[{"image_id": 10, "target": "vda"}]'"#));
     proves(&asks(12), "disk[0]", "added-device", Cause::Requested, Effect::Update);
 }
 

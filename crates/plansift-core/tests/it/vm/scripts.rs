@@ -8,11 +8,12 @@ use tempfile::TempDir;
 
 use super::advice::{code, explain_fleet, fixes, fleet, grown, root};
 use super::*;
-use crate::support::explain_case;
+use crate::support::{case_texts, explain_case};
 
 const TERRAFORM: &str = r#"case "$1 $2" in
   "state pull") cat remote.json ;;
   "state push") cat "$3" > remote.json ;;
+  "state rm") echo "$3" > removed ;;
   *) exit 1 ;;
 esac"#;
 
@@ -181,6 +182,53 @@ fn state_repair_pushes_nothing_to_a_state_that_lacks_the_vm() {
     assert_eq!(sandbox.json("remote.json").to_string(), other_workspace);
 }
 
+/// The script of a recording's first fix that edits the state.
+fn state_script_of(case: &str) -> String {
+    let report = explain_case(case);
+    let mut codes = report
+        .findings
+        .iter()
+        .flat_map(|finding| &finding.fixes)
+        .filter_map(|fix| fix.code.clone());
+    codes.find(|code| code.contains("state pull")).unwrap()
+}
+
+#[test]
+fn a_disk_is_relabelled_only_in_its_own_vm_and_only_if_state_has_it() {
+    let plan: Value = serde_json::from_str(&case_texts("vsphere-disk-relabelled")[0]).unwrap();
+    let vm = &plan["resource_changes"][0]["change"]["before"];
+    let resource = |name| json!({"mode": "managed", "type": "vsphere_virtual_machine", "name": name, "instances": [{"attributes": vm}]});
+    let mut state = json!({"serial": 1, "resources": [resource("twin"), resource("web")]});
+    let script = state_script_of("vsphere-disk-relabelled");
+    let sandbox = Sandbox::new();
+    sandbox.write("remote.json", &state.to_string());
+    sandbox.succeeds(&script);
+    state["serial"] = json!(2);
+    let planned = plan["resource_changes"][0]["change"]["after"]["disk"]
+        .as_array()
+        .unwrap();
+    let at = planned.iter().position(|disk| disk["label"] == "<deleted>").unwrap();
+    let disks = &mut state["resources"][1]["instances"][0]["attributes"]["disk"];
+    disks[at]["label"] = planned.last().unwrap()["label"].clone();
+    assert_eq!(sandbox.json("remote.json"), state);
+
+    state["resources"][1]["instances"][0]["attributes"]["disk"][at]["uuid"] = json!("another");
+    sandbox.write("remote.json", &state.to_string());
+    assert!(!sandbox.run(&script).status.success());
+    assert_eq!(sandbox.json("remote.json"), state);
+}
+
+#[test]
+fn a_terminated_vm_leaves_state_only_once_that_is_saved() {
+    let script = state_script_of("vm-terminated-unseen");
+    let sandbox = Sandbox::new();
+    assert!(!sandbox.run(&format!("{script}; test -e removed")).status.success());
+    sandbox.write("remote.json", &state().to_string());
+    sandbox.succeeds(&format!(
+        "{script} && grep -q {ADDRESS} removed && grep -q serial state-repair-*/backup.tfstate"
+    ));
+}
+
 fn losing_two_disks() -> Vm {
     let vm = Vm::new().managed(&root(), json!({"target": "vda"}));
     vm.managed(&disk(1, 11, "vdb", 1024), json!({"target": "vdb"}))
@@ -207,6 +255,22 @@ fn a_backup_stops_and_says_so_when_a_copy_fails() {
     assert!(!output.status.success());
     assert_eq!(output.stderr, b"VM 7 is NOT saved. Do not apply.\n");
     assert_eq!(sandbox.images(), ["5"]);
+}
+
+#[test]
+fn the_backup_of_several_vms_tries_each_and_fails_if_any_fails() {
+    let [first, second] = [0, 1].map(|index| format!("{ADDRESS}[{index}]"));
+    let report = explain_fleet(fleet(&[(&first, losing_two_disks()), (&second, losing_two_disks())]));
+    let script = code(&report.next_steps[0]);
+    Sandbox::new().succeeds(script);
+
+    let sandbox = Sandbox::new();
+    sandbox.write("images/vm-7-disk-0-backup-0", "5");
+    let output = sandbox.run(script);
+    assert!(!output.status.success());
+    let complaints = "VM 7 is NOT saved. Do not apply.\nSome data is NOT saved. Do not apply.\n";
+    assert_eq!(String::from_utf8_lossy(&output.stderr), complaints);
+    assert_eq!(sandbox.images().iter().filter(|state| *state == "1").count(), 2);
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn a_renamed_vm_clashes_with_itself_over_an_address_or_an_image() {
     assert_eq!(unrelated.summary.verdict, Verdict::AsPlanned);
     assert_eq!(
         unrelated.summary.headline,
-        "Applying this deletes up to 4 GiB of data: it destroys `web`, as the configuration asks."
+        "This apply deletes up to 4 GiB of data by destroying `web`, as requested."
     );
 }
 
@@ -51,7 +51,7 @@ fn a_disk_that_the_next_apply_detaches_is_a_surprise_with_a_fix() {
     let report = beside(json!({}));
     assert_eq!(
         report.summary.headline,
-        "This apply sets up harm in the next one, which detaches disk vdb on `web`."
+        "On `web`, the apply after this one detaches disk vdb."
     );
     let added = proves(&report, "disk[1]", "added-device", Cause::Requested, Effect::Update);
     assert!(added.surprise && first_fix(added).contains(r#"[{"image_id": 10, "target": "vda"}]"#));
@@ -141,16 +141,18 @@ fn harm_that_waits_for_a_failure_does_not_lead_the_headline() {
         vm["depends_on"] = json!(["opennebula_image.data"]);
     });
     for report in [by_reference, by_depends_on] {
-        assert!(
-            report
-                .summary
-                .headline
-                .starts_with("Apply fails on `data`. More harm may follow")
+        assert_eq!(report.summary.headline, "This apply fails on `data`.");
+        assert_eq!(
+            report.summary.also,
+            ["Once the failure is mended, apply replaces disk vdb of `web`."]
         );
         assert_eq!(resource(&report, ADDRESS).outcome.destroys, None);
     }
     let independent = with_references(|vm| vm["expressions"] = json!({}));
-    assert!(independent.summary.headline.starts_with("Applying this detaches"));
+    assert_eq!(
+        independent.summary.headline,
+        "Changing `image_id` replaces disk vdb of `web`."
+    );
     assert_eq!(resource(&independent, ADDRESS).outcome.destroys, Some(true));
 }
 

@@ -57,7 +57,7 @@ fn a_new_label_is_a_surprise_and_a_new_disk_in_another_unit_is_not() {
 fn a_label_stays_text_in_the_commands_that_change_it() {
     let vm = Vm::of("disk-relabelled").planned("/disk/2/label", json!("it's $(x)"));
     let commands = vm.finding("disk[1]").fixes[1].code.clone().unwrap();
-    assert!(commands.contains(r"--arg name 'it'\''s $(x)' "), "{commands}");
+    assert!(commands.contains(r#"--argjson value '"it'\''s $(x)"' "#), "{commands}");
 }
 
 #[test]
@@ -96,6 +96,15 @@ fn a_disk_with_a_snapshot_may_not_grow() {
     assert_eq!(vm.outcome().fails, Some(false));
     let with_snapshot = vm.on_server("/snapshot", json!({"currentSnapshot": {"value": "snapshot-7"}}));
     assert_eq!(with_snapshot.outcome().fails, None);
+}
+
+#[test]
+fn a_linked_clones_disk_may_not_grow_if_the_template_has_it() {
+    let mut vm = Vm::of("disk-grown").has("/clone/0/linked_clone", json!(true));
+    assert_eq!(vm.outcome().fails, Some(false));
+    let second_disk = json!({"key": 2001, "capacityInKB": 1 << 20, "backing": {"thinProvisioned": true}});
+    vm = vm.on_template("/config/hardware/device/-", second_disk);
+    assert_eq!(vm.outcome().fails, None);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Differences where the domain already is what the configuration asks for.
 
-use crate::engine::{Change, Compared, Context, Diagnosis, Rule};
+use crate::engine::{Change, Compared, Context, Diagnosis, Rule, Version};
 use crate::providers::libvirt::domain::{devices, missing_xml};
 use crate::providers::libvirt::releases::{CLASSIC, REPO};
 use crate::report::{Cause, Fix};
@@ -86,7 +86,7 @@ fn generated(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !change.is_planned() || !change.after.is_empty() {
         return None;
     }
-    let upgrade = Fix::advice("Upgrade the provider to 0.8.0 or later, then plan again.");
+    let upgrade = Fix::upgrade(Version(0, 8, 0));
     if change.leaf() == "wwn" {
         let why = "The provider made this WWN up for the SCSI disk, and takes it for one of yours.";
         let is_proven = change.before.str().starts_with(GENERATED_WWN);

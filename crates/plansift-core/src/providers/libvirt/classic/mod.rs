@@ -11,7 +11,7 @@ mod unseen;
 
 use super::domain::{self, HOST_MODEL, REPLACED};
 use super::releases::REWRITTEN;
-use crate::engine::{Attribute, Read, ResourceSpec, Rule, Stage, Story, Version, Write};
+use crate::engine::{Attribute, Read, ResourceSpec, Rule, Stage, Story, Version, Write, local};
 use crate::rules::TIMEOUTS;
 
 pub(super) static DOMAIN: ResourceSpec = ResourceSpec {
@@ -52,7 +52,7 @@ const fn fixed(name: &'static str, rules: &'static [&'static Rule]) -> Attribute
 
 static ATTRIBUTES: &[Attribute] = &[
     TIMEOUTS,
-    Attribute::new("qemu_agent", Read::Never, Write::Local),
+    local("qemu_agent"),
     Attribute::new("running", Read::Always, Write::In(&power::START)).rules(&[&power::RULE]),
     Attribute::new("cloudinit", Read::Never, Write::In(&cloud_init::SWAP)).rules(&[&cloud_init::RULE]),
     Attribute::new("autostart", Read::Always, Write::In(&AUTOSTART)),
@@ -76,7 +76,7 @@ static ATTRIBUTES: &[Attribute] = &[
     read("network_interface").rules(&[&nic::BRIDGED_NETWORK]),
     network("network_interface.network_id"),
     network("network_interface.network_name"),
-    Attribute::new("network_interface.wait_for_lease", Read::Never, Write::Local),
+    local("network_interface.wait_for_lease"),
     Attribute::new("network_interface.hostname", Read::Never, Write::In(&nic::DHCP))
         .story(Story::FilledIn)
         .special(nic::without_entry),

@@ -6,7 +6,7 @@ use crate::providers::libvirt::domain::{devices, missing_xml};
 use crate::providers::libvirt::releases::{CLASSIC, REPO};
 use crate::report::{Cause, Fix, Source};
 use crate::rules::SERVER_VALUE;
-use crate::value::{Node, Value};
+use crate::value::Node;
 
 pub(super) static BRIDGED_NETWORK: Rule = Rule {
     id: "libvirt/bridged-network",
@@ -68,7 +68,7 @@ fn bridged_network(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let diagnosis = if cx.record.is_some() {
-        on_that_network(old, network, new.get(network), cx)?
+        on_that_network(change, network, cx)?
     } else {
         let why = "Either the block was edited, or the network is in bridge mode and the provider misreads it.";
         let unexplained = Diagnosis::likely(Cause::Unexplained, why)
@@ -84,7 +84,8 @@ fn bridged_network(change: &Change, cx: &Context) -> Option<Diagnosis> {
 }
 
 /// Nothing if the XML shows that the NIC really is on a plain bridge, or on another network.
-fn on_that_network(old: Value, argument: &str, network: Value, cx: &Context) -> Option<Diagnosis> {
+fn on_that_network(change: &Change, argument: &str, cx: &Context) -> Option<Diagnosis> {
+    let (old, network) = (change.blocks.0, change.blocks.1.get(argument));
     let is_it = |nic: &Node| match old.get("mac").text() {
         Some(mac) => nic.str("mac/@address").eq_ignore_ascii_case(mac),
         None => nic.str("source/@bridge") == old.get("bridge").str(),
@@ -100,7 +101,10 @@ fn on_that_network(old: Value, argument: &str, network: Value, cx: &Context) -> 
     if held.is_empty() || wanted.is_some_and(|wanted| wanted != held) {
         return None;
     }
-    let name_bridge = |bridge| Fix::hcl("Write this in place of the network.", format!("bridge = {bridge}"));
+    let path = |name: &str| [&change.path[..2], &path![name]].concat();
+    let name_bridge = |bridge| {
+        Fix::set_argument("Write this in place of the network.", &path("bridge"), bridge).in_place_of(&path(argument))
+    };
     let diagnosis = Diagnosis::new(Cause::Provider, wanted.is_some(), BRIDGED_NETWORK.why)
         .equivalent()
         .evidence(cx.quote(nic, &["mac", "source"]))

@@ -3,7 +3,7 @@
 use crate::engine::{Change, Context, Diagnosis, Does, Rule, Stage, Step, Turn};
 use crate::providers::libvirt::domain::is_running;
 use crate::providers::libvirt::releases::CLASSIC;
-use crate::report::{Action, Cause, Fix, Source};
+use crate::report::{Action, Cause, Fix};
 
 pub(super) static RULE: Rule = Rule {
     id: "libvirt/update-starts-domain",
@@ -28,31 +28,19 @@ fn is_stopped(cx: &Context) -> bool {
 
 /// The start of a stopped domain whose `running` the plan leaves as it is.
 pub(super) fn unasked_start<'a>(cx: &Context<'a>) -> Option<Change<'a>> {
-    let is_updated = cx.resource.action == Action::Update && cx.resource.before != cx.resource.after;
     let running = cx.before("running");
-    if !is_updated || running != cx.after("running") || !is_stopped(cx) {
+    if !cx.runs_update() || running != cx.after("running") || !is_stopped(cx) {
         return None;
     }
-    let path = path!["running"];
-    Some(Change::new(
-        Source::Plan,
-        path.clone(),
-        cx.spec.row(&path),
-        running,
-        running,
-    ))
+    Some(cx.implied_change(path!["running"], running, running))
 }
 
 fn steps(turn: &Turn, cx: &Context) -> Vec<Step> {
     let running = turn.changes.iter().copied();
     let mut steps = Vec::new();
     if is_stopped(cx) {
-        let start = Step::new(Does::Update, "Starts the domain.");
-        steps.push(
-            start
-                .consequence("Apply boots it from its disks as they are.")
-                .of(running.clone()),
-        );
+        let start = Step::update("Starts the domain.", "Apply boots it from its disks as they are.");
+        steps.push(start.of(running.clone()));
     }
     if !turn.changes.is_empty() && !cx.after("running").is_true() {
         let consequence = if is_stopped(cx) {

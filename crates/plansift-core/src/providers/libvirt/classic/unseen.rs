@@ -4,7 +4,7 @@ use super::ignored::by_hand;
 use crate::engine::{Change, Context, Diagnosis, Rule};
 use crate::providers::libvirt::domain::{devices, is_cloud_init_drive};
 use crate::providers::libvirt::releases::CLASSIC;
-use crate::report::{Action, Cause, Source};
+use crate::report::{Cause, Source};
 use crate::value::Value;
 
 pub(super) static RULE: Rule = Rule {
@@ -21,12 +21,11 @@ pub(super) static RULE: Rule = Rule {
 };
 
 pub(super) fn changes<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
-    // A stylesheet may change anything, and a replacement puts everything right.
-    let stays = matches!(cx.resource.action, Action::NoOp | Action::Update);
     let Some(xml) = cx.record else {
         return Vec::new();
     };
-    if !stays || !cx.after("xml").is_empty() {
+    // A replacement puts everything right, and a stylesheet may change anything.
+    if !cx.keeps_object() || !cx.after("xml").is_empty() {
         return Vec::new();
     }
     let booted: Vec<_> = xml.child("os").all("boot").map(|boot| boot.str("@dev")).collect();

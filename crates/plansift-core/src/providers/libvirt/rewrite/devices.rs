@@ -45,10 +45,7 @@ pub(super) fn detached(change: &Change) -> Option<Step> {
         ["devices", "disks", "source", ..] if !change.after.holds_unknown() && !is_cdrom => ("a", "disk"),
         _ => return None,
     };
-    let harm = Harm::Detach {
-        part: format!("{amount} {noun}"),
-        loss: Loss::Connectivity,
-    };
+    let harm = Harm::detach(format!("{amount} {noun}"), Loss::Connectivity);
     let consequence = format!(
         "The domain is defined again, and the guest loses the {noun} that it has now.{}",
         volume_stays(noun)
@@ -58,18 +55,13 @@ pub(super) fn detached(change: &Change) -> Option<Step> {
 
 /// What a new definition does to the devices that were added by hand.
 pub(super) fn dropped(cx: &Context) -> Vec<Step> {
-    if !can_compare(cx) {
+    if !can_compare(cx) && cx.resource.action == Action::Update {
         let note = "Any device that was added by hand is dropped too, with no line in the plan.";
-        let unknown = Step::remark().may_destroy().note(note);
-        let unknown = unknown.wants(
+        let doubt = Step::remark().may_destroy().note(note);
+        return vec![doubt.wants(
             missing_xml(cx),
             "any device that the update drops with no line in the plan",
-        );
-        return if cx.resource.action == Action::Update {
-            vec![unknown]
-        } else {
-            Vec::new()
-        };
+        )];
     }
     let unmanaged: Vec<_> = cx.changes.iter().filter(|change| is_unmanaged(change)).collect();
     let mut steps = Vec::new();
@@ -77,10 +69,7 @@ pub(super) fn dropped(cx: &Context) -> Vec<Step> {
         let label = label(change, cx);
         let stays = volume_stays(noun_of(change.leaf()).unwrap_or_default());
         let step = Step::harm(
-            Harm::Detach {
-                part: label.clone(),
-                loss: Loss::Connectivity,
-            },
+            Harm::detach(label.clone(), Loss::Connectivity),
             format!("Leaves {label} out."),
         );
         let consequence = format!("The domain is defined without it, and the plan has no line for that.{stays}");
@@ -102,7 +91,7 @@ pub(super) fn unmanaged<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
     for (list, element, _) in KINDS {
         for device in unlisted(list, element, cx) {
             let source = Value::Text(source_of(device));
-            let change = Change::on_server(path!["devices", *list], cx.spec.otherwise, Value::Null, source);
+            let change = cx.unseen_change(path!["devices", *list], Value::Null, source);
             changes.push(change.about(device));
         }
     }

@@ -1,6 +1,6 @@
 //! The number that libvirt gives a domain at each start, and the error that it causes.
 
-use super::power::{Power, is_updated};
+use super::power::Power;
 use crate::engine::{Attribute, Change, Context, Diagnosis, Missing, Read, Rule, Stage, Step, Turn, Write};
 use crate::report::{Cause, Fix, Source};
 use crate::rules::SERVER_VALUE;
@@ -28,7 +28,7 @@ static ROW: Attribute = Attribute::new("id", Read::Never, Write::In(&STAGE));
 /// The change of `id` that the plan does not foresee.
 pub(super) fn change<'a>(cx: &Context<'a>) -> Option<Change<'a>> {
     let is_promised = matches!(cx.after("id").bare(), Value::Number(_) | Value::Null);
-    let applies = is_updated(cx) && is_promised && Power::of(cx).after;
+    let applies = cx.runs_update() && is_promised && Power::of(cx).after;
     applies.then(|| Change::new(Source::Plan, path!["id"], &ROW, Value::Hidden, Value::Hidden))
 }
 

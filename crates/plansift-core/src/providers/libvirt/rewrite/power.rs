@@ -4,7 +4,7 @@ use crate::engine::{Change, Context, Diagnosis, Rule};
 use crate::providers::libvirt::domain::is_running;
 use crate::providers::libvirt::releases::REWRITE;
 use crate::quote;
-use crate::report::{Action, Cause, Fix, Source};
+use crate::report::{Cause, Fix, Source};
 use crate::value::Value;
 
 pub(super) static STOPPED: Rule = Rule {
@@ -49,23 +49,10 @@ impl Power {
     }
 }
 
-/// Whether the provider's update runs. Terraform does not call it for a sensitive mark alone.
-pub(super) fn is_updated(cx: &Context) -> bool {
-    let resource = cx.resource;
-    resource.action == Action::Update && (resource.remarked.is_empty() || resource.before != resource.after)
-}
-
 pub(super) fn stopped_unseen<'a>(cx: &Context<'a>) -> Option<Change<'a>> {
-    let is_left_alone = matches!(cx.resource.action, Action::NoOp | Action::Update) && !is_updated(cx);
+    let is_left_alone = cx.keeps_object() && !cx.runs_update();
     let is_stopped = is_left_alone && cx.after("running").is_true() && !is_running(cx.record?);
-    is_stopped.then(|| {
-        Change::on_server(
-            path!["running"],
-            cx.spec.otherwise,
-            Value::Bool(true),
-            Value::Bool(false),
-        )
-    })
+    is_stopped.then(|| cx.unseen_change(path!["running"], Value::Bool(true), Value::Bool(false)))
 }
 
 fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {

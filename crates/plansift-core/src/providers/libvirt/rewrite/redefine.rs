@@ -48,21 +48,12 @@ fn steps(turn: &Turn, cx: &Context) -> Vec<Step> {
         ""
     };
     let (running, others): (Vec<&Change>, _) = turn.changes.iter().partition(|change| change.attribute() == "running");
-    let define = Step::new(
-        Does::Update,
-        format!("Defines the domain afresh, from the configuration alone.{macs}"),
-    );
-    steps.push(
-        define
-            .consequence("The stopped domain is defined again with this change.")
-            .of(others),
-    );
+    let text = format!("Defines the domain afresh, from the configuration alone.{macs}");
+    steps.push(Step::update(text, "The stopped domain is defined again with this change.").of(others));
     steps.extend(turn.changes.iter().filter_map(|change| devices::detached(change)));
     steps.extend(devices::dropped(cx));
     steps.push(if power.after {
-        Step::new(Does::Update, "Starts the domain.")
-            .consequence("The domain is started.")
-            .of(running)
+        Step::update("Starts the domain.", "The domain is started.").of(running)
     } else {
         Step::unlisted(Does::Update, "The domain is shut down, and stays off.").of(running)
     });

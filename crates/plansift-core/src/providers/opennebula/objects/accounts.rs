@@ -5,12 +5,12 @@ use rustc_hash::FxHashSet;
 use super::links::{self, addresses, beyond, ids};
 use super::membership::{self, OTHER_SIDE};
 use super::object::{FIXED_NAME, object};
-use super::plain::{self, noise};
+use super::plain::{self, perpetual};
 use super::prelude::*;
 use super::removal::{self, Occupants};
 use super::steps::{self, UPDATE, calling};
 use super::tags::TAGS;
-use super::{import, quotas, spelling};
+use super::{fixes, import, quotas, spelling};
 
 pub(super) static GROUP: ResourceSpec = ResourceSpec {
     attributes: &[
@@ -29,7 +29,7 @@ pub(super) static GROUP: ResourceSpec = ResourceSpec {
                 .special(keep_users)
                 .rules(&[&NEVER_WRITTEN]),
             row("template", Loosely, In(&UPDATE)),
-            row("delete_on_destruction", UNREAD, Local),
+            local("delete_on_destruction"),
         ],
         TAGS,
     ],
@@ -161,7 +161,7 @@ fn admins_follow(change: &Change, cx: &Context) -> Option<Diagnosis> {
         "{} sets the administrators, and the group's list follows.",
         addresses(&owners)
     );
-    Some(noise(change, Cause::Computed, true, why))
+    Some(perpetual(change, Cause::Computed, true, why))
 }
 
 /// The group resources that list this user, if they account for every one of `groups`.
@@ -225,30 +225,18 @@ fn administers(group: &str, cx: &Context) -> Answer {
 fn losing_admin_role(groups: &[&str], verbs: &[&'static str], change: &Change, cx: &Context) -> Step {
     let user = cx.shell_id();
     let names = links::some(groups.iter().map(|id| format!("group {}", cx.show_text(id))));
-    let mut fixes = Vec::new();
-    if !change.after.holds_unknown() && !change.is_secret(cx) {
-        let mut by_hand = Vec::new();
-        for (verb, groups) in [("addgroup", links::added(change)), ("delgroup", links::removed(change))] {
-            by_hand.extend(
-                groups
-                    .iter()
-                    .map(|id| format!("oneuser {verb} {user} {}", quote::shell(id))),
-            );
-        }
-        fixes.push(Fix::shell(
-            "Change the groups on the server, then plan again.",
-            by_hand.join("\n"),
-        ));
-    }
     let restore = |id: &&str| format!("onegroup addadmin {} {user}", quote::shell(id));
     let restore = groups.iter().map(restore).collect::<Vec<_>>().join("\n");
-    fixes.push(Fix::shell("Give the role back after you apply.", restore));
+    let restore = Fix::shell("Give the role back after you apply.", restore);
     let consequence = format!(
         "Apply takes the user out of every secondary group before it adds the new list. The user stops being an \
          administrator of {names}."
     );
     let step = calling(steps::erases("the group-admin role"), verbs, change, cx);
-    step.consequence(consequence).unasked(true).fixes(fixes)
+    step.consequence(consequence)
+        .unasked(true)
+        .fixes(fixes::change_groups(change, cx))
+        .fixes([restore])
 }
 
 fn groups_follow(change: &Change, cx: &Context) -> Option<Diagnosis> {
@@ -262,7 +250,7 @@ fn groups_follow(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if change.is_planned() {
         return Some(membership::contested(change, why));
     }
-    Some(noise(change, Cause::Computed, true, why))
+    Some(perpetual(change, Cause::Computed, true, why))
 }
 
 fn primary_listed(change: &Change, cx: &Context) -> Option<Diagnosis> {
@@ -271,10 +259,6 @@ fn primary_listed(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let why = "This is the user's primary group, which the provider leaves out of `groups`.";
-    let fix = Fix::set_argument(
-        "List only the other groups.",
-        &path!["groups"],
-        format!("[{}]", ids(change.before).join(", ")),
-    );
-    Some(Diagnosis::proven(Cause::Provider, why).equivalent().fix(fix))
+    let fix = Fix::keep_value("List only the other groups.", change, cx);
+    Some(Diagnosis::proven(Cause::Provider, why).equivalent().fixes(fix))
 }

@@ -95,7 +95,11 @@ fn create(cx: &Context) -> Vec<Step> {
             &path!["type"],
             quote::hcl(&kind.to_lowercase()),
         );
-        steps.push(Step::remark().sets_up("replaces the datastore").fixes([fix]));
+        steps.push(
+            Step::remark()
+                .sets_up(Effect::Destructive, "replaces the datastore")
+                .fixes([fix]),
+        );
     }
     steps
 }

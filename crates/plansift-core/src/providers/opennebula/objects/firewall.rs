@@ -1,7 +1,7 @@
 //! Security groups.
 
 use super::object::{OWNED, object};
-use super::plain::{self, noise, plain_if};
+use super::plain::{self, perpetual, plain_if};
 use super::prelude::*;
 use super::removal::{self, vms};
 use super::steps::{UPDATE, in_vain, sends_template, sent_again};
@@ -19,7 +19,7 @@ pub(super) static SPEC: ResourceSpec = ResourceSpec {
                 .special(send_rule)
                 .rules(&[&REPEATED, &NOT_SENT]),
             text("description", "TEMPLATE/DESCRIPTION", Always, Never).rules(&[&DETAILS]),
-            row("commit", UNREAD, Local),
+            local("commit"),
         ],
         TAGS,
         OWNED,
@@ -156,5 +156,5 @@ fn repeated(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let why = "The group already has this rule. The configuration lists it twice, and the server keeps one.";
-    Some(noise(change, Cause::Computed, true, why).fix(Fix::advice("Remove the second copy of the rule.")))
+    Some(perpetual(change, Cause::Computed, true, why).fix(Fix::advice("Remove the second copy of the rule.")))
 }

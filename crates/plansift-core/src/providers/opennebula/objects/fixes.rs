@@ -1,7 +1,8 @@
 //! Advice that several rules share.
 
-use super::links::{self, ids, is_kind};
+use super::links::{self, is_kind};
 use super::prelude::*;
+use crate::providers::opennebula::template_file::{self, assignment};
 
 /// The tag whose edit makes the provider send a template.
 const REVISION: &str = "revision";
@@ -45,31 +46,25 @@ pub(super) fn by_hand(change: &Change, cx: &Context) -> Option<Fix> {
     })
 }
 
-/// One line of a template; nothing for a value that is empty, secret or in need of the server's escaping.
-pub(crate) fn assignment(key: &str, value: Value, cx: &Context) -> Option<String> {
-    let separator = if key == "BRIDGE_LIST" { " " } else { "," };
-    let text = match value {
-        Value::List(_) if !value.holds_unknown() => ids(value).join(separator),
-        Value::Bool(true) => "YES".to_owned(),
-        Value::Bool(false) => "NO".to_owned(),
-        _ => value.text()?.to_owned(),
-    };
-    let is_plain = !text.is_empty()
-        && !value.holds_secret()
-        && !text.contains(|c: char| c == '"' || c == '\\' || c.is_control())
-        && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        && cx.literal(Value::Text(&text)).is_some();
-    is_plain.then(|| format!("{}=\"{text}\"", key.to_ascii_uppercase()))
+/// Commands that merge lines into the object's template.
+pub(super) fn append(lines: &[String], cx: &Context) -> String {
+    template_file::append(lines, &command("update", cx))
 }
 
-/// Commands that merge lines into the object's template and leave the rest of it alone.
-pub(super) fn append(lines: &[String], cx: &Context) -> String {
-    let words: Vec<_> = lines.iter().map(|line| quote::shell(line)).collect();
-    format!(
-        "file=$(mktemp)\nprintf '%s\\n' {} > \"$file\"\n{} \"$file\" --append",
-        words.join(" "),
-        command("update", cx)
-    )
+/// Commands that make a change to a user's or a VDC's groups; nothing unless all of them can be shown.
+pub(super) fn change_groups(change: &Change, cx: &Context) -> Option<Fix> {
+    if change.after.holds_unknown() || change.is_secret(cx) {
+        return None;
+    }
+    let mut commands = Vec::new();
+    for (verb, groups) in [("addgroup", links::added(change)), ("delgroup", links::removed(change))] {
+        let command = command(verb, cx);
+        commands.extend(groups.iter().map(|id| format!("{command} {}", quote::shell(id))));
+    }
+    Some(Fix::shell(
+        "Change the groups on the server, then plan again.",
+        commands.join("\n"),
+    ))
 }
 
 /// A tag edit, which makes the provider send the template with everything that it has put there.
@@ -99,11 +94,6 @@ fn revised_tags(cx: &Context) -> Option<String> {
     Some(format!("tags = {{\n{lines}  \"{REVISION}\" = \"{next}\"\n}}"))
 }
 
-pub(super) fn upgrade(release: Version) -> Fix {
-    Fix::advice(format!("Upgrade the provider to {release} or later."))
-        .caution("Read the first plan after the upgrade with care: it can differ on other resources too.")
-}
-
 /// The warning against forcing a replacement, for the objects on which that does harm.
 pub(super) fn against_replacing(cx: &Context) -> Option<String> {
     let cost = if is_kind(&records::VMTEMPLATE, cx) {
@@ -119,19 +109,4 @@ pub(super) fn against_replacing(cx: &Context) -> Option<String> {
         "Do not replace the {} to force this through: {cost}.",
         cx.spec.noun
     ))
-}
-
-/// Writing the state's value, a single one or a list of ids, into the configuration.
-pub(super) fn keep(summary: &str, change: &Change, cx: &Context) -> Option<Fix> {
-    if !change.is_planned() {
-        return None;
-    }
-    let value = match change.before {
-        Value::List(items) => {
-            let literals: Option<Vec<_>> = items.iter().map(|item| cx.literal(*item)).collect();
-            format!("[{}]", literals?.join(", "))
-        }
-        single => cx.literal(single)?,
-    };
-    Some(Fix::set_argument(summary, &change.path, value))
 }

@@ -77,10 +77,7 @@ fn delete(cx: &Context) -> Vec<Step> {
         return steps;
     }
     let recorded = cx.record.and_then(|image| image.int("SIZE"));
-    let lost = recorded.or(cx.before("size").int()).map(|mebibytes| LostData {
-        mebibytes,
-        is_exact: true,
-    });
+    let lost = recorded.or(cx.before("size").int()).map(LostData::exactly);
     let lost = if cx.before("size").holds_secret() { None } else { lost };
     steps[0] = steps[0].clone().deleting(lost).backups(backup(cx));
     steps

@@ -56,12 +56,7 @@ pub(super) fn removed<'a>(change: &Change<'a>) -> Vec<&'a str> {
 /// A few names for a sentence, with the rest counted.
 pub(super) fn some(names: impl IntoIterator<Item = String>) -> String {
     const SHOWN: usize = 4;
-    let mut names: Vec<_> = names.into_iter().collect();
-    if names.len() > SHOWN {
-        let rest = names.split_off(SHOWN - 1).len();
-        names.push(format!("{rest} more"));
-    }
-    quote::list(&names)
+    quote::few(names, SHOWN)
 }
 
 pub(super) fn addresses(resources: &[&Resource]) -> String {

@@ -1,19 +1,12 @@
 //! Locks: the levels that do not read back, and the changes that a lock refuses.
 
-use super::plain::{self, noise, plain_if};
+use super::plain::{self, plain_if};
 use super::prelude::*;
-use super::steps::{calling, sent_again};
+use super::steps::calling;
 use super::{fixes, links, tags};
+use crate::providers::opennebula::lock::{self, UNLOCK};
 
-pub(super) static LOCK: &[Attribute] = &[row("lock", IfPresent, In(&STAGE))
-    .at(Place::By(|_, cx| Some(Value::Text(common::lock(cx.record?)))), "LOCK")
-    .unchecked_if(|cx| cx.after("lock").str() == UNLOCK)
-    .special(step)
-    .rules(&[&LEVEL, &UNLOCKED_UNSEEN])];
-
-const UNLOCK: &str = "UNLOCK";
-/// The levels at which the server refuses a change.
-const BLOCKING_LEVELS: [&str; 2] = ["USE", "MANAGE"];
+pub(super) static LOCK: &[Attribute] = &[lock::row(&STAGE).special(step).rules(&[&LEVEL, &UNLOCKED_UNSEEN])];
 
 static STAGE: Stage = Stage::call("lock");
 
@@ -25,7 +18,9 @@ static LEVEL: Rule = Rule {
     apply: "Locks the object again, or does nothing.",
     fix: "Write `USE` for `ALL`, and `UNLOCK` to unlock.",
     versions: "0.4.0 and later",
-    check: level,
+    check: |change, cx| {
+        lock::stored_as_use(change).or_else(|| plain_if(change.applied.effect == Effect::Ignored, change, cx))
+    },
     ..Rule::PLAIN
 };
 
@@ -55,34 +50,26 @@ pub(super) static ERROR_HIDDEN: Rule = Rule {
 
 static UNLOCKED_UNSEEN: Rule = plain::UNSEEN.checked_by(unlocked_unseen);
 
-/// The level of a lock that stops the object from being changed, by the record or else by the state.
+/// The level of a lock that stops the object from being changed. A range has none of its own, and is held by its
+/// network's.
 pub(super) fn blocking<'a>(cx: &Context<'a>) -> Option<&'a str> {
-    if cx.spec.type_name == links::RANGE {
-        return on_network(cx);
-    }
-    let level = cx.record.map_or(cx.before("lock").str(), |record| common::lock(record));
-    let is_unlocked_first = cx
-        .edits()
-        .any(|edit| edit.attribute() == "lock" && edit.after.str() == UNLOCK);
-    let is_lifted = is_unlocked_first && !cx.resource.is_deleted();
-    (BLOCKING_LEVELS.contains(&level) && !is_lifted).then_some(level)
-}
-
-/// A range has no lock of its own, and is held by its network's.
-fn on_network<'a>(cx: &Context<'a>) -> Option<&'a str> {
-    let id = cx
-        .before("virtual_network_id")
-        .text()
-        .or(cx.after("virtual_network_id").text())?;
-    let network = cx.resource_with_id(links::NETWORK, id);
-    let level = match cx.record_of(&records::VNET, id) {
-        Some(record) => common::lock(record),
-        None => network?.before.get("lock").str(),
+    let (level, holder) = if cx.spec.type_name == links::RANGE {
+        let id = cx.before("virtual_network_id").text();
+        let id = id.or(cx.after("virtual_network_id").text())?;
+        let network = cx.resource_with_id(links::NETWORK, id);
+        let level = match cx.record_of(&records::VNET, id) {
+            Some(record) => lock::recorded(record),
+            None => network?.before.get("lock").str(),
+        };
+        (level, network)
+    } else {
+        (lock::level(cx), Some(cx.resource))
     };
-    // Terraform updates the network before it changes or makes a range, and after it deletes one.
-    let is_unlocked_first = network.is_some_and(|network| network.after.get("lock").str() == UNLOCK);
-    let is_lifted = is_unlocked_first && !cx.resource.is_deleted();
-    (BLOCKING_LEVELS.contains(&level) && !is_lifted).then_some(level)
+    // An update unlocks first. Terraform deletes a range before it updates the network.
+    let is_unlocked =
+        |holder: &Resource| holder.after.get("lock").str() == UNLOCK && holder.before.get("lock").str() != UNLOCK;
+    let is_lifted = holder.is_some_and(is_unlocked) && !cx.resource.is_deleted();
+    (lock::is_blocking(level) && !is_lifted).then_some(level)
 }
 
 /// The noun of the object that bears the lock.
@@ -133,7 +120,7 @@ fn refusal<'s>(turn: &Turn, steps: &'s [Step], cx: &Context) -> Option<(&'s Stri
 
 fn locked(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let fix = if cx.resource.before.has("lock") {
-        set("Unlock it in the same apply, and lock it again in the next.", UNLOCK)
+        lock::set("Unlock it in the same apply, and lock it again in the next.", UNLOCK)
     } else {
         Fix::shell(
             format!("Unlock the {} first.", holder(cx)),
@@ -148,40 +135,10 @@ fn locked(change: &Change, cx: &Context) -> Option<Diagnosis> {
 }
 
 fn step(change: &Change, cx: &Context) -> Option<Step> {
-    if change.after.is_empty() {
-        if change.before.str() == UNLOCK {
-            return Some(Step::unlisted(Does::StateOnly, "The object stays unlocked."));
-        }
-        let consequence = "Apply reports success, but the provider leaves the lock in place.";
-        return Some(
-            calling(Does::Ignore, &[], change, cx)
-                .consequence(consequence)
-                .recurs(change.is_read_back(cx)),
-        );
+    if change.after.str() == UNLOCK {
+        return Some(calling(Does::Update, &["unlock"], change, cx));
     }
-    match change.after.str() {
-        UNLOCK => Some(calling(Does::Update, &["unlock"], change, cx)),
-        "ALL" => Some(sent_again()),
-        _ => None,
-    }
-}
-
-fn level(change: &Change, cx: &Context) -> Option<Diagnosis> {
-    let before = change.before.str();
-    if let (Source::Refresh, "ALL", "USE") | (Source::Plan, "USE", "ALL") = (change.source, before, change.after.str())
-    {
-        let why = "The server stores `ALL` as `USE`, which locks as much.";
-        return Some(noise(change, Cause::Computed, true, why).fix(set("Write the level as the server does.", "USE")));
-    }
-    let diagnosis = plain_if(change.applied.effect == Effect::Ignored, change, cx)?;
-    Some(diagnosis.fixes([
-        set("To unlock it, say so.", UNLOCK),
-        set("To keep the lock, declare it.", before),
-    ]))
-}
-
-fn set(summary: &str, level: &str) -> Fix {
-    Fix::set_argument(summary, &path!["lock"], quote::hcl(level))
+    lock::step(change, cx)
 }
 
 fn unlocked_unseen(change: &Change, cx: &Context) -> Option<Diagnosis> {

@@ -1,7 +1,7 @@
 //! Memberships, which a cluster or a group and its members both describe.
 
 use super::links::{self, addresses};
-use super::plain::noise;
+use super::plain::perpetual;
 use super::prelude::*;
 use super::reservation;
 use super::steps::{self, calling};
@@ -170,5 +170,5 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
         "The membership is set by {}, and this list follows.",
         addresses(&movers)
     );
-    (!movers.is_empty()).then(|| noise(change, Cause::Computed, true, why))
+    (!movers.is_empty()).then(|| perpetual(change, Cause::Computed, true, why))
 }

@@ -35,7 +35,6 @@ mod template;
 mod vdc;
 mod vm_group;
 
-pub(super) use self::fixes::assignment;
 use crate::engine::{Entry, ResourceSpec};
 
 pub(super) static SPECS: &[&ResourceSpec] = &[

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use super::steps::{CHMOD, RENAME};
 use super::{links, lock, outdated, ownership, plain, removal, spelling};
-use crate::providers::opennebula::errors;
+use crate::providers::opennebula::{errors, permissions};
 
 /// The rest of an object's table.
 pub(super) const fn object(
@@ -48,9 +48,8 @@ const RULES: &[&Rule] = &[
 
 pub(super) static NAME: Attribute = text("name", "NAME", Always, In(&RENAME));
 pub(super) static FIXED_NAME: Attribute = text("name", "NAME", Always, Never);
-pub(super) static PERMISSIONS: Attribute =
-    row("permissions", Always, In(&CHMOD)).at(Place::By(permissions), "PERMISSIONS");
-pub(super) static TIMEOUTS: &[Attribute] = &[row("timeout", UNREAD, Local), crate::rules::TIMEOUTS];
+pub(super) static PERMISSIONS: Attribute = permissions::row(Always, &CHMOD);
+pub(super) static TIMEOUTS: &[Attribute] = &[local("timeout"), crate::rules::TIMEOUTS];
 pub(super) static OWNED: &[Attribute] = &[
     NAME,
     PERMISSIONS,
@@ -60,11 +59,6 @@ pub(super) static OWNED: &[Attribute] = &[
     ownership::owner("uname", "UNAME").label("the owner"),
     ownership::owner("gname", "GNAME").label("the owning group"),
 ];
-
-fn permissions<'a>(_: &Attribute, cx: &Context<'a>) -> Option<Value<'a>> {
-    let digits = common::permissions(cx.record?)?;
-    Some(Value::Text(cx.arena.alloc_str(&digits)))
-}
 
 fn name_object(cx: &Context) -> Option<String> {
     let object = format!("{} {}", cx.spec.noun, cx.show_text(cx.resource.id()?));

@@ -48,7 +48,7 @@ fn removal(change: &Change, cx: &Context) -> Option<Step> {
     let step = calling(does, &["chown"], change, cx).consequence(consequence);
     Some(
         step.told_by(&GROUP_REMOVED)
-            .fixes(fixes::keep("Keep the group in the configuration.", change, cx)),
+            .fixes(Fix::keep_value("Keep the group in the configuration.", change, cx)),
     )
 }
 

@@ -94,7 +94,7 @@ pub(super) fn plain_if(holds: bool, change: &Change, cx: &Context) -> Option<Dia
 }
 
 /// An artefact that apply cannot settle, since the next refresh reads the same again.
-pub(super) fn noise(change: &Change, cause: Cause, is_proven: bool, why: impl Into<String>) -> Diagnosis {
+pub(super) fn perpetual(change: &Change, cause: Cause, is_proven: bool, why: impl Into<String>) -> Diagnosis {
     Diagnosis::new(cause, is_proven, why)
         .equivalent()
         .recurs(change.is_planned())
@@ -140,7 +140,7 @@ pub(super) fn unwritten(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let is_dropped = change.applied.effect == Effect::Ignored && change.origin(cx) != Origin::AlreadyThere;
     let mut diagnosis = plain_if(crashes || is_dropped, change, cx)?;
     if let Some(release) = change.row.mended_in(cx.release) {
-        let mut upgrade = fixes::upgrade(release);
+        let mut upgrade = Fix::upgrade(release);
         if matches!(change.row.latest_write(), Along(_)) {
             upgrade.summary += " Then change a tag in the same apply.";
         }

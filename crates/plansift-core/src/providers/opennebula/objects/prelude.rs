@@ -7,11 +7,11 @@ pub(super) use crate::engine::Write::{Along, Crash, In, Local, Lost, Never, Read
 pub(super) use crate::engine::{
     Answer, Attribute, Change, ChangeKind, Context, Diagnosis, Does, Harm, Inputs, LostData, Origin, Place, Read,
     Recognition, RecordKind, Refusal, Releases, ResourceSpec, Rule, Stage, Step, Story, Turn, Version, Write, Written,
-    json_document,
+    json_document, local,
 };
 pub(super) use crate::plan::Resource;
+pub(super) use crate::providers::opennebula::records;
 pub(super) use crate::providers::opennebula::releases::REPO;
-pub(super) use crate::providers::opennebula::{common, records};
 pub(super) use crate::quote;
 pub(super) use crate::report::{Action, Cause, Effect, Fix, Loss, Source};
 pub(super) use crate::value::{Map, Node, PathStep, Value};

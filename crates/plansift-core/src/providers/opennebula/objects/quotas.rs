@@ -3,7 +3,7 @@
 use super::fixes;
 use super::links::{self, addresses, is_kind};
 use super::object::object;
-use super::plain::{noise, plain_if};
+use super::plain::{perpetual, plain_if};
 use super::prelude::*;
 use super::steps::{calling, in_vain, sent_again};
 use crate::diff::equal_but_for_zeros;
@@ -32,7 +32,7 @@ static KINDS: &[Attribute] = &[
 static OWNER: &[Attribute] = &[
     row("user_id", Always, Never),
     row("group_id", Always, Never),
-    row("type", UNREAD, Local),
+    local("type"),
 ];
 const ID: &[&str] = &["id"];
 
@@ -201,11 +201,11 @@ fn entry(change: &Change, cx: &Context) -> Option<Diagnosis> {
             .collect();
         let advice = format!("List the `{list}` blocks in this order of ids: {}.", order.join(", "));
         let why = "The entries are the same. The server keeps them in its own order.";
-        return Some(noise(change, Cause::Computed, true, why).fix(Fix::advice(advice)));
+        return Some(perpetual(change, Cause::Computed, true, why).fix(Fix::advice(advice)));
     }
     if change.adds_block() && is_default(change.after) || change.removes_block() && is_default(change.before) {
         let why = "The server keeps such an entry only to count usage. It sets no limit.";
-        let diagnosis = noise(change, Cause::Computed, true, why);
+        let diagnosis = perpetual(change, Cause::Computed, true, why);
         let (Some(id), true) = (change.before.get("id").int(), change.is_planned()) else {
             return Some(diagnosis);
         };

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::links::{self, beyond, ids, some};
 use super::object::{self, TIMEOUTS, name_part, object};
-use super::plain::{self, noise};
+use super::plain::{self, perpetual};
 use super::prelude::*;
 use super::steps::{self, FAILS, HOLD, calling};
 use super::{lock, removal};
@@ -167,12 +167,12 @@ fn leases_as_holds(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let why = "This provider reads every lease of the range into `hold_ips`, those of VMs and reservations too.";
     let diagnosis = match are_leases(change, cx) {
         Answer::No => return None,
-        Answer::Yes => noise(change, Cause::Provider, true, why),
+        Answer::Yes => perpetual(change, Cause::Provider, true, why),
         Answer::Unknown => {
             Diagnosis::likely(Cause::Provider, why).wants(cx.missing_record(), "which of them are holds")
         }
     };
-    let upgrade = Fix::advice("Upgrade the provider to 1.1.1 or later.");
+    let upgrade = Fix::upgrade(OWN_HOLDS);
     Some(
         diagnosis
             .evidence(cx.quote_all(cx.elements("LEASES/LEASE")))
@@ -315,6 +315,6 @@ fn leases(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let why = "`held_ips` lists every lease of the range. Nobody edited the range.";
     let diagnosis =
-        noise(change, Cause::Computed, is_proven, why).title(format!("The leases changed: {}", some(events)));
+        perpetual(change, Cause::Computed, is_proven, why).title(format!("The leases changed: {}", some(events)));
     Some(diagnosis.evidence(cx.quote_all(cx.elements("LEASES/LEASE"))))
 }

@@ -28,7 +28,7 @@ const ROUTER: &str = "opennebula_virtual_router";
 /// The types whose VMs go with them, although no VM resource stands for those.
 const OWNERS_OF_VMS: [&str; 4] = [
     "opennebula_service",
-    "opennebula_virtual_router",
+    ROUTER,
     "opennebula_virtual_router_instance",
     "opennebula_virtual_router_nic",
 ];

@@ -1,8 +1,8 @@
 //! A network that is reserved from another, and reads back what it has from its parent.
 
-use super::plain::{self, noise};
+use super::links;
+use super::plain::{self, perpetual};
 use super::prelude::*;
-use super::{fixes, links};
 
 pub(super) static CHOSEN: Rule = Rule {
     id: "opennebula/network-reservation",
@@ -42,12 +42,16 @@ pub(super) fn leaves_clusters(change: &Change, cx: &Context) -> bool {
 }
 
 fn chosen(change: &Change, cx: &Context) -> Option<Diagnosis> {
-    let fix = fixes::keep("Write what the reservation has.", change, cx);
+    let fix = Fix::keep_value("Write what the reservation has.", change, cx);
     let is_left_out = change.is_planned() && (change.after.is_empty() || change.after.int() == Some(-1));
     if is_left_out && change.attribute() != "reservation_vnet" && is_reservation(cx) {
         let why = "The configuration leaves it to the server, and the provider reads the server's choice back.";
         let evidence = cx.quote_all(cx.elements("AR_POOL/AR").first().copied());
-        return Some(noise(change, Cause::Computed, true, why).evidence(evidence).fixes(fix));
+        return Some(
+            perpetual(change, Cause::Computed, true, why)
+                .evidence(evidence)
+                .fixes(fix),
+        );
     }
     if let Some(diagnosis) = own_range_id(change, cx) {
         return Some(diagnosis);
@@ -71,7 +75,7 @@ fn own_range_id(change: &Change, cx: &Context) -> Option<Diagnosis> {
         "The provider reads the id that the range has in the reservation, and not the one that it has in the parent.";
     let ignore = Fix::ignore_changes(&["reservation_ar_id"], "nothing, since a reservation is never updated");
     let diagnosis = match parent {
-        Some(id) => noise(change, Cause::Provider, true, why).evidence(cx.quote_all([id])),
+        Some(id) => perpetual(change, Cause::Provider, true, why).evidence(cx.quote_all([id])),
         None => Diagnosis::likely(Cause::Provider, why),
     };
     Some(diagnosis.fix(ignore))
@@ -86,7 +90,7 @@ fn inherited(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let why = "A reservation inherits this from its parent, and the plan compares it with the provider's default.";
     let ignore = Fix::ignore_changes(&[name], "nothing, since a reservation cannot set it");
-    Some(noise(change, Cause::Template, true, why).fix(ignore))
+    Some(perpetual(change, Cause::Template, true, why).fix(ignore))
 }
 
 fn clusters(change: &Change, cx: &Context) -> Option<Diagnosis> {

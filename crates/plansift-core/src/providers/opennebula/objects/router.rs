@@ -3,11 +3,12 @@
 use super::links::{self, ids};
 use super::lock::{self, LOCK};
 use super::object::{OWNED, TIMEOUTS, name_part, object};
-use super::plain::{self, noise, plain_if};
+use super::plain::{self, perpetual, plain_if};
 use super::prelude::*;
 use super::steps::{self, UPDATE};
 use super::tags::{self, TAGS, tags_all};
 use super::{fixes, removal};
+use crate::providers::opennebula::template_file::assignment;
 
 pub(super) static SPEC: ResourceSpec = ResourceSpec {
     attributes: &[
@@ -133,19 +134,19 @@ fn erased(change: &Change, cx: &Context) -> Option<Diagnosis> {
 }
 
 fn put_back(cx: &Context) -> Fix {
-    let Some(template) = fixes::assignment("TEMPLATE_ID", cx.after("instance_template_id"), cx) else {
+    let Some(template) = assignment("TEMPLATE_ID", cx.after("instance_template_id"), cx) else {
         let summary = "Note the settings before you apply, and put them back with `onevrouter update --append`.";
         return Fix::shell(summary, fixes::command("show -x", cx));
     };
     let mut lines = vec![template];
-    lines.extend(fixes::assignment("DESCRIPTION", cx.after("description"), cx));
+    lines.extend(assignment("DESCRIPTION", cx.after("description"), cx));
     let tags = if cx.after("tags_all").is_zero() {
         "tags"
     } else {
         "tags_all"
     };
     for (key, value) in cx.after(tags).entries() {
-        lines.extend(fixes::assignment(key, *value, cx));
+        lines.extend(assignment(key, *value, cx));
     }
     Fix::shell(
         "Straight after the apply, put the settings back.",
@@ -175,12 +176,12 @@ fn nic_groups(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let diagnosis = if all_come_back {
         let why =
             "The server adds the network's own security groups to the NIC, and the provider takes them for yours.";
-        noise(change, Cause::Template, inherited.is_some(), why).evidence(cx.quote_all(lists))
+        perpetual(change, Cause::Template, inherited.is_some(), why).evidence(cx.quote_all(lists))
     } else {
         let why = "Either these groups were taken out of the configuration, or the network adds them by itself.";
         Diagnosis::likely(Cause::Unexplained, why).recurs(recurs)
     };
-    let keep = fixes::keep("To keep the NIC as it is, list every group that it has.", change, cx);
+    let keep = Fix::keep_value("To keep the NIC as it is, list every group that it has.", change, cx);
     Some(
         diagnosis
             .wants(records::VNET.missing(network), "which groups the network adds")

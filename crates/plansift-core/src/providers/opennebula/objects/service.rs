@@ -2,7 +2,7 @@
 
 use super::links::some;
 use super::object::{NAME, PERMISSIONS, TIMEOUTS, object};
-use super::plain::{self, noise};
+use super::plain::{self, perpetual};
 use super::prelude::*;
 use super::steps::{CHOWN, UPDATE};
 use super::{import, removal};
@@ -107,7 +107,7 @@ fn defaults(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let mut added: Vec<_> = added.into_iter().map(describe).collect();
     added.sort();
     added.dedup();
-    let diagnosis = noise(
+    let diagnosis = perpetual(
         change,
         Cause::Computed,
         true,

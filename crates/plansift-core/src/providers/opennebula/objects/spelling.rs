@@ -1,8 +1,7 @@
 //! The same value, as the server or the provider spells it.
 
-use super::fixes;
 use super::links::ids;
-use super::plain::noise;
+use super::plain::perpetual;
 use super::prelude::*;
 
 pub(super) static ORDER: Rule = Rule {
@@ -27,7 +26,7 @@ fn order(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let why = "The ids are the same. The server keeps them in its own order.";
-    Some(noise(change, Cause::Computed, true, why).fixes(fixes::keep("List them in that order.", change, cx)))
+    Some(perpetual(change, Cause::Computed, true, why).fixes(Fix::keep_value("List them in that order.", change, cx)))
 }
 
 fn case(change: &Change, cx: &Context) -> Option<Diagnosis> {
@@ -36,5 +35,9 @@ fn case(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let why = "Only the case differs: the provider reads the value in its own spelling.";
-    Some(noise(change, Cause::Provider, true, why).fixes(fixes::keep("Write it as the provider reads it.", change, cx)))
+    Some(perpetual(change, Cause::Provider, true, why).fixes(Fix::keep_value(
+        "Write it as the provider reads it.",
+        change,
+        cx,
+    )))
 }

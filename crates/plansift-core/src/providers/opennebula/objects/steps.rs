@@ -48,10 +48,7 @@ pub(super) fn verbs(change: &Change, remove: &'static str, add: &'static str) ->
 
 /// Wiping some of an object's settings.
 pub(super) fn erases(part: impl Into<String>) -> Does {
-    Does::Harm(Harm::Erase {
-        part: part.into(),
-        loss: Loss::Settings,
-    })
+    Does::Harm(Harm::erase_settings(part))
 }
 
 /// The step for a change that goes out with its stage's call, and still does not take effect.

@@ -1,9 +1,9 @@
 //! Tags and sections, and `tags_all` and `default_tags`, which follow `tags` and the provider block.
 
+use super::outdated;
 use super::prelude::*;
 use super::steps::{UPDATE, in_vain};
-use super::{fixes, outdated};
-use crate::diff::equal_but_for_zeros;
+use crate::providers::opennebula::tags::{mirror, repeats_tags};
 
 pub(super) static TAGS: &[Attribute] = &[
     row("template_section", IfStated, In(&UPDATE))
@@ -75,42 +75,6 @@ fn removal(change: &Change, cx: &Context) -> Option<Step> {
     let step = in_vain(consequence, change, cx);
     Some(
         step.told_by(&outdated::NEVER_REMOVES)
-            .fixes([fixes::upgrade(REMOVES_TAGS)]),
-    )
-}
-
-fn repeats_tags(change: &Change, cx: &Context) -> bool {
-    if change.attribute() != "tags_all" {
-        return false;
-    }
-    let (old, new) = if change.is_planned() {
-        (cx.before("tags"), cx.after("tags"))
-    } else {
-        (cx.resource.stored().get("tags"), cx.before("tags"))
-    };
-    if change.is_argument() {
-        return new.holds_unknown();
-    }
-    let (old, new) = (old.get(change.leaf()), new.get(change.leaf()));
-    // A tag that is removed gives way to the default tag, whatever that is.
-    let follows = new.text().is_none() || change.after.text().is_none_or(|text| text == new.str());
-    follows && !equal_but_for_zeros(old, new)
-}
-
-fn mirror(change: &Change, cx: &Context) -> Option<Diagnosis> {
-    let comes_or_goes = change.before.is_null() || change.after.is_null();
-    let why = if change.attribute() == "default_tags" {
-        "It is a copy of the provider block's default tags."
-    } else if repeats_tags(change, cx) {
-        "It repeats the change to `tags`."
-    } else if change.source == Source::Refresh && comes_or_goes {
-        "`tags_all` takes in the provider's default tags one refresh late."
-    } else {
-        return None;
-    };
-    Some(
-        Diagnosis::proven(Cause::Computed, why)
-            .derived()
-            .echo(repeats_tags(change, cx)),
+            .fixes([Fix::upgrade(REMOVES_TAGS)]),
     )
 }

@@ -3,7 +3,7 @@
 use super::links::ids;
 use super::lock::{self, LOCK};
 use super::object::{OWNED, object};
-use super::plain::{self, noise, plain_if};
+use super::plain::{self, perpetual, plain_if};
 use super::prelude::*;
 use super::steps::{self, UPDATE};
 use super::tags::TAGS;
@@ -212,7 +212,7 @@ fn phantom_group(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let why = "This release reads a NIC without security groups as having group 0.";
-    Some(noise(change, Cause::Provider, cx.record.is_some(), why).fix(fixes::upgrade(mended)))
+    Some(perpetual(change, Cause::Provider, cx.record.is_some(), why).fix(Fix::upgrade(mended)))
 }
 
 /// `graphics` is read back only while the template has a port.
@@ -234,7 +234,7 @@ fn unread_password(change: &Change, cx: &Context) -> Option<Diagnosis> {
         "a new password, which apply would not write anyway",
     );
     let why = "The provider never reads the password back.";
-    Some(noise(change, Cause::Provider, change.server.is_some(), why).fix(ignore))
+    Some(perpetual(change, Cause::Provider, change.server.is_some(), why).fix(ignore))
 }
 
 fn input_case(change: &Change, cx: &Context) -> Option<Diagnosis> {
@@ -247,7 +247,7 @@ fn input_case(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let (written, value) = inputs.find(|(name, _)| *name != upper && name.eq_ignore_ascii_case(key))?;
     let is_same = cx.before("user_inputs").get(&upper) == *value && (key == *written || change.after.is_null());
     let diagnosis = if is_same {
-        noise(
+        perpetual(
             change,
             Cause::Computed,
             true,

@@ -58,36 +58,49 @@ fn change_groups(change: &Change, cx: &Context) -> Option<Step> {
     let mut members: FxHashSet<_> = old.iter().copied().collect();
     let mut verbs = Vec::new();
     let mut is_refused = false;
-    if noted(&old, &new).next().is_some() {
+    if selected(&old, &new).next().is_some() {
         verbs.push("delgroup");
-        is_refused = !noted(&old, &new).all(|id| members.remove(id));
+        is_refused = !selected(&old, &new).all(|id| members.remove(id));
     }
-    if !is_refused && noted(&new, &old).next().is_some() {
+    if !is_refused && selected(&new, &old).next().is_some() {
         verbs.push("addgroup");
-        is_refused = !noted(&new, &old).all(|id| members.insert(id));
+        is_refused = !selected(&new, &old).all(|id| members.insert(id));
     }
     let dropped = old.iter().filter(|id| !members.contains(*id) && new.contains(id));
     let dropped = some(dropped.map(|id| format!("group {}", cx.show_text(id))));
     let is_done = !change.after.holds_unknown() && members == new.iter().copied().collect();
-    let step = |does| calling(does, &verbs, change, cx);
-    let step = match (is_refused, dropped.is_empty()) {
-        (true, true) => step(FAILS).consequence("The provider adds or removes a group twice, and apply fails."),
-        (true, false) => step(FAILS).consequence(format!(
-            "The provider adds or removes a group twice, and apply fails. By then it has removed {dropped}, which should stay."
-        )),
-        (false, false) => {
-            step(steps::erases("a group")).consequence(format!("Apply removes {dropped}, which should stay.")).unasked(true)
-        }
-        (false, true) if is_done => return Some(step(Does::Update)),
-        (false, true) => step(Does::Ignore).consequence(
-            "Apply reports success, but does not give the VDC these groups. Every plan will show the change again.",
+
+    let twice = "The provider adds or removes a group twice, and apply fails.";
+    let (does, consequence) = match (is_refused, dropped.is_empty()) {
+        (true, true) => (FAILS, twice.to_owned()),
+        (true, false) => (
+            FAILS,
+            format!("{twice} By then it has removed {dropped}, which should stay."),
         ),
+        (false, false) => (
+            steps::erases("a group"),
+            format!("Apply removes {dropped}, which should stay."),
+        ),
+        (false, true) if is_done => return Some(calling(Does::Update, &verbs, change, cx)),
+        (false, true) => {
+            let ignored = "Apply reports success, but does not give the VDC these groups. Every plan will show the \
+                           change again.";
+            (Does::Ignore, ignored.to_owned())
+        }
     };
-    Some(step.recurs(!is_done).told_by(&GROUPS).fixes(by_hand(change, cx)))
+    let step = calling(does, &verbs, change, cx)
+        .consequence(consequence)
+        .unasked(!is_refused && !dropped.is_empty());
+    Some(
+        step.recurs(!is_done)
+            .told_by(&GROUPS)
+            .fixes(fixes::change_groups(change, cx)),
+    )
 }
 
-/// The provider notes a group once for each group of the other set that comes before its match.
-fn noted<'a>(these: &[&'a str], those: &[&str]) -> impl Iterator<Item = &'a str> {
+/// The groups that the provider's faulty loop takes for missing from `those`: each one once for every group there that
+/// comes before its match.
+fn selected<'a>(these: &[&'a str], those: &[&str]) -> impl Iterator<Item = &'a str> {
     these
         .iter()
         .flat_map(move |id| those.iter().take_while(move |other| *other != id).map(move |_| *id))
@@ -98,17 +111,4 @@ fn in_set_order(set: Value<'_>) -> Vec<&str> {
     let mut ids = ids(set);
     ids.sort_by_cached_key(|id| crc32fast::hash(format!("{id};").as_bytes()).to_string());
     ids
-}
-
-fn by_hand(change: &Change, cx: &Context) -> Option<Fix> {
-    let mut commands = Vec::new();
-    for (verb, groups) in [("addgroup", links::added(change)), ("delgroup", links::removed(change))] {
-        commands.extend(
-            groups
-                .iter()
-                .map(|id| format!("{} {}", fixes::command(verb, cx), quote::shell(id))),
-        );
-    }
-    let summary = "Make the change on the server, then plan again.";
-    (!change.after.holds_unknown()).then(|| Fix::shell(summary, commands.join("\n")))
 }

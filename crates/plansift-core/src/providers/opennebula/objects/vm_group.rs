@@ -2,7 +2,7 @@
 
 use super::links::{self, ids, some};
 use super::object::{OWNED, object};
-use super::plain::{self, noise};
+use super::plain::{self, perpetual};
 use super::prelude::*;
 use super::steps::UPDATE;
 use super::tags::{self, TAGS};
@@ -85,7 +85,7 @@ fn membership(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let title = format!("{} role {}", quote::list(&moves), cx.show(change.block_name));
     let evidence = cx.quote_all(cx.elements("ROLES/ROLE"));
     Some(
-        noise(change, Cause::Computed, true, why)
+        perpetual(change, Cause::Computed, true, why)
             .title(title)
             .evidence(evidence),
     )
@@ -122,11 +122,11 @@ fn misread(change: &Change, cx: &Context) -> Option<Diagnosis> {
         &["role"],
         "every later edit to a role, which the server would drop anyway",
     );
-    let mut diagnosis = noise(change, Cause::Provider, change.server.is_some(), why);
+    let mut diagnosis = perpetual(change, Cause::Provider, change.server.is_some(), why);
     if change.applied.effect == Effect::Fails {
         diagnosis = diagnosis.avoid(KEEP_IT);
     }
-    Some(diagnosis.fixes([fixes::upgrade(READS_ALL_HOSTS), ignore]))
+    Some(diagnosis.fixes([Fix::upgrade(READS_ALL_HOSTS), ignore]))
 }
 
 fn not_updated(change: &Change, cx: &Context) -> Option<Diagnosis> {
@@ -153,9 +153,13 @@ fn refuse_if_occupied(turn: &Turn, cx: &Context) -> Option<Step> {
         return None;
     }
     let vms = member_vms(cx);
+    if vms.is_empty() && cx.record.is_some() {
+        return None;
+    }
     if vms.is_empty() {
         let note = "If the group has member VMs, the server refuses the update, and apply fails.";
-        return cx.record.is_none().then(|| Step::remark().note(note));
+        let doubt = Step::remark().may_fail().note(note);
+        return Some(doubt.wants(cx.missing_record(), "whether the group has members"));
     }
     let members = names(&vms, cx);
     let step = Step::error("Calls `one.vmgroup.update`, and stops with an error.")

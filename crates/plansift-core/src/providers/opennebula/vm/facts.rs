@@ -54,8 +54,3 @@ pub(super) fn power(cx: &Context) -> Power {
 pub(super) fn is_blind(cx: &Context) -> bool {
     cx.plan.from_text && !cx.record_tells("STATE")
 }
-
-/// Whether a lock of this level refuses changes.
-pub(super) fn is_locked(level: &str) -> bool {
-    ["USE", "MANAGE", "ALL"].contains(&level)
-}

@@ -1,7 +1,7 @@
 //! Making, destroying and replacing a VM.
 
 use super::devices::{self, NextPlan, WITHOUT_IMAGE};
-use super::facts::{has_failed, is_blind, is_locked, is_router, machine_template};
+use super::facts::{has_failed, is_blind, is_router, machine_template};
 use super::model::{Failure, Field, Kind, Refusal, Run};
 use super::settings::{self, CHANGED_OUTSIDE};
 use super::since;
@@ -9,6 +9,7 @@ use super::template::Template;
 use super::update::failure;
 use crate::diff::equal_but_for_zeros;
 use crate::engine::{Answer, Attribute, Change, Compared, Context, Diagnosis, Does, Harm, Read, Rule, Step, Write};
+use crate::providers::opennebula::lock;
 use crate::quote;
 use crate::report::{Action, Cause, Fix, Loss, Source};
 use crate::value::Value;
@@ -127,7 +128,7 @@ pub(super) fn terminate(cx: &Context) -> Vec<Step> {
     let text = format!("Terminate the VM. That deletes {disks}, and gives its addresses back.");
     let step = Step::harm(Harm::Delete(Loss::Data), text).consequence(format!("That deletes {disks}."));
     let mut step = step.calls([call]).deleting(size).backups(backup);
-    if is_locked(cx.before("lock").str()) {
+    if lock::is_blocking(cx.before("lock").str()) {
         step = step
             .probably()
             .may_fail()
@@ -182,7 +183,7 @@ pub(super) fn create(cx: &Context) -> Vec<Step> {
         return steps;
     }
     let devices = devices::gather(cx);
-    match Run::instantiate(&devices.setting, &devices.after) {
+    match Run::instantiate(&devices.conditions, &devices.after) {
         Ok(_) if has_block_without_image => {}
         Ok(run) => steps.push(match devices.next_plan(&run.machine) {
             NextPlan::Harms(harm) => devices.setting_up(&harm, &run.machine),
@@ -235,7 +236,7 @@ pub(super) fn new_devices<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
         changes.push(Change::new(Source::Plan, path, &NO_IMAGE, Value::Hidden, asked));
     }
     if sees_new_blocks(cx)
-        && let Err(failure) = Run::instantiate(&devices.setting, &devices.after)
+        && let Err(failure) = Run::instantiate(&devices.conditions, &devices.after)
         && is_final(&failure)
     {
         changes.push(Change::new(

@@ -4,7 +4,7 @@ use super::model::Kind;
 use super::since;
 use crate::engine::{Context, Inputs, Releases, Version, WantedRecord};
 use crate::plan::Resource;
-use crate::providers::opennebula::common::permissions;
+use crate::providers::opennebula::permissions::permissions;
 use crate::providers::opennebula::records::{IMAGE, VM, VMTEMPLATE, VNET};
 use crate::value::{Node, Value};
 
@@ -108,7 +108,7 @@ fn device_mismatch(kind: Kind, template: Node, cx: &Context) -> Option<String> {
     if cx.release.before(since::LAST_DISK) && !template.child(kind.element()).exists() {
         return None;
     }
-    let id_name = if kind == Kind::Disk { "disk_id" } else { "nic_id" };
+    let id_name = kind.id_attribute();
     let compared = [
         (kind.source().argument(), kind.source().element()),
         ("computed_size", "SIZE"),

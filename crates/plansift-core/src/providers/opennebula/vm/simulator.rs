@@ -68,6 +68,7 @@ pub(super) fn start<'a>(cx: &Context<'a>) -> Option<Box<dyn Simulator + 'a>> {
                         row,
                         Found {
                             path,
+                            printed: Vec::new(),
                             rule,
                             diagnosis,
                             paired: None,
@@ -84,7 +85,7 @@ impl Simulator for DeviceSimulator<'_> {
     fn changes(&self) -> Vec<Change<'_>> {
         let all = self.found.iter().enumerate();
         all.map(|(at, (source, row, found))| {
-            Change::new(*source, found.path.clone(), row, Value::Hidden, Value::Hidden).simulated(at)
+            Change::new(*source, found.path.clone(), row, Value::Hidden, Value::Hidden).simulated(at, &found.printed)
         })
         .collect()
     }
@@ -171,7 +172,7 @@ impl<'a> DeviceSimulator<'a> {
         if new_block.is_none()
             && let Some(fault) = own.iter().copied().find(repeats)
         {
-            return Step::remark().sets_up(&harm.clause).of([fault]);
+            return Step::remark().sets_up(harm.effect, &harm.clause).of([fault]);
         }
         let blamed = new_block.or(own.first().copied()).or(cx.edits().next());
         devices.setting_up(&harm, &run.machine).of(blamed)

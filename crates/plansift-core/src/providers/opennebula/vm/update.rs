@@ -1,10 +1,10 @@
 //! The stages of an update in place, and the state that each needs the VM to be in.
 
-use super::facts::{self, is_blind, is_locked};
+use super::facts::{self, is_blind};
 use super::model::Power;
 use super::since;
 use crate::engine::{Answer, Change, Context, Does, Harm, Stage, Step, Turn};
-use crate::providers::opennebula::common;
+use crate::providers::opennebula::lock;
 
 pub(super) static UNLOCK: Stage = Stage::by(unlock).always();
 pub(super) static RENAME: Stage = Stage::call("rename").words(
@@ -36,15 +36,15 @@ pub(super) fn write(call: &str, text: String, turn: &Turn) -> Step {
 }
 
 pub(super) fn refuse_if_locked(turn: &Turn, steps: &[Step], cx: &Context) -> Option<Step> {
-    let level = match cx.record {
-        Some(record) if cx.record_tells("LOCK") => common::lock(record),
-        _ => cx.before("lock").str(),
-    };
     let is_unlocked = turn.earlier.iter().any(|step| step.stage == Some(&UNLOCK));
     let makes_calls = steps
         .iter()
         .any(|step| step.calls.as_ref().is_some_and(|calls| !calls.is_empty()));
-    let is_refused = is_locked(level) && !is_unlocked && makes_calls && *turn.stage != UNLOCK && *turn.stage != LOCK;
+    let is_refused = lock::is_blocking(lock::level(cx))
+        && !is_unlocked
+        && makes_calls
+        && *turn.stage != UNLOCK
+        && *turn.stage != LOCK;
     is_refused.then(|| failure("the VM is locked. Set `lock = \"UNLOCK\"` in the same apply"))
 }
 

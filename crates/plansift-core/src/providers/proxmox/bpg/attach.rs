@@ -11,20 +11,16 @@ use crate::report::Fix;
 
 /// A block whose slot is empty gets the volume that `path_in_datastore` names, or else a new one.
 pub(super) fn attach(slot: &Slot, planned: &Drive, waits: bool, slots: &[Slot], cx: &Context) -> Step {
-    let position = slot
-        .changes
-        .first()
-        .and_then(|change| change.path.get(1)?.index())
-        .unwrap_or_default();
+    let position = slot.changes.first().and_then(|change| change.path.get(1)?.index());
     let is_carried_path = planned.block.get("path_in_datastore").is_hidden();
     if planned.path.is_empty() && !is_carried_path {
         return steps::attach_empty(planned, waits, cx);
     }
-    let predecessor = cx.before("disk").at(position);
-    let is_source = |other: &&Slot| match other.stated {
-        Some(stated) if is_carried_path => stated.slot == slots::slot_of(predecessor),
-        Some(stated) => {
-            stated.path == planned.path && (stated.storage == planned.storage || stated.block == predecessor)
+    let predecessor = cx.before("disk").at(position.unwrap_or_default());
+    let is_source = |other: &&Slot| match other.in_state {
+        Some(in_state) if is_carried_path => in_state.slot == slots::slot_of(predecessor),
+        Some(in_state) => {
+            in_state.path == planned.path && (in_state.storage == planned.storage || in_state.block == predecessor)
         }
         None => false,
     };
@@ -32,9 +28,9 @@ pub(super) fn attach(slot: &Slot, planned: &Drive, waits: bool, slots: &[Slot], 
     let Some((source, owner)) = slots
         .iter()
         .filter(is_source)
-        .find_map(|other| Some((other, other.stated?)))
+        .find_map(|other| Some((other, other.in_state?)))
     else {
-        return steps::update(
+        return Step::update(
             format!("Attaches the volume that the block names as {name}."),
             "The volume is attached with its data.",
         );
@@ -52,7 +48,7 @@ pub(super) fn attach(slot: &Slot, planned: &Drive, waits: bool, slots: &[Slot], 
         let consequence =
             format!("The block keeps the volume of {other} from its position, so that volume becomes {name}.");
         let is_resized = owner.kibibytes != planned.kibibytes;
-        return steps::update(format!("Attaches the volume of {other} as {name}."), &consequence)
+        return Step::update(format!("Attaches the volume of {other} as {name}."), &consequence)
             .recurs(is_resized && !planned.is_larger_than(&owner));
     }
     let harm = Harm::Duplicate {
@@ -91,7 +87,7 @@ pub(super) fn rewrite(slot: &Slot, current: &Drive, planned: &Drive, is_live: bo
                 Does::Update,
                 "The disk is there already, and keeps its data. It gets the block's options.",
             ),
-            option if is_live && PENDING_DRIVE_OPTIONS.contains(&option) => steps::update(
+            option if is_live && PENDING_DRIVE_OPTIONS.contains(&option) => Step::update(
                 format!("Leaves `{option}` of {} pending.", steps::name(planned, cx)),
                 steps::LEFT_PENDING,
             ),
@@ -99,24 +95,16 @@ pub(super) fn rewrite(slot: &Slot, current: &Drive, planned: &Drive, is_live: bo
         };
         steps.push(step.of([change]));
     }
-    if planned.block.get("size").is_unknown()
-        || planned.block.get("size").is_hidden() && slot.change_to("size").is_some()
-    {
-        steps.push(
-            Step::unlisted(
-                Does::Update,
-                "The disk grows if the size is larger. If it is smaller, apply fails.",
-            )
-            .may_fail()
-            .of(slot.change_to("size")),
-        );
+    let (size, resize) = (planned.block.get("size"), slot.change_to("size"));
+    if size.is_unknown() || size.is_hidden() && resize.is_some() {
+        let consequence = "The disk grows if the size is larger. If it is smaller, apply fails.";
+        steps.push(Step::unlisted(Does::Update, consequence).may_fail().of(resize));
     }
     steps
 }
 
 /// Whether a disk that gets its first block ends up as the block says. It can only grow, unless it is a linked clone's.
 fn can_adopt(current: &Drive, planned: &Drive) -> bool {
-    let gibibytes = |drive: &Drive| drive.kibibytes.map(|size| size >> 20);
-    let has_size = planned.kibibytes.is_none() || gibibytes(current) == gibibytes(planned);
+    let has_size = planned.kibibytes.is_none() || current.gibibytes() == planned.gibibytes();
     current.storage == planned.storage && (has_size || planned.is_larger_than(current) && !current.is_linked())
 }

@@ -3,7 +3,7 @@
 use super::releases::KEEPS_INHERITED;
 use crate::engine::{Change, Context, Step};
 use crate::providers::proxmox::common::template::Template;
-use crate::report::Fix;
+use crate::providers::proxmox::server::steps;
 use crate::value::Node;
 
 /// The step for a value that is removed. A part of an address goes out with the rest of it, and so is not one.
@@ -15,13 +15,8 @@ pub(super) fn removed(change: &Change, cx: &Context) -> Option<Step> {
     // Of a clone, a refresh reads only the blocks that state has.
     let is_clone = Template::of(cx.resource.after).is_some();
     let is_forgotten = change.is_block() && is_clone && (change.path.len() == 2 || cx.release.since(KEEPS_INHERITED));
-    let by_hand = Fix::advice("To remove it, delete its key on the server with `qm set ID --delete KEY`.");
-    let step = Step::ignoring(
-        "the provider sends nothing for a cloud-init value that is removed",
-        !is_forgotten,
-        cx,
-    );
-    Some(step.fixes([by_hand]).in_call())
+    let reason = "the provider sends nothing for a cloud-init value that is removed";
+    Some(steps::never_cleared(reason, !is_forgotten, cx).in_call())
 }
 
 /// Whether a new clone gets a value from its template that a declared block lacks. Every plan then removes it.

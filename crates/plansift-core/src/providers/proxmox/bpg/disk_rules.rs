@@ -20,10 +20,9 @@ pub(super) static BOOT_DISK: Rule = Rule {
     fix: "Declare the boot disk too.",
     versions: "bpg/proxmox from 0.83.2",
     check: |change, cx| {
-        let undeclared: Vec<_> = cx.changes.iter().filter_map(undeclared::drive_of).collect();
         let warning = "Do not change `boot_order`, as the error advises. Apply still fails on a running VM, and the \
                        boot disk then goes at its next start.";
-        Some(slots::diagnose(change, cx).fix(declare(&undeclared, cx)).avoid(warning))
+        Some(slots::diagnose(change, cx).fix(declare(cx)).avoid(warning))
     },
     ..Rule::PLAIN
 };
@@ -56,11 +55,9 @@ pub(super) static SHRINK: Rule = Rule {
     versions: "bpg/proxmox",
     check: |change, cx| {
         let mut diagnosis = slots::diagnose(change, cx);
-        let size = change.before.int().map(|size| format!("size = {size}"));
-        let caution =
-            "Where VMs share this block, set it for this VM alone: the others would grow, which cannot be undone.";
-        diagnosis.fixes.clear();
-        Some(diagnosis.fixes(size.map(|size| Fix::hcl("Write the size that the disk has.", size).caution(caution))))
+        let size = change.before.int().map(|size| size.to_string());
+        diagnosis.fixes = vec![slots::keep_size(size, change, cx)];
+        Some(diagnosis)
     },
     ..Rule::PLAIN
 };
@@ -89,32 +86,51 @@ pub(super) static FILE_ID_SHIFTED: Rule = Rule {
     ..Rule::PLAIN
 };
 
-/// Advice to give these disks of the record a block each.
-pub(super) fn declare(disks: &[Drive], cx: &Context) -> Fix {
-    let block = |disk: &Drive| {
-        let mut arguments = vec![
-            ("datastore_id", cx.literal(Value::Text(disk.storage))?),
-            ("interface", quote::hcl(disk.slot)),
-        ];
-        if disk.storage.is_empty() || disk.owner() != vm::id(cx.resource) {
-            arguments.push(("path_in_datastore", cx.literal(Value::Text(disk.path))?));
+/// Advice to give every undeclared disk a block. A block for only some of them would make apply detach the others.
+pub(super) fn declare(cx: &Context) -> Fix {
+    let known = [blocks::drives(cx.resource.before), blocks::drives(cx.resource.after)].concat();
+    let mut disks = undeclared::drives(&known, cx);
+    // Plan text hides the blocks that stay as they are.
+    disks.retain(|drive| drive.is_disk() && !cx.plan.from_text);
+    let blocks: Option<Vec<_>> = disks.iter().map(|disk| declaration(disk, cx)).collect();
+    let (had, has) = (cx.before("disk").items().len(), cx.after("disk").items().len());
+    let fix = match blocks.filter(|blocks| !blocks.is_empty()) {
+        Some(blocks) => {
+            let summary = "Declare each disk that has no block, after the other `disk` blocks.";
+            let append = Fix::append_blocks(summary, "disk", has, &blocks);
+            // A block in the place of one that goes would keep the name of that one's volume.
+            if has < had {
+                append
+                    .also("Put the removed block back for that apply, and remove it in the next.")
+                    .needs_step(true)
+            } else {
+                append
+            }
         }
-        arguments.push(("size", (disk.kibibytes? >> 20).to_string()));
-        for name in ["aio", "cache", "discard", "serial"] {
-            let value = keys::option(disk.options, name).and_then(|value| cx.literal(Value::Text(value)));
-            arguments.extend(value.map(|value| (name, value)));
-        }
-        for name in ["backup", "iothread", "replicate", "ssd"] {
-            arguments.extend(keys::option(disk.options, name).map(|flag| (name, (flag == "1").to_string())));
-        }
-        Some(quote::block("disk", &arguments))
+        None => Fix::advice("Give every disk of the VM a block, with its slot, storage and size."),
     };
-    let caution = "This may restart the VM once. Where VMs share this code, each of them gets the disk.";
-    let blocks: Option<Vec<_>> = disks.iter().map(block).collect();
-    match blocks.filter(|blocks| !blocks.is_empty()) {
-        Some(blocks) => Fix::hcl("Declare it, after the other `disk` blocks.", blocks.join("\n")).caution(caution),
-        None => Fix::advice("Give every disk of the VM a block, with its slot, storage and size.").caution(caution),
+    fix.also("This may restart the VM once.")
+        .if_shared("A VM that lacks such a disk gets a new one.", cx)
+}
+
+/// The arguments of a block that leaves a disk of the record as it is.
+fn declaration(disk: &Drive, cx: &Context) -> Option<Vec<(&'static str, String)>> {
+    let mut arguments = vec![
+        ("datastore_id", cx.literal(Value::Text(disk.storage))?),
+        ("interface", quote::hcl(disk.slot)),
+    ];
+    if disk.storage.is_empty() || disk.owner() != vm::id(cx.resource) {
+        arguments.push(("path_in_datastore", cx.literal(Value::Text(disk.path))?));
     }
+    arguments.push(("size", disk.gibibytes().filter(|size| *size > 0)?.to_string()));
+    for name in ["aio", "cache", "discard", "serial"] {
+        let value = keys::option(disk.options, name).and_then(|value| cx.literal(Value::Text(value)));
+        arguments.extend(value.map(|value| (name, value)));
+    }
+    for name in ["backup", "iothread", "replicate", "ssd"] {
+        arguments.extend(keys::option(disk.options, name).map(|flag| (name, (flag == "1").to_string())));
+    }
+    Some(arguments)
 }
 
 fn gap(change: &Change, cx: &Context) -> Option<Diagnosis> {

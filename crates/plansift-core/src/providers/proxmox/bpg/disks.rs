@@ -5,7 +5,7 @@ use super::removal::removals;
 use super::resize::{is_grown, is_moved, late_failure};
 use super::{blocks, disk_rules, power};
 use crate::engine::{Context, Stage, Step, Turn};
-use crate::providers::proxmox::common::slots::{self};
+use crate::providers::proxmox::common::slots;
 use crate::providers::proxmox::common::undeclared;
 use crate::providers::proxmox::server::drive::Drive;
 use crate::providers::proxmox::server::steps::Unplug;
@@ -31,7 +31,7 @@ fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
         } else {
             (
                 "Any change to `disk` makes the provider detach the disks that have no block.",
-                Some(disk_rules::declare(&[*drive], cx)),
+                Some(disk_rules::declare(cx)),
             )
         };
         let detach = steps::detach(drive, unplug, lead, cx)

@@ -45,7 +45,7 @@ pub(super) static EMPTY_DISPLAY: Rule = Rule {
         let is_empty = change.before.entries().iter().all(|(_, value)| value.is_zero());
         let diagnosis = Diagnosis::proven(Cause::Provider, EMPTY_DISPLAY.why).title(EMPTY_DISPLAY.title);
         (change.is_planned() && change.removes_block() && is_empty)
-            .then(|| diagnosis.equivalent().fix(Fix::advice(EMPTY_DISPLAY.fix)))
+            .then(|| diagnosis.equivalent().fix(Fix::upgrade(KEEPS_INHERITED)))
     },
     ..Rule::PLAIN
 };
@@ -80,21 +80,19 @@ fn planned_away(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let template = Template::of(cx.resource.before)?;
     let title = format!("{} is removed, and may be the template's", change.subject(cx));
-    let declare = Fix::advice("If the VM should keep it, write it in the configuration.");
+    let summary = "If the VM should keep it, write it in the configuration.";
+    let declare = Fix::keep_value_or_advise(summary, change, cx);
     let Some(record) = template.record(cx) else {
         let why =
             "The clone inherited it and the configuration never had it, or somebody took it out of the configuration.";
         let diagnosis = Diagnosis::likely(Cause::Unexplained, why).title(title).fix(declare);
         return Some(diagnosis.wants(template.missing(cx), "whether the template has that value"));
     };
-    let mut lines = keys_of(change)
-        .into_iter()
-        .map(|key| record.child(&key))
-        .filter(|line| line.exists())
-        .peekable();
+    let mut lines: Vec<_> = keys_of(change).iter().map(|key| record.child(key)).collect();
+    lines.retain(|line| line.exists());
     let is_template_value = |line: &Node| is_nic || cx.record.is_none() || vm::held(cx, line.name()) == line.text();
-    let first = *lines.peek()?;
-    if !lines.all(|line| is_template_value(&line)) {
+    let first = *lines.first()?;
+    if !lines.iter().all(is_template_value) {
         return None;
     }
     // A NIC of the configuration's own would sit in the same slot.
@@ -121,35 +119,37 @@ fn overwritten(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !change.is_planned() || cx.resource.action != Action::Update || !cx.before(change.attribute()).is_empty() {
         return None;
     }
-    let key = change.row.element;
-    let held = vm::held(cx, key);
-    let (lost, value) = match change.leaf() {
-        "tags" => {
-            let planned = spelling::tags_of(change.after);
-            let mut lost = spelling::tags_of(Value::Text(held));
-            lost.retain(|tag| !planned.iter().any(|own| own.eq_ignore_ascii_case(tag)));
-            (!lost.is_empty(), quote::list(&lost))
+    let held = vm::held(cx, change.row.element);
+    let (lost, literal) = if change.leaf() == "tags" {
+        let planned = spelling::tags_of(change.after);
+        let mut lost = spelling::tags_of(Value::Text(held));
+        lost.retain(|tag| !planned.iter().any(|own| own.eq_ignore_ascii_case(tag)));
+        (quote::list(&lost), None)
+    } else {
+        let held = keys::option(held, "cputype").unwrap_or_else(|| held.split(',').next().unwrap_or_default());
+        if held == change.after.str() || !matches!(cx.written(change), Written::Unset) {
+            return None;
         }
-        _ => {
-            let held = keys::option(held, "cputype").unwrap_or_else(|| held.split(',').next().unwrap_or_default());
-            let is_default = matches!(cx.written(change), Written::Unset);
-            (
-                is_default && !held.is_empty() && held != change.after.str(),
-                held.to_owned(),
-            )
-        }
+        let number = held.parse::<u32>().ok().map(|number| number.to_string());
+        (
+            held.to_owned(),
+            if change.leaf() == "type" {
+                cx.literal(Value::Text(held))
+            } else {
+                number
+            },
+        )
     };
-    if !lost {
+    if lost.is_empty() {
         return None;
     }
-    let value = cx.show_text(&value);
-    let diagnosis = edit::diagnose(change, cx)
-        .title(format!(
-            "{} overwrites {value}, which the plan does not show",
-            change.subject(cx)
-        ))
-        .why("State had nothing here, so the refresh did not read the server's value. Apply sends the whole block.");
-    Some(diagnosis.fix(Fix::advice(format!(
-        "To keep {value}, write that in the configuration too."
-    ))))
+    let lost = cx.show_text(&lost);
+    let summary = format!("To keep {lost}, write that in the configuration too.");
+    let fix = match literal {
+        Some(literal) => Fix::set_argument(summary, &change.path, literal),
+        None => Fix::advice(summary),
+    };
+    let title = format!("{} overwrites {lost}, which the plan does not show", change.subject(cx));
+    let why = "State had nothing here, so the refresh did not read the server's value. Apply sends the whole block.";
+    Some(edit::diagnose(change, cx).title(title).why(why).fix(fix))
 }

@@ -2,12 +2,12 @@
 
 use super::releases::KEEPS_INHERITED;
 use super::{blocks, cloud_init, power};
-use crate::engine::{Change, Context, Harm, Step};
+use crate::engine::{Change, Context, Step};
 use crate::providers::proxmox::common::template::Template;
 use crate::providers::proxmox::common::{edit, spec, spelling};
 use crate::providers::proxmox::server::drive::Drive;
 use crate::providers::proxmox::server::steps;
-use crate::report::{Action, Fix};
+use crate::report::{Action, Effect, Fix};
 
 pub(super) fn create(cx: &Context) -> Vec<Step> {
     let mut steps = Vec::from_iter(spec::number_in_use(cx.after("vm_id"), cx));
@@ -27,7 +27,10 @@ pub(super) fn create(cx: &Context) -> Vec<Step> {
         let declare = Fix::advice("Declare the cloud-init user, keys and DNS settings that the template has.");
         steps.push(
             Step::remark()
-                .sets_up("restarts the VM for a cloud-init value that it inherits")
+                .sets_up(
+                    Effect::Restart,
+                    "restarts the VM for a cloud-init value that it inherits",
+                )
                 .fixes([declare]),
         );
     }
@@ -70,7 +73,7 @@ pub(super) fn delete(cx: &Context) -> Vec<Step> {
         return vec![refusal];
     }
     let consequence = "Apply shuts the VM down, fails to delete it since it has `protection`, and leaves it off.";
-    let stop = Step::harm(Harm::ShutDown, "Shuts the VM down.").consequence(consequence);
+    let stop = steps::shut_down().consequence(consequence);
     vec![stop.unasked(true), refusal.consequence(consequence)]
 }
 
@@ -81,23 +84,25 @@ fn keep_snippet_id(cx: &Context) -> Option<Fix> {
         .find(|change| change.replaces() && change.leaf().ends_with("_data_file_id"))?;
     let id = cx.literal(change.before).filter(|_| change.after.is_unknown())?;
     let summary = "To keep the VM, write the snippet's id out, and name the snippet under `depends_on`.";
-    let caution =
-        "cloud-init runs most of a snippet only at a VM's first boot. VMs that share this code each need their own id.";
-    Some(Fix::hcl(summary, format!("{} = {id}", change.leaf())).caution(caution))
+    let fix = Fix::hcl(summary, format!("{} = {id}", change.leaf()));
+    let fix = fix.caution("cloud-init runs most of a snippet only at a VM's first boot.");
+    Some(fix.if_shared("Each VM may need an id of its own.", cx))
 }
 
 pub(super) fn afterwards(steps: &[Step], cx: &Context) -> Option<Step> {
-    if cloud_init::has_padded_key(cx) && !steps.iter().any(Step::stops) && power::will_run(cx) && !power::is_held_up(cx)
+    let may_restart = power::will_run(cx) && !power::may_not_stop(cx);
+    let writes_key =
+        |change: &Change| change.attribute() == "initialization" && (change.is_block() || change.leaf() == "keys");
+    if cloud_init::has_padded_key(cx)
+        && may_restart
+        && !steps.iter().any(Step::stops)
+        && let Some(step) = spelling::restarts_next(edit::writing(writes_key, cx), cx)
     {
-        let writes_key =
-            |change: &Change| change.attribute() == "initialization" && (change.is_block() || change.leaf() == "keys");
-        if let Some(step) = spelling::restarts_next(edit::writing(writes_key, cx), cx) {
-            return Some(if cx.plan.from_text {
-                step.may_restart().may_fail()
-            } else {
-                step
-            });
-        }
+        return Some(if cx.plan.from_text {
+            step.may_restart().may_fail()
+        } else {
+            step
+        });
     }
     if cx.resource.action != Action::Update {
         return None;

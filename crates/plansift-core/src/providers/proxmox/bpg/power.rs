@@ -17,7 +17,7 @@ pub(super) fn will_run(cx: &Context) -> bool {
 }
 
 /// Whether `reboot_after_update = false` keeps the provider from stopping a VM that runs.
-pub(super) fn is_held_up(cx: &Context) -> bool {
+pub(super) fn may_not_stop(cx: &Context) -> bool {
     runs(cx) && !is_on(cx.after("reboot_after_update"))
 }
 
@@ -28,7 +28,7 @@ pub(super) fn stops_first(change: &Change) -> bool {
 }
 
 /// The failure of a step for which the VM has to stop.
-pub(super) fn held_up(purpose: &str) -> Step {
+pub(super) fn stop_forbidden(purpose: &str) -> Step {
     Step::error("Fails, since `reboot_after_update` is false.").consequence(format!(
         "The provider has to stop the VM to {purpose}, and `reboot_after_update = false` makes it fail instead."
     ))

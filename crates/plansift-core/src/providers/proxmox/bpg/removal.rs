@@ -3,7 +3,7 @@
 use super::releases::DETACHES;
 use super::{blocks, disk_rules, power};
 use crate::engine::{Change, Context, Stage, Step, Turn};
-use crate::providers::proxmox::common::slots::{self};
+use crate::providers::proxmox::common::slots;
 use crate::providers::proxmox::common::undeclared;
 use crate::providers::proxmox::server::drive::Drive;
 use crate::providers::proxmox::server::{keys, steps};
@@ -37,13 +37,12 @@ pub(super) fn removals<'a>(cx: &Context<'a>) -> Vec<Removal<'a>> {
             changes: slot.changes,
         }));
     }
-    for change in cx.changes {
-        let changes = [change].into_iter().chain(trigger(cx)).collect();
-        removals.extend(undeclared::drive_of(change).map(|drive| Removal {
+    for (change, drive) in undeclared::all(cx) {
+        removals.push(Removal {
             drive,
             is_declared: false,
-            changes,
-        }));
+            changes: [change].into_iter().chain(trigger(cx)).collect(),
+        });
     }
     removals
 }
@@ -58,17 +57,15 @@ fn check(_: &Turn, cx: &Context) -> Vec<Step> {
             ))
             .told_by(&disk_rules::BOOT_DISK)
     };
-    if let Some(removal) = removals(cx)
-        .into_iter()
-        .find(|removal| boot_order.contains(&removal.drive.slot))
-    {
-        let planned = removal.changes.into_iter().filter(|change| change.is_planned());
+    let removals = removals(cx);
+    if let Some(removal) = removals.iter().find(|removal| boot_order.contains(&removal.drive.slot)) {
+        let planned = removal.changes.iter().copied().filter(|change| change.is_planned());
         return vec![refusal(removal.drive.slot).of(planned)];
     }
-    if let Some(removal) = removals(cx).into_iter().next()
+    if let Some(removal) = removals.first()
         && let Some(refusal) = steps::refuse_protected(&removal.drive, cx)
     {
-        return vec![refusal.of(removal.changes)];
+        return vec![refusal.of(removal.changes.iter().copied())];
     }
     // Without a record, a boot device on one of these buses is still most likely a disk.
     let planned = blocks::drives(cx.resource.after);
@@ -86,8 +83,8 @@ fn check(_: &Turn, cx: &Context) -> Vec<Step> {
         return vec![guess];
     }
     let stopping: Vec<_> = cx.edits().filter(|change| power::stops_first(change)).collect();
-    if stopping.is_empty() || !power::is_held_up(cx) {
+    if stopping.is_empty() || !power::may_not_stop(cx) {
         return Vec::new();
     }
-    vec![power::held_up("make this change").of(stopping)]
+    vec![power::stop_forbidden("make this change").of(stopping)]
 }

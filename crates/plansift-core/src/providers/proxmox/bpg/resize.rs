@@ -9,11 +9,11 @@ use crate::providers::proxmox::server::{commands, steps, vm};
 use crate::report::Fix;
 
 pub(super) fn is_moved(slot: &Slot) -> bool {
-    slot.stated.is_some() && slot.edits("datastore_id")
+    slot.in_state.is_some() && slot.edits("datastore_id")
 }
 
 pub(super) fn is_grown(slot: &Slot) -> bool {
-    let current = slot.stated.or(slot.held.filter(|held| !held.is_linked()));
+    let current = slot.in_state.or(slot.on_server.filter(|held| !held.is_linked()));
     slot.planned
         .zip(current)
         .is_some_and(|(planned, current)| planned.is_larger_than(&current))
@@ -35,10 +35,10 @@ pub(super) fn late_failure(slots: &[Slot], cx: &Context) -> Option<Step> {
         return Some(step.settling().of(lost));
     }
     for slot in slots {
-        let Some(stated) = slot.stated else {
+        let Some(in_state) = slot.in_state else {
             continue;
         };
-        let name = steps::name(&stated, cx);
+        let name = steps::name(&in_state, cx);
         let Some(planned) = slot.planned else {
             if cx.release.before(DETACHES) {
                 let step = late(
@@ -53,7 +53,7 @@ pub(super) fn late_failure(slots: &[Slot], cx: &Context) -> Option<Step> {
             }
             continue;
         };
-        if stated.is_larger_than(&planned) {
+        if in_state.is_larger_than(&planned) {
             let step = late(format!("Fails, since {name} cannot shrink."), "a disk cannot shrink");
             return Some(step.told_by(&disk_rules::SHRINK).of(slot.change_to("size")));
         }
@@ -67,10 +67,10 @@ pub(super) fn late_failure(slots: &[Slot], cx: &Context) -> Option<Step> {
                     .of(slot.change_to("size").or(slot.change_to("datastore_id"))),
             );
         }
-        if is_moved(slot) && power::is_held_up(cx) {
+        if is_moved(slot) && power::may_not_stop(cx) {
             return Some(
-                power::held_up("move a disk")
-                    .fixes(commands::move_disk(&stated, planned.storage, cx))
+                power::stop_forbidden("move a disk")
+                    .fixes(commands::move_disk(&in_state, planned.storage, cx))
                     .of(slot.change_to("datastore_id")),
             );
         }

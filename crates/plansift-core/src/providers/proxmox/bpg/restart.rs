@@ -43,18 +43,15 @@ fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
     let mut reasons: Vec<_> = cold.iter().map(|change| (*change, None)).collect();
     reasons.extend(disk_reasons(&slots, cx));
     if cx.release.before(HOTPLUGS) {
-        reasons.extend(
-            cx.edits()
-                .filter(|change| change.attribute() == "network_device")
-                .map(|change| (change, None)),
-        );
+        let nics = cx.edits().filter(|change| change.attribute() == "network_device");
+        reasons.extend(nics.map(|change| (change, None)));
     }
     let grown: Vec<_> = slots
         .iter()
         .filter(|slot| resize::is_grown(slot))
         .filter_map(|slot| slot.change_to("size"))
         .collect();
-    let is_blocked = !reasons.is_empty() && power::is_held_up(cx);
+    let is_blocked = !reasons.is_empty() && power::may_not_stop(cx);
     if cx.release.since(ASKS_HOTPLUG) && !planned_hotplug(cx).has("disk") {
         reasons.extend(grown.iter().map(|change| (*change, None)));
     }
@@ -71,14 +68,14 @@ fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
         }
     } else if !power::runs(cx) || !power::will_run(cx) {
         steps.push(Step::unlisted(Does::Update, "The VM is off, so the change needs no restart.").of(changes()));
-    } else if power::is_held_up(cx) {
-        let text = "Leaves the restart to you, since `reboot_after_update` is false.".to_owned();
-        steps.push(steps::update(text, steps::LEFT_PENDING).of(changes()));
+    } else if power::may_not_stop(cx) {
+        let text = "Leaves the restart to you, since `reboot_after_update` is false.";
+        steps.push(Step::update(text, steps::LEFT_PENDING).of(changes()));
     } else {
         steps.extend(restart(&reasons, &slots, cx));
     }
     if is_blocked && !grown.is_empty() && cx.release.since(ASKS_HOTPLUG) {
-        steps.push(power::held_up("grow a disk while other changes are pending").of(grown));
+        steps.push(power::stop_forbidden("grow a disk while other changes are pending").of(grown));
     }
     steps.extend(switch(switches, cx));
     steps
@@ -89,6 +86,7 @@ fn restart(reasons: &[(&Change, Option<&str>)], slots: &[Slot], cx: &Context) ->
     for &(change, why) in reasons {
         if is_local(change) {
             let consequence = format!("The server never sees this value, but any change to `agent` counts. {RESTARTS}");
+            // It must not outlast one apply, so it gets no patch.
             let fix = Fix::hcl(
                 "Turn the restart off for this one apply.",
                 "reboot_after_update = false",
@@ -123,17 +121,17 @@ fn switch(changes: Vec<&Change>, cx: &Context) -> Option<Step> {
     let step = if cx.before("template").is_true() && !cx.after("template").is_true() {
         Step::error("Fails, since a template cannot become a VM.")
             .consequence("Apply fails: a template cannot become a VM again.")
-    } else if cx.after("template").is_true() && power::is_held_up(cx) {
-        power::held_up("make a template of it")
+    } else if cx.after("template").is_true() && power::may_not_stop(cx) {
+        power::stop_forbidden("make a template of it")
     } else if power::runs(cx) && !power::will_run(cx) {
-        Step::harm(Harm::ShutDown, "Shuts the VM down.").consequence("The VM is shut down, and stays off.")
+        steps::shut_down()
     } else if cx.after("template").is_true() {
-        steps::update(
-            "Makes a template of the VM.".to_owned(),
+        Step::update(
+            "Makes a template of the VM.",
             "The VM becomes a template, which cannot be undone.",
         )
     } else {
-        steps::update("Starts the VM.".to_owned(), "Apply starts the VM.")
+        Step::update("Starts the VM.", "Apply starts the VM.")
     };
     Some(step.of(changes))
 }
@@ -143,19 +141,14 @@ fn disk_reasons<'a>(slots: &[Slot<'a>], cx: &Context<'a>) -> Vec<(&'a Change<'a>
     let mut reasons = Vec::new();
     for slot in slots.iter().filter(|slot| slot.planned.is_some() && blocks::differ(cx)) {
         for argument in ["aio", "queues", "datastore_id"] {
-            if slot.stated.is_some() && slot.edits(argument) {
+            if slot.in_state.is_some() && slot.edits(argument) {
                 reasons.extend(slot.change_to(argument).map(|change| (change, None)));
             }
         }
         if lacks_aio(slot) {
             let why = "The provider writes `aio` to a disk that lacks it, and restarts the VM for that, once.";
-            reasons.extend(
-                slot.changes
-                    .first()
-                    .copied()
-                    .or(removal::trigger(cx))
-                    .map(|change| (change, Some(why))),
-            );
+            let change = slot.changes.first().copied().or(removal::trigger(cx));
+            reasons.extend(change.map(|change| (change, Some(why))));
         }
     }
     reasons
@@ -165,7 +158,7 @@ fn disk_reasons<'a>(slots: &[Slot<'a>], cx: &Context<'a>) -> Vec<(&'a Change<'a>
 fn lacks_aio(slot: &Slot) -> bool {
     let planned = slot.planned.and_then(|planned| planned.block.get("aio").text());
     let differs = slot
-        .held
+        .on_server
         .is_some_and(|held| keys::option(held.options, "aio") != planned);
     planned.is_some() && differs && !slot.edits("aio")
 }

@@ -4,9 +4,11 @@ use super::inherited::{EMPTY_DISPLAY, OVERWRITTEN, PLANNED_AWAY};
 use super::restart::STAGE as RESTART;
 use super::{blocks, cloud_init, disk_rules, disks, lifecycle, nics, power, removal, unseen};
 use crate::diff::Identity;
-use crate::engine::{Attribute, Context, Does, Entry, Read, ResourceSpec, Rule, Stage, Step, Turn, Write};
+use crate::engine::{
+    Attribute, Context, Does, Entry, Read, ResourceSpec, Rule, Stage, Step, Turn, Write, local, reported,
+};
 use crate::providers::proxmox::common::imported::{NOT_IN_STATE, ORIGIN};
-use crate::providers::proxmox::common::rows::{free_text, local, part, plain, reported, unrecorded};
+use crate::providers::proxmox::common::rows::{compared, free_text, sent, unrecorded};
 use crate::providers::proxmox::common::{self, edit, slots, spec, spelling, undeclared};
 use crate::providers::proxmox::server::{steps, vm};
 use crate::report::Loss;
@@ -47,49 +49,49 @@ static SEND: Stage = Stage::by(send);
 
 /// The settings for which the provider does not restart the VM, even where the server leaves them pending.
 static SENT: &[Attribute] = &[
-    plain("name", "name", &SEND),
+    compared("name", "name", &SEND),
     free_text("description", "description", &SEND),
-    part("tags", "tags", &SEND).rules(&[&spelling::TAGS, &OVERWRITTEN]),
-    plain("on_boot", "onboot", &SEND),
-    plain("protection", "protection", &SEND),
-    part("startup", "startup", &SEND),
-    part("hotplug", "hotplug", &SEND),
-    plain("hook_script_file_id", "hookscript", &SEND),
-    part("smbios", "smbios1", &SEND),
-    part("cdrom", "", &SEND),
-    part("pool_id", "", &SEND),
+    sent("tags", "tags", &SEND).rules(&[&spelling::TAGS, &OVERWRITTEN]),
+    compared("on_boot", "onboot", &SEND),
+    compared("protection", "protection", &SEND),
+    sent("startup", "startup", &SEND),
+    sent("hotplug", "hotplug", &SEND),
+    compared("hook_script_file_id", "hookscript", &SEND),
+    sent("smbios", "smbios1", &SEND),
+    sent("cdrom", "", &SEND),
+    sent("pool_id", "", &SEND),
     unrecorded("node_name", "", &SEND),
 ];
 
 static RESTARTING: &[Attribute] = &[
-    part("started", "", &RESTART),
-    part("template", "template", &RESTART),
-    plain("acpi", "acpi", &RESTART),
-    plain("bios", "bios", &RESTART),
-    plain("keyboard_layout", "keyboard", &RESTART),
-    plain("machine", "machine", &RESTART),
-    plain("scsi_hardware", "scsihw", &RESTART),
-    plain("tablet_device", "tablet", &RESTART),
+    sent("started", "", &RESTART),
+    sent("template", "template", &RESTART),
+    compared("acpi", "acpi", &RESTART),
+    compared("bios", "bios", &RESTART),
+    compared("keyboard_layout", "keyboard", &RESTART),
+    compared("machine", "machine", &RESTART),
+    compared("scsi_hardware", "scsihw", &RESTART),
+    compared("tablet_device", "tablet", &RESTART),
     free_text("kvm_arguments", "args", &RESTART),
-    part("boot_order", "boot", &RESTART),
-    part("agent", "agent", &RESTART),
-    part("cpu", "", &RESTART).paired(Identity::Single),
-    plain("cpu.cores", "cores", &RESTART).rules(FIRST_BLOCK),
-    plain("cpu.sockets", "sockets", &RESTART).rules(FIRST_BLOCK),
-    part("cpu.type", "cpu", &RESTART).rules(FIRST_BLOCK),
-    part("memory", "", &RESTART).paired(Identity::Single),
-    plain("memory.dedicated", "memory", &RESTART).rules(FIRST_BLOCK),
-    part("operating_system", "ostype", &RESTART),
-    part("vga", "vga", &RESTART).rules(&[&EMPTY_DISPLAY, &PLANNED_AWAY]),
-    part("amd_sev", "amd-sev", &RESTART),
-    part("audio_device", "audio0", &RESTART),
-    part("rng", "rng0", &RESTART),
-    part("watchdog", "watchdog", &RESTART),
-    part("hostpci", "", &RESTART),
-    part("numa", "", &RESTART),
-    part("serial_device", "", &RESTART),
-    part("usb", "", &RESTART),
-    part("virtiofs", "", &RESTART),
+    sent("boot_order", "boot", &RESTART),
+    sent("agent", "agent", &RESTART),
+    sent("cpu", "", &RESTART).paired(Identity::Single),
+    compared("cpu.cores", "cores", &RESTART).rules(FIRST_BLOCK),
+    compared("cpu.sockets", "sockets", &RESTART).rules(FIRST_BLOCK),
+    sent("cpu.type", "cpu", &RESTART).rules(FIRST_BLOCK),
+    sent("memory", "", &RESTART).paired(Identity::Single),
+    compared("memory.dedicated", "memory", &RESTART).rules(FIRST_BLOCK),
+    sent("operating_system", "ostype", &RESTART),
+    sent("vga", "vga", &RESTART).rules(&[&EMPTY_DISPLAY, &PLANNED_AWAY]),
+    sent("amd_sev", "amd-sev", &RESTART),
+    sent("audio_device", "audio0", &RESTART),
+    sent("rng", "rng0", &RESTART),
+    sent("watchdog", "watchdog", &RESTART),
+    sent("hostpci", "", &RESTART),
+    sent("numa", "", &RESTART),
+    sent("serial_device", "", &RESTART),
+    sent("usb", "", &RESTART),
+    sent("virtiofs", "", &RESTART),
     unrecorded("efi_disk", "efidisk0", &RESTART),
     unrecorded("tpm_state", "tpmstate0", &RESTART),
 ];
@@ -111,11 +113,11 @@ static CLOUD_INIT: &[Attribute] = &[
 
 const fn cloud_init(name: &'static str, key: &'static str) -> Attribute {
     const RULES: &[&Rule] = &[&PLANNED_AWAY];
-    part(name, key, &RESTART).special(cloud_init::removed).rules(RULES)
+    sent(name, key, &RESTART).special(cloud_init::removed).rules(RULES)
 }
 
 static DEVICES: &[Attribute] = &[
-    part("disk", "", &disks::STAGE)
+    sent("disk", "", &disks::STAGE)
         .paired(Identity::Arguments(&["interface"]))
         .rules(&[
             &undeclared::NOT_RULED_OUT,
@@ -129,7 +131,7 @@ static DEVICES: &[Attribute] = &[
             &slots::DRIFTED,
             &slots::EDITED,
         ]),
-    part("network_device", "", &SEND)
+    sent("network_device", "", &SEND)
         .paired(Identity::Index)
         .special(common::nics::harm)
         .rules(&[&common::nics::MAC_CASE, &PLANNED_AWAY, &nics::SHIFTED]),
@@ -174,7 +176,7 @@ fn send(turn: &Turn, cx: &Context) -> Vec<Step> {
             steps.push(Step::unlisted(Does::Update, steps::LEFT_PENDING).of([change]));
         }
     }
-    let call = steps::update(
+    let call = Step::update(
         format!("Sends {}.", turn.attributes()),
         "Apply makes the change in place, and needs no restart for it.",
     );

@@ -6,9 +6,7 @@ use crate::engine::{Change, Context, Diagnosis, Rule};
 use crate::providers::proxmox::common::template::Template;
 use crate::providers::proxmox::common::undeclared;
 use crate::providers::proxmox::server::drive::Drive;
-use crate::providers::proxmox::server::steps;
-use crate::quote;
-use crate::report::{Action, Cause, Effect, Fix, Source};
+use crate::report::{Cause, Effect, Fix, Source};
 use crate::value::Value;
 
 pub(super) static UNDECLARED: Rule = Rule {
@@ -43,10 +41,10 @@ fn is_inherited(drive: &Drive, cx: &Context) -> Option<bool> {
 }
 
 pub(super) fn changes<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
-    if !matches!(cx.resource.action, Action::NoOp | Action::Update) || cx.resource.before.is_null() {
+    if !cx.keeps_object() {
         return Vec::new();
     }
-    let (stated, planned) = (blocks::drives(cx.resource.before), blocks::drives(cx.resource.after));
+    let (in_state, planned) = (blocks::drives(cx.resource.before), blocks::drives(cx.resource.after));
     let sends_disks = blocks::differ(cx) && cx.release.since(DETACHES);
     let mut changes = Vec::new();
     if sends_disks {
@@ -55,35 +53,29 @@ pub(super) fn changes<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
     if cx.plan.from_text {
         return changes;
     }
-    for drive in undeclared::drives(&[stated, planned.clone()].concat(), cx)
-        .into_iter()
-        .filter(Drive::is_disk)
-    {
-        // A clone that declares no disk at all is meant to keep its template's.
-        let is_at_risk = sends_disks || !planned.is_empty() && cx.release.since(DETACHES);
-        if is_at_risk || is_inherited(&drive, cx) == Some(false) {
+    // A clone that declares no disk at all is meant to keep its template's.
+    let is_at_risk = sends_disks || !planned.is_empty() && cx.release.since(DETACHES);
+    for drive in undeclared::drives(&[&in_state[..], &planned[..]].concat(), cx) {
+        if drive.is_disk() && (is_at_risk || is_inherited(&drive, cx) == Some(false)) {
             changes.push(undeclared::change(&drive, cx));
         }
     }
-    changes.extend(
-        planned
-            .iter()
-            .enumerate()
-            .filter_map(|(at, drive)| larger_on_server(at, drive, cx)),
-    );
+    for (position, drive) in planned.iter().enumerate() {
+        changes.extend(larger_on_server(position, drive, cx));
+    }
     changes
 }
 
 fn larger_on_server<'a>(position: usize, planned: &Drive<'a>, cx: &Context<'a>) -> Option<Change<'a>> {
     let held = Drive::at(cx.record?, planned.slot)?;
-    let (has, wants) = (held.kibibytes?, planned.kibibytes?);
+
     let is_written = cx.expressions().get("disk").at(position).has("size");
-    if has <= wants || has >> 20 != wants >> 20 || !is_written {
+    if !held.is_larger_than(planned) || held.gibibytes() != planned.gibibytes() || !is_written {
         return None;
     }
-    let path = path!["disk", position, "size"];
+
     let size = Value::Text(cx.arena.alloc_str(&held.size()?));
-    let change = Change::on_server(path.clone(), cx.spec.row(&path), planned.block.get("size"), size);
+    let change = cx.unseen_change(path!["disk", position, "size"], planned.block.get("size"), size);
     Some(change.about(cx.record?.child(planned.slot)))
 }
 
@@ -107,10 +99,9 @@ fn undeclared_disk(change: &Change, cx: &Context) -> Option<Diagnosis> {
             "whether the template has that disk",
         ),
     };
-    let title = quote::capitalised(&format!("{} has no block", steps::describe(&drive, cx)));
-    let mut diagnosis = diagnosis.title(title).without_values().surplus();
+    let mut diagnosis = undeclared::worded(diagnosis, &drive, cx);
     if change.applied.effect != Effect::Destructive {
-        diagnosis = diagnosis.fix(disk_rules::declare(&[drive], cx));
+        diagnosis = diagnosis.fix(disk_rules::declare(cx));
     }
     Some(
         diagnosis.avoid(

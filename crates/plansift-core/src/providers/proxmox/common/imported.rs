@@ -105,11 +105,11 @@ fn origin(change: &Change, cx: &Context) -> Option<Diagnosis> {
         let declare = "Declare what the VM has, too: its agent, CPU, memory, disks, OS type and cloud-init drive.";
         let warning = "Do not only ignore `clone`. Every block that is missing then falls to its default, and the VM \
                        restarts with 512 MiB, one core and no agent.";
-        return Some(
-            diagnosis
-                .fix(Fix::ignore_changes(&["clone"], hides).caution(format!("{declare} This also hides {hides}.")))
-                .avoid(warning),
-        );
+        let lacks_blocks = cx.edits().any(Change::removes_block);
+        let ignore = Fix::ignore_changes(&["clone"], hides)
+            .also(declare)
+            .needs_step(lacks_blocks);
+        return Some(diagnosis.fix(ignore).avoid(warning));
     }
     let source = if cx.after("clone").str().is_empty() {
         "clone_id"

@@ -3,7 +3,7 @@
 use crate::engine::{Change, Context, Diagnosis, Does, Rule, Step};
 use crate::providers::proxmox::server::steps;
 use crate::report::{Cause, Fix};
-use crate::value::{PathStep, Value};
+use crate::value::Value;
 
 pub(crate) static MAC_CASE: Rule = Rule {
     id: "proxmox/mac-case",
@@ -15,6 +15,8 @@ pub(crate) static MAC_CASE: Rule = Rule {
     check: mac_case,
     ..Rule::PLAIN
 };
+
+pub(crate) const OWN_ADDRESS: &str = "Each VM needs an address of its own.";
 
 pub(crate) fn is_mac(change: &Change) -> bool {
     matches!(change.leaf(), "mac_address" | "macaddr")
@@ -30,27 +32,21 @@ pub(crate) fn is_plugged(change: &Change) -> bool {
 }
 
 /// "NIC net1". Telmate numbers a NIC by its `id`, and bpg by its position, which plan text does not show.
-pub(crate) fn name(change: &Change, cx: &Context) -> String {
-    let block = if change.removes_block() {
-        change.blocks.0
-    } else {
-        change.blocks.1
-    };
-    let position = change
-        .path
-        .get(1)
-        .and_then(PathStep::index)
-        .filter(|_| !cx.plan.from_text);
-    let mac = block.get("mac_address");
-    match (block.get("id").int(), position) {
-        (Some(id), _) => format!("NIC net{id}"),
-        (None, Some(position)) => format!("NIC net{position}"),
-        (None, None) if !mac.str().is_empty() => format!("NIC {}", cx.show(mac)),
-        (None, None) => "a NIC".to_owned(),
+pub(crate) fn device(change: &Change, cx: &Context) -> Option<String> {
+    let position = change.path.get(1)?.index()?;
+    let (id, mac) = (change.block().get("id"), change.block().get("mac_address"));
+    match id.int() {
+        Some(id) => Some(format!("NIC net{id}")),
+        None if !cx.plan.from_text => Some(format!("NIC net{position}")),
+        None => (!mac.str().is_empty()).then(|| format!("NIC {}", cx.show(mac))),
     }
 }
 
-/// The step for a change that costs a NIC or its link; nothing for one that the NIC takes in its stride.
+pub(crate) fn name(change: &Change, cx: &Context) -> String {
+    device(change, cx).unwrap_or_else(|| "a NIC".to_owned())
+}
+
+/// The step for a change that costs a NIC or its link; nothing for any other.
 pub(crate) fn harm(change: &Change, cx: &Context) -> Option<Step> {
     let nic = name(change, cx);
     let step = match change.after.bare() {
@@ -62,7 +58,7 @@ pub(crate) fn harm(change: &Change, cx: &Context) -> Option<Step> {
         Value::Bool(false) if change.leaf() == "enabled" => steps::remove_nic(&nic).recurs(true),
         _ if differs_in_case(change) || change.leaf() == "model" => {
             let consequence = "The server unplugs the NIC and plugs it in again, so its link drops for a moment.";
-            steps::update(format!("Plugs {nic} in again."), consequence)
+            Step::update(format!("Plugs {nic} in again."), consequence)
         }
         _ if !is_mac(change) || change.before.is_empty() => return None,
         Value::Text(mac) if !mac.is_empty() && !change.before.is_hidden() => steps::change_mac(&nic),
@@ -80,7 +76,7 @@ fn mac_case(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !change.is_planned() {
         return Some(diagnosis.equivalent());
     }
-    Some(diagnosis.fix(Fix::advice(
-        "Write the address in the case that the server has, with `upper` or `lower`.",
-    )))
+    let summary = "Write the address in the case that the server has, or pass it through `upper` or `lower`.";
+    let fix = Fix::keep_value_or_advise(summary, change, cx);
+    Some(diagnosis.fix(fix.if_shared(OWN_ADDRESS, cx)))
 }

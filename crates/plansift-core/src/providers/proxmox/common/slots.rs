@@ -7,7 +7,7 @@ use crate::engine::{Change, ChangeKind, Compared, Context, Diagnosis, Does, Orig
 use crate::providers::proxmox::server::drive::Drive;
 use crate::providers::proxmox::server::{keys, vm};
 use crate::quote;
-use crate::report::Cause;
+use crate::report::{Cause, Fix, Source};
 use crate::rules::{CHANGE, DRIFT};
 use crate::value::{Map, PathStep, Value};
 
@@ -35,8 +35,8 @@ const COMPUTED: [&str; 4] = ["path_in_datastore", "file_format", "id", "linked_d
 /// One slot, in state, on the server and as planned.
 #[derive(Default)]
 pub(crate) struct Slot<'a> {
-    pub stated: Option<Drive<'a>>,
-    pub held: Option<Drive<'a>>,
+    pub in_state: Option<Drive<'a>>,
+    pub on_server: Option<Drive<'a>>,
     pub planned: Option<Drive<'a>>,
     /// The planned changes that are about it.
     pub changes: Vec<&'a Change<'a>>,
@@ -45,7 +45,7 @@ pub(crate) struct Slot<'a> {
 impl<'a> Slot<'a> {
     /// What is in the slot now. The record tells more than state does.
     pub fn current(&self) -> Option<Drive<'a>> {
-        self.held.or(self.stated)
+        self.on_server.or(self.in_state)
     }
 
     /// The change to one argument. Where the block is new, that is the block itself.
@@ -58,7 +58,7 @@ impl<'a> Slot<'a> {
     pub fn edits(&self, argument: &str) -> bool {
         self.changes
             .iter()
-            .any(|change| change.leaf() == argument && !is_obscured(change))
+            .any(|change| change.leaf() == argument && !is_half_hidden(change))
     }
 
     pub fn all_changes(&self) -> impl Iterator<Item = &'a Change<'a>> {
@@ -66,19 +66,21 @@ impl<'a> Slot<'a> {
     }
 }
 
-/// The slots that state or the plan names. `stated` and `planned` hold a drive for each block, in order.
-pub(crate) fn join<'a>(stated: Vec<Drive<'a>>, planned: Vec<Drive<'a>>, cx: &Context<'a>) -> Vec<Slot<'a>> {
+/// The slots that state or the plan names. `in_state` and `planned` hold a drive for each block, in order.
+pub(crate) fn join<'a>(in_state: Vec<Drive<'a>>, planned: Vec<Drive<'a>>, cx: &Context<'a>) -> Vec<Slot<'a>> {
     // Plan text hides a slot that stays the same, and there the position tells the block.
     let key = |slot: &'a str, position: usize| (slot, if slot.is_empty() { position } else { 0 });
     let mut slots: BTreeMap<_, Slot> = BTreeMap::new();
-    for (position, drive) in stated.into_iter().enumerate() {
-        slots.entry(key(drive.slot, position)).or_default().stated = Some(drive);
+    for (position, drive) in in_state.into_iter().enumerate() {
+        slots.entry(key(drive.slot, position)).or_default().in_state = Some(drive);
     }
     for (position, drive) in planned.into_iter().enumerate() {
         slots.entry(key(drive.slot, position)).or_default().planned = Some(drive);
     }
     for held in vm::drives(cx) {
-        slots.entry(key(held.slot, 0)).and_modify(|slot| slot.held = Some(held));
+        slots
+            .entry(key(held.slot, 0))
+            .and_modify(|slot| slot.on_server = Some(held));
     }
     for change in cx.edits().filter(|change| is_about_drives(change)) {
         let position = change.path.get(1).and_then(PathStep::index).unwrap_or_default();
@@ -131,14 +133,33 @@ fn slots_of<'a>(change: &'a Change<'a>, cx: &Context<'a>) -> Vec<&'a str> {
     slots
 }
 
+/// The slot that a change is about, if there is just one.
+pub(crate) fn device(change: &Change, cx: &Context) -> Option<String> {
+    if change.source == Source::Server {
+        return change.element.exists().then(|| change.element.name().to_owned());
+    }
+    match slots_of(change, cx)[..] {
+        [slot] if keys::is_slot(slot) => Some(slot.to_owned()),
+        _ => None,
+    }
+}
+
+/// Advice to write the size that a disk has, given as a literal.
+pub(crate) fn keep_size(size: Option<String>, change: &Change, cx: &Context) -> Fix {
+    let summary = "Write the size that the disk has.";
+    let fix = match size {
+        Some(size) if change.leaf() == "size" => Fix::set_argument(summary, &change.path, size),
+        Some(size) => Fix::hcl(summary, format!("size = {size}")),
+        None => Fix::advice(summary),
+    };
+    fix.if_shared("Any other VM's disk that this grows can never shrink again.", cx)
+}
+
 /// A step for a plan whose blocks are not known until apply, so that nothing can be said of any slot.
 pub(crate) fn unknown_blocks(cx: &Context) -> Option<Step> {
     let decides_fate = |change: &Change| {
-        let is_telling = change.is_block() || matches!(change.leaf(), "disk" | "disks" | "interface" | "slot");
-        let has_open_slot = ["interface", "slot"]
-            .iter()
-            .any(|name| change.after.get(name).is_unknown());
-        is_telling && has_open_slot
+        let names_slots = change.is_block() || matches!(change.leaf(), "disk" | "disks" | "interface" | "slot");
+        names_slots && (change.after.get("interface").is_unknown() || change.after.get("slot").is_unknown())
     };
     let all = || cx.edits().filter(|change| is_about_drives(change));
     let consequence = "The plan does not show which slots are declared. Apply detaches the disk in any other.";
@@ -148,7 +169,7 @@ pub(crate) fn unknown_blocks(cx: &Context) -> Option<Step> {
 }
 
 /// Whether plan text hides one side of a change, because it paired the blocks otherwise.
-fn is_obscured(change: &Change) -> bool {
+fn is_half_hidden(change: &Change) -> bool {
     change.before.is_hidden() || change.after.is_hidden()
 }
 
@@ -162,34 +183,28 @@ pub(crate) fn is_carried(change: &Change, cx: &Context) -> bool {
     let is_computed = COMPUTED.contains(&argument.as_str()) && !is_written;
     let has_moved = slot_of(predecessor) != slot_of(change.blocks.1);
     let is_left_over = change.after.is_zero() || change.after.is_unknown() || change.after == predecessor.get(argument);
-    change.is_planned() && has_moved && (is_computed && is_left_over || is_obscured(change))
+    change.is_planned() && has_moved && (is_computed && is_left_over || is_half_hidden(change))
 }
 
 fn shifted(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if change.replaces() || change.kind != ChangeKind::Order && !is_carried(change, cx) {
         return None;
     }
-    let diagnosis = Diagnosis::new(Cause::Provider, !is_obscured(change), SHIFTED.why).without_values();
+    let diagnosis = Diagnosis::new(Cause::Provider, !is_half_hidden(change), SHIFTED.why)
+        .without_values()
+        .equivalent();
     if change.kind == ChangeKind::Order {
-        return Some(diagnosis.title("The `disk` blocks only change places").equivalent());
+        return Some(diagnosis.title("The `disk` blocks only change places"));
     }
     let subject = subject(change, cx);
-    if is_obscured(change) {
-        return Some(
-            diagnosis
-                .title(format!("{subject} seems only to follow the block's position"))
-                .equivalent()
-                .together(),
-        );
+    if is_half_hidden(change) {
+        let title = format!("{subject} seems only to follow the block's position");
+        return Some(diagnosis.title(title).together());
     }
-    Some(
-        diagnosis
-            .title(format!("{subject} only follows the block's position"))
-            .equivalent(),
-    )
+    Some(diagnosis.title(format!("{subject} only follows the block's position")))
 }
 
-/// "`size` of disk scsi1", or "disk scsi1".
+/// "`size` of drive scsi1", or "drive scsi1".
 fn subject(change: &Change, cx: &Context) -> String {
     let slots: Vec<_> = slots_of(change, cx)
         .into_iter()
@@ -218,7 +233,7 @@ pub(crate) fn diagnose(change: &Change, cx: &Context) -> Diagnosis {
         (false, _, true) => "has gone from the server",
         (false, ..) => "has changed on the server",
     };
-    let record = cx.record.unwrap_or_default();
+    let record = cx.record_or_empty();
     let lines = cx.quote_all(slots_of(change, cx).into_iter().map(|slot| record.child(slot)));
     let title = quote::capitalised(&format!("{} {verb}", subject(change, cx)));
     // A block that is new for a slot which is filled may ask for nothing that the server lacks.
@@ -244,11 +259,7 @@ pub(crate) fn diagnose(change: &Change, cx: &Context) -> Diagnosis {
 
 /// A block without its many arguments that are zero.
 fn set_arguments<'a>(block: Value<'a>, cx: &Context<'a>) -> Value<'a> {
-    let set: Vec<_> = block
-        .entries()
-        .iter()
-        .copied()
-        .filter(|(_, value)| !value.is_zero())
-        .collect();
+    let mut set = block.entries().to_vec();
+    set.retain(|(_, value)| !value.is_zero());
     Value::Map(Map::new(cx.arena.alloc_slice_copy(&set)))
 }

@@ -1,7 +1,9 @@
 //! The part of a VM's table that both providers share: its record, its name, and its end.
 
-use super::template;
-use crate::engine::{Answer, Context, Does, Harm, Inputs, LostData, Mark, Recognition, Refusal, ResourceSpec, Step};
+use super::{nics, slots, template};
+use crate::engine::{
+    Answer, Change, Context, Does, Harm, Inputs, LostData, Mark, Recognition, Refusal, ResourceSpec, Step,
+};
 use crate::plan::Resource;
 use crate::providers::proxmox::server::drive::Drive;
 use crate::providers::proxmox::server::records::{self, Clue};
@@ -13,10 +15,13 @@ use crate::value::{Node, Value};
 /// More blocks of one kind than any VM has slots for. The rules compare blocks each with each.
 const MOST_BLOCKS: usize = 128;
 
+const MAC_PATHS: [&str; 2] = ["network_device.mac_address", "network.macaddr"];
+
 pub(crate) const VM: ResourceSpec = ResourceSpec {
     fits: has_possible_size,
     noun: "VM",
     name_object,
+    name_device,
     is_machine: true,
     recognition: Recognition {
         marks,
@@ -48,12 +53,16 @@ fn name_object(cx: &Context) -> Option<String> {
     }
 }
 
+fn name_device(change: &Change, cx: &Context) -> Option<String> {
+    match change.attribute() {
+        "disk" | "disks" => slots::device(change, cx),
+        "network" | "network_device" => nics::device(change, cx),
+        _ => None,
+    }
+}
+
 fn macs(state: Value<'_>) -> Vec<&str> {
-    let mut macs = [
-        state.texts_at("network_device.mac_address"),
-        state.texts_at("network.macaddr"),
-    ]
-    .concat();
+    let mut macs = MAC_PATHS.map(|path| state.texts_at(path)).concat();
     macs.retain(|mac| !mac.is_empty());
     macs
 }
@@ -67,7 +76,7 @@ fn marks(object: Value, _: &Inputs) -> Vec<Mark> {
     {
         marks.extend(Mark::at(object, name, "VM id", Answer::Unknown));
     }
-    for path in ["network_device.mac_address", "network.macaddr"] {
+    for path in MAC_PATHS {
         marks.extend(Mark::at(object, path, "MAC address", Answer::No));
     }
     for path in ["initialization.ip_config.ipv4.address", "ipconfig0"] {
@@ -85,8 +94,8 @@ fn clues(resource: &Resource) -> Vec<String> {
     marks.map(|mark| Clue::WithoutId(mark).text()).collect()
 }
 
-/// What shows that a record is not of the VM that the refresh read. `stated` holds the drives in state.
-pub(crate) fn mismatch(record: Node, stated: &[Drive], cx: &Context) -> Option<String> {
+/// What shows that a record is not of the VM that the refresh read.
+pub(crate) fn mismatch(record: Node, in_state: &[Drive], cx: &Context) -> Option<String> {
     let name = cx.before("name").str();
     if !name.is_empty() && record.child("name").exists() && record.str("name") != name {
         return Some("its name differs".to_owned());
@@ -104,25 +113,24 @@ pub(crate) fn mismatch(record: Node, stated: &[Drive], cx: &Context) -> Option<S
     {
         return Some("it lacks a NIC that the refresh read".to_owned());
     }
-    let disks = stated
+    let mut disks = in_state
         .iter()
         .filter(|drive| drive.is_disk() && keys::is_slot(drive.slot));
-    let differing = disks
-        .into_iter()
-        .find(|stated| !Drive::at(record, stated.slot).is_some_and(|held| fits(&held, stated)))?;
+    let differing =
+        disks.find(|in_state| !Drive::at(record, in_state.slot).is_some_and(|held| fits(&held, in_state)))?;
     Some(format!(
         "its disk {} is not the one that the refresh read",
         differing.slot
     ))
 }
 
-/// bpg rounds a size down to whole GiB, and keeps the stated one where that gives none.
-fn fits(held: &Drive, stated: &Drive) -> bool {
-    let gibibytes = |drive: &Drive| drive.kibibytes.map(|size| size >> 20).filter(|size| *size > 0);
+/// bpg rounds a size down to whole GiB, and keeps the one in state where that gives none.
+fn fits(held: &Drive, in_state: &Drive) -> bool {
+    let gibibytes = |drive: &Drive| drive.gibibytes().filter(|size| *size > 0);
     let is_resized = gibibytes(held)
-        .zip(gibibytes(stated))
-        .is_some_and(|(held, stated)| held != stated);
-    !is_resized && (stated.storage.is_empty() || held.storage == stated.storage)
+        .zip(gibibytes(in_state))
+        .is_some_and(|(held, in_state)| held != in_state);
+    !is_resized && (in_state.storage.is_empty() || held.storage == in_state.storage)
 }
 
 /// The refusal to delete a protected VM; nothing if it is not protected.
@@ -137,27 +145,21 @@ pub(crate) fn protection(cx: &Context) -> Option<Step> {
     })
 }
 
-/// The end of a VM. `stated` holds the drives in state.
-pub(crate) fn destroy(stated: Vec<Drive>, cx: &Context) -> Step {
+/// The end of a VM.
+pub(crate) fn destroy(in_state: Vec<Drive>, cx: &Context) -> Step {
     let drives = if cx.record.is_some() {
         vm::drives(cx).collect()
     } else {
-        stated
+        in_state
     };
     let id = vm::id(cx.resource);
     let is_own = |drive: &&Drive| drive.is_disk() && (drive.path.is_empty() || drive.owner() == id);
-    let disks: Vec<_> = drives
-        .iter()
-        .filter(is_own)
-        .map(|drive| steps::describe(drive, cx))
-        .collect();
-    let sizes: Option<Vec<i64>> = drives.iter().filter(is_own).map(|drive| drive.kibibytes).collect();
+    let own: Vec<_> = drives.iter().filter(is_own).collect();
+    let disks: Vec<_> = own.iter().map(|drive| steps::describe(drive, cx)).collect();
+    let sizes: Option<Vec<i64>> = own.iter().map(|drive| drive.kibibytes).collect();
     // Without the record, the VM may have more disks than state shows.
     let sizes = sizes.filter(|sizes| !sizes.is_empty() && cx.record.is_some());
-    let lost = sizes.map(|sizes| LostData {
-        mebibytes: sizes.iter().sum::<i64>() / 1024,
-        is_exact: true,
-    });
+    let lost = sizes.map(|sizes| LostData::exactly(sizes.iter().sum::<i64>() / 1024));
     let cost = match (&disks[..], cx.record) {
         ([_, ..], Some(_)) => format!("The data on {} is lost, as is any unused volume.", quote::list(&disks)),
         ([_, ..], None) => format!(
@@ -175,10 +177,9 @@ pub(crate) fn destroy(stated: Vec<Drive>, cx: &Context) -> Step {
 /// The failure of a create whose number another VM has.
 pub(crate) fn number_in_use(number: Value, cx: &Context) -> Option<Step> {
     let id = number.text()?;
-    let refusal = Step::error(format!("Fails, since VM {} exists.", cx.show_text(id)));
+
     if cx.resource.creates_first && vm::id(cx.resource) == Some(id) {
-        let consequence = "With `create_before_destroy` and the same VM id, apply fails, and the old VM stays.";
-        return Some(refusal.consequence(consequence).recurs(true));
+        return Some(Step::clash("VM", "id"));
     }
     let is_taken = cx.resource.action == Action::Create && cx.record_of(&records::VM, id).is_some();
     let consequence = "The records hold a VM with this id. Unless it has gone since, apply fails. Import it instead.";

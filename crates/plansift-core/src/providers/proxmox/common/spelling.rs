@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::engine::{Change, Context, Diagnosis, Rule, Step};
-use crate::report::{Cause, Fix};
+use crate::report::{Cause, Effect, Fix};
 use crate::value::Value;
 
 pub(crate) static TAGS: Rule = Rule {
@@ -35,7 +35,7 @@ pub(crate) fn restarts_next(changes: Vec<&Change>, cx: &Context) -> Option<Step>
         .filter(|change| change.path.is_empty() || cloud_init(change, cx).is_none())
         .collect();
     let step = Step::remark()
-        .sets_up("restarts the VM")
+        .sets_up(Effect::Restart, "restarts the VM")
         .fixes([Fix::advice(CLOUD_INIT.fix)]);
     (!changes.is_empty()).then(|| step.of(changes))
 }
@@ -55,6 +55,10 @@ pub(crate) fn sends_capital_tags(cx: &Context) -> bool {
     cx.before("tags") != planned && tags_of(planned).iter().any(|tag| tag.contains(char::is_uppercase))
 }
 
+fn is_shown(value: Value) -> bool {
+    !value.any(&|part| part.is_unknown() || part.is_hidden())
+}
+
 fn tags(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let (held, written) = if change.is_planned() {
         (change.before, change.after)
@@ -63,16 +67,15 @@ fn tags(change: &Change, cx: &Context) -> Option<Diagnosis> {
     };
     let lowered: BTreeSet<_> = tags_of(written).iter().map(|tag| tag.to_lowercase()).collect();
     let stored: BTreeSet<_> = tags_of(held).into_iter().map(str::to_owned).collect();
-    if stored.is_empty() || lowered != stored || written.any(&|part| part.is_unknown() || part.is_hidden()) {
+    if stored.is_empty() || lowered != stored || !is_shown(written) {
         return None;
     }
     let diagnosis = Diagnosis::proven(Cause::Computed, TAGS.why)
         .title("The tags differ only in how they are written")
         .equivalent()
         .recurs(change.is_planned() && sends_capital_tags(cx));
-    Some(diagnosis.fix(Fix::advice(
-        "Write the tags in small letters, or pass them through `lower`.",
-    )))
+    let summary = "Write the tags in small letters, or pass them through `lower`.";
+    Some(diagnosis.fix(Fix::keep_value_or_advise(summary, change, cx)))
 }
 
 /// What a cloud-init value says, however it is spelt.
@@ -91,7 +94,6 @@ fn meaning<'a>(change: &Change, value: Value<'a>) -> Vec<&'a str> {
 }
 
 fn cloud_init(change: &Change, cx: &Context) -> Option<Diagnosis> {
-    let is_shown = |side: Value| !side.any(&|part| part.is_unknown() || part.is_hidden());
     if !is_shown(change.before)
         || !is_shown(change.after)
         || meaning(change, change.before) != meaning(change, change.after)
@@ -111,12 +113,11 @@ fn cloud_init(change: &Change, cx: &Context) -> Option<Diagnosis> {
         )));
     }
     let summary = "Write it as it reads back.";
-    let fix = match cx.literal(change.before) {
-        Some(value) => Fix::set_argument(summary, &change.path, value),
-        None => Fix::advice(summary),
-    };
-    let fix =
-        fix.caution("Where VMs share this code, change the order in the expression instead of pasting one VM's value.");
+    let fix = Fix::keep_value_or_advise(summary, change, cx);
+    let fix = fix.if_shared(
+        "The value may be this VM's alone, so change the spelling in its expression.",
+        cx,
+    );
     Some(
         diagnosis
             .fix(fix)

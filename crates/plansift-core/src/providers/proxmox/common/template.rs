@@ -62,10 +62,11 @@ impl<'a> Template<'a> {
         let Some(wanted) = self.wanted() else {
             return cx.plan.from_text.then(Missing::plan_json);
         };
-        Some(Missing::new(
-            format!("the record of template {}", wanted.id),
-            wanted.command,
-        ))
+        Some(Missing {
+            what: format!("the record of template {}", wanted.id),
+            command: wanted.command,
+            file: wanted.file,
+        })
     }
 }
 

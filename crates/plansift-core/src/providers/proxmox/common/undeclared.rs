@@ -2,7 +2,8 @@
 
 use crate::engine::{Change, Context, Diagnosis, Does, Missing, Rule, Step};
 use crate::providers::proxmox::server::drive::Drive;
-use crate::providers::proxmox::server::vm;
+use crate::providers::proxmox::server::{steps, vm};
+use crate::quote;
 use crate::report::{Cause, Source};
 use crate::value::Value;
 
@@ -25,15 +26,8 @@ pub(crate) fn drives<'a>(known: &[Drive], cx: &Context<'a>) -> Vec<Drive<'a>> {
 
 /// A difference that only the record shows, about one of its drives.
 pub(crate) fn change<'a>(drive: &Drive<'a>, cx: &Context<'a>) -> Change<'a> {
-    let path = path!["disk", drive.slot];
-    let element = cx.record.unwrap_or_default().child(drive.slot);
-    Change::on_server(
-        path.clone(),
-        cx.spec.row(&path),
-        Value::Null,
-        Value::Text(drive.options),
-    )
-    .about(element)
+    let change = cx.unseen_change(path!["disk", drive.slot], Value::Null, Value::Text(drive.options));
+    change.about(cx.record_or_empty().child(drive.slot))
 }
 
 /// The drive of such a change.
@@ -41,6 +35,17 @@ pub(crate) fn drive_of<'a>(change: &Change<'a>) -> Option<Drive<'a>> {
     let key = change.element;
     let is_undeclared = change.source == Source::Server && change.after.is_null() && key.exists();
     is_undeclared.then(|| Drive::parse(key.name(), key.text()))
+}
+
+/// Every such change, with its drive.
+pub(crate) fn all<'a>(cx: &Context<'a>) -> impl Iterator<Item = (&'a Change<'a>, Drive<'a>)> + use<'a> {
+    cx.changes.iter().filter_map(|change| Some((change, drive_of(change)?)))
+}
+
+/// Words the diagnosis of such a change.
+pub(crate) fn worded(diagnosis: Diagnosis, drive: &Drive, cx: &Context) -> Diagnosis {
+    let title = format!("{} has no block", quote::capitalised(&steps::describe(drive, cx)));
+    diagnosis.title(title).without_values().surplus()
 }
 
 /// The change that stands for disks which the inputs leave open; nothing where they do not.
@@ -54,21 +59,12 @@ pub(crate) fn doubt<'a>(planned: &[Drive], cx: &Context<'a>) -> Option<Change<'a
         return None;
     }
     let path = path!["disk"];
-    Some(Change::new(
-        Source::Server,
-        path.clone(),
-        cx.spec.row(&path),
-        Value::Hidden,
-        Value::Hidden,
-    ))
+    let row = cx.spec.row(&path);
+    Some(Change::new(Source::Server, path, row, Value::Hidden, Value::Hidden))
 }
 
 fn is_doubt(change: &Change) -> bool {
     change.source == Source::Server && change.after.is_hidden()
-}
-
-fn missing(cx: &Context) -> Missing {
-    cx.missing_record().unwrap_or_else(Missing::plan_json)
 }
 
 pub(crate) fn doubt_step(cx: &Context) -> Option<Step> {
@@ -81,8 +77,9 @@ fn not_ruled_out(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let why = "A plan shows only the disks that have a block. One that the VM got from its template, or by hand, is \
                in no plan.";
     is_doubt(change).then(|| {
+        let missing = cx.missing_record().unwrap_or_else(Missing::plan_json);
         Diagnosis::likely(Cause::Unexplained, why)
             .title("The loss of an undeclared disk cannot be ruled out")
-            .wants(missing(cx), "whether the VM has a disk that no block declares")
+            .wants(missing, "whether the VM has a disk that no block declares")
     })
 }

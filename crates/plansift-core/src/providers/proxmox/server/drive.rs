@@ -64,6 +64,12 @@ impl<'a> Drive<'a> {
         slots.map(|key| Self::parse(key.name(), key.text()))
     }
 
+    /// The drives of a record, with its EFI disk, its TPM's state and its unused volumes.
+    pub fn volumes(keys: impl Iterator<Item = Node<'a>>) -> impl Iterator<Item = Self> {
+        let holding = keys.filter(|key| keys::is_slot(key.name()) || keys::is_private_volume(key.name()));
+        holding.map(|key| Self::parse(key.name(), key.text()))
+    }
+
     /// The drive in one slot of a record.
     pub fn at(record: Node<'a>, slot: &str) -> Option<Self> {
         let key = record.child(slot);
@@ -107,6 +113,11 @@ impl<'a> Drive<'a> {
             ("", path) => Some(path.to_owned()),
             (storage, path) => Some(format!("{storage}:{path}")),
         }
+    }
+
+    /// The size in whole GiB, rounded down as bpg does.
+    pub fn gibibytes(&self) -> Option<i64> {
+        self.kibibytes.map(|size| size >> 20)
     }
 
     /// The size as a person says it.

@@ -32,6 +32,11 @@ pub(crate) fn is_slot(key: &str) -> bool {
     BUSES.contains(&stem(key)) && is_numbered(key)
 }
 
+/// Whether the key holds a volume that only its own VM can have.
+pub(crate) fn is_private_volume(key: &str) -> bool {
+    ["efidisk", "tpmstate", "unused"].contains(&stem(key))
+}
+
 pub(crate) fn is_nic(key: &str) -> bool {
     stem(key) == "net" && is_numbered(key)
 }

@@ -159,13 +159,8 @@ fn configuration<'a>(mut settings: Vec<Node<'a>>, arena: &'a Bump) -> Node<'a> {
 
 /// The id that the VM's volumes are named for. A disk may be borrowed from another VM, but no other volume is.
 fn owner<'a>(settings: &[Node<'a>]) -> Option<&'a str> {
-    let is_private = |slot: &str| ["efidisk", "tpmstate", "unused"].contains(&keys::stem(slot));
-    let volumes = settings
-        .iter()
-        .filter(|key| keys::is_slot(key.name()) || is_private(key.name()));
-    let drives = volumes.map(|key| Drive::parse(key.name(), key.text()));
-    let (private, disks): (Vec<_>, Vec<_>) =
-        drives.partition(|drive| drive.medium == Medium::CloudInit || is_private(drive.slot));
+    let is_private = |drive: &Drive| drive.medium == Medium::CloudInit || keys::is_private_volume(drive.slot);
+    let (private, disks): (Vec<_>, Vec<_>) = Drive::volumes(settings.iter().copied()).partition(is_private);
     let telling = if private.is_empty() { disks } else { private };
     let mut owners = telling.iter().filter_map(Drive::owner);
     let first = owners.next()?;

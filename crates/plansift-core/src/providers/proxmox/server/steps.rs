@@ -2,7 +2,7 @@
 
 use super::drive::Drive;
 use super::{commands, vm};
-use crate::engine::{Context, Does, Harm, Step};
+use crate::engine::{Context, Harm, Step};
 use crate::report::{Fix, Loss};
 
 pub(crate) const LEFT_PENDING: &str = "The server leaves it pending, and apply does not restart the VM. The guest gets \
@@ -36,10 +36,7 @@ fn fate_of_volume(drive: &Drive, cx: &Context) -> &'static str {
 
 /// The loss of the disk in a slot. `what` says what the guest sees.
 pub(crate) fn lose(drive: &Drive, text: String, what: &str, cx: &Context) -> Step {
-    let harm = Harm::Detach {
-        part: describe(drive, cx),
-        loss: Loss::Data,
-    };
+    let harm = Harm::detach(describe(drive, cx), Loss::Data);
     Step::harm(harm, text)
         .consequence(format!("{what} {}", fate_of_volume(drive, cx)))
         .backups(commands::backup(cx))
@@ -117,22 +114,18 @@ pub(crate) fn refuse_protected(drive: &Drive, cx: &Context) -> Option<Step> {
     vm::is_protected(cx).then(|| step.recurs(true))
 }
 
-pub(crate) fn update(text: String, consequence: &str) -> Step {
-    Step::new(Does::Update, text).consequence(consequence)
-}
-
 pub(crate) fn attach_empty(drive: &Drive, waits: bool, cx: &Context) -> Step {
     let consequence = if waits {
         LEFT_PENDING
     } else {
         "Apply makes a new, empty volume, and attaches it."
     };
-    update(format!("Attaches {}, new and empty.", describe(drive, cx)), consequence)
+    Step::update(format!("Attaches {}, new and empty.", describe(drive, cx)), consequence)
 }
 
 pub(crate) fn grow(drive: &Drive, cx: &Context) -> Step {
     let text = format!("Grows {} to {}.", name(drive, cx), drive.size().unwrap_or_default());
-    update(
+    Step::update(
         text,
         "The disk grows in place. The guest has to grow its own partitions.",
     )
@@ -144,14 +137,21 @@ pub(crate) fn relocate(drive: &Drive, cx: &Context) -> Step {
         name(drive, cx),
         cx.show_text(drive.storage)
     );
-    update(text, "The disk is moved with its data.")
+    Step::update(text, "The disk is moved with its data.")
+}
+
+pub(crate) fn shut_down() -> Step {
+    Step::harm(Harm::ShutDown, "Shuts the VM down.").consequence("The VM is shut down, and stays off.")
+}
+
+/// The step for a value that is cleared, and that the provider leaves out of its call.
+pub(crate) fn never_cleared(reason: &str, recurs: bool, cx: &Context) -> Step {
+    let by_hand = Fix::advice("To remove it, delete its key on the server with `qm set ID --delete KEY`.");
+    Step::ignoring(reason, recurs, cx).fixes([by_hand])
 }
 
 pub(crate) fn remove_nic(nic: &str) -> Step {
-    let harm = Harm::Detach {
-        part: nic.to_owned(),
-        loss: Loss::Connectivity,
-    };
+    let harm = Harm::detach(nic, Loss::Connectivity);
     Step::harm(harm, format!("Removes {nic}.")).consequence(format!("The guest loses {nic}, with its MAC address."))
 }
 

@@ -15,11 +15,11 @@ pub(crate) fn id<'a>(resource: &Resource<'a>) -> Option<&'a str> {
 
 /// The record's value for a key; empty without a record.
 pub(crate) fn held<'a>(cx: &Context<'a>, key: &str) -> &'a str {
-    cx.record.unwrap_or_default().child(key).text()
+    cx.record_or_empty().child(key).text()
 }
 
 pub(crate) fn drives<'a>(cx: &Context<'a>) -> impl Iterator<Item = Drive<'a>> + use<'a> {
-    Drive::all(cx.record.unwrap_or_default())
+    Drive::all(cx.record_or_empty())
 }
 
 pub(crate) fn pending<'a>(cx: &Context<'a>) -> Option<Node<'a>> {
@@ -29,9 +29,10 @@ pub(crate) fn pending<'a>(cx: &Context<'a>) -> Option<Node<'a>> {
 pub(crate) fn missing_pending(cx: &Context) -> Option<Missing> {
     let id = id(cx.resource)?;
     let what = format!("the pending changes of VM {id}");
-    pending(cx)
-        .is_none()
-        .then(|| Missing::new(what, PENDING.command_for(id)))
+    pending(cx).is_none().then(|| Missing {
+        what,
+        ..PENDING.missing(id)
+    })
 }
 
 /// The value that the running VM has for a key.

@@ -1,8 +1,8 @@
 //! A create: the provider clones the template, and at once updates the clone with the whole configuration.
 
-use super::releases::is_old;
+use super::releases::has_old_update;
 use super::{blocks, noise};
-use crate::engine::{Change, Context, Diagnosis, Harm, Rule, Step, WantedRecord};
+use crate::engine::{Context, Diagnosis, Harm, Rule, Step, WantedRecord};
 use crate::plan::Resource;
 use crate::providers::proxmox::common::spec;
 use crate::providers::proxmox::common::template::{self, Template};
@@ -21,7 +21,7 @@ pub(super) static DROPS_DISK: Rule = Rule {
     apply: "It reports success. Without its boot disk, the new VM does not boot.",
     fix: "Declare each disk of the template in its slot, at least as large.",
     versions: "Telmate/proxmox",
-    check: |change, cx| new_vm(change, cx, "The new VM loses a disk of its template", DROPS_DISK.why),
+    check: |_, cx| new_vm(cx, "The new VM loses a disk of its template", DROPS_DISK.why),
     ..Rule::PLAIN
 };
 
@@ -33,18 +33,11 @@ pub(super) static TAKES_OVER: Rule = Rule {
     apply: "It stops that VM, overwrites its configuration, and detaches each disk that is not declared at its size.",
     fix: "Choose another name or id, or import the VM.",
     versions: "Telmate/proxmox",
-    check: |change, cx| {
-        new_vm(
-            change,
-            cx,
-            "No VM is made: one that exists is taken over",
-            TAKES_OVER.why,
-        )
-    },
+    check: |_, cx| new_vm(cx, "No VM is made: one that exists is taken over", TAKES_OVER.why),
     ..Rule::PLAIN
 };
 
-fn new_vm(_: &Change, cx: &Context, title: &str, why: &str) -> Option<Diagnosis> {
+fn new_vm(cx: &Context, title: &str, why: &str) -> Option<Diagnosis> {
     (cx.resource.action == Action::Create).then(|| Diagnosis::proven(Cause::Requested, why).title(title))
 }
 
@@ -69,7 +62,8 @@ fn dropped<'a>(record: Node<'a>, cx: &Context) -> Vec<Drive<'a>> {
 }
 
 pub(super) fn steps(cx: &Context) -> Vec<Step> {
-    let may_take_over = cx.resource.action == Action::Create && (is_old(cx) || cx.after("force_create").is_true());
+    let may_take_over =
+        cx.resource.action == Action::Create && (has_old_update(cx) || cx.after("force_create").is_true());
     let mut steps = Vec::new();
     if !may_take_over {
         steps.extend(spec::number_in_use(cx.after("vmid"), cx));
@@ -77,7 +71,7 @@ pub(super) fn steps(cx: &Context) -> Vec<Step> {
         return take_over(record, cx);
     } else {
         let name = cx.after("name").str();
-        let missing = (is_old(cx) && (NAMED.is_id)(name)).then(|| NAMED.missing(name));
+        let missing = (has_old_update(cx) && (NAMED.is_id)(name)).then(|| NAMED.missing(name));
         let doubt = Step::remark()
             .may_destroy()
             .may_restart()
@@ -90,10 +84,10 @@ pub(super) fn steps(cx: &Context) -> Vec<Step> {
     }
     let Some(template) = Template::of(cx.resource.after) else {
         // The provider starts such a VM twice, and the server may refuse the second start.
-        steps.push(Step::create("Makes a new VM.").may_fail().recurs(noise::follows(cx)));
+        steps.push(Step::create("Makes a new VM.").may_fail().recurs(noise::comes_back(cx)));
         return steps;
     };
-    steps.push(Step::create("Clones the template.").recurs(noise::follows(cx)));
+    steps.push(Step::create("Clones the template.").recurs(noise::comes_back(cx)));
     let is_abridged = cx.plan.from_text && cx.resource.action == Action::Replace;
     let is_planned = !cx.after("disk").is_unknown() && !cx.after("disks").is_unknown();
     let Some(record) = template.record(cx).filter(|_| is_planned && !is_abridged) else {
@@ -119,10 +113,7 @@ pub(super) fn steps(cx: &Context) -> Vec<Step> {
 }
 
 fn dropping(disks: &str) -> Step {
-    let harm = Harm::Detach {
-        part: "the template's disk from the clone".to_owned(),
-        loss: Loss::Settings,
-    };
+    let harm = Harm::detach("the template's disk from the clone", Loss::Settings);
     let step = Step::harm(harm, format!("Detaches the clone's copy of {disks}."))
         .consequence(format!(
             "The clone loses its copy of {disks}, which stays as `unusedN`. \
@@ -146,7 +137,7 @@ fn other_drives(template: Node, cx: &Context) -> Vec<Step> {
         let held = Drive::at(template, block.slot).filter(|held| held.is_disk() && held.storage != block.storage);
         block.is_disk() && held.is_some_and(|held| held.number() != Some(0))
     };
-    if planned.iter().any(is_renamed) && !is_old(cx) {
+    if planned.iter().any(is_renamed) && !has_old_update(cx) {
         let note =
             "A disk of the clone moves to another storage, where its volume may get another name. Apply then fails.";
         steps.push(Step::remark().may_fail().note(note));
@@ -156,7 +147,7 @@ fn other_drives(template: Node, cx: &Context) -> Vec<Step> {
 
 /// The record of the VM that the provider would update instead.
 fn existing<'a>(cx: &Context<'a>) -> Option<Node<'a>> {
-    if !is_old(cx) {
+    if !has_old_update(cx) {
         return cx.record_of(&VM, cx.after("vmid").text()?);
     }
     let namesakes = cx.records_named(&VM, &Clue::Name(cx.after("name").text()?).text());
@@ -177,6 +168,7 @@ fn take_over(record: Node, cx: &Context) -> Vec<Step> {
             format!(" It detaches {}, whose data stays as `unusedN`.", quote::list(&lost)),
         ),
     };
+    // A headline goes on with "of" and the resource's address.
     let harm = Harm::Detach {
         part: format!("the devices of {vm} in the name"),
         loss,
@@ -187,10 +179,10 @@ fn take_over(record: Node, cx: &Context) -> Vec<Step> {
         ))
         .backups((VM.is_id)(id).then(|| commands::backup_of(id, Drive::all(record))))
         .fixes([Fix::advice(TAKES_OVER.fix)])
-        .unasked(is_old(cx))
+        .unasked(has_old_update(cx))
         .told_by(&TAKES_OVER);
     vec![
         Step::harm(Harm::Restart, format!("Stops {vm}, if it runs.")),
-        overwrite.recurs(noise::follows(cx)),
+        overwrite.recurs(noise::comes_back(cx)),
     ]
 }

@@ -1,12 +1,12 @@
 //! Why a drive changes, and how to keep its data.
 
+use super::releases::has_old_update;
 use crate::engine::{Change, Context, Diagnosis, Rule};
 use crate::providers::proxmox::common::{slots, undeclared};
 use crate::providers::proxmox::server::drive::Drive;
-use crate::providers::proxmox::server::{keys, steps};
+use crate::providers::proxmox::server::keys;
 use crate::quote;
 use crate::report::{Cause, Fix};
-use crate::rules::DRIFT;
 
 pub(super) static SWAPPED: Rule = Rule {
     id: "proxmox/disk-swapped",
@@ -66,59 +66,50 @@ pub(super) static WITHOUT_SLOT: Rule = Rule {
 };
 
 fn swapped(change: &Change, cx: &Context) -> Option<Diagnosis> {
-    let mut diagnosis = slots::diagnose(change, cx);
     let slot = change.names().nth(2).unwrap_or(slots::slot_of(change.blocks.1));
-    let held = cx.record.and_then(|record| Drive::at(record, slot));
-    let size = held
-        .and_then(|held| held.size_with_unit())
-        .map(|size| quote::hcl(&size));
-    let summary = "Write the size that the disk has.";
-    let fix = match cx.literal(change.before).or(size) {
-        Some(size) => Fix::hcl(summary, format!("size = {size}")),
-        None => Fix::advice(summary),
-    };
-    diagnosis.fixes = vec![fix.caution(
-        "Where VMs share this block, set it for this VM alone: the others would grow, which cannot be undone.",
-    )];
+    let recorded = Drive::at(cx.record_or_empty(), slot).and_then(|disk| disk.size_with_unit());
+    let size = cx.literal(change.before).or(recorded.map(|size| quote::hcl(&size)));
+    // After a failed apply the swap is pending, and only `qm set --revert` takes it back.
+    let is_pending = cx.before("reboot_required").is_true();
+    let mut diagnosis = slots::diagnose(change, cx);
+    diagnosis.fixes = vec![slots::keep_size(size, change, cx).needs_step(is_pending)];
     if change.attribute() == "disks" {
         diagnosis = diagnosis.fix(Fix::ignore_changes(&["disks"], "every real change to the VM's drives"));
     }
     Some(diagnosis.avoid("`automatic_reboot = false` does not help: the disk is still swapped."))
 }
 
+const LEAVE_ALONE: &str = "Tell the provider to leave the slot alone.";
+const NEEDS_IGNORE: &str =
+    "This needs a release that knows `ignore`; 3.0.1-rc8 does not. Otherwise declare the disk at its real size.";
+
 fn undeclared_slot(change: &Change, cx: &Context) -> Option<Diagnosis> {
-    let too_small = "Do not declare it smaller than it is: it would be swapped for an empty disk.";
-    let summary = "Tell the provider to leave the slot alone.";
-    let caution =
-        "This needs a release that knows `ignore`; 3.0.1-rc8 does not. Otherwise declare the disk at its real size.";
-    let Some(drive) = undeclared::drive_of(change) else {
-        let is_attached_outside = change.removes_block() && change.is_drift() && (DRIFT.check)(change, cx).is_some();
-        if !is_attached_outside {
-            return None;
-        }
-        let mut diagnosis = slots::diagnose(change, cx).why("It was attached on the server since the last apply.");
-        diagnosis.fixes = vec![match change.names().nth(2).filter(|slot| keys::is_slot(slot)) {
-            Some(slot) => Fix::hcl(summary, quote::block(slot, &[("ignore", "true".to_owned())])).caution(caution),
-            None => Fix::advice("Declare the disk at its real size, or mark its slot to be ignored."),
-        }];
-        return Some(diagnosis.avoid(too_small));
+    let diagnosis = match undeclared::drive_of(change) {
+        Some(drive) => only_in_record(&drive, cx),
+        None if change.removes_block() && change.is_drift() => found_by_refresh(change, cx),
+        None => return None,
     };
-    let block = quote::block(
-        "disk",
-        &[("slot", quote::hcl(drive.slot)), ("type", quote::hcl("ignore"))],
-    );
-    let diagnosis = Diagnosis::proven(
-        Cause::Drift,
-        "It was attached on the server, and a refresh reads only the declared slots. Any update of the VM detaches it.",
-    )
-    .title(quote::capitalised(&format!(
-        "{} has no block",
-        steps::describe(&drive, cx)
-    )))
-    .without_values()
-    .surplus()
-    .fix(Fix::hcl(summary, block).caution(caution))
-    .avoid("`ignore_changes = [disk]` does not help: the disk is still detached.")
-    .avoid(too_small);
-    Some(diagnosis)
+    Some(diagnosis.avoid("Do not declare it smaller than it is: it would be swapped for an empty disk."))
+}
+
+fn found_by_refresh(change: &Change, cx: &Context) -> Diagnosis {
+    let mut diagnosis = slots::diagnose(change, cx).why("It was attached on the server since the last apply.");
+    diagnosis.fixes = vec![match change.names().nth(2).filter(|slot| keys::is_slot(slot)) {
+        Some(slot) => Fix::hcl(LEAVE_ALONE, quote::block(slot, &[("ignore", "true".to_owned())])).caution(NEEDS_IGNORE),
+        None => Fix::advice("Declare the disk at its real size, or mark its slot to be ignored."),
+    }];
+    diagnosis
+}
+
+fn only_in_record(drive: &Drive, cx: &Context) -> Diagnosis {
+    // A block for only some of the slots would set off the update that detaches the others.
+    let block = |(_, drive): (_, Drive)| vec![("slot", quote::hcl(drive.slot)), ("type", quote::hcl("ignore"))];
+    let blocks: Vec<_> = undeclared::all(cx).map(block).collect();
+    let takes_them = !has_old_update(cx) && cx.after("disks").is_empty();
+    let ignore = Fix::append_blocks(LEAVE_ALONE, "disk", cx.after("disk").items().len(), &blocks);
+    let why =
+        "It was attached on the server, and a refresh reads only the declared slots. Any update of the VM detaches it.";
+    undeclared::worded(Diagnosis::proven(Cause::Drift, why), drive, cx)
+        .fix(ignore.caution(NEEDS_IGNORE).needs_step(!takes_them))
+        .avoid("`ignore_changes = [disk]` does not help: the disk is still detached.")
 }

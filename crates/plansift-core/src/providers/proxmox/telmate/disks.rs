@@ -1,7 +1,7 @@
 //! What any update does with the drives: `markDiskChanges` and `mapToApiValues` in the provider's library.
 
 use super::moves::Volumes;
-use super::releases::is_old;
+use super::releases::has_old_update;
 use super::{blocks, disk_rules, power};
 use crate::engine::{Change, Context, Does, Stage, Step, Turn};
 use crate::providers::proxmox::common::slots::{self, Slot};
@@ -46,22 +46,20 @@ fn is_another(current: &Drive, planned: &Drive) -> bool {
 
 /// The drives that only the record shows. `disks` and old releases read every slot, and so leave none.
 pub(super) fn unseen<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
-    if !matches!(cx.resource.action, Action::NoOp | Action::Update) || cx.resource.before.is_null() {
+    if !cx.keeps_object() {
         return Vec::new();
     }
     let planned = blocks::drives(cx.resource.after);
     let is_nested = !cx.before("disks").items().is_empty();
     let mut changes = Vec::new();
-    if cx.resource.action == Action::Update && !is_nested && !is_old(cx) {
+    if cx.resource.action == Action::Update && !is_nested && !has_old_update(cx) {
         changes.extend(undeclared::doubt(&planned, cx));
     }
     if !cx.plan.from_text {
         let known = [blocks::drives(cx.resource.before), planned].concat();
-        changes.extend(
-            undeclared::drives(&known, cx)
-                .iter()
-                .map(|drive| undeclared::change(drive, cx)),
-        );
+        for drive in undeclared::drives(&known, cx) {
+            changes.push(undeclared::change(&drive, cx));
+        }
     }
     changes
 }
@@ -86,11 +84,8 @@ pub(super) fn waiting<'a>(cx: &Context<'a>) -> Vec<&'a Change<'a>> {
             _ => {}
         }
     }
-    waiting.extend(
-        cx.changes
-            .iter()
-            .filter(|change| undeclared::drive_of(change).is_some_and(|drive| defers(&drive))),
-    );
+    let deferred = undeclared::all(cx).filter(|(_, drive)| defers(drive));
+    waiting.extend(deferred.map(|(change, _)| change));
     waiting
 }
 
@@ -101,10 +96,7 @@ pub(super) fn refusal(cx: &Context) -> Option<Step> {
             return Some(steps::refuse_protected(&drive, cx)?.of(slot.all_changes()));
         }
     }
-    let (change, drive) = cx
-        .changes
-        .iter()
-        .find_map(|change| Some((change, undeclared::drive_of(change)?)))?;
+    let (change, drive) = undeclared::all(cx).next()?;
     Some(steps::refuse_protected(&drive, cx)?.of([change]))
 }
 
@@ -139,15 +131,10 @@ fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
             ),
         }
     }
-    for change in cx.changes {
-        if let Some(drive) = undeclared::drive_of(change) {
-            let lead = "Any update makes the provider detach the drives that have no block.";
-            update.detach(
-                &drive,
-                lead,
-                [change].into_iter().chain(turn.changes.first().copied()).collect(),
-            );
-        }
+    for (change, drive) in undeclared::all(cx) {
+        let lead = "Any update makes the provider detach the drives that have no block.";
+        let changes = [change].into_iter().chain(turn.changes.first().copied());
+        update.detach(&drive, lead, changes.collect());
     }
     update.steps.extend(update.failure);
     update.steps
@@ -169,7 +156,7 @@ impl<'a> Update<'_, 'a> {
             let consequence = format!("{lead} The drive is removed. It is no disk, so no data goes with it.");
             return self
                 .steps
-                .push(steps::update(text, consequence.trim_start()).of(changes));
+                .push(Step::update(text, consequence.trim_start()).of(changes));
         }
         let unplug = Unplug::of(drive, power::is_live(cx), cx);
         // The reboot that follows makes a pending removal happen.

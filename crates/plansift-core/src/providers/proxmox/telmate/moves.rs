@@ -1,11 +1,11 @@
 //! Moving a disk to another storage, after which the provider writes the volume's old name into the slot.
 
-use super::releases::is_old;
+use super::releases::has_old_update;
 use super::{blocks, disk_rules, power};
 use crate::engine::{Context, Step};
 use crate::providers::proxmox::common::slots::Slot;
 use crate::providers::proxmox::server::drive::Drive;
-use crate::providers::proxmox::server::{commands, keys, steps, vm};
+use crate::providers::proxmox::server::{commands, steps, vm};
 
 /// The numbers that the VM's volumes have on each storage. The server gives a moved volume the lowest that is free.
 pub(super) struct Volumes<'a>(Vec<(&'a str, i64)>);
@@ -18,10 +18,7 @@ impl<'a> Volumes<'a> {
     pub fn of(cx: &Context<'a>) -> Self {
         let drives: Vec<_> = match cx.record {
             Some(record) => {
-                let holds_volume =
-                    |key: &str| keys::is_slot(key) || ["efidisk", "tpmstate", "unused"].contains(&keys::stem(key));
-                let volumes = record.children().filter(|key| holds_volume(key.name()));
-                let drives = volumes.map(|key| Drive::parse(key.name(), key.text()));
+                let drives = Drive::volumes(record.children());
                 drives.filter(|drive| drive.owner() == vm::id(cx.resource)).collect()
             }
             None => blocks::drives(cx.resource.before),
@@ -44,7 +41,7 @@ impl<'a> Volumes<'a> {
     ) -> (Step, Option<Step>) {
         let change = slot.change_to("storage");
         let moved = steps::relocate(planned, cx).of(change);
-        if is_old(cx) {
+        if has_old_update(cx) {
             return (moved, None);
         }
         let Some(old) = number(current) else {
@@ -83,7 +80,8 @@ impl<'a> Volumes<'a> {
             );
         }
         let note = "After a move the provider asks for the volume by its old name. Between file and block \
-            storage that name differs, and apply then fails with the disk moved.";
-        (moved.note(note), None)
+            storage that name differs, and apply then fails with the disk moved. `pvesm status` shows each \
+            storage's type.";
+        (moved.may_fail().note(note), None)
     }
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::{Change, ChangeKind, Context, Diagnosis, Rule};
 use crate::providers::proxmox::common::nics;
-use crate::report::{Action, Cause, Fix, Source};
+use crate::report::{Action, Cause, Fix};
 use crate::value::Value;
 
 pub(super) static MACS_MOVE: Rule = Rule {
@@ -19,11 +19,13 @@ pub(super) static MACS_MOVE: Rule = Rule {
     ..Rule::PLAIN
 };
 
+pub(super) const ORDER_BY_ID: &str = "Order the `network` blocks by `id`.";
+
 fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !change.is_planned() || change.comes_along(cx) {
         return None;
     }
-    let order = Fix::advice("Order the `network` blocks by `id`.");
+    let order = Fix::advice(ORDER_BY_ID);
     if change.kind == ChangeKind::Order {
         let diagnosis = Diagnosis::proven(
             Cause::Provider,
@@ -51,37 +53,27 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !is_in_order(cx) {
         diagnosis = diagnosis.fix(order);
     }
-    let caution = "Where VMs share this block, give each its own address.";
-    let pin = cx
-        .literal(change.before)
-        .map(|mac| Fix::hcl("Write the NIC's own address in its block.", format!("macaddr = {mac}")).caution(caution));
-    Some(diagnosis.fixes(pin))
+    let pin = Fix::keep_value("Write the NIC's own address in its block.", change, cx);
+    Some(diagnosis.fixes(pin.map(|pin| pin.if_shared(nics::OWN_ADDRESS, cx))))
 }
 
 /// The MAC addresses that plan text hides in blocks whose `id` changes. They stay with the position all the same.
 pub(super) fn hidden_moves<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
-    let (stated, planned) = (cx.before("network").items(), cx.after("network").items());
+    let (in_state, planned) = (cx.before("network").items(), cx.after("network").items());
     let hides_mac = |block: &&Value| block.get("macaddr").is_hidden();
-    let by_id: FxHashMap<_, _> = stated
+    let by_id: FxHashMap<_, _> = in_state
         .iter()
         .filter(hides_mac)
         .map(|block| (block.get("id").str(), *block))
         .collect();
     let mut changes = Vec::new();
-    for (position, (old, new)) in stated.iter().zip(planned).enumerate() {
+    for (position, (old, new)) in in_state.iter().zip(planned).enumerate() {
         let id = new.get("id").str();
         if cx.resource.action != Action::Update || old.get("id").str() == id || !hides_mac(&new) {
             continue;
         }
         if let Some(own) = by_id.get(id) {
-            let path = path!["network", position, "macaddr"];
-            let mut change = Change::new(
-                Source::Plan,
-                path.clone(),
-                cx.spec.row(&path),
-                Value::Hidden,
-                Value::Hidden,
-            );
+            let mut change = cx.implied_change(path!["network", position, "macaddr"], Value::Hidden, Value::Hidden);
             change.blocks = (*own, *new);
             changes.push(change);
         }

@@ -1,12 +1,12 @@
 //! Differences that every plan shows, and that stand for no change.
 
-use super::releases::is_old;
+use super::releases::has_old_update;
 use super::{blocks, nics, power};
 use crate::engine::{Change, Context, Diagnosis, Rule, Step};
 use crate::providers::proxmox::common::{edit, imported, spelling};
 use crate::providers::proxmox::server::drive::Medium;
 use crate::providers::proxmox::server::keys;
-use crate::report::{Cause, Fix};
+use crate::report::{Cause, Effect, Fix};
 use crate::value::Value;
 
 pub(super) static DEFAULTS: Rule = Rule {
@@ -43,39 +43,44 @@ fn is_plain_state(state: Value) -> bool {
 }
 
 fn defaults(change: &Change, cx: &Context) -> Option<Diagnosis> {
-    let (is_same, declaration) = match change.leaf() {
-        "startup_shutdown" => (
-            change.is_block() && (is_blank_startup(change.before) || is_blank_startup(change.after)),
-            "startup_shutdown {\n  order            = -1\n  shutdown_timeout = -1\n  startup_delay    = -1\n}",
-        ),
-        "format" => (
-            blocks::format(change.before) == blocks::format(change.after) && !change.after.is_unknown(),
-            "format = \"raw\"",
-        ),
-        "vm_state" | "power_state" if change.is_planned() => (
-            power::runs(cx) == power::will_run(cx) && is_plain_state(change.after),
-            "power_state = \"running\"",
-        ),
-        _ => return None,
+    let is_same = match change.leaf() {
+        "startup_shutdown" => change.is_block() && is_blank_startup(change.block()),
+        "format" => blocks::format(change.before) == blocks::format(change.after) && !change.after.is_unknown(),
+        "vm_state" | "power_state" => {
+            change.is_planned() && power::runs(cx) == power::will_run(cx) && is_plain_state(change.after)
+        }
+        _ => false,
     };
     if !is_same || change.is_drift() {
         return None;
     }
+    let title = format!("{} only goes between its default and nothing", change.subject(cx));
     let diagnosis = Diagnosis::proven(Cause::Provider, DEFAULTS.why)
-        .title(format!(
-            "{} only goes between its default and nothing",
-            change.subject(cx)
-        ))
+        .title(title)
         .equivalent();
     let is_declared_now = change.leaf() == "vm_state" && !cx.after("power_state").str().is_empty();
     if !change.is_planned() || !change.after.is_empty() || is_declared_now {
         return Some(diagnosis);
     }
-    Some(
-        diagnosis
-            .recurs(true)
-            .fix(Fix::hcl("Declare the default.", declaration)),
-    )
+    Some(diagnosis.recurs(true).fixes(declare_default(change, cx)))
+}
+
+fn declare_default(change: &Change, cx: &Context) -> Option<Fix> {
+    let summary = "Declare the default.";
+    match change.leaf() {
+        "format" => Some(Fix::set_argument(summary, &change.path, "\"raw\"")),
+        "startup_shutdown" => {
+            let arguments = ["order", "shutdown_timeout", "startup_delay"].map(|name| (name, "-1".to_owned()));
+            Some(Fix::add_block(summary, "startup_shutdown", &arguments))
+        }
+        // `power_state` would overrule a `vm_state` that keeps the VM off.
+        _ if !cx.after("vm_state").str().is_empty() => None,
+        _ => {
+            let has_new_name = cx.plan.from_text || cx.resource.after.has("power_state");
+            let name = if has_new_name { "power_state" } else { "vm_state" };
+            Some(Fix::set_argument(summary, &path![name], "\"running\""))
+        }
+    }
 }
 
 /// Whether the VM is on a node that the configuration allows.
@@ -109,24 +114,21 @@ fn is_gateway_first(name: &str, value: Value) -> bool {
     name.starts_with("ipconfig") && value.str().starts_with("gw")
 }
 
+fn plans_gateway_first(cx: &Context) -> bool {
+    let mut planned = cx.resource.after.entries().iter();
+    planned.any(|(name, value)| is_gateway_first(name, *value))
+}
+
 /// The step for what this apply writes in a way that makes the next one do harm.
 pub(super) fn harm_follows(cx: &Context) -> Option<Step> {
     let added_nics = edit::writing(|change| change.attribute() == "network" && change.adds_block(), cx);
-    let has_own_macs = cx
-        .expressions()
-        .get("network")
-        .items()
-        .iter()
-        .any(|block| block.has("macaddr"));
+    let written = cx.expressions().get("network").items();
+    let has_own_macs = written.iter().any(|block| block.has("macaddr"));
     if !nics::is_in_order(cx) && !has_own_macs && !added_nics.is_empty() {
-        let step = Step::remark().sets_up("gives its NICs each other's MAC addresses");
-        return Some(
-            step.fixes([Fix::advice("Order the `network` blocks by `id`.")])
-                .of(added_nics),
-        );
+        let step = Step::remark().sets_up(Effect::Destructive, "gives its NICs each other's MAC addresses");
+        return Some(step.fixes([Fix::advice(nics::ORDER_BY_ID)]).of(added_nics));
     }
-    let mut planned = cx.resource.after.entries().iter();
-    if !planned.any(|(name, value)| is_gateway_first(name, *value)) || !power::will_run(cx) || !power::may_reboot(cx) {
+    if !plans_gateway_first(cx) || !power::will_run(cx) || !power::may_reboot(cx) {
         return None;
     }
     spelling::restarts_next(
@@ -136,7 +138,7 @@ pub(super) fn harm_follows(cx: &Context) -> Option<Step> {
 }
 
 /// Whether the planned values will read back otherwise, so that the next plan shows a change again.
-pub(super) fn follows(cx: &Context) -> bool {
+pub(super) fn comes_back(cx: &Context) -> bool {
     let lacks_default = cx.after("startup_shutdown").is_empty()
         || cx.after("power_state").is_empty() && cx.after("vm_state").is_empty();
     let listed = cx.after("disk").items();
@@ -146,16 +148,10 @@ pub(super) fn follows(cx: &Context) -> bool {
     let slots = listed.iter().filter_map(|block| block.get("slot").text());
     let is_in_order = slots.map(|slot| (keys::stem(slot), slot.len(), slot)).is_sorted();
 
-    let has_gateway_first = cx
-        .resource
-        .after
-        .entries()
-        .iter()
-        .any(|(name, value)| is_gateway_first(name, *value));
-    lacks_default && !is_old(cx)
+    lacks_default && !has_old_update(cx)
         || lacks_format
         || !is_in_order
         || !nics::is_in_order(cx)
-        || has_gateway_first
+        || plans_gateway_first(cx)
         || spelling::sends_capital_tags(cx)
 }

@@ -1,6 +1,6 @@
 //! Whether the VM runs, and the shutdown that begins an update.
 
-use super::releases::is_old;
+use super::releases::has_old_update;
 use crate::engine::{Change, Context, Does, Harm, Stage, Step, Turn};
 use crate::providers::proxmox::server::steps;
 use crate::value::Value;
@@ -29,7 +29,7 @@ pub(super) fn may_reboot(cx: &Context) -> bool {
 }
 
 pub(super) fn only_warns(cx: &Context) -> bool {
-    is_old(cx) || cx.after("automatic_reboot_severity").str() == "warning"
+    has_old_update(cx) || cx.after("automatic_reboot_severity").str() == "warning"
 }
 
 /// Whether this is a cloud-init change for which the provider wants the VM off.
@@ -39,7 +39,7 @@ pub(super) fn needs_stop(change: &Change, cx: &Context) -> bool {
 }
 
 fn stops_first(cx: &Context) -> bool {
-    !is_old(cx) && cx.edits().any(|change| needs_stop(change, cx))
+    !has_old_update(cx) && cx.edits().any(|change| needs_stop(change, cx))
 }
 
 fn is_switch(change: &Change) -> bool {
@@ -48,7 +48,7 @@ fn is_switch(change: &Change) -> bool {
 
 /// Whether the VM runs while the provider sends its changes.
 pub(super) fn is_live(cx: &Context) -> bool {
-    runs(cx) && !stops_first(cx) && (will_run(cx) || is_old(cx))
+    runs(cx) && !stops_first(cx) && (will_run(cx) || has_old_update(cx))
 }
 
 /// Whether the provider warns that it may not reboot, and then sends nothing at all.
@@ -80,13 +80,8 @@ fn shut_down(turn: &Turn, cx: &Context) -> Vec<Step> {
     }
     let switches = changes().filter(|change| is_switch(change));
     let switch = match (runs(cx), will_run(cx)) {
-        (true, false) => {
-            Step::harm(Harm::ShutDown, "Shuts the VM down.").consequence("The VM is shut down, and stays off.")
-        }
-        (false, true) => steps::update(
-            "Starts the VM, once the changes are made.".to_owned(),
-            "Apply starts the VM.",
-        ),
+        (true, false) => steps::shut_down(),
+        (false, true) => Step::update("Starts the VM, once the changes are made.", "Apply starts the VM."),
         _ => Step::remark(),
     };
     let values = changes().filter(|change| !is_switch(change));

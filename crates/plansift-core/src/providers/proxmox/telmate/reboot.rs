@@ -1,6 +1,6 @@
 //! The end of an update: the provider reboots the VM if the server has anything pending, whoever caused it.
 
-use super::releases::is_old;
+use super::releases::has_old_update;
 use super::{disks, power, renamed};
 use crate::engine::{Change, Context, Diagnosis, Does, Harm, Rule, Stage, Step, Turn};
 use crate::providers::proxmox::common::nics;
@@ -69,13 +69,13 @@ fn waits(change: &Change, cx: &Context) -> bool {
     let hotplug = vm::hotplug(cx);
     match (change.attribute(), change.row.element) {
         _ if renamed::is_same_cpu(change, cx) => false,
-        (name, _) if is_old(cx) && (OLD_RESTARTS.contains(&name) || power::needs_stop(change, cx)) => true,
+        (name, _) if has_old_update(cx) && (OLD_RESTARTS.contains(&name) || power::needs_stop(change, cx)) => true,
         ("network", _) => nics::is_plugged(change) && hotplug.defers("net0"),
         (_, "") => false,
         (_, key)
             if SENT_IF_SET.iter().any(|(own, _)| *own == key) && change.path.len() <= 2 && change.after.is_empty() =>
         {
-            is_old(cx)
+            has_old_update(cx)
         }
         (_, key) => hotplug.defers_edit(key, change.before.str(), change.after.str()),
     }
@@ -104,7 +104,7 @@ fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
         );
     }
     let is_flagged = cx.before("reboot_required").is_true();
-    let is_unseen = vm::pending(cx).is_none() && power::runs(cx) && (is_flagged || is_old(cx));
+    let is_unseen = vm::pending(cx).is_none() && power::runs(cx) && (is_flagged || has_old_update(cx));
     let wants_pending = |step: Step| {
         step.wants(
             vm::missing_pending(cx),
@@ -135,13 +135,13 @@ fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
         let reboot = Step::harm(Harm::Restart, "Reboots the VM.").unasked(is_unasked);
         let reboot = reboot.consequence("The server leaves a change pending, so apply reboots the VM.");
         // An old release may start the VM that it has just rebooted, which the server refuses.
-        if is_old(cx) { reboot.may_fail() } else { reboot }
+        if has_old_update(cx) { reboot.may_fail() } else { reboot }
     } else if power::only_warns(cx) {
-        steps::update(
-            "Leaves the restart to you, since `automatic_reboot` is false.".to_owned(),
+        Step::update(
+            "Leaves the restart to you, since `automatic_reboot` is false.",
             steps::LEFT_PENDING,
         )
-        .recurs(!is_old(cx))
+        .recurs(!has_old_update(cx))
     } else {
         power::refusal("The change stays pending, and happens at the VM's next start.").recurs(true)
     };
@@ -169,13 +169,8 @@ fn pending(change: &Change, cx: &Context) -> Option<Diagnosis> {
         .title(title)
         .without_values()
         .evidence(cx.quote_all(keys.iter().copied()));
-    for key in &keys {
-        diagnosis = diagnosis.fixes(commands::revert(
-            "Unless it should happen, take the pending change back before you apply.",
-            key.name(),
-            cx,
-        ));
-    }
+    let summary = "Unless it should happen, take the pending change back before you apply.";
+    diagnosis = diagnosis.fixes(keys.iter().filter_map(|key| commands::revert(summary, key.name(), cx)));
     if keys.iter().any(|key| leaving(*key).is_some()) {
         diagnosis =
             diagnosis.avoid("Correcting the disk's block is not enough: apply then reboots the VM without the disk.");

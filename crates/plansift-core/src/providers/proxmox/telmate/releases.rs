@@ -27,7 +27,7 @@ fn narrow(resources: &[&Resource], releases: &mut Releases) {
 
 /// Whether the provider updates as 3.0.1 does: it reads pending values as live ones, restarts the VM by a list of its
 /// own, and takes over a VM of the same name. The early candidates of 3.0.2 do too, and lack `startup_shutdown`.
-pub(super) fn is_old(cx: &Context) -> bool {
+pub(super) fn has_old_update(cx: &Context) -> bool {
     if cx.plan.from_text {
         return cx.release.before(REWRITTEN_UPDATE);
     }

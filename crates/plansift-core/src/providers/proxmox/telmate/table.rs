@@ -5,13 +5,14 @@ use super::power::STAGE as STOP;
 use super::{blocks, create, disk_rules, disks, nics, noise, power, reboot, releases, renamed};
 use crate::diff::Identity;
 use crate::engine::{
-    Attribute, Change, Context, Does, Entry, Read, ResourceSpec, Rule, Stage, Step, Turn, Version, Write,
+    Attribute, Change, Context, Does, Entry, Read, ResourceSpec, Rule, Stage, Step, Turn, Version, Write, local,
+    reported,
 };
 use crate::providers::proxmox::common::imported::{NOT_IN_STATE, ORIGIN};
-use crate::providers::proxmox::common::rows::{free_text, local, part, plain, reported, unrecorded};
+use crate::providers::proxmox::common::rows::{compared, free_text, sent, unrecorded};
 use crate::providers::proxmox::common::{self, edit, slots, spec, spelling, undeclared};
 use crate::providers::proxmox::server::steps;
-use crate::report::{Action, Fix};
+use crate::report::Action;
 use crate::rules::TIMEOUTS;
 
 pub(crate) static VM: ResourceSpec = ResourceSpec {
@@ -41,77 +42,77 @@ static PROTECTION: Stage = Stage::by(|_, cx| Vec::from_iter(disks::refusal(cx)))
 static SEND: Stage = Stage::by(send);
 
 static SETTINGS: &[Attribute] = &[
-    plain("name", "name", &SEND),
+    compared("name", "name", &SEND),
     free_text("description", "description", &SEND),
     free_text("desc", "description", &SEND),
-    part("tags", "tags", &SEND).rules(&[&spelling::TAGS]),
-    plain("start_at_node_boot", "onboot", &SEND),
-    plain("onboot", "onboot", &SEND),
-    part("startup_shutdown", "startup", &SEND).rules(&[&DEFAULTS]),
-    part("startup", "startup", &SEND),
-    plain("protection", "protection", &SEND),
-    plain("tablet", "tablet", &SEND),
-    part("hotplug", "hotplug", &SEND),
-    part("agent", "agent", &SEND),
-    plain("memory", "memory", &SEND),
-    plain("balloon", "balloon", &SEND),
-    plain("bios", "bios", &SEND),
-    plain("kvm", "kvm", &SEND),
-    plain("scsihw", "scsihw", &SEND),
-    part("cpu", "cpu", &SEND),
-    plain("cpu.cores", "cores", &SEND),
-    plain("cpu.sockets", "sockets", &SEND),
-    plain("cpu.numa", "numa", &SEND),
-    plain("cpu.vcores", "vcpus", &SEND),
-    plain("cpu.limit", "cpulimit", &SEND),
-    plain("cpu.units", "cpuunits", &SEND),
-    part("cpu.affinity", "affinity", &SEND),
-    part("cpu_type", "cpu", &SEND),
-    plain("cores", "cores", &SEND),
-    plain("sockets", "sockets", &SEND),
-    plain("numa", "numa", &SEND),
-    plain("vcpus", "vcpus", &SEND),
+    sent("tags", "tags", &SEND).rules(&[&spelling::TAGS]),
+    compared("start_at_node_boot", "onboot", &SEND),
+    compared("onboot", "onboot", &SEND),
+    sent("startup_shutdown", "startup", &SEND).rules(&[&DEFAULTS]),
+    sent("startup", "startup", &SEND),
+    compared("protection", "protection", &SEND),
+    compared("tablet", "tablet", &SEND),
+    sent("hotplug", "hotplug", &SEND),
+    sent("agent", "agent", &SEND),
+    compared("memory", "memory", &SEND),
+    compared("balloon", "balloon", &SEND),
+    compared("bios", "bios", &SEND),
+    compared("kvm", "kvm", &SEND),
+    compared("scsihw", "scsihw", &SEND),
+    sent("cpu", "cpu", &SEND),
+    compared("cpu.cores", "cores", &SEND),
+    compared("cpu.sockets", "sockets", &SEND),
+    compared("cpu.numa", "numa", &SEND),
+    compared("cpu.vcores", "vcpus", &SEND),
+    compared("cpu.limit", "cpulimit", &SEND),
+    compared("cpu.units", "cpuunits", &SEND),
+    sent("cpu.affinity", "affinity", &SEND),
+    sent("cpu_type", "cpu", &SEND),
+    compared("cores", "cores", &SEND),
+    compared("sockets", "sockets", &SEND),
+    compared("numa", "numa", &SEND),
+    compared("vcpus", "vcpus", &SEND),
     free_text("args", "args", &SEND).special(never_cleared),
-    part("boot", "boot", &SEND).special(never_cleared),
-    plain("machine", "machine", &SEND).special(never_cleared),
-    plain("qemu_os", "ostype", &SEND).special(never_cleared),
-    part("smbios", "smbios1", &SEND).special(never_cleared),
-    part("vga", "vga", &SEND).special(never_cleared),
-    part("serial", "serial0", &SEND),
-    part("rng", "rng0", &SEND),
-    part("usb", "usb0", &SEND),
-    part("usbs", "usb0", &SEND),
-    part("pci", "hostpci0", &SEND),
-    part("pcis", "hostpci0", &SEND),
-    part("pool", "", &SEND),
-    part("hastate", "", &SEND),
-    part("hagroup", "", &SEND),
-    part("target_node", "", &SEND)
+    sent("boot", "boot", &SEND).special(never_cleared),
+    compared("machine", "machine", &SEND).special(never_cleared),
+    compared("qemu_os", "ostype", &SEND).special(never_cleared),
+    sent("smbios", "smbios1", &SEND).special(never_cleared),
+    sent("vga", "vga", &SEND).special(never_cleared),
+    sent("serial", "serial0", &SEND),
+    sent("rng", "rng0", &SEND),
+    sent("usb", "usb0", &SEND),
+    sent("usbs", "usb0", &SEND),
+    sent("pci", "hostpci0", &SEND),
+    sent("pcis", "hostpci0", &SEND),
+    sent("pool", "", &SEND),
+    sent("hastate", "", &SEND),
+    sent("hagroup", "", &SEND),
+    sent("target_node", "", &SEND)
         .special(migration)
         .rules(&[&UNUSED_ARGUMENT]),
-    part("target_nodes", "", &SEND)
+    sent("target_nodes", "", &SEND)
         .special(migration)
         .rules(&[&UNUSED_ARGUMENT]),
     unrecorded("efidisk", "", &SEND),
     unrecorded("tpm_state", "", &SEND),
-    part("vm_state", "", &STOP).rules(&[&DEFAULTS]),
-    part("power_state", "", &STOP).rules(&[&DEFAULTS]),
-    part("reboot_required", "", &reboot::STAGE).rules(&[&reboot::PENDING]),
+    sent("vm_state", "", &STOP).rules(&[&DEFAULTS]),
+    sent("power_state", "", &STOP).rules(&[&DEFAULTS]),
+    sent("reboot_required", "", &reboot::STAGE).rules(&[&reboot::PENDING]),
 ];
 
 const RESPELT: &[&Rule] = &[&spelling::CLOUD_INIT];
 
 const fn address(name: &'static str) -> Attribute {
-    part(name, name, &STOP).rules(RESPELT)
+    sent(name, name, &STOP).rules(RESPELT)
 }
 
 static CLOUD_INIT: &[Attribute] = &[
-    part("sshkeys", "sshkeys", &SEND).rules(RESPELT),
-    plain("ciuser", "ciuser", &STOP),
-    part("cipassword", "cipassword", &STOP),
-    plain("ciupgrade", "ciupgrade", &STOP),
-    part("cicustom", "cicustom", &STOP),
-    plain("searchdomain", "searchdomain", &STOP),
+    sent("sshkeys", "sshkeys", &SEND).rules(RESPELT),
+    compared("ciuser", "ciuser", &STOP),
+    sent("cipassword", "cipassword", &STOP),
+    compared("ciupgrade", "ciupgrade", &STOP),
+    sent("cicustom", "cicustom", &STOP),
+    compared("searchdomain", "searchdomain", &STOP),
     address("nameserver"),
     address("ipconfig0"),
     address("ipconfig1"),
@@ -132,7 +133,7 @@ static CLOUD_INIT: &[Attribute] = &[
 ];
 
 static DEVICES: &[Attribute] = &[
-    part("disk", "", &disks::STAGE)
+    sent("disk", "", &disks::STAGE)
         .paired(Identity::Arguments(&["slot"]))
         .rules(&[
             &undeclared::NOT_RULED_OUT,
@@ -144,13 +145,13 @@ static DEVICES: &[Attribute] = &[
             &slots::DRIFTED,
             &slots::EDITED,
         ]),
-    part("disks", "", &disks::STAGE).rules(&[
+    sent("disks", "", &disks::STAGE).rules(&[
         &disk_rules::UNDECLARED,
         &UNUSED_ARGUMENT,
         &slots::DRIFTED,
         &slots::EDITED,
     ]),
-    part("network", "", &SEND)
+    sent("network", "", &SEND)
         .paired(Identity::Arguments(&["id"]))
         .block_label("NIC", &["id"])
         .special(common::nics::harm)
@@ -200,7 +201,7 @@ fn send(turn: &Turn, cx: &Context) -> Vec<Step> {
     if power::gives_up(cx) {
         return Vec::new();
     }
-    let call = steps::update(
+    let call = Step::update(
         format!("Sends {}.", turn.attributes()),
         "Apply makes the change in place.",
     );
@@ -209,16 +210,9 @@ fn send(turn: &Turn, cx: &Context) -> Vec<Step> {
 
 /// The provider leaves an empty value out of its call, so the server keeps the old one.
 fn never_cleared(change: &Change, cx: &Context) -> Option<Step> {
-    let by_hand = Fix::advice("To remove it, delete its key on the server with `qm set ID --delete KEY`.");
+    let reason = "the provider sends nothing for an empty value";
     let is_cleared = cx.after(change.attribute()).is_empty();
-    is_cleared.then(|| {
-        Step::ignoring(
-            "the provider sends nothing for an empty value",
-            change.attribute() != "vga",
-            cx,
-        )
-        .fixes([by_hand])
-    })
+    is_cleared.then(|| steps::never_cleared(reason, change.attribute() != "vga", cx))
 }
 
 fn migration(_: &Change, cx: &Context) -> Option<Step> {
@@ -237,7 +231,7 @@ fn migration(_: &Change, cx: &Context) -> Option<Step> {
 fn delete(cx: &Context) -> Vec<Step> {
     match spec::protection(cx) {
         // An old release stops the VM before it finds that out.
-        Some(refusal) if releases::is_old(cx) => vec![refusal.may_restart()],
+        Some(refusal) if releases::has_old_update(cx) => vec![refusal.may_restart()],
         Some(refusal) => vec![refusal],
         None => vec![spec::destroy(blocks::drives(cx.resource.before), cx)],
     }
@@ -248,7 +242,7 @@ fn afterwards(steps: &[Step], cx: &Context) -> Option<Step> {
     if cx.resource.action != Action::Update {
         return next;
     }
-    let remark = next.unwrap_or_else(|| Step::remark().recurs(noise::follows(cx)));
+    let remark = next.unwrap_or_else(|| Step::remark().recurs(noise::comes_back(cx)));
     // Plan text hides the power state, and the settings that decide on a restart.
     Some(if cx.plan.from_text {
         remark.may_restart().may_fail()

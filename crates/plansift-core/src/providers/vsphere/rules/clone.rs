@@ -1,7 +1,7 @@
 //! Changes to the `clone` block, which describes how the VM was made and is never read back.
 
 use crate::engine::{Change, Context, Diagnosis, Rule, Written};
-use crate::providers::vsphere::machine::{is_imported, record};
+use crate::providers::vsphere::machine::is_imported;
 use crate::providers::vsphere::records::CREATED;
 use crate::providers::vsphere::releases::REPO;
 use crate::providers::vsphere::template::Template;
@@ -48,7 +48,7 @@ fn template_rebuilt(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !change.replaces() || old.is_seen() || !is_looked_up(change, new, cx) {
         return None;
     }
-    let [vm_made, template_made] = [record(cx), new.record.unwrap_or_default()].map(|node| node.str(CREATED));
+    let [vm_made, template_made] = [cx.record_or_empty(), new.record.unwrap_or_default()].map(|node| node.str(CREATED));
     let diagnosis = if vm_made.is_empty() || template_made.is_empty() {
         let why = "The lookup finds another template than before. Either the template was rebuilt under the same \
                    name, or the lookup was edited.";

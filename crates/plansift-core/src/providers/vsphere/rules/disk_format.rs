@@ -51,12 +51,13 @@ fn inherited(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !is_inherited && template.is_seen() && !cx.plan.from_text && !is_imported(cx) {
         return None;
     }
+    let title = format!(
+        "Disk `{}` keeps the format that it was made with",
+        cx.show(change.blocks.1.get("label"))
+    );
     let compared = Compared::planned(change.before, change.after).template(own.map(Value::Text));
     let mut diagnosis = Diagnosis::new(Cause::Template, is_unset && is_inherited, INHERITED.why)
-        .title(format!(
-            "{} keeps the format that it was made with",
-            subject(change, cx)
-        ))
+        .title(title)
         .values(change, cx, compared)
         .fixes(fixes::keep_value(change, cx))
         .fixes(fixes::ignore_disk_argument(change, cx))
@@ -65,10 +66,6 @@ fn inherited(change: &Change, cx: &Context) -> Option<Diagnosis> {
         diagnosis = diagnosis.avoid("Do not replace the VM: that deletes its disks, and the clone differs again.");
     }
     Some(diagnosis)
-}
-
-fn subject(change: &Change, cx: &Context) -> String {
-    format!("Disk `{}`", cx.show(change.blocks.1.get("label")))
 }
 
 fn edited(change: &Change, cx: &Context) -> Option<Diagnosis> {

@@ -2,8 +2,8 @@
 
 use crate::engine::{Change, Context, Diagnosis, Rule};
 use crate::providers::vsphere::disk::{self, Removal, Swap};
-use crate::providers::vsphere::fixes::{for_this_instance, relabel_in_state};
-use crate::providers::vsphere::machine::{is_imported, row};
+use crate::providers::vsphere::fixes::relabel_in_state;
+use crate::providers::vsphere::machine::is_imported;
 use crate::providers::vsphere::releases::REPO;
 use crate::quote::capitalised;
 use crate::report::{Action, Cause, Fix, Source};
@@ -70,7 +70,7 @@ static RESTORED: Rule = Rule {
     id: "vsphere/disk-restored",
     title: "A restored disk gives way to a blank one",
     seen: "An `orphaned_disk_N` is detached, and a disk with a label that state had takes its unit.",
-    why: "A disk that is restored from a backup has a new uuid, so the provider takes it for a stranger.",
+    why: "A disk that is restored from a backup has a new uuid, so the provider does not know it.",
     apply: "It detaches the restored disk, and makes a blank one.",
     fix: "Refresh, and give the restored disk its old label in state.",
     check: restored,
@@ -96,11 +96,11 @@ const REFRESH_FIRST: &str = "Run `terraform apply -refresh-only`";
 
 /// A change for each disk that only the record has. A VM that is destroyed tells of them in its step.
 pub(crate) fn unseen<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
-    if !matches!(cx.resource.action, Action::NoOp | Action::Update) {
+    if !cx.keeps_object() {
         return Vec::new();
     }
-    let row = row("disk", cx);
-    let change = |node: Node<'a>| Change::on_server(path!["disk"], row, Value::Null, Value::Null).about(node);
+
+    let change = |node: Node<'a>| cx.unseen_change(path!["disk"], Value::Null, Value::Null).about(node);
     disk::unseen(cx).into_iter().map(change).collect()
 }
 
@@ -147,6 +147,13 @@ fn for_half(diagnosis: Diagnosis, swap: Swap, change: &Change, cx: &Context) -> 
     }
 }
 
+/// Words a diagnosis for a disk that goes with no successor.
+fn for_removal(diagnosis: Diagnosis, change: &Change, cx: &Context) -> Diagnosis {
+    let block = change.blocks.0;
+    let title = format!("{} {}", capitalised(&disk::name_and_size(block, cx)), fate(change));
+    diagnosis.title(title).without_values().evidence(disk::quote(block, cx))
+}
+
 fn fate(change: &Change) -> &'static str {
     match disk::removal_by(change) {
         Some(Removal::Erased) => "is erased",
@@ -158,8 +165,10 @@ fn fate(change: &Change) -> &'static str {
 fn same_label(swap: Swap, cx: &Context) -> Vec<Fix> {
     let new_label = swap.new.get("label");
     let summary = format!("Write the label that state has, in place of `{}`.", cx.show(new_label));
-    let write = cx.literal(swap.old.get("label"));
-    let write = write.map(|label| for_this_instance(Fix::hcl(summary, format!("label = {label}")), cx));
+    let path = path!["disk", swap.position, "label"];
+    let write = cx
+        .literal(swap.old.get("label"))
+        .map(|label| Fix::set_argument(summary, &path, label));
     let summary = "Give the disk its new label in state, and plan again.";
     let mut fixes = Vec::from_iter(write);
     // An `import` block has put nothing in state yet.
@@ -169,10 +178,14 @@ fn same_label(swap: Swap, cx: &Context) -> Vec<Fix> {
     fixes
 }
 
+fn has_imported_label(block: Value) -> bool {
+    block.get("label").str().starts_with("Hard disk ")
+}
+
 fn imported_label(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let swap = swap(change, cx)?;
     let may_be_imported = is_imported(cx) || cx.before("imported").is_hidden();
-    if !may_be_imported || !swap.old.get("label").str().starts_with("Hard disk ") {
+    if !may_be_imported || !has_imported_label(swap.old) {
         return None;
     }
     let diagnosis = Diagnosis::new(Cause::Provider, swap.keeps_size(), IMPORTED_LABEL.why);
@@ -193,7 +206,7 @@ fn restored(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let label = swap.new.get("label");
     let why = if disk::stored_as(label, cx).is_some() {
         "The disk in this unit has another uuid than state had, as after a restore from a backup. The provider takes \
-         it for a stranger, and the declared disk for lost."
+         it for an undeclared disk, and the declared one for lost."
     } else {
         "The disk in this unit was attached or restored outside Terraform. No label in state names it, so the \
          provider does not take the block for this disk."
@@ -214,17 +227,15 @@ fn orphaned(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if disk::removal_by(change).is_none() || !disk::is_orphan(block) {
         return None;
     }
-    let adopt = format!("Adopt the disk. {REFRESH_FIRST}, give it a label in state, and add a block with that label.");
-    let diagnosis = Diagnosis::proven(Cause::Drift, ORPHANED.why)
-        .title(format!(
-            "{} {}",
-            capitalised(&disk::name_and_size(block, cx)),
-            fate(change)
-        ))
-        .without_values()
-        .evidence(disk::quote(block, cx))
+    // Each orphan has a number of its own, so two that are adopted do not get one label.
+    let label = block.get("label").str().replacen("orphaned", "adopted", 1);
+    let adopt = format!(
+        "Adopt the disk. {REFRESH_FIRST}, label it `{}` in state, and add a block with that label.",
+        cx.show_text(&label)
+    );
+    let diagnosis = for_removal(Diagnosis::proven(Cause::Drift, ORPHANED.why), change, cx)
         .fix(Fix::ignore_changes(&["disk"], "every edit of the VM's own disks"))
-        .fix(relabel_in_state(&adopt, block, Value::Text("adopted"), cx))
+        .fix(relabel_in_state(&adopt, block, Value::Text(&label), cx))
         .avoid("Do not just add a block of the same size: the disk is detached, and a blank one takes its place.")
         .avoid("Do not just add a block with `attach`: the guest loses the disk before it gets it again.");
     Some(diagnosis)
@@ -232,23 +243,14 @@ fn orphaned(change: &Change, cx: &Context) -> Option<Diagnosis> {
 
 fn removed(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let removal = disk::removal_by(change)?;
-    let block = change.blocks.0;
-    let is_import_label = is_imported(cx) && block.get("label").str().starts_with("Hard disk ");
-    let diagnosis = if is_import_label {
+    let diagnosis = if is_imported(cx) && has_imported_label(change.blocks.0) {
         let why = "The import gave the disk this label, and no block has it. It may never have been declared.";
         let declare = Fix::advice("To keep the disk, add a block with this label, its size and its `unit_number`.");
         Diagnosis::likely(Cause::Requested, why).perhaps_unasked().fix(declare)
     } else {
         Diagnosis::proven(Cause::Requested, REMOVED.why)
     };
-    let diagnosis = diagnosis
-        .title(format!(
-            "{} {}",
-            capitalised(&disk::name_and_size(block, cx)),
-            fate(change)
-        ))
-        .without_values()
-        .evidence(disk::quote(block, cx));
+    let diagnosis = for_removal(diagnosis, change, cx);
     if removal == Removal::Detached {
         return Some(diagnosis);
     }

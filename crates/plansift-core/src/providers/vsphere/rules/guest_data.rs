@@ -1,7 +1,7 @@
 //! `extra_config` and vApp properties. They hold cloud-init data and passwords, so no value of a record is shown.
 
 use crate::engine::{Change, Context, Diagnosis, Rule};
-use crate::providers::vsphere::machine::{is_imported, record, set_properties};
+use crate::providers::vsphere::machine::{is_imported, set_properties};
 use crate::providers::vsphere::template::Template;
 use crate::quote;
 use crate::report::{Cause, Effect, Fix};
@@ -48,7 +48,7 @@ fn is_new_key(change: &Change) -> bool {
 }
 
 fn key_already_set(change: &Change, cx: &Context) -> Option<Diagnosis> {
-    let held = record(cx).child("extraConfig").only_child(change.leaf());
+    let held = cx.record_or_empty().child("extraConfig").only_child(change.leaf());
     if !is_new_key(change) || !held.exists() || change.after.text()? != held.text() {
         return None;
     }
@@ -60,6 +60,7 @@ fn key_already_set(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if change.applied.effect != Effect::Restart {
         return Some(diagnosis);
     }
+    // It must not outlast one apply, so it gets no patch.
     let summary = "Turn the restart off for one apply that changes nothing else.";
     let caution = "It also cancels the power-off that a change of CPUs or memory needs, so take it out afterwards.";
     Some(diagnosis.fix(Fix::hcl(summary, "extra_config_reboot_required = false").caution(caution)))
@@ -112,12 +113,7 @@ fn property_inherited(change: &Change, cx: &Context) -> Option<Diagnosis> {
     } else {
         return None;
     };
-    let keys: Vec<_> = removed
-        .iter()
-        .take(8)
-        .map(|(key, _)| format!("`{}`", cx.show_text(key)))
-        .collect();
-    let keys = quote::list(&keys);
+    let keys = quote::few(removed.iter().map(|(key, _)| format!("`{}`", cx.show_text(key))), 8);
     let declare = format!("Declare {keys} in `vapp.properties`, as `terraform plan` shows it.");
     let diagnosis = diagnosis
         .title(format!("The vApp value of {keys} is reset"))
@@ -135,13 +131,13 @@ fn property_at_default(change: &Change, cx: &Context) -> Option<Diagnosis> {
             let is_unset = own.str("value").is_empty() || own.str("value") == own.str("default");
             own.str("key") == *key && is_unset && Some(own.str("default")) == value.text()
         };
-        record(cx).child("vApp").children().any(is_it)
+        cx.record_or_empty().child("vApp").children().any(is_it)
     };
     let added = properties(change, change.after);
     if added.is_empty() || !added.iter().all(is_at_default) {
         return None;
     }
-    let is_read_again = set_properties(record(cx)).next().is_some();
+    let is_read_again = set_properties(cx.record_or_empty()).next().is_some();
     let diagnosis = Diagnosis::proven(Cause::Provider, PROPERTY_AT_DEFAULT.why)
         .title(format!("{} has this value by default", change.subject(cx)))
         .without_values()

@@ -2,8 +2,9 @@
 
 use crate::engine::{Change, Context, Diagnosis, Rule, Step, Written};
 use crate::providers::vsphere::fixes;
+use crate::providers::vsphere::machine::MODES;
 use crate::providers::vsphere::releases::REPO;
-use crate::report::{Cause, Fix};
+use crate::report::{Cause, Effect, Fix};
 
 pub(crate) static RULE: Rule = Rule {
     id: "vsphere/modes-unread",
@@ -23,11 +24,11 @@ fn is_unreported(change: &Change) -> bool {
 
 fn has_both(cx: &Context) -> bool {
     let is_set_anew = |mode: &&str| cx.before(mode).is_empty() && !cx.after(mode).str().is_empty();
-    ["hv_mode", "ept_rvi_mode"].iter().all(is_set_anew)
+    MODES.iter().all(is_set_anew)
 }
 
-pub(crate) fn again(change: &Change, _: &Context) -> Option<Step> {
-    is_unreported(change).then(|| Step::remark().sets_up("restarts the VM").in_call())
+pub(crate) fn restarts_again(change: &Change, _: &Context) -> Option<Step> {
+    is_unreported(change).then(|| Step::remark().sets_up(Effect::Restart, "restarts the VM").in_call())
 }
 
 fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {

@@ -1,6 +1,6 @@
 //! A plan that the provider refused, because the VM has outgrown its configuration. Such a plan holds only its drift.
 
-use crate::engine::{Change, Context, Diagnosis, Rule, Written};
+use crate::engine::{Answer, Change, Context, Diagnosis, Rule, Written};
 use crate::providers::vsphere::{disk, fixes};
 use crate::report::{Action, Fix, Source};
 
@@ -35,21 +35,26 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if configured.unwrap_or(was) >= is {
         return None;
     }
-    let stops = if configured.is_some() {
-        "stops"
-    } else {
-        "probably stops"
+    let (stops, stops_plan) = match configured {
+        Some(_) => ("stops", Answer::Yes),
+        None => ("probably stops", Answer::Unknown),
     };
     let summary = "Write the value that the VM has now.";
-    let write = fixes::for_this_instance(Fix::hcl(summary, format!("{} = {is}", change.leaf())), cx);
+    // A patch finds a block by its planned values, and this plan has none.
+    let write = if is_disk {
+        Fix::hcl(summary, format!("size = {is}"))
+    } else {
+        Fix::set_argument(summary, &change.path, is.to_string())
+    };
     let diagnosis = Diagnosis::plain(change, cx)
         .title(format!(
             "{} has risen from {was} to {is}, which {stops} the plan",
             change.subject(cx)
         ))
         .why("It was raised outside Terraform. The configuration has a lower value, and it can never go back.")
+        .stops_plan(stops_plan)
         .if_harmless(RULE.apply)
-        .fix(write);
+        .fix(write.if_shared("It can never go back on any VM that this raises.", cx));
     if !is_disk {
         return Some(diagnosis);
     }

@@ -1,10 +1,10 @@
 //! What any update does to a VM, whatever is edited. No plan shows these, so each gets a change of its own.
 
 use crate::engine::{Attribute, Change, Context, Diagnosis, Read, Rule, Write};
-use crate::providers::vsphere::machine::{is_off, is_suspended, record, row};
+use crate::providers::vsphere::machine::{is_off, is_suspended};
 use crate::providers::vsphere::reconfigure::{RECONFIGURE, is_side_effect};
 use crate::providers::vsphere::releases::{HAS_VIDEO_CARD, MANAGES_TPM};
-use crate::report::{Action, Cause, Effect, Fix, Source};
+use crate::report::{Cause, Effect, Fix, Source};
 use crate::value::Value;
 
 pub(crate) static STARTED: Rule = Rule {
@@ -47,21 +47,21 @@ static POWER_ON: Attribute = Attribute::new("power_state", Read::Loosely, Write:
 
 pub(crate) fn changes<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
     let mut changes = Vec::new();
-    if cx.resource.action != Action::Update || cx.resource.before == cx.resource.after {
+    if !cx.runs_update() {
         return changes;
     }
-    let unchanged = |name: &str, row, value| Change::new(Source::Plan, path![name], row, value, value);
+    let unchanged = |name: &str| cx.implied_change(path![name], cx.after(name), cx.after(name));
     if is_off(cx) || is_suspended(cx) {
-        changes.push(unchanged("power_state", &POWER_ON, Value::Text("off")));
+        let off = Value::Text("off");
+        changes.push(Change::new(Source::Plan, path!["power_state"], &POWER_ON, off, off));
     }
     if !cx.after("video_card").items().is_empty() && cx.release.since(HAS_VIDEO_CARD) {
-        let row = row("video_card", cx);
-        changes.push(unchanged("video_card", row, cx.after("video_card")));
+        changes.push(unchanged("video_card"));
     }
-    let tpm_differs = cx.record.is_some() && record(cx).child("tpm").exists() == cx.after("vtpm").is_empty();
+    let tpm_differs = cx.record.is_some() && cx.record_or_empty().child("tpm").exists() == cx.after("vtpm").is_empty();
     let keeps_block = !cx.after("vtpm").is_hidden() && cx.before("vtpm").is_empty() == cx.after("vtpm").is_empty();
     if keeps_block && tpm_differs && cx.release.since(MANAGES_TPM) {
-        changes.push(unchanged("vtpm", row("vtpm", cx), cx.after("vtpm")));
+        changes.push(unchanged("vtpm"));
     }
     changes
 }
@@ -86,7 +86,7 @@ fn video_card(change: &Change, _: &Context) -> Option<Diagnosis> {
         .title(VIDEO_CARD.title)
         .without_values()
         .derived()
-        .fix(Fix::advice(VIDEO_CARD.fix));
+        .fix(Fix::advice(VIDEO_CARD.fix).in_place_of(&path!["video_card", 0]));
     Some(diagnosis.avoid("Do not ignore `video_card`: the block stays in state, and the VM still restarts."))
 }
 
@@ -100,6 +100,6 @@ fn tpm(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let diagnosis = diagnosis
         .title("The VM has a TPM that no block declares, and apply removes it")
-        .evidence(cx.quote(record(cx).child("tpm"), &[]));
-    Some(diagnosis.fix(Fix::hcl("Declare the TPM.", "vtpm {}")))
+        .evidence(cx.quote(cx.record_or_empty().child("tpm"), &[]));
+    Some(diagnosis.fix(Fix::add_block("Declare the TPM.", "vtpm", &[])))
 }

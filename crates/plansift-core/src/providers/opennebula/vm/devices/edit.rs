@@ -2,7 +2,7 @@
 
 use super::inventory::Devices;
 use super::pairing::Paired;
-use crate::engine::{Attribute, Change, Compared, Diagnosis, Entry, Rule};
+use crate::engine::{Attribute, Change, Compared, Diagnosis, Entry, Rule, Sides};
 use crate::providers::opennebula::records::VNET;
 use crate::providers::opennebula::vm::facts::machine_template;
 use crate::providers::opennebula::vm::model::{Field, Fields, Kind, groups};
@@ -17,6 +17,7 @@ pub(crate) type FindingRule = Rule<fn(&Devices, Kind) -> Vec<(Path, Diagnosis)>>
 /// A change to a device, with the rule that explains it.
 pub(crate) struct Found<'a> {
     pub path: Path,
+    pub printed: Vec<Sides<'a>>,
     pub rule: &'static Entry,
     pub diagnosis: Diagnosis,
     /// For a planned change, the block and the device that it is about.
@@ -51,7 +52,7 @@ impl<'c, 'a> DeviceChange<'c, 'a> {
             let agrees = |field: &Field| block.is_set(*field) == old.is_set(*field) || *field == Field::VolatileType;
             paired.kind.fields()[1..].iter().all(agrees)
         };
-        let claimant = devices.setting.claimant(blocks, &device);
+        let claimant = devices.conditions.claimant(blocks, &device);
         change.shadower = claimant.filter(|index| *index != paired.index && has_its_shape(&blocks[*index].set));
         let new = paired.new.unwrap_or_default();
         // A field that the block lacks counts too, unless the device has it without being asked, and state has it
@@ -215,9 +216,15 @@ impl<'c, 'a> DeviceChange<'c, 'a> {
         if (devices.has_record() || !devices.cx.plan.from_text) && candidates.len() < 2 {
             compared.server = server.as_deref().map(Value::Text);
         }
+        let is_set = |side: Option<Fields>| side.is_some_and(|fields| fields.is_set(field));
+        let verb = match (is_set(paired.old), is_set(paired.new)) {
+            (false, _) => "is added",
+            (true, false) => "is removed",
+            (true, true) => "changes",
+        };
         self.showing(diagnosis, compared)
             .at([self.path(), path![field.argument()]].concat())
-            .title(format!("{}: `{}`", self.label(), field.argument()))
+            .title(format!("{}: `{}` {verb}", self.label(), field.argument()))
             .device(self.device_name())
             .evidence(
                 candidates

@@ -6,7 +6,7 @@ use super::from_text;
 use super::inventory::{Devices, entry_of};
 use crate::engine::Context;
 use crate::providers::opennebula::vm::facts::{self, machine_template};
-use crate::providers::opennebula::vm::model::{Block, Device, Field, Kind, Lists, Machine, Setting, UNKNOWN};
+use crate::providers::opennebula::vm::model::{Block, Conditions, Device, Field, Kind, Lists, Machine, NO_ID, UNKNOWN};
 use crate::providers::opennebula::vm::server;
 use crate::providers::opennebula::vm::template::Template;
 use crate::report::Action;
@@ -43,7 +43,7 @@ pub(crate) fn gather<'a>(cx: &Context<'a>) -> Devices<'a> {
         resource.action == Action::Update && !old.is_empty() && old != new
     };
     let may_free_address = edits_nics(Kind::Nic) || edits_nics(Kind::Alias);
-    let setting = Setting {
+    let conditions = Conditions {
         release: cx.release,
         evidence: cx.evidence,
         arena: cx.arena,
@@ -55,7 +55,7 @@ pub(crate) fn gather<'a>(cx: &Context<'a>) -> Devices<'a> {
     let mut devices = Devices {
         cx: *cx,
         template: Template::of(cx),
-        setting,
+        conditions,
         stored: before.for_version(resource.before, resource.stored(), cx.arena),
         after: before.for_version(resource.before, resource.after, cx.arena),
         before,
@@ -132,7 +132,7 @@ fn perhaps_hidden<'a>(devices: &Devices<'a>) -> Vec<Device<'a>> {
                 seen: entry.seen.with(Field::Size, UNKNOWN),
                 ..*entry
             };
-            hidden.push(Device::inferred(Kind::Disk, &grown, -1));
+            hidden.push(Device::inferred(Kind::Disk, &grown, NO_ID));
         }
     }
     // A VM exists and state knows no device of it: an import read none, or the server overwrote a disk's driver.

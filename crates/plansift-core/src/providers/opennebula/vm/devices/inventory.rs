@@ -5,7 +5,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use rustc_hash::FxHashMap;
 
 use crate::engine::Context;
-use crate::providers::opennebula::vm::model::{Block, Device, Field, Fields, Kind, Lists, Machine, Setting};
+use crate::providers::opennebula::vm::model::{Block, Conditions, Device, Field, Fields, Kind, Lists, Machine, NO_ID};
 use crate::providers::opennebula::vm::since;
 use crate::providers::opennebula::vm::template::Template;
 use crate::report::Fix;
@@ -17,7 +17,7 @@ type ByBlocks<'a, T> = RefCell<FxHashMap<(Kind, Vec<Fields<'a>>), T>>;
 pub(crate) struct Devices<'a> {
     pub cx: Context<'a>,
     pub template: Template<'a>,
-    pub setting: Setting<'a>,
+    pub conditions: Conditions<'a>,
     /// The state before the refresh.
     pub stored: Lists<'a>,
     /// The state after it.
@@ -116,7 +116,7 @@ impl<'a> Devices<'a> {
 
     /// What state noted at creation as the template's.
     pub fn inherited(&self, kind: Kind) -> &'a [Block<'a>] {
-        self.setting.inherited[kind as usize]
+        self.conditions.inherited[kind as usize]
     }
 
     /// The entry that state had for a device before the refresh.
@@ -149,7 +149,7 @@ impl<'a> Devices<'a> {
             let stored = Kind::ALL.into_iter().flat_map(|kind| {
                 self.stored[kind]
                     .iter()
-                    .map(move |entry| Device::inferred(kind, entry, -1))
+                    .map(move |entry| Device::inferred(kind, entry, NO_ID))
             });
             stored
                 .filter(|device| entry_of(&self.before[device.kind], device).is_none())

@@ -21,7 +21,7 @@ impl<'a> Devices<'a> {
         ignore.summary = format!("After this apply and before the next, tell Terraform to ignore `{attribute}`.");
         let mut fixes: Vec<_> = tried.into_iter().chain([ignore]).collect();
         fixes.sort_by_key(|fix| fix.standing);
-        Step::remark().sets_up(&harm.clause).fixes(fixes)
+        Step::remark().sets_up(harm.effect, &harm.clause).fixes(fixes)
     }
 
     /// For a VM that is still to be made: every disk gets its target, and no block asks for what the server overwrites.
@@ -37,7 +37,7 @@ impl<'a> Devices<'a> {
         fullest_first.sort_by_key(|block| kind.fields().iter().filter(|field| !block.is_set(**field)).count());
         let settles = |blocks: &Vec<Fields<'a>>| {
             let lists = self.after.with(kind, blocks.iter().copied());
-            Run::instantiate(&self.setting, &lists)
+            Run::instantiate(&self.conditions, &lists)
                 .is_ok_and(|run| self.settles_after(kind, &lists, blocks, &run.machine))
         };
         let mut attempts = vec![placed];

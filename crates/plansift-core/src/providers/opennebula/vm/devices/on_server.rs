@@ -52,7 +52,7 @@ impl<'a> DeviceChange<'_, 'a> {
             }
             script += &format!(" &&\n{}", devices.state_script(kind, &blocks)?);
             summary += ", and put the blocks in state.";
-            caution += &format!(" {}", state_script::CAUTION);
+            caution += &format!(" {}", state_script::caution());
         }
         let summary = format!("{summary} {}", devices.difference(kind, &blocks));
         Some(devices.vetted(Fix::shell(summary, script).caution(caution), kind, &blocks))
@@ -97,11 +97,11 @@ impl<'a> DeviceChange<'_, 'a> {
             let (entries, placed) = self.placed(&blocks)?;
             blocks = placed;
             let state = devices.before.with(kind, entries.iter().copied());
-            if !self.replaces_only(&disk, &read(&devices.setting, &state, &devices.machine), &blocks) {
+            if !self.replaces_only(&disk, &read(&devices.conditions, &state, &devices.machine), &blocks) {
                 return None;
             }
             script += &format!(" &&\n{}", devices.state_script(kind, &entries)?);
-            caution += &format!(" {}", state_script::CAUTION);
+            caution += &format!(" {}", state_script::caution());
         }
         let summary = format!(
             "To get this and keep the data, power the VM off, copy {} to an image, and make the new disk from that.",
@@ -131,17 +131,19 @@ impl<'a> DeviceChange<'_, 'a> {
 
     /// Whether an apply of the blocks replaces this disk and no other, and the next apply makes no call.
     fn replaces_only(&self, disk: &Device, state: &Lists<'a>, blocks: &[Fields<'a>]) -> bool {
-        let (devices, setting) = (self.devices, &self.devices.setting);
+        let (devices, conditions) = (self.devices, &self.devices.conditions);
         if !devices.takes_a_trial() {
             return false;
         }
         let planned = state.with(Kind::Disk, blocks.iter().copied());
-        let mut run = Run::new(setting, devices.machine.clone());
+        let mut run = Run::new(conditions, devices.machine.clone());
         let has_run = run.disks(state, &planned).is_ok();
         if !has_run || !run.detached().map(|old| old.id).eq([disk.id]) || run.attached().count() != 1 {
             return false;
         }
-        let mut next = Run::new(setting, run.machine.clone());
-        next.disks(&settled(setting, &planned, &run.machine), &planned).is_ok() && next.acts.is_empty()
+        let mut next = Run::new(conditions, run.machine.clone());
+        next.disks(&settled(conditions, &planned, &run.machine), &planned)
+            .is_ok()
+            && next.acts.is_empty()
     }
 }

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::inventory::Devices;
+use crate::engine::Sides;
 use crate::providers::opennebula::vm::model::{Device, Field, Fields, Kind};
+use crate::value::Value;
 
 /// What the plan does to one device.
 #[derive(Debug, Clone, Copy)]
@@ -11,6 +13,8 @@ pub(crate) struct Paired<'a> {
     pub kind: Kind,
     /// In the configuration, or in state for a removal.
     pub index: usize,
+    /// Its position in state, unless the plan adds it.
+    pub entry: Option<usize>,
     /// Its entry in state, unless the plan adds it.
     pub old: Option<Fields<'a>>,
     /// Its block, unless the plan removes it.
@@ -31,6 +35,36 @@ impl Paired<'_> {
             .copied()
             .filter(|field| !old.agree(&new, &[*field]))
             .collect()
+    }
+
+    /// What the plan would show of it if it paired the blocks rightly.
+    pub fn printed<'a>(&self, devices: &Devices<'a>) -> Vec<Sides<'a>> {
+        let (cx, list) = (&devices.cx, self.kind.attribute());
+        let old = self.entry.map(|entry| cx.before(list).at(entry));
+        let new = self.new.map(|_| cx.after(list).at(self.index));
+        let side = |value: Option<Value<'a>>, is_secret: bool| match value {
+            None => Value::Null,
+            Some(_) if is_secret => Value::WITHHELD,
+            Some(value) => value,
+        };
+        if old.is_none() || new.is_none() {
+            let is_secret = !devices.secret.is_empty();
+            return vec![Sides {
+                path: path![list, self.index],
+                before: side(old, is_secret),
+                after: side(new, is_secret),
+            }];
+        }
+        let of_field = |field: Field| {
+            let value = |block: Option<Value<'a>>| Some(block?.get(field.argument())).filter(|it| !it.is_empty());
+            let is_secret = devices.secret.contains(&field);
+            Sides {
+                path: path![list, self.index, field.argument()],
+                before: side(value(old), is_secret),
+                after: side(value(new), is_secret),
+            }
+        };
+        self.edited().into_iter().map(of_field).collect()
     }
 }
 
@@ -55,6 +89,7 @@ pub(super) fn changes<'a>(devices: &Devices<'a>, kind: Kind) -> Vec<Paired<'a>> 
         let change = Paired {
             kind,
             index,
+            entry: *entry,
             old: entry.map(|entry| old[entry].set),
             new: Some(block.set),
             device,
@@ -69,6 +104,7 @@ pub(super) fn changes<'a>(devices: &Devices<'a>, kind: Kind) -> Vec<Paired<'a>> 
     changes.extend(removed.map(|index| Paired {
         kind,
         index,
+        entry: Some(index),
         old: Some(old[index].set),
         new: None,
         device: behind(index),
@@ -83,13 +119,7 @@ pub(super) fn changes<'a>(devices: &Devices<'a>, kind: Kind) -> Vec<Paired<'a>> 
 /// For each block, the entry of state that is the same device. Surer signs of identity go first.
 fn pair(devices: &Devices, kind: Kind) -> Vec<Option<usize>> {
     let (old, new) = (&devices.before[kind], &devices.after[kind]);
-    let behind = |entry| {
-        devices
-            .machine
-            .behind(kind, entry)
-            .copied()
-            .unwrap_or_else(|| Device::inferred(kind, entry, -1))
-    };
+    let behind = |entry| devices.machine.behind_or_inferred(kind, entry);
     let held: Vec<Device> = old.iter().map(behind).collect();
     let place = kind.place();
     // A device that was attached outside has no block to swap with, and neither has one that dropped out of state.

@@ -15,64 +15,42 @@ impl Devices<'_> {
         if acts.is_empty() {
             return Vec::new();
         }
-        let detail = |device: &Device| Some(self.detail(device.kind, &device.has, device.node));
-        let row = |device: &Device, now, afterwards, fate| report::Device {
+        let detail = |device: &Device| self.detail(device.kind, &device.has, device.node);
+        let mut fresh: Vec<_> = acts
+            .iter()
+            .filter_map(Act::attached)
+            .map(|(device, _)| device)
+            .collect();
+        let mut rows = Vec::new();
+        for device in &self.machine.devices {
+            let now = detail(device);
+            let (fate, afterwards) = match acts.iter().find(|act| is_done_to(act, device)) {
+                None => (Fate::Kept, Some(now.clone())),
+                Some(Act::Detach(_)) => match fresh.iter().position(|new| takes_place_of(new, device)) {
+                    Some(at) => (Fate::Replaced, Some(detail(fresh.remove(at)))),
+                    None => (Fate::Detached, None),
+                },
+                Some(_) => (Fate::Grown, machine.find(device.kind, device.id).map(detail)),
+            };
+            rows.push(self.row(device, fate, Some(now), afterwards));
+        }
+        for new in fresh {
+            let is_copy = self.unmanaged(new.kind).any(|old| old.has_source_of(&new.has));
+            let fate = if is_copy { Fate::Duplicate } else { Fate::Attached };
+            rows.push(self.row(new, fate, None, Some(detail(new))));
+        }
+        rows.sort_by_key(|row| row.kind);
+        rows
+    }
+
+    fn row(&self, device: &Device, fate: Fate, now: Option<String>, afterwards: Option<String>) -> report::Device {
+        report::Device {
             kind: device.kind,
             name: self.listed_name(device),
             now,
             afterwards,
             fate,
-        };
-        let same = |a: &Device, b: &Device| (a.kind, a.id) == (b.kind, b.id);
-        let mut fresh: Vec<&Device> = acts
-            .iter()
-            .filter_map(|act| {
-                if let Act::Attach(device, _) = act {
-                    Some(device)
-                } else {
-                    None
-                }
-            })
-            .collect();
-        let mut rows = Vec::new();
-        for device in &self.machine.devices {
-            rows.push(
-                match acts
-                    .iter()
-                    .find(|act| matches!(act, Act::Detach(other) | Act::Grow(other, _) if same(device, other)))
-                {
-                    Some(Act::Detach(_)) => {
-                        let takes_its_place = |new: &&Device| {
-                            new.kind == device.kind
-                                && (device.has_source_of(&new.has)
-                                    || device.kind == Kind::Disk && new.has[Field::Target] == device.has[Field::Target])
-                        };
-                        match fresh.iter().position(takes_its_place).map(|at| fresh.remove(at)) {
-                            Some(new) => row(device, detail(device), detail(new), Fate::Replaced),
-                            None => row(device, detail(device), None, Fate::Detached),
-                        }
-                    }
-                    Some(_) => row(
-                        device,
-                        detail(device),
-                        machine.find(device.kind, device.id).and_then(detail),
-                        Fate::Grown,
-                    ),
-                    None => row(device, detail(device), detail(device), Fate::Kept),
-                },
-            );
         }
-        for new in fresh {
-            let copies = self.unmanaged(new.kind).any(|old| old.has_source_of(&new.has));
-            rows.push(row(
-                new,
-                None,
-                detail(new),
-                if copies { Fate::Duplicate } else { Fate::Attached },
-            ));
-        }
-        rows.sort_by_key(|row| row.kind);
-        rows
     }
 
     /// Whether any of the calls is on a device that plan text leaves open.
@@ -91,13 +69,8 @@ impl Devices<'_> {
                 Fate::Detached
             };
             for device in self.candidates(detached) {
-                let row = report::Device {
-                    kind: device.kind,
-                    name: self.listed_name(device),
-                    now: Some(self.detail(device.kind, &device.has, device.node)),
-                    afterwards: None,
-                    fate,
-                };
+                let now = self.detail(device.kind, &device.has, device.node);
+                let row = self.row(device, fate, Some(now), None);
                 if !rows.contains(&row) {
                     rows.push(row);
                 }
@@ -141,4 +114,14 @@ impl Devices<'_> {
         }
         Some(by_hand.into_iter().fold(fix, Fix::also))
     }
+}
+
+/// Whether a call detaches or grows this device.
+fn is_done_to(act: &Act, device: &Device) -> bool {
+    matches!(act, Act::Detach(own) | Act::Grow(own, _) if (own.kind, own.id) == (device.kind, device.id))
+}
+
+fn takes_place_of(new: &Device, old: &Device) -> bool {
+    let has_its_target = old.kind == Kind::Disk && new.has[Field::Target] == old.has[Field::Target];
+    new.kind == old.kind && (old.has_source_of(&new.has) || has_its_target)
 }

@@ -5,7 +5,7 @@ use super::inventory::{Devices, entry_of};
 use crate::diff::equal_but_for_zeros;
 use crate::engine::{Diagnosis, Rule};
 use crate::providers::opennebula::records::IMAGE;
-use crate::providers::opennebula::vm::model::{Block, Device, Field, Kind};
+use crate::providers::opennebula::vm::model::{Block, Device, Field, Kind, NO_ID};
 use crate::report::Cause;
 use crate::value::Path;
 
@@ -54,7 +54,7 @@ fn check(devices: &Devices, kind: Kind) -> Vec<(Path, Diagnosis)> {
 
 /// An entry that the refresh dropped.
 fn lost(devices: &Devices, kind: Kind, entry: &Block) -> Option<Diagnosis> {
-    let old = Device::inferred(kind, entry, -1);
+    let old = Device::inferred(kind, entry, NO_ID);
     if entry_of(&devices.before[kind], &old).is_some() {
         return None;
     }
@@ -84,11 +84,7 @@ fn lost(devices: &Devices, kind: Kind, entry: &Block) -> Option<Diagnosis> {
 
 /// An entry that the refresh added or changed.
 fn read(devices: &Devices, kind: Kind, entry: &Block) -> Option<Diagnosis> {
-    let device = devices
-        .machine
-        .behind(kind, entry)
-        .copied()
-        .unwrap_or_else(|| Device::inferred(kind, entry, -1));
+    let device = devices.machine.behind_or_inferred(kind, entry);
     let Some(old) = devices.stored_entry(&device) else {
         if !devices.is_untouched_inheritance(&device) {
             let why = "Somebody attached or changed it, or an apply stopped half-way. One of the blocks fits it.";
@@ -101,7 +97,7 @@ fn read(devices: &Devices, kind: Kind, entry: &Block) -> Option<Diagnosis> {
     };
     let differs = |field: &Field| {
         let (was, is) = (old.seen[*field], entry.seen[*field]);
-        !was.is_empty() && was != is && (*field != Field::Groups || devices.setting.listed_groups(was) != is)
+        !was.is_empty() && was != is && (*field != Field::Groups || devices.conditions.listed_groups(was) != is)
     };
     let Some(field) = kind.fields().iter().copied().find(differs) else {
         return grown_unnoted(devices, old, &device);

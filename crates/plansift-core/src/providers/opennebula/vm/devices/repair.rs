@@ -40,7 +40,7 @@ impl<'a> Devices<'a> {
 
     /// The same, outside the limit on trials.
     pub(super) fn settles_from(&self, kind: Kind, state: &Lists<'a>, blocks: &[Fields], machine: &Machine<'a>) -> bool {
-        self.trial(kind, &read(&self.setting, state, machine), blocks, machine) == Trial::Settles
+        self.trial(kind, &read(&self.conditions, state, machine), blocks, machine) == Trial::Settles
     }
 
     pub(super) fn takes_a_trial(&self) -> bool {
@@ -51,7 +51,7 @@ impl<'a> Devices<'a> {
 
     pub(super) fn trial(&self, kind: Kind, before: &Lists, blocks: &[Fields], machine: &Machine) -> Trial {
         let planned = before.with(kind, blocks.iter().copied());
-        let mut run = Run::new(&self.setting, machine.clone());
+        let mut run = Run::new(&self.conditions, machine.clone());
         let failure = run.all(before, &planned).err();
         let detached: Vec<_> = run.detached().map(|device| self.name(device)).collect();
         let unmanaged: Vec<_> = machine
@@ -67,7 +67,8 @@ impl<'a> Devices<'a> {
             .any(|(new, _)| unmanaged.iter().any(|old| old.has_source_of(&new.has)))
         {
             Trial::Harms(format!("attaches a second {}", kind.noun()))
-        } else if before.same(&planned, kind) || settled(&self.setting, &planned, &run.machine).same(&planned, kind) {
+        } else if before.same(&planned, kind) || settled(&self.conditions, &planned, &run.machine).same(&planned, kind)
+        {
             Trial::Settles
         } else {
             Trial::Unproven
@@ -156,7 +157,7 @@ impl<'a> Devices<'a> {
         let held = [as_held(false), as_held(true)];
         attempts.extend(
             held.iter()
-                .map(|entries| (entries.clone(), with_wishes(entries, planned))),
+                .map(|entries| (entries.clone(), with_safe_edits(entries, planned))),
         );
         for entries in held {
             let attempt = (entries.clone(), entries);
@@ -179,7 +180,7 @@ impl<'a> Devices<'a> {
         blocks: &[Fields<'a>],
         summary: &str,
     ) -> Option<Fix> {
-        let fix = Fix::shell(summary, self.state_script(kind, entries)?).caution(state_script::CAUTION);
+        let fix = Fix::shell(summary, self.state_script(kind, entries)?).caution(state_script::caution());
         self.script_fix(kind, fix, blocks, "and plan again")
     }
 
@@ -220,19 +221,19 @@ impl<'a> Devices<'a> {
             block[Field::Parent] = device.has[Field::Parent];
         }
         if block.is_set(Field::Groups) {
-            block[Field::Groups] = self.setting.listed_groups(device.has[Field::Groups]);
+            block[Field::Groups] = self.conditions.listed_groups(device.has[Field::Groups]);
         }
         block
     }
 }
 
 /// Blocks that describe devices as they are, with the planned edits that only grow a disk or add a device.
-fn with_wishes<'a>(held: &[Fields<'a>], planned: &[Paired<'a>]) -> Vec<Fields<'a>> {
+fn with_safe_edits<'a>(held: &[Fields<'a>], planned: &[Paired<'a>]) -> Vec<Fields<'a>> {
     let mut blocks = held.to_vec();
     for paired in planned {
         let Some(new) = paired.new else { continue };
         match (paired.old, paired.device) {
-            (None, None) if paired.kind != Kind::Disk || !new.lacks_image() => blocks.push(new),
+            (None, None) if new.is_sent(paired.kind) => blocks.push(new),
             (old, Some(disk)) if new.size() > disk.has.size() && disk.has.size().is_some() => {
                 let describes_it = |block: &Fields| disk.has_source_of(block) && disk.mismatches(block).is_empty();
                 let own = held.iter().position(|block| Some(*block) == old);
@@ -252,7 +253,7 @@ impl<'a> DeviceChange<'_, 'a> {
     pub(super) fn keep_as_read(&self, summary: &str) -> Option<Fix> {
         let (devices, kind) = (self.devices, self.kind());
         let as_read: Vec<_> = devices.before[kind].iter().map(|entry| entry.set).collect();
-        let blocks = [with_wishes(&as_read, self.all), as_read]
+        let blocks = [with_safe_edits(&as_read, self.all), as_read]
             .into_iter()
             .find(|blocks| devices.try_blocks(kind, blocks) == Trial::Settles)?;
         devices.blocks_fix(kind, &blocks, summary)
@@ -283,13 +284,13 @@ impl<'a> DeviceChange<'_, 'a> {
         let hides =
             format!("every later edit to the `{attribute}` blocks, and any change to these devices on the server");
         let fix = Fix::ignore_changes(&[attribute], &hides);
-        let is_wish = |other: &Paired| match (other.old, other.new, other.device) {
+        let is_asked_for = |other: &Paired| match (other.old, other.new, other.device) {
             _ if std::ptr::eq(other, self.paired) => false,
             (None, Some(_), None) => true,
             (Some(_), Some(new), Some(device)) => !device.mismatches(&new).is_empty(),
             _ => false,
         };
-        if !self.all.iter().any(is_wish) {
+        if !self.all.iter().any(is_asked_for) {
             return fix;
         }
         let fix = fix.also("That includes the other edits to them in this plan.");

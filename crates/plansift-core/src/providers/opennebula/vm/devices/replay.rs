@@ -6,7 +6,7 @@ use crate::engine::{Does, Harm, Step};
 use crate::providers::opennebula::vm::model::{Act, Device, Failure, Field, Kind, Machine, Run, settled};
 use crate::providers::opennebula::vm::since;
 use crate::quote;
-use crate::report::Loss;
+use crate::report::{Effect, Loss};
 
 /// What the apply does to the devices. The NICs are replayed even when the disks fail, to say what waits behind.
 pub(crate) struct Replay<'a> {
@@ -21,7 +21,7 @@ pub(crate) struct Replay<'a> {
 
 impl<'a> Replay<'a> {
     pub fn new(devices: &Devices<'a>) -> Self {
-        let mut run = Run::new(&devices.setting, devices.machine.clone());
+        let mut run = Run::new(&devices.conditions, devices.machine.clone());
         let disk_failure = run.disks(&devices.before, &devices.after).err();
         let disk_acts = run.acts.len();
         let nic_failure = run.nics(&devices.before, &devices.after).err();
@@ -80,7 +80,7 @@ impl<'a> Replay<'a> {
                 _ if is_left_without => " Nothing is attached in its place.".to_owned(),
                 _ if attached == 0 => String::new(),
                 _ if device.kind == Kind::Disk => " A fresh disk is attached in its place.".to_owned(),
-                _ if !devices.setting.reuses_addresses && paired.new.is_some_and(|new| !new.is_set(Field::Ip)) => {
+                _ if !devices.conditions.reuses_addresses && paired.new.is_some_and(|new| !new.is_set(Field::Ip)) => {
                     " A new one is attached, last in the order. Since 7.4 the server gives it another address, unless \
                      the block fixes one."
                         .to_owned()
@@ -156,7 +156,7 @@ impl<'a> Replay<'a> {
             .iter()
             .filter(|other| (other.kind == Kind::Disk) == (device.kind == Kind::Disk));
         let names: Vec<_> = bystanders.map(|other| devices.name(other)).collect();
-        let lead = if devices.setting.keep_nic_order {
+        let lead = if devices.conditions.keep_nic_order {
             "Because of `keep_nic_order`, it"
         } else {
             "It"
@@ -187,7 +187,7 @@ impl Paired<'_> {
     pub(super) fn needs_a_call(&self, devices: &Devices) -> bool {
         match (self.old, self.new) {
             _ if devices.cx.release.before(since::HOT_PLUG) => false,
-            (None, Some(new)) => self.kind != Kind::Disk || !new.lacks_image(),
+            (None, Some(new)) => new.is_sent(self.kind),
             (Some(_), Some(_)) => self.edited().iter().any(|field| *field != Field::Size),
             _ => true,
         }
@@ -242,23 +242,31 @@ impl<'a> Devices<'a> {
 
     /// What the plan after this one does to a machine that apply has left so.
     pub fn next_plan(&self, machine: &Machine<'a>) -> NextPlan {
-        let next = settled(&self.setting, &self.after, machine);
+        let next = settled(&self.conditions, &self.after, machine);
         if Kind::ALL.into_iter().all(|kind| next.same(&self.after, kind)) {
             return NextPlan::Empty;
         }
-        let mut again = Run::new(&self.setting, machine.clone());
+        let mut again = Run::new(&self.conditions, machine.clone());
         let failure = again.all(&next, &self.after).err();
         let detached: Vec<_> = again.detached().map(|device| self.name(device)).collect();
-        let (kind, clause) = if let Some(first) = again.detached().next() {
-            (first.kind, format!("detaches {}", quote::list(&detached)))
+        let (kind, effect, clause) = if let Some(first) = again.detached().next() {
+            (
+                first.kind,
+                Effect::Destructive,
+                format!("detaches {}", quote::list(&detached)),
+            )
         } else if let Some(failure) = failure {
-            (failure.kind, "fails".to_owned())
+            (failure.kind, Effect::Fails, "fails".to_owned())
         } else if let Some((device, _)) = again.attached().next() {
-            (device.kind, format!("attaches one more {}", device.kind.noun()))
+            (
+                device.kind,
+                Effect::Duplicates,
+                format!("attaches one more {}", device.kind.noun()),
+            )
         } else {
             return NextPlan::Differs;
         };
-        NextPlan::Harms(NextHarm { kind, clause })
+        NextPlan::Harms(NextHarm { kind, effect, clause })
     }
 }
 
@@ -274,6 +282,7 @@ pub(crate) enum NextPlan {
 #[derive(PartialEq)]
 pub(crate) struct NextHarm {
     pub kind: Kind,
+    pub effect: Effect,
     /// Such as "detaches disk vdb".
     pub clause: String,
 }

@@ -5,7 +5,7 @@ use super::inventory::Devices;
 use super::pairing;
 use crate::engine::{Diagnosis, Rule};
 use crate::providers::opennebula::releases::REPO;
-use crate::providers::opennebula::vm::model::{Device, Field, Kind};
+use crate::providers::opennebula::vm::model::{Device, Field, Kind, NO_ID};
 use crate::report::Fix;
 use crate::value::Path;
 
@@ -28,7 +28,7 @@ fn check(devices: &Devices, kind: Kind) -> Vec<(Path, Diagnosis)> {
     if !devices.has_record()
         || cx.plan.from_text
         || cx.resource.importing
-        || devices.setting.is_router && kind != Kind::Disk
+        || devices.conditions.is_router && kind != Kind::Disk
     {
         return Vec::new();
     }
@@ -77,7 +77,7 @@ fn check(devices: &Devices, kind: Kind) -> Vec<(Path, Diagnosis)> {
     let entries = devices.inherited(kind).iter().chain(&devices.before[kind]);
     for entry in entries.filter(|entry| devices.machine.behind(kind, entry).is_none()) {
         let why = "It was detached, and the provider has not noticed.";
-        found.push(devices.drift(&Device::inferred(kind, entry, -1), "is gone from the server", why));
+        found.push(devices.drift(&Device::inferred(kind, entry, NO_ID), "is gone from the server", why));
     }
     found
         .into_iter()
@@ -94,9 +94,7 @@ fn is_foreign(devices: &Devices, device: &Device) -> Option<bool> {
         return None;
     }
     // One real block at creation takes the place of all the template's devices, and none makes state note them.
-    let has_real_block = devices.before[kind]
-        .iter()
-        .any(|entry| kind != Kind::Disk || !entry.set.lacks_image());
+    let has_real_block = devices.before[kind].iter().any(|entry| entry.set.is_sent(kind));
     let is_accounted = has_real_block || !devices.inherited(kind).is_empty();
     match devices.template.has_device(device) {
         Some(false) => Some(true),

@@ -8,13 +8,13 @@ use super::written::arguments;
 use crate::engine::Inputs;
 use crate::plan::Resource;
 use crate::providers::opennebula::records::VM;
+use crate::providers::opennebula::vm::facts::VIRTUAL_MACHINE;
 use crate::providers::opennebula::vm::model::{
-    Act, Device, Failure, Field, Fields, Kind, Lists, Machine, Run, Setting, settled,
+    Act, Conditions, Device, Failure, Field, Fields, Kind, Lists, Machine, Run, settled,
 };
 use crate::quote;
 use crate::report::{Action, Fix, Standing};
 
-const VM_TYPE: &str = "opennebula_virtual_machine";
 /// The fields whose values no two VMs have in common.
 const ADDRESSES: [Field; 6] = [
     Field::Ip,
@@ -53,10 +53,10 @@ impl<'a> Devices<'a> {
             found.add(Standing::GivesUp, self.cx.untried_on_sharers().unwrap_or_default());
             return found;
         };
+        let mut untried = Vec::new();
         for (name, other) in sharers {
             let Some(theirs) = self.carried_over(kind, blocks, other) else {
-                let untried = format!("The edit was not tried on {name}, whose blocks come from the same code.");
-                found.add(Standing::GivesUp, untried);
+                untried.push(name);
                 continue;
             };
             if let Some(harm) = other.harm_from(kind, &theirs) {
@@ -65,6 +65,11 @@ impl<'a> Devices<'a> {
                 let sentence = format!("The edit also reaches {name}. On a rebuild there, {lost}.");
                 found.add(Standing::GivesUp, sentence);
             }
+        }
+        if !untried.is_empty() {
+            let names = quote::list(&untried);
+            let sentence = format!("The edit was not tried on {names}, whose blocks come from the same code.");
+            found.add(Standing::GivesUp, sentence);
         }
         found
     }
@@ -128,7 +133,7 @@ impl<'a> Devices<'a> {
 
     /// What an apply of these blocks attaches and grows, as clauses.
     fn additions(&self, kind: Kind, blocks: &[Fields<'a>]) -> Vec<String> {
-        let mut run = Run::new(&self.setting, self.machine.clone());
+        let mut run = Run::new(&self.conditions, self.machine.clone());
         // The calls up to a failure are still made.
         let _ = run.all(&self.before, &self.before.with(kind, blocks.iter().copied()));
         let clause = |act: &Act| match act {
@@ -156,7 +161,7 @@ impl<'a> Devices<'a> {
         };
         let continued = self.continued(kind, blocks);
         let mut lacking = Vec::new();
-        for (at, asked) in configured.iter().enumerate().filter(|(_, block)| is_sent(kind, block)) {
+        for (at, asked) in configured.iter().enumerate().filter(|(_, block)| block.is_sent(kind)) {
             let position = continued.iter().position(|continues| *continues == Some(at));
             let Some(made) = position.and_then(|position| made_from(kind, blocks, position, &machine)) else {
                 let is_inherited = self.templates_own(kind).any(|own| unmet(asked, own).is_empty());
@@ -198,15 +203,19 @@ impl<'a> Devices<'a> {
     }
 
     fn rebuilt(&self, kind: Kind, blocks: &[Fields<'a>]) -> Result<Machine<'a>, Failure<'a>> {
-        let run = Run::rebuild(&self.fresh_setting(), &self.alone(kind, blocks), &self.machine.devices)?;
+        let run = Run::rebuild(
+            &self.fresh_conditions(),
+            &self.alone(kind, blocks),
+            &self.machine.devices,
+        )?;
         Ok(run.machine)
     }
 
     fn detached_after_rebuild(&self, kind: Kind, blocks: &[Fields<'a>], machine: &Machine<'a>) -> Vec<String> {
-        let (setting, lists) = (self.fresh_setting(), self.alone(kind, blocks));
-        let mut run = Run::new(&setting, machine.clone());
+        let (conditions, lists) = (self.fresh_conditions(), self.alone(kind, blocks));
+        let mut run = Run::new(&conditions, machine.clone());
         // A detach is made whether or not the attach after it fails.
-        let _ = run.all(&settled(&setting, &lists, machine), &lists);
+        let _ = run.all(&settled(&conditions, &lists, machine), &lists);
         let own = run.detached().filter(|device| device.kind == kind);
         own.map(|device| self.own_name(device)).collect()
     }
@@ -221,30 +230,26 @@ impl<'a> Devices<'a> {
     }
 
     /// A new VM has no note of the old one's devices, and cannot count on its addresses.
-    fn fresh_setting(&self) -> Setting<'a> {
-        Setting {
+    fn fresh_conditions(&self) -> Conditions<'a> {
+        Conditions {
             inherited: [&[]; 3],
             reuses_addresses: false,
-            ..self.setting
+            ..self.conditions
         }
     }
 }
 
-fn is_sent(kind: Kind, block: &Fields) -> bool {
-    kind != Kind::Disk || !block.lacks_image()
-}
-
 /// One real block takes the place of all the template's devices of its kind.
 fn replaces_template(kind: Kind, blocks: &[Fields]) -> bool {
-    blocks.iter().any(|block| is_sent(kind, block))
+    blocks.iter().any(|block| block.is_sent(kind))
 }
 
 /// The device that a new VM gets for the block at `position`.
 fn made_from<'m, 'a>(kind: Kind, blocks: &[Fields], position: usize, vm: &'m Machine<'a>) -> Option<&'m Device<'a>> {
-    if !is_sent(kind, &blocks[position]) {
+    if !blocks[position].is_sent(kind) {
         return None;
     }
-    let earlier = blocks[..position].iter().filter(|block| is_sent(kind, block));
+    let earlier = blocks[..position].iter().filter(|block| block.is_sent(kind));
     vm.of(kind).nth(earlier.count())
 }
 
@@ -277,6 +282,7 @@ fn shape(resource: &Resource, inputs: &Inputs) -> String {
         resource.after.get("keep_nic_order").is_true(),
         resource.after.get("template_id").str(),
     );
+    let mut digits = itoa::Buffer::new();
     let mut numbers = rustc_hash::FxHashMap::default();
     for kind in Kind::ALL {
         let [configured, state, inherited] = lists.each_ref().map(|lists| &lists[kind]);
@@ -285,14 +291,16 @@ fn shape(resource: &Resource, inputs: &Inputs) -> String {
         let held = machine.of(kind).map(|device| device.has);
         for fields in configured.iter().map(|block| block.set).chain(entries).chain(held) {
             shape.push('\n');
-            for &field in kind.fields().iter().filter(|field| fields.is_set(**field)) {
-                let value = fields[field];
-                let is_own_image = field == Field::Image && inputs.is_held_once(VM_TYPE, "disk.image_id", value);
+            for (field, value) in fields.listed(kind) {
+                let is_own_image =
+                    field == Field::Image && inputs.is_held_once(VIRTUAL_MACHINE, "disk.image_id", value);
                 if ADDRESSES.contains(&field) || is_own_image {
                     let next = numbers.len();
-                    let _ = write!(shape, "{field:?}#{} ", numbers.entry(value).or_insert(next));
+                    let number = *numbers.entry(value).or_insert(next);
+                    shape.extend([field.argument(), "#", digits.format(number), " "]);
                 } else {
-                    let _ = write!(shape, "{field:?}={value:?} ");
+                    // With its length, no value can pass for several.
+                    shape.extend([field.argument(), "=", digits.format(value.len()), ":", value]);
                 }
             }
         }

@@ -29,8 +29,15 @@ impl Devices<'_> {
 
     /// "disk vdb" or "NIC 0"; for a guess, "disk vda or disk vdb".
     pub fn name(&self, device: &Device) -> String {
-        let names: Vec<_> = self.candidates(device).iter().map(|one| self.own_name(one)).collect();
-        names.join(" or ")
+        self.any_of(device, |one| self.own_name(one))
+    }
+
+    /// The words for a device, or for each that it may be.
+    fn any_of(&self, device: &Device, words: impl Fn(&Device) -> String) -> String {
+        match self.candidates(device) {
+            [only] => words(only),
+            several => several.iter().map(words).collect::<Vec<_>>().join(" or "),
+        }
     }
 
     pub(super) fn own_name(&self, device: &Device) -> String {
@@ -63,31 +70,38 @@ impl Devices<'_> {
             (Field::Ip, "network", &VNET)
         };
         let id = fields[kind.source()];
-        let recorded = self
-            .cx
-            .record_of(record_kind, id)
-            .map_or("", |record| record.str("NAME"));
-        let origin = match [node.str("IMAGE"), fields[Field::NetworkName], recorded, id]
-            .into_iter()
-            .find(|name| !name.is_empty())
-        {
-            Some(UNKNOWN) => Some(format!("a new {source}")),
-            Some(name) => Some(format!("{source} {}", self.show(kind.source(), name))),
-            None if fields.is_set(Field::VolatileType) => Some(format!(
-                "volatile {}",
-                self.show(Field::VolatileType, fields[Field::VolatileType])
-            )),
-            None => (kind == Kind::Disk).then(|| "no image".to_owned()),
+        let recorded = || {
+            self.cx
+                .record_of(record_kind, id)
+                .map_or("", |record| record.str("NAME"))
         };
-        let lead = self.is_shown(fields, lead).then(|| self.show(lead, fields[lead]));
-        lead.into_iter().chain(origin).collect::<Vec<_>>().join(", ")
+        let name = match (node.str("IMAGE"), fields[Field::NetworkName]) {
+            ("", "") => Some(recorded()).filter(|name| !name.is_empty()).unwrap_or(id),
+            ("", name) | (name, _) => name,
+        };
+        let mut parts = Vec::new();
+        if self.is_shown(fields, lead) {
+            parts.push(self.show(lead, fields[lead]));
+        }
+        match name {
+            UNKNOWN => parts.push(format!("a new {source}")),
+            "" if fields.is_set(Field::VolatileType) => {
+                parts.push(format!(
+                    "volatile {}",
+                    self.show(Field::VolatileType, fields[Field::VolatileType])
+                ));
+            }
+            "" if kind == Kind::Disk => parts.push("no image".to_owned()),
+            "" => {}
+            name => parts.push([source, " ", &self.show(kind.source(), name)].concat()),
+        }
+        parts.join(", ")
     }
 
     /// "disk vdb (100 GiB, image data)".
     pub fn label(&self, device: &Device) -> String {
         let label = |one: &Device| format!("{} ({})", self.own_name(one), self.detail(one.kind, &one.has, one.node));
-        let labels: Vec<_> = self.candidates(device).iter().map(label).collect();
-        labels.join(" or ")
+        self.any_of(device, label)
     }
 
     /// The same for a block that has no device yet: "disk vdb (image 7)", or "NIC (network front)".

@@ -1,7 +1,7 @@
 //! Writes a list of blocks for the user: the code, and the sentence on how it differs from what is configured.
 
 use super::inventory::Devices;
-use crate::engine::arrange;
+use crate::engine::continued;
 use crate::providers::opennebula::vm::model::{Field, Fields, Kind, UNKNOWN, groups};
 use crate::quote;
 
@@ -15,13 +15,12 @@ impl<'a> Devices<'a> {
 
     /// For each block, the position of the configured one that it is an edit of.
     pub(super) fn continued(&self, kind: Kind, blocks: &[Fields]) -> Vec<Option<usize>> {
-        let pairs = |block: &Fields| -> Vec<_> {
-            let set = kind.fields().iter().filter(|field| block.is_set(**field));
-            set.map(|field| (field.argument(), block[*field].to_owned())).collect()
-        };
-        let configured: Vec<_> = self.configured(kind).iter().map(pairs).collect();
-        let arranged = arrange(&configured, &blocks.iter().map(pairs).collect::<Vec<_>>());
-        arranged.iter().map(|block| block.continues).collect()
+        let configured: Vec<_> = self.after[kind]
+            .iter()
+            .map(|block| block.set.listed(kind).collect())
+            .collect();
+        let wanted: Vec<_> = blocks.iter().map(|block| block.listed(kind).collect()).collect();
+        continued(&configured, &wanted)
     }
 
     /// A sentence that names every difference from the configured blocks, which it counts from 1.
@@ -65,8 +64,8 @@ impl<'a> Devices<'a> {
         let mut texts = Vec::new();
         for (block, continues) in blocks.iter().zip(self.continued(kind, blocks)) {
             let mut lines = Vec::new();
-            for &field in kind.fields().iter().filter(|field| block.is_set(**field)) {
-                let mut value = self.literal(field, block[field], quote::hcl)?;
+            for (field, value) in block.listed(kind) {
+                let mut value = self.literal(field, value, quote::hcl)?;
                 if let Some(at) = continues.filter(|at| self.after[kind][*at].set.agree(block, &[field])) {
                     value = self.cx.argument(attribute, at, field.argument()).or_literal(value);
                 }
@@ -94,9 +93,8 @@ impl<'a> Devices<'a> {
         block: &Fields,
         string: fn(&str) -> String,
     ) -> Option<Vec<(&'static str, String)>> {
-        let set = kind.fields().iter().filter(|field| block.is_set(**field));
-        set.map(|field| Some((field.argument(), self.literal(*field, block[*field], string)?)))
-            .collect()
+        let literal = |(field, value): (Field, &str)| Some((field.argument(), self.literal(field, value, string)?));
+        block.listed(kind).map(literal).collect()
     }
 
     fn literal(&self, field: Field, value: &str, string: fn(&str) -> String) -> Option<String> {

@@ -2,9 +2,9 @@
 
 use super::super::since;
 use super::attach::{self, Refusal};
+use super::conditions::Conditions;
 use super::device::{Block, Device, Lists, Machine, Power};
 use super::field::{Field, Fields, Kind, groups};
-use super::setting::Setting;
 
 /// One call that changes a device.
 #[derive(Debug, Clone, Copy)]
@@ -23,6 +23,14 @@ impl<'a> Act<'a> {
             _ => None,
         }
     }
+
+    /// With the arguments that were sent.
+    pub fn attached(&self) -> Option<(&Device<'a>, &Fields<'a>)> {
+        match self {
+            Self::Attach(device, block) => Some((device, block)),
+            _ => None,
+        }
+    }
 }
 
 /// Why an apply stops among the devices.
@@ -36,7 +44,7 @@ pub(crate) struct Failure<'a> {
 
 /// An apply in progress.
 pub(crate) struct Run<'a> {
-    setting: Setting<'a>,
+    conditions: Conditions<'a>,
     pub machine: Machine<'a>,
     pub acts: Vec<Act<'a>>,
 }
@@ -44,26 +52,24 @@ pub(crate) struct Run<'a> {
 type Outcome<'a> = Result<(), Failure<'a>>;
 
 impl<'a> Run<'a> {
-    pub fn new(setting: &Setting<'a>, machine: Machine<'a>) -> Self {
+    pub fn new(conditions: &Conditions<'a>, machine: Machine<'a>) -> Self {
         Self {
-            setting: *setting,
+            conditions: *conditions,
             machine,
             acts: Vec::new(),
         }
     }
 
     /// A new VM with these blocks. They go to the server all at once, so none of the faults of an update applies.
-    pub fn instantiate(setting: &Setting<'a>, blocks: &Lists<'a>) -> Result<Self, Failure<'a>> {
-        Self::rebuild(setting, blocks, &[])
+    pub fn instantiate(conditions: &Conditions<'a>, blocks: &Lists<'a>) -> Result<Self, Failure<'a>> {
+        Self::rebuild(conditions, blocks, &[])
     }
 
     /// The same in place of a VM with these devices, whose images and addresses are then free.
-    pub fn rebuild(setting: &Setting<'a>, blocks: &Lists<'a>, old: &[Device<'a>]) -> Result<Self, Failure<'a>> {
-        let mut run = Self::new(setting, Machine::default());
+    pub fn rebuild(conditions: &Conditions<'a>, blocks: &Lists<'a>, old: &[Device<'a>]) -> Result<Self, Failure<'a>> {
+        let mut run = Self::new(conditions, Machine::default());
         for kind in Kind::ALL {
-            let real = blocks[kind]
-                .iter()
-                .filter(|block| kind != Kind::Disk || !block.set.lacks_image());
+            let real = blocks[kind].iter().filter(|block| block.set.is_sent(kind));
             let mut numbered: Vec<_> = (0..).zip(real).collect();
             // The server sets aside the targets that are asked for before it hands out the rest.
             numbered.sort_by_key(|(_, block)| !block.set.is_set(Field::Target));
@@ -72,9 +78,9 @@ impl<'a> Run<'a> {
                 let fail = |refusal| Failure {
                     kind,
                     refusal,
-                    block: Some(setting.arena.alloc(block.set)),
+                    block: Some(conditions.arena.alloc(block.set)),
                 };
-                let device = attach::device(setting, &run.machine, old, kind, &block.set).map_err(fail)?;
+                let device = attach::device(conditions, &run.machine, old, kind, &block.set).map_err(fail)?;
                 run.machine.devices.push(Device {
                     id: if kind == Kind::Disk { position } else { device.id },
                     ..device
@@ -93,7 +99,7 @@ impl<'a> Run<'a> {
 
     pub fn disks(&mut self, before: &Lists<'a>, after: &Lists<'a>) -> Outcome<'a> {
         let kind = Kind::Disk;
-        if self.setting.release.before(since::HOT_PLUG) || before.same(after, kind) {
+        if self.conditions.release.before(since::HOT_PLUG) || before.same(after, kind) {
             return Ok(());
         }
         let (old, new) = (&before[kind][..], &after[kind][..]);
@@ -119,7 +125,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn nics(&mut self, before: &Lists<'a>, after: &Lists<'a>) -> Outcome<'a> {
-        if self.setting.release.before(since::HOT_PLUG)
+        if self.conditions.release.before(since::HOT_PLUG)
             || before.same(after, Kind::Nic) && before.same(after, Kind::Alias)
         {
             return Ok(());
@@ -158,7 +164,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn reuses_addresses(&self) -> bool {
-        self.setting.reuses_addresses
+        self.conditions.reuses_addresses
     }
 
     /// The devices that were detached.
@@ -168,19 +174,13 @@ impl<'a> Run<'a> {
 
     /// The devices that were attached, each with the arguments that were sent.
     pub fn attached(&self) -> impl Iterator<Item = (&Device<'a>, &Fields<'a>)> {
-        self.acts.iter().filter_map(|act| {
-            if let Act::Attach(device, block) = act {
-                Some((device, *block))
-            } else {
-                None
-            }
-        })
+        self.acts.iter().filter_map(Act::attached)
     }
 
     /// The blocks whose key the other list lacks. Any edit to a key makes another device of a block.
     fn only_in(&self, kind: Kind, blocks: &[Block<'a>], others: &[Block<'a>]) -> Vec<Block<'a>> {
         let outside_key =
-            |field| field == Field::Size || field == Field::Model && self.setting.release.before(since::MATCHING);
+            |field| field == Field::Size || field == Field::Model && self.conditions.release.before(since::MATCHING);
         let key: Vec<_> = kind
             .fields()
             .iter()
@@ -208,7 +208,7 @@ impl<'a> Run<'a> {
             .iter()
             .map(|entry| entry.id)
             .min()
-            .filter(|_| self.setting.keep_nic_order)
+            .filter(|_| self.conditions.keep_nic_order)
         {
             let later = before[kind]
                 .iter()
@@ -225,7 +225,7 @@ impl<'a> Run<'a> {
     /// block too many overruns the list.
     fn in_order(&self, kind: Kind, blocks: &[Block<'a>], new: Vec<Block<'a>>) -> Result<Vec<Fields<'a>>, Failure<'a>> {
         use Field::*;
-        if self.setting.release.before(since::MATCHING) {
+        if self.conditions.release.before(since::MATCHING) {
             return Ok(new.iter().map(|block| block.set).collect());
         }
         let looks: &[Field] = match kind {
@@ -264,7 +264,7 @@ impl<'a> Run<'a> {
         };
         let mut ordered: Vec<_> = blocks.iter().filter_map(alike).collect();
         let overruns =
-            ordered.len() > new.len() && (kind == Kind::Disk || self.setting.release.before(since::NIC_CRASH_FIXED));
+            ordered.len() > new.len() && (kind == Kind::Disk || self.conditions.release.before(since::NIC_CRASH_FIXED));
         if overruns || ordered.len() < new.len() {
             let twice = ordered
                 .iter()
@@ -272,7 +272,7 @@ impl<'a> Run<'a> {
             return Err(Failure {
                 kind,
                 refusal: Refusal::Crash,
-                block: twice.map(|block| &*self.setting.arena.alloc(*block)),
+                block: twice.map(|block| &*self.conditions.arena.alloc(*block)),
             });
         }
         ordered.truncate(new.len());
@@ -281,7 +281,7 @@ impl<'a> Run<'a> {
 
     fn check_ready(&self, kind: Kind, block: Option<&'a Fields<'a>>) -> Outcome<'a> {
         let refusal = match self.machine.power {
-            _ if self.setting.is_router => Refusal::Router,
+            _ if self.conditions.is_router => Refusal::Router,
             Power::Running | Power::Off => return Ok(()),
             power => Refusal::State(power),
         };
@@ -295,7 +295,7 @@ impl<'a> Run<'a> {
             .iter()
             .find(|other| other.set[kind.source()] == entry.set[kind.source()]);
         let id = first_alike
-            .filter(|_| self.setting.release.before(since::MATCHING))
+            .filter(|_| self.conditions.release.before(since::MATCHING))
             .unwrap_or(entry)
             .id;
         let position = self
@@ -313,7 +313,7 @@ impl<'a> Run<'a> {
     }
 
     fn attach(&mut self, kind: Kind, block: &Fields<'a>) -> Outcome<'a> {
-        let block = &*self.setting.arena.alloc(*block);
+        let block = &*self.conditions.arena.alloc(*block);
         self.check_ready(kind, Some(block))?;
         let fail = |refusal| Failure {
             kind,
@@ -321,13 +321,13 @@ impl<'a> Run<'a> {
             block: Some(block),
         };
         let detached: Vec<_> = self.detached().copied().collect();
-        let device = attach::device(&self.setting, &self.machine, &detached, kind, block).map_err(fail)?;
+        let device = attach::device(&self.conditions, &self.machine, &detached, kind, block).map_err(fail)?;
         self.machine.devices.push(device);
         self.acts.push(Act::Attach(device, block));
         // The provider then looks for its device, and compares the whole list of groups with each single id of a NIC.
         let found = match kind {
             Kind::Disk => true,
-            Kind::Nic => groups(block[Field::Groups]).count() < 2 || self.setting.release.before(since::MATCHING),
+            Kind::Nic => groups(block[Field::Groups]).count() < 2 || self.conditions.release.before(since::MATCHING),
             Kind::Alias => !block.is_set(Field::Groups) || block[Field::Groups] == device.has[Field::Groups],
         };
         if found {
@@ -351,7 +351,7 @@ impl<'a> Run<'a> {
             let fail = |refusal| Failure {
                 kind: Kind::Disk,
                 refusal,
-                block: Some(self.setting.arena.alloc(*block)),
+                block: Some(self.conditions.arena.alloc(*block)),
             };
             if let Power::Paused(_) | Power::Other(_) = self.machine.power {
                 return Err(fail(Refusal::State(self.machine.power)));

@@ -4,9 +4,9 @@ use std::net::Ipv4Addr;
 
 use rustc_hash::FxHashSet;
 
+use super::conditions::Conditions;
 use super::device::{Device, Machine, Power};
 use super::field::{Field, Fields, Kind, UNKNOWN, groups};
-use super::setting::Setting;
 use crate::providers::opennebula::records::{IMAGE, VNET};
 use crate::value::Node;
 
@@ -43,7 +43,7 @@ pub(crate) enum Refusal<'a> {
 
 /// The device that the server makes of a block. `detached` are the devices that the same apply has just removed.
 pub(super) fn device<'a>(
-    setting: &Setting<'a>,
+    conditions: &Conditions<'a>,
     machine: &Machine<'a>,
     detached: &[Device<'a>],
     kind: Kind,
@@ -60,8 +60,8 @@ pub(super) fn device<'a>(
         .max()
         .map_or(0, |highest| highest.saturating_add(1));
     let has = match kind {
-        Kind::Disk => disk(setting, machine, detached, *block)?,
-        _ => nic(setting, machine, detached, *block, id)?,
+        Kind::Disk => disk(conditions, machine, detached, *block)?,
+        _ => nic(conditions, machine, detached, *block, id)?,
     };
     Ok(Device {
         kind,
@@ -72,13 +72,13 @@ pub(super) fn device<'a>(
 }
 
 fn disk<'a>(
-    setting: &Setting<'a>,
+    conditions: &Conditions<'a>,
     machine: &Machine<'a>,
     detached: &[Device<'a>],
     mut has: Fields<'a>,
 ) -> Result<Fields<'a>, Refusal<'a>> {
     use Field::*;
-    let image = setting
+    let image = conditions
         .evidence
         .get(IMAGE.name, has[Image])
         .map(|record| record.node)
@@ -129,7 +129,7 @@ fn disk<'a>(
     }
     has[DevPrefix] = or(has[DevPrefix], "sd");
     if !has.is_set(Target) {
-        has[Target] = setting.arena.alloc_str(&free_target(machine, has[DevPrefix]));
+        has[Target] = conditions.arena.alloc_str(&free_target(machine, has[DevPrefix]));
     } else if has[Target] != UNKNOWN && uses_target(machine, has[Target]) {
         return Err(Refusal::TargetInUse(has[Target]));
     }
@@ -150,7 +150,7 @@ pub(crate) fn free_target(machine: &Machine, prefix: &str) -> String {
 }
 
 fn nic<'a>(
-    setting: &Setting<'a>,
+    conditions: &Conditions<'a>,
     machine: &Machine<'a>,
     detached: &[Device<'a>],
     mut has: Fields<'a>,
@@ -174,7 +174,7 @@ fn nic<'a>(
         }
     }
 
-    let network = setting
+    let network = conditions
         .evidence
         .get(VNET.name, has[Network])
         .map(|record| record.node)
@@ -209,7 +209,7 @@ fn nic<'a>(
         // else the same apply attaches.
         let returned = freed.iter().map(|nic| nic.has[Ip]).find(|ip| is_free(ip));
         has[Ip] = match returned {
-            Some(ip) if setting.reuses_addresses => ip,
+            Some(ip) if conditions.reuses_addresses => ip,
             _ => UNKNOWN,
         };
     }
@@ -223,9 +223,9 @@ fn nic<'a>(
     let mut all: Vec<_> = added.into_iter().chain([has[Groups]]).flat_map(groups).collect();
     all.sort_by_key(|group| (group.len(), *group));
     all.dedup();
-    has[Groups] = setting.arena.alloc_str(&all.join(","));
+    has[Groups] = conditions.arena.alloc_str(&all.join(","));
     if !has.is_set(Name) {
-        has[Name] = setting.arena.alloc_str(&format!("NIC{id}"));
+        has[Name] = conditions.arena.alloc_str(&format!("NIC{id}"));
     }
     for (field, path) in [
         (Gateway, "TEMPLATE/GATEWAY"),

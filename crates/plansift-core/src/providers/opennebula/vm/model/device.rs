@@ -25,14 +25,25 @@ impl<'a> Block<'a> {
     }
 
     pub fn from_value(kind: Kind, value: Value<'a>, arena: &'a Bump) -> Self {
-        let id = value.get(if kind == Kind::Disk { "disk_id" } else { "nic_id" }).int();
+        let id = value.get(kind.id_attribute()).int();
         let mut block = Self { id, ..Self::default() };
-        for &field in kind.fields() {
-            block.set[field] = spell(field, value.get(field.argument()), arena);
-            block.seen[field] = match spell(field, value.get(field.computed()), arena) {
-                "" => block.set[field],
-                computed => computed,
+        for &(name, part) in value.entries().iter().filter(|(_, part)| !part.is_empty()) {
+            let (fields, argument) = match name.strip_prefix("computed_") {
+                Some(argument) => (&mut block.seen, argument),
+                None => (&mut block.set, name),
             };
+            if let Some(field) = Field::of_argument(argument).filter(|field| kind.fields().contains(field)) {
+                fields[field] = spell(field, part, arena);
+            }
+        }
+        let is_unknown = value.is_unknown();
+        for &field in kind.fields() {
+            if is_unknown {
+                block.set[field] = UNKNOWN;
+            }
+            if !block.seen.is_set(field) {
+                block.seen[field] = block.set[field];
+            }
         }
         // The server names a NIC that has no name, so a name that is still unknown is one that nobody set.
         if block.set[Field::Name] == UNKNOWN {
@@ -50,8 +61,9 @@ fn spell<'a>(field: Field, value: Value<'a>, arena: &'a Bump) -> &'a str {
     match (field, value.bare()) {
         (_, Value::Unknown) => UNKNOWN,
         (Field::Image | Field::Network | Field::Size, Value::Number("-1")) | (Field::Size, Value::Number("0")) => "",
-        (Field::Auto, _) => ["", "auto"][usize::from(value.is_true())],
-        (_, Value::List([])) => "",
+        (Field::Auto, Value::Bool(true)) => "auto",
+        (Field::Auto, _) => "",
+        (_, Value::List([only])) => only.text().unwrap_or(UNKNOWN),
         (_, Value::List(ids)) => {
             let ids: Vec<_> = ids.iter().map(|id| id.text().unwrap_or(UNKNOWN)).collect();
             arena.alloc_str(&ids.join(","))
@@ -93,7 +105,7 @@ impl<'a> Lists<'a> {
 
     /// The same, with the blocks of one kind replaced.
     pub fn with(&self, kind: Kind, blocks: impl IntoIterator<Item = Fields<'a>>) -> Self {
-        let mut lists = self.clone();
+        let mut lists = Self(Kind::ALL.map(|own| if own == kind { Vec::new() } else { self[own].clone() }));
         lists[kind] = blocks.into_iter().map(Block::new).collect();
         lists
     }
@@ -121,6 +133,9 @@ impl IndexMut<Kind> for Lists<'_> {
     }
 }
 
+/// The id of a device whose record or entry has none.
+pub(crate) const NO_ID: i64 = -1;
+
 /// A device on the server.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Device<'a> {
@@ -135,16 +150,17 @@ pub(crate) struct Device<'a> {
 impl<'a> Device<'a> {
     fn from_node(kind: Kind, node: Node<'a>) -> Self {
         let mut has = Fields::default();
-        for &field in kind
-            .fields()
-            .iter()
-            .chain((kind == Kind::Nic).then_some(&Field::NetworkName))
-        {
-            has[field] = node.str(field.element());
+        let is_read =
+            |field: &Field| kind.fields().contains(field) || kind == Kind::Nic && *field == Field::NetworkName;
+        // Of elements that repeat, the first counts.
+        for element in node.children().rev() {
+            if let Some(field) = Field::of_element(element.name()).filter(is_read) {
+                has[field] = element.text();
+            }
         }
         let id = node
             .int(if kind == Kind::Disk { "DISK_ID" } else { "NIC_ID" })
-            .unwrap_or(-1);
+            .unwrap_or(NO_ID);
         Self { kind, id, has, node }
     }
 
@@ -270,6 +286,12 @@ impl<'a> Machine<'a> {
 
     pub fn find(&self, kind: Kind, id: i64) -> Option<&Device<'a>> {
         self.of(kind).find(|device| device.id == id)
+    }
+
+    /// As [`Machine::behind`], or else as the entry describes it.
+    pub fn behind_or_inferred(&self, kind: Kind, entry: &Block<'a>) -> Device<'a> {
+        let known = self.behind(kind, entry).copied();
+        known.unwrap_or_else(|| Device::inferred(kind, entry, NO_ID))
     }
 
     /// The device that an entry of the state stands for.

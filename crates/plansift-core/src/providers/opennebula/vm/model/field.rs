@@ -16,6 +16,24 @@ macro_rules! fields {
         pub(crate) enum Field { $($name),* }
 
         const NAMES: &[(&str, &str, &str)] = &[$(($argument, concat!("computed_", $argument), $element)),*];
+
+        impl Field {
+            /// The field with this name in a block.
+            pub fn of_argument(name: &str) -> Option<Self> {
+                match name {
+                    $($argument => Some(Self::$name),)*
+                    _ => None,
+                }
+            }
+
+            /// The field with this name in the record.
+            pub fn of_element(name: &str) -> Option<Self> {
+                match name {
+                    $($element => Some(Self::$name),)*
+                    _ => None,
+                }
+            }
+        }
     };
 }
 
@@ -85,6 +103,11 @@ impl Kind {
     /// Its element in the record.
     pub(crate) fn element(self) -> &'static str {
         ["DISK", "NIC", "NIC_ALIAS"][self as usize]
+    }
+
+    /// The attribute in which state keeps a device's id.
+    pub(crate) fn id_attribute(self) -> &'static str {
+        if self == Self::Disk { "disk_id" } else { "nic_id" }
     }
 
     /// What a person calls it.
@@ -188,6 +211,12 @@ impl<'a> Fields<'a> {
         !self[field].is_empty()
     }
 
+    /// The arguments that are set, with their values, in the order in which advice writes them.
+    pub fn listed(&self, kind: Kind) -> impl Iterator<Item = (Field, &'a str)> {
+        let set = kind.fields().iter().filter(|field| self.is_set(**field));
+        set.map(|field| (*field, self[*field]))
+    }
+
     pub fn agree(&self, other: &Self, fields: &[Field]) -> bool {
         fields.iter().all(|field| same_text(self[*field], other[*field]))
     }
@@ -199,6 +228,11 @@ impl<'a> Fields<'a> {
     /// A disk block that names neither an image nor a volatile type. The provider sends nothing for it.
     pub fn lacks_image(&self) -> bool {
         !self.is_set(Field::Image) && !self.is_set(Field::VolatileType)
+    }
+
+    /// Whether the provider sends anything for a block of this kind.
+    pub fn is_sent(&self, kind: Kind) -> bool {
+        kind != Kind::Disk || !self.lacks_image()
     }
 
     /// Whether a device's value meets what this block asks of one field.

@@ -4,16 +4,16 @@
 
 mod apply;
 mod attach;
+mod conditions;
 mod device;
 mod field;
 mod read;
-mod setting;
 #[cfg(test)]
 mod tests;
 
 pub(super) use apply::{Act, Failure, Run};
 pub(super) use attach::{Refusal, free_target};
-pub(super) use device::{Block, Device, Lists, Machine, Power};
+pub(super) use conditions::Conditions;
+pub(super) use device::{Block, Device, Lists, Machine, NO_ID, Power};
 pub(super) use field::{Field, Fields, Kind, UNKNOWN, groups};
 pub(super) use read::{read, settled};
-pub(super) use setting::Setting;

@@ -1,16 +1,16 @@
 //! What a refresh makes of a VM's devices.
 
 use super::super::since;
+use super::conditions::Conditions;
 use super::device::{Block, Device, Lists, Machine};
 use super::field::{Field, Fields, Kind, groups};
-use super::setting::Setting;
 
 /// The state after a refresh. The read sees the old state and never the configuration.
-pub(crate) fn read<'a>(setting: &Setting<'a>, state: &Lists<'a>, machine: &Machine<'a>) -> Lists<'a> {
+pub(crate) fn read<'a>(conditions: &Conditions<'a>, state: &Lists<'a>, machine: &Machine<'a>) -> Lists<'a> {
     let mut next = Lists::default();
     for kind in Kind::ALL {
         let entries = machine.of(kind).filter_map(|device| {
-            let set = entry_for(setting, &state[kind], device)?;
+            let set = entry_for(conditions, &state[kind], device)?;
             Some(Block {
                 set,
                 seen: device.has,
@@ -18,7 +18,7 @@ pub(crate) fn read<'a>(setting: &Setting<'a>, state: &Lists<'a>, machine: &Machi
             })
         });
         next[kind] = entries.collect();
-        let notices_none = setting.release.since(if kind == Kind::Disk {
+        let notices_none = conditions.release.since(if kind == Kind::Disk {
             since::LAST_DISK
         } else {
             since::LAST_NIC
@@ -31,11 +31,11 @@ pub(crate) fn read<'a>(setting: &Setting<'a>, state: &Lists<'a>, machine: &Machi
 }
 
 /// The state that the next plan starts from: an apply ends with a read of the planned values, and a refresh follows.
-pub(crate) fn settled<'a>(setting: &Setting<'a>, planned: &Lists<'a>, machine: &Machine<'a>) -> Lists<'a> {
-    read(setting, &read(setting, planned, machine), machine)
+pub(crate) fn settled<'a>(conditions: &Conditions<'a>, planned: &Lists<'a>, machine: &Machine<'a>) -> Lists<'a> {
+    read(conditions, &read(conditions, planned, machine), machine)
 }
 
-impl<'a> Setting<'a> {
+impl<'a> Conditions<'a> {
     /// The index of the block that the read takes for a device: the first whose set fields all fit. It compares neither
     /// a disk's image nor a NIC's network, and one block can be taken any number of times.
     pub fn claimant(&self, blocks: &[Block], device: &Device) -> Option<usize> {
@@ -85,24 +85,26 @@ impl<'a> Setting<'a> {
 }
 
 /// The arguments that state gets for a device, or nothing if the read leaves it out.
-fn entry_for<'a>(setting: &Setting<'a>, state: &[Block<'a>], device: &Device<'a>) -> Option<Fields<'a>> {
+fn entry_for<'a>(conditions: &Conditions<'a>, state: &[Block<'a>], device: &Device<'a>) -> Option<Fields<'a>> {
     let (kind, source) = (device.kind, device.kind.source());
-    let claimant = setting.claimant(state, device).map(|index| state[index].set);
-    if setting.release.before(since::MATCHING) {
+    let claimant = conditions.claimant(state, device).map(|index| state[index].set);
+    if conditions.release.before(since::MATCHING) {
         return Some(claimant.unwrap_or_default().with(source, device.has[source]));
     }
-    let claimant = claimant.filter(|_| !setting.skips(device))?;
+    let claimant = claimant.filter(|_| !conditions.skips(device))?;
     let mut set = Fields::default();
     for &field in kind.fields() {
         let always = match field {
             Field::Image | Field::Auto | Field::Requirements | Field::Rank => true,
             Field::VolatileType => !device.has.is_set(Field::Image),
-            Field::VolatileFormat => !device.has.is_set(Field::Image) && setting.release.before(since::FORMAT_OPTIONAL),
+            Field::VolatileFormat => {
+                !device.has.is_set(Field::Image) && conditions.release.before(since::FORMAT_OPTIONAL)
+            }
             _ => false,
         };
         if always || claimant.is_set(field) {
             set[field] = device.has[field];
         }
     }
-    Some(set.with(Field::Groups, setting.listed_groups(set[Field::Groups])))
+    Some(set.with(Field::Groups, conditions.listed_groups(set[Field::Groups])))
 }

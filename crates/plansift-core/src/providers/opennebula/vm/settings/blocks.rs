@@ -57,7 +57,7 @@ pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
     }
     let is_read = change.row.read_on(cx) != Read::Never;
     let is_new = cx.before(change.attribute()).is_empty();
-    if (is_new || !is_read) && server_has(change, change.after, cx) == Some(true) {
+    if (is_new || !is_read) && server_has(change, change.after) == Some(true) {
         return None;
     }
     let has_section = if cx.record.is_some() {
@@ -82,13 +82,16 @@ pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
 }
 
 fn removal(change: &Change, cx: &Context) -> Step {
-    let section = change.row.element;
-    let consequence = format!("Apply erases the VM's `{section}` section, which is felt at the next boot.");
+    let part = format!("the `{}` section", change.row.element);
+    let consequence = format!(
+        "Apply erases the VM's `{}` section, which is felt at the next boot.",
+        change.row.element
+    );
     if inherited::is_inherited(change, cx) != Some(false) {
-        return inherited::erase(format!("the `{section}` section"), consequence);
+        return inherited::erase(part, consequence);
     }
     if change.is_drift() {
-        return inherited::erase(format!("the `{section}` section"), consequence).fixes(inherited::keep(change, cx));
+        return inherited::erase(part, consequence).fixes(inherited::keep(change, cx));
     }
     Step::unlisted(Does::Update, consequence).in_call()
 }

@@ -17,7 +17,7 @@ pub(super) static OPTION: Rule = Rule {
     ..Rule::PLAIN
 };
 
-pub(super) static SNAPSHOT: Rule = Rule {
+pub(super) static COMPUTED: Rule = Rule {
     id: "opennebula/vm-computed",
     title: "A value that the provider or the server fills in",
     seen: "`ip`, a `template_*` attribute or another computed one changes, or is \"known after apply\".",

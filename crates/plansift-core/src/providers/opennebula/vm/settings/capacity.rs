@@ -1,7 +1,7 @@
 //! CPUs and memory, and the values that the server rewrites.
 
 use super::edited::{self, title};
-use super::inherited::adopt;
+
 use crate::engine::{Change, Context, Diagnosis, Rule, Write};
 use crate::providers::opennebula::vm::facts::{is_in_place, machine_template};
 use crate::providers::opennebula::vm::record::same_number;
@@ -63,11 +63,8 @@ fn avoid_restart(change: &Change, cx: &Context) -> Option<Fix> {
     if change.before.int() == Some(-1) {
         return None;
     }
-    adopt(
-        change,
-        "To keep the server's value, and avoid the restart, write it in the configuration.",
-        cx,
-    )
+    let summary = "To keep the server's value, and avoid the restart, write it in the configuration.";
+    Fix::keep_value(summary, change, cx)
 }
 
 fn rewritten(change: &Change, cx: &Context) -> Option<Diagnosis> {
@@ -91,7 +88,11 @@ fn rewritten(change: &Change, cx: &Context) -> Option<Diagnosis> {
         "sched_requirements" if is_expanded => {
             Diagnosis::likely(Cause::Computed, "The server expanded the variable when it made the VM.")
                 .if_harmless("Apply stores the rule with the variable unexpanded.")
-                .fixes(adopt(change, "Write the expanded rule in the configuration.", cx))
+                .fixes(Fix::keep_value(
+                    "Write the expanded rule in the configuration.",
+                    change,
+                    cx,
+                ))
         }
         _ => return None,
     };

@@ -75,11 +75,11 @@ fn has_context(cx: &Context) -> Option<bool> {
 }
 
 /// Whether the server's text for the key is `value`, where that can be told.
-fn holds(change: &Change, value: Value, cx: &Context) -> Option<bool> {
+fn holds(change: &Change, value: Value) -> Option<bool> {
     if change.path.len() == 1 || !is_comparable(change.leaf(), value.str()) {
         return None;
     }
-    server_has(change, value, cx)
+    server_has(change, value)
 }
 
 fn is_read_back(change: &Change, cx: &Context) -> bool {
@@ -92,7 +92,7 @@ pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
         return None;
     }
     let is_removed = cx.after("context").is_empty();
-    let is_held = holds(change, change.after, cx) == Some(true);
+    let is_held = holds(change, change.after) == Some(true);
     let is_overridden = change.before.is_null() && (cx.before("context").is_empty() || change.element.exists());
     if has_context(cx) == Some(false) && !is_removed {
         return Some(failure("the VM has no context, and the server cannot add one"));
@@ -178,10 +178,10 @@ fn written(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !is_in_place(change, cx) || matches!(change.write(cx), Write::Never) || change.path.len() == 1 {
         return None;
     }
-    if holds(change, change.after, cx) == Some(true) {
+    if holds(change, change.after) == Some(true) {
         return Some(already_there(change, cx, "The provider never reads the context."));
     }
-    if holds(change, change.before, cx) == Some(false) && !change.before.is_null() {
+    if holds(change, change.before) == Some(false) && !change.before.is_null() {
         let why = "It was changed on the server, which the provider does not see, and the configuration now asks for another value.";
         return Some(Diagnosis::proven(Cause::Drift, why).title(title(change, cx)));
     }

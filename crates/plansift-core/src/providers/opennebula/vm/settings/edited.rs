@@ -3,13 +3,13 @@
 use super::inherited;
 use super::text::{is_mangled, server_has};
 use crate::engine::{Change, Context, Diagnosis, Does, Rule, Step, Version, Write};
-use crate::providers::opennebula::common;
+
 use crate::providers::opennebula::releases::REPO;
 use crate::providers::opennebula::vm::facts::is_in_place;
 use crate::providers::opennebula::vm::since;
 use crate::providers::opennebula::vm::update::failure;
 use crate::report::{Cause, Fix};
-use crate::value::{Node, PathStep, Value};
+use crate::value::{PathStep, Value};
 
 pub(super) static RULE: Rule = Rule {
     id: "opennebula/vm-setting",
@@ -48,7 +48,7 @@ pub(super) const ONLY_A_NEW_VM: &str =
 pub(super) fn plain(change: &Change, cx: &Context) -> Diagnosis {
     let is_state_behind = change.before.is_null() || !change.is_read_back(cx);
     let is_in_group = change.attribute() == "group" && cx.before("gname") == change.after;
-    if is_in_group || is_state_behind && !change.is_block() && server_has(change, change.after, cx) == Some(true) {
+    if is_in_group || is_state_behind && !change.is_block() && server_has(change, change.after) == Some(true) {
         return already_there(change, cx, "The provider did not read it, so state is behind.");
     }
     let mut diagnosis = Diagnosis::plain(change, cx).title(title(change, cx));
@@ -104,12 +104,6 @@ fn not_sent(change: &Change, cx: &Context) -> Option<Diagnosis> {
     Some(diagnosis.fixes(is_needed.then(|| Fix::advice(advice))))
 }
 
-/// The record spells permissions as nine flags, so this makes an element of their three digits.
-pub(super) fn permissions<'a>(_: &Change, cx: &Context<'a>) -> Node<'a> {
-    let digits = cx.record.and_then(common::permissions).unwrap_or_default();
-    Node::new("", cx.arena.alloc_str(&digits), &[])
-}
-
 /// The provider drops a leading zero when it reads permissions.
 pub(super) fn leading_zero(change: &Change, _: &Context) -> Option<Step> {
     let step = Step::unlisted(Does::Update, "Apply sets the permissions, and the difference returns.");
@@ -117,7 +111,7 @@ pub(super) fn leading_zero(change: &Change, _: &Context) -> Option<Step> {
 }
 
 pub(super) fn no_group(change: &Change, cx: &Context) -> Option<Step> {
-    let keep = || inherited::adopt(change, "Keep naming a group.", cx);
+    let keep = || Fix::keep_value("Keep naming a group.", change, cx);
     change
         .after
         .is_empty()

@@ -6,7 +6,7 @@ use crate::providers::opennebula::vm::facts::is_in_place;
 use crate::providers::opennebula::vm::server;
 use crate::providers::opennebula::vm::template::Template;
 use crate::quote;
-use crate::report::{Cause, Fix, Loss, Source};
+use crate::report::{Cause, Fix, Source};
 use crate::value::Value;
 
 pub(super) static RULE: Rule = Rule {
@@ -80,15 +80,8 @@ pub(super) fn is_inherited(change: &Change, cx: &Context) -> Option<bool> {
 }
 
 /// The step that removes a setting which the user never asked to lose.
-pub(super) fn erase(part: String, consequence: impl Into<String>) -> Step {
-    Step::unlisted(
-        Does::Harm(Harm::Erase {
-            part,
-            loss: Loss::Settings,
-        }),
-        consequence,
-    )
-    .in_call()
+pub(super) fn erase(part: impl Into<String>, consequence: impl Into<String>) -> Step {
+    Step::unlisted(Does::Harm(Harm::erase_settings(part)), consequence).in_call()
 }
 
 fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
@@ -158,7 +151,7 @@ pub(super) fn keep(change: &Change, cx: &Context) -> impl Iterator<Item = Fix> {
     let copy = if change.is_block() {
         copy_block(change, cx)
     } else {
-        adopt(change, KEEP, cx)
+        Fix::keep_value(KEEP, change, cx)
     };
     let ignore = Fix::ignore_changes(
         &[change.attribute()],
@@ -167,24 +160,14 @@ pub(super) fn keep(change: &Change, cx: &Context) -> impl Iterator<Item = Fix> {
     copy.into_iter().chain([ignore])
 }
 
-/// Advice to make the configuration say what the server has.
-pub(super) fn adopt(change: &Change, summary: &str, cx: &Context) -> Option<Fix> {
-    Some(Fix::set_argument(summary, &change.path, cx.literal(change.before)?))
-}
-
 /// The block as state has it, with every argument that would otherwise be planned away or take a default.
 fn copy_block(change: &Change, cx: &Context) -> Option<Fix> {
     let mut arguments = Vec::new();
-    for (argument, value) in change.before.entries() {
-        if ["boot", "keymap"].contains(argument) || !value.is_zero() && !["uuid", "port"].contains(argument) {
-            arguments.push((
-                *argument,
-                if value.is_null() {
-                    quote::hcl("")
-                } else {
-                    cx.literal(*value)?
-                },
-            ));
+    for &(argument, value) in change.before.entries() {
+        let has_default = ["boot", "keymap"].contains(&argument);
+        if has_default || !value.is_zero() && !["uuid", "port"].contains(&argument) {
+            let value = if value.is_null() { Value::Text("") } else { value };
+            arguments.push((argument, cx.literal(value)?));
         }
     }
     // Plan text leaves out the arguments that are empty, and an empty keymap is planned as its default.

@@ -28,7 +28,7 @@ fn is_planned_away(change: &Change, cx: &Context) -> bool {
 pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
     let consequence = "Apply takes the machine type off the VM. At its next boot it gets the host's default, which can \
                        be other virtual hardware.";
-    is_planned_away(change, cx).then(|| inherited::erase("the machine type".to_owned(), consequence))
+    is_planned_away(change, cx).then(|| inherited::erase("the machine type", consequence))
 }
 
 fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
@@ -46,7 +46,7 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
 
 /// A note for a new VM whose `os` block names no machine type. It is no surprise yet, since the fix costs as little
 /// once a plan shows the change.
-pub(crate) fn never_settling(template: &Template, cx: &Context) -> Option<String> {
+pub(crate) fn unnamed_machine_type(template: &Template, cx: &Context) -> Option<String> {
     let os = cx.after("os").at(0);
     // The provider does not read a section that the template has too.
     let is_read = template.section_value("os", "OS", "arch") == Some("");

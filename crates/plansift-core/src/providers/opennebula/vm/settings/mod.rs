@@ -16,7 +16,7 @@ mod unseen;
 mod without_block;
 
 pub(super) use self::blocks::never_read_password;
-pub(super) use self::machine::never_settling as unnamed_machine_type;
+pub(super) use self::machine::unnamed_machine_type;
 pub(super) use self::refresh::RULE as CHANGED_OUTSIDE;
 pub(super) use self::sections::{applied_once, is_reserved, may_be_stale, reserved_in_new};
 pub(super) use self::tags::REPLAN;
@@ -26,14 +26,15 @@ use super::facts::{machine_template, user_template};
 use super::update::{CHMOD, CHOWN, LOCK, NOTES, RENAME, RESIZE};
 use super::{configure, since};
 use crate::diff::Identity;
-use crate::engine::{Attribute, Change, Context, Diagnosis, Place, Read, Rule, Story, Version, Write};
+use crate::engine::{Attribute, Change, Context, Diagnosis, Place, Read, Rule, Story, Version, Write, local, reported};
+use crate::providers::opennebula;
 use crate::report::Cause;
 use crate::rules::SERVER_VALUE;
 use crate::value::Node;
 
 pub(super) static RULES: &[&Rule] = &[
     &unseen::RULE,
-    &bookkeeping::SNAPSHOT,
+    &bookkeeping::COMPUTED,
     &inherited::RULE,
     &text::ESCAPED,
     &edited::NOT_SENT,
@@ -42,18 +43,14 @@ pub(super) static RULES: &[&Rule] = &[
 ];
 
 pub(super) static ATTRIBUTES: &[Attribute] = &[
-    Attribute::new("name", Read::Loosely, Write::In(&RENAME)).at(Place::Leaf(on_record), "NAME"),
-    Attribute::new("permissions", Read::Loosely, Write::In(&CHMOD))
-        .at(Place::Leaf(edited::permissions), "")
+    Attribute::new("name", Read::Loosely, Write::In(&RENAME)).at(Place::Text, "NAME"),
+    opennebula::permissions::row(Read::Loosely, &CHMOD)
         .special(edited::leading_zero)
         .rules(&[&capacity::REWRITTEN]),
     Attribute::new("group", Read::Never, Write::In(&CHOWN))
-        .at(Place::Leaf(on_record), "GNAME")
+        .at(Place::Text, "GNAME")
         .special(edited::no_group),
-    Attribute::new("lock", Read::IfPresent, Write::In(&LOCK))
-        .at(Place::Leaf(lock::level), "")
-        .special(lock::step)
-        .rules(&[&lock::RULE]),
+    opennebula::lock::row(&LOCK).special(lock::step).rules(&[&lock::RULE]),
     note("description"),
     note("sched_requirements").rules(&[&capacity::REWRITTEN]),
     note("sched_ds_requirements"),
@@ -78,26 +75,28 @@ pub(super) static ATTRIBUTES: &[Attribute] = &[
     section("cpumodel", "CPU_MODEL", &[(since::CPU_MODEL, Write::Never)]),
     section("raw", "RAW", UNSENT_BEFORE_UPDATECONF),
     section("vmgroup", "VMGROUP", &[(Version::NEVER, Write::Never)]),
-    Attribute::new("virtual_router_id", Read::Never, Write::Never).at(Place::Leaf(on_record), "TEMPLATE/VROUTER_ID"),
+    Attribute::new("virtual_router_id", Read::Never, Write::Never)
+        .at(Place::Text, "TEMPLATE/VROUTER_ID")
+        .unchecked_if(|_| true),
     option("hard_shutdown"),
     option("on_disk_change"),
     option("keep_nic_order"),
     option("pending").special(bookkeeping::stays_on_hold),
     option("timeout"),
     option("timeouts"),
-    computed("default_tags").rules(&[&tags::MIRROR]),
-    computed("template_disk"),
-    computed("template_nic"),
-    computed("template_nic_alias"),
-    computed("template_tags"),
-    computed("template_section_names"),
-    computed("instance"),
-    computed("id"),
-    computed("ip"),
-    computed("ip6"),
-    computed("ip6_ula"),
-    computed("ip6_global"),
-    computed("ip6_link"),
+    reported("default_tags").rules(&[&tags::MIRROR]),
+    reported("template_disk"),
+    reported("template_nic"),
+    reported("template_nic_alias"),
+    reported("template_tags"),
+    reported("template_section_names"),
+    reported("instance"),
+    reported("id"),
+    reported("ip"),
+    reported("ip6"),
+    reported("ip6_ula"),
+    reported("ip6_global"),
+    reported("ip6_link"),
     status("state"),
     status("uid"),
     status("gid"),
@@ -152,20 +151,12 @@ const fn section(name: &'static str, element: &'static str, formerly: &'static [
 }
 
 const fn option(name: &'static str) -> Attribute {
-    Attribute::new(name, Read::Never, Write::Local).rules(OPTION_RULES)
-}
-
-const fn computed(name: &'static str) -> Attribute {
-    Attribute::new(name, Read::Loosely, Write::ReadOnly)
+    local(name).rules(OPTION_RULES)
 }
 
 /// A value that only a refresh should change.
 const fn status(name: &'static str) -> Attribute {
     Attribute::new(name, Read::Loosely, Write::Unknown).rules(STATUS_RULES)
-}
-
-fn on_record<'a>(change: &Change, cx: &Context<'a>) -> Node<'a> {
-    cx.record.unwrap_or_default().at(change.row.element)
 }
 
 fn among_notes<'a>(change: &Change, cx: &Context<'a>) -> Node<'a> {

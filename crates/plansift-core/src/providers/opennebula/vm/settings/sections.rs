@@ -60,26 +60,12 @@ pub(crate) fn is_reserved(name: &str) -> bool {
 
 /// Whether state holds a section whose copy may have no effect, which only the VM's record can tell.
 pub(crate) fn may_be_stale(cx: &Context) -> bool {
-    let stays = matches!(cx.resource.action, Action::Update | Action::NoOp);
-    stays
-        && cx
-            .before("template_section")
-            .items()
-            .iter()
-            .any(|block| is_reserved(name(*block)))
+    let blocks = cx.before("template_section").items();
+    cx.keeps_object() && blocks.iter().any(|block| is_reserved(name(*block)))
 }
 
 fn name(block: Value<'_>) -> &str {
     block.get("name").str()
-}
-
-/// The block that a change is in: as planned or read, or else as it was.
-fn block<'a>(change: &Change<'a>) -> Value<'a> {
-    if change.blocks.1.is_null() {
-        change.blocks.0
-    } else {
-        change.blocks.1
-    }
 }
 
 /// The blocks of an object that have the same name as this one.
@@ -89,11 +75,11 @@ fn namesakes<'a>(object: Value<'a>, block: Value<'a>) -> impl Iterator<Item = Va
 }
 
 fn is_repeated(change: &Change, cx: &Context) -> bool {
-    !change.removes_block() && namesakes(cx.resource.after, block(change)).nth(1).is_some()
+    !change.removes_block() && namesakes(cx.resource.after, change.block()).nth(1).is_some()
 }
 
 pub(super) fn element<'a>(change: &Change, cx: &Context<'a>) -> Node<'a> {
-    let section = user_template(cx).only_child(name(block(change)));
+    let section = user_template(cx).only_child(name(change.block()));
     if change.path.len() > 3 {
         section.only_child(change.leaf())
     } else {
@@ -139,7 +125,7 @@ fn as_elements<'a>(section: Node<'a>, block: Value<'a>, cx: &Context<'a>) -> Val
 }
 
 pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
-    let own = block(change);
+    let own = change.block();
     // A set also churns in its order, and in elements that are empty.
     if change.kind == ChangeKind::Order || change.is_block() && own.get("name").is_empty() {
         return Some(Step::remark());
@@ -187,7 +173,7 @@ fn repeated(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !is_in_place(change, cx) || !change.is_nested() || !is_repeated(change, cx) {
         return None;
     }
-    let own = block(change);
+    let own = change.block();
     let mut sections = user_template(cx).children().chain(machine_template(cx).children());
     let is_there = sections.any(|section| section.name().eq_ignore_ascii_case(name(own)) && fits(section, own));
     let why = "Another block has the same name, and the provider reads and writes only one section of a name.";
@@ -205,7 +191,7 @@ fn repeated(change: &Change, cx: &Context) -> Option<Diagnosis> {
 
 /// The stages of a reserved section: dropped by the refresh, already applied, about to be ignored, and never applied.
 fn reserved(change: &Change, cx: &Context) -> Option<Diagnosis> {
-    let own = block(change);
+    let own = change.block();
     let shown = cx.show(own.get("name"));
     if change.source == Source::Refresh {
         let is_unreadable = is_reserved(name(own)) || namesakes(cx.resource.stored(), own).nth(1).is_some();

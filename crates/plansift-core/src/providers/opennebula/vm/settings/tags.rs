@@ -2,20 +2,20 @@
 
 use super::edited::{already_there, title};
 use super::text::server_has;
-use crate::diff::equal_but_for_zeros;
 use crate::engine::{Answer, Change, Context, Diagnosis, Does, Rule, Stage, Step, Turn};
 use crate::providers::opennebula::releases::REPO;
+use crate::providers::opennebula::tags::mirror;
 use crate::providers::opennebula::vm::facts::{is_in_place, machine_template, user_template};
 use crate::providers::opennebula::vm::since;
 use crate::providers::opennebula::vm::update::failure;
-use crate::report::{Cause, Fix, Source};
+use crate::report::{Cause, Fix};
 use crate::value::Node;
 
 pub(super) static MIRROR: Rule = Rule {
     id: "opennebula/vm-all-tags",
     title: "`tags_all` follows `tags` and the default tags",
     seen: "`tags_all` repeats a change of `tags`, or the refresh adds the default tags to it, or `default_tags` follows the provider block.",
-    why: "Both are the provider's own books. It reads the default tags one refresh late.",
+    why: "The provider keeps both for its own use. It reads the default tags one refresh late.",
     apply: "Nothing beyond the change that it mirrors.",
     versions: "1.0.0 and later",
     check: mirror,
@@ -110,34 +110,11 @@ pub(super) fn step(change: &Change, cx: &Context) -> Option<Step> {
     Some(step.in_call())
 }
 
-fn mirror(change: &Change, cx: &Context) -> Option<Diagnosis> {
-    let derived = |why| {
-        let title = format!("{} is brought up to date", change.subject(cx));
-        Diagnosis::proven(Cause::Computed, why).title(title).derived()
-    };
-    let is_refresh = change.source == Source::Refresh;
-    if change.attribute() == "default_tags" {
-        return is_refresh.then(|| derived("It is copied from the provider block."));
-    }
-    let (old, new) = match cx.resource.drift {
-        Some(drift) if is_refresh => (drift.stored, drift.read),
-        _ => (cx.resource.before, cx.resource.after),
-    };
-    let key = &change.path[1..];
-    if change.after.is_unknown() && key.is_empty()
-        || !equal_but_for_zeros(old.get("tags").walk(key), new.get("tags").walk(key))
-    {
-        return Some(derived("It repeats the change to `tags`.").echo(true));
-    }
-    let is_late = is_refresh && (change.before.is_null() || change.after.is_null());
-    is_late.then(|| derived("The provider reads the default tags one refresh late."))
-}
-
 fn reserved(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !is_in_place(change, cx) || !sets_reserved(change) {
         return None;
     }
-    let cause = match server_has(change, change.after, cx) {
+    let cause = match server_has(change, change.after) {
         Some(true) => {
             return Some(already_there(
                 change,

@@ -29,14 +29,15 @@ pub(super) fn is_mangled(text: &str) -> bool {
     text.contains('\\') || text.contains(if text.contains('\n') { '"' } else { '\t' })
 }
 
-/// Whether the changed value's element holds `value`; `None` without a record, or for a value that the plan withholds.
-pub(super) fn server_has(change: &Change, value: Value, cx: &Context) -> Option<bool> {
-    cx.record?;
-    if cx.has_excerpt() && !change.element.exists() {
-        return None;
-    }
+/// Whether the server holds `value` at the place of a change; `None` where the record or the plan does not show that.
+pub(super) fn server_has(change: &Change, value: Value) -> Option<bool> {
+    let held = if change.element.exists() {
+        change.element.text()
+    } else {
+        change.server?.str()
+    };
     let text = if value.is_null() { "" } else { value.text()? };
-    Some(same_text(change.element.text(), text))
+    Some(same_text(held, text))
 }
 
 fn escaped(change: &Change, cx: &Context) -> Option<Diagnosis> {
@@ -49,7 +50,7 @@ fn escaped(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let why = "The two differ only in backslashes, which the provider adds when it writes and strips when it reads.";
-    let diagnosis = Diagnosis::new(Cause::Provider, server_has(change, change.after, cx) == Some(true), why)
+    let diagnosis = Diagnosis::new(Cause::Provider, server_has(change, change.after) == Some(true), why)
         .if_harmless("Apply writes the text again, and the difference returns.")
         .recurs(change.is_read_back(cx));
     Some(diagnosis.fix(Fix::advice(

@@ -1,14 +1,15 @@
-//! Settings in which the VM differs from the configuration, though the plan does not show it.
+//! Settings in which the VM differs from the configuration, though the plan does not show it. The engine finds those
+//! whose row names an element. Here are the keys of templates, whose text the provider escapes or the server expands.
 
 use super::inherited::SERVERS_OWN;
 use super::text::same_text;
 use super::{context, sections, tags};
-use crate::engine::{Attribute, Change, Context, Diagnosis, Place, Read, Rule};
+use crate::engine::{Attribute, Change, Context, Diagnosis, Place, Read, Rule, STATE_CAUTION};
 use crate::providers::opennebula::releases::REPO;
 use crate::providers::opennebula::vm::facts::{self, machine_template};
 use crate::providers::opennebula::vm::record::same_number;
-use crate::quote;
-use crate::report::{Action, Cause, Fix, Source};
+
+use crate::report::{Cause, Fix, Source};
 use crate::value::{Path, Value};
 
 pub(super) static RULE: Rule = Rule {
@@ -35,14 +36,14 @@ pub(super) static TERMINATED: Rule = Rule {
 };
 
 pub(crate) fn changes<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
-    if !matches!(cx.resource.action, Action::Update | Action::NoOp) {
+    if !cx.keeps_object() {
         return Vec::new();
     }
-    let held_state = cx.record.unwrap_or_default().child("STATE");
+    let held_state = cx.record_or_empty().child("STATE");
     if cx.before("state").int().or(held_state.text().trim().parse().ok()) == Some(facts::TERMINATED) {
-        let path = path!["state"];
         return vec![
-            Change::on_server(path.clone(), cx.spec.row(&path), Value::Hidden, Value::Hidden).about(held_state),
+            cx.unseen_change(path!["state"], Value::Hidden, Value::Hidden)
+                .about(held_state),
         ];
     }
     if cx.record.is_none() {
@@ -50,19 +51,15 @@ pub(crate) fn changes<'a>(cx: &Context<'a>) -> Vec<Change<'a>> {
     }
     let mut changes = Vec::new();
     for row in cx.spec.rows() {
-        changes.extend(
-            unread_paths(row, cx)
-                .into_iter()
-                .filter_map(|path| differs(path, row, cx)),
-        );
+        let paths = unread_paths(row, cx);
+        changes.extend(paths.into_iter().filter_map(|path| differs(path, row, cx)));
     }
     // The last stage of a reserved section: an edit was applied to its copy, and the plan is empty.
     for (index, block) in cx.after("template_section").items().iter().enumerate() {
         let is_settled =
             sections::is_reserved(block.get("name").str()) && cx.before("template_section").items().contains(block);
         if is_settled && let Some((_, false)) = sections::in_effect(*block, cx) {
-            let path = path!["template_section", index];
-            let mut change = Change::on_server(path.clone(), cx.spec.row(&path), *block, Value::Null);
+            let mut change = cx.unseen_change(path!["template_section", index], *block, Value::Null);
             change.blocks = (*block, *block);
             changes.push(change);
         }
@@ -82,16 +79,14 @@ fn unread_paths(row: &Attribute, cx: &Context) -> Vec<Path> {
     };
     match row.name {
         _ if value.is_zero() => Vec::new(),
-        "tags_all" | "template_section" | "virtual_router_id" => Vec::new(),
+        "tags_all" | "template_section" => Vec::new(),
         "context" => keys(
             value,
             &|key, value| context::is_comparable(key, value.str()),
             path![row.name],
         ),
         "tags" => keys(value, &|key, _| tags::is_reserved(key), path![row.name]),
-        "lock" if value.str() != "UNLOCK" && cx.record.is_some_and(|record| record.int("LOCK/LOCKED") < Some(1)) => {
-            vec![path![row.name]]
-        }
+
         _ if !value.items().is_empty()
             && (row.read_on(cx) == Read::Never || !machine_template(cx).child(row.element).exists()) =>
         {
@@ -116,42 +111,37 @@ fn differs<'a>(path: Path, row: &'static Attribute, cx: &Context<'a>) -> Option<
     let mut change = Change::on_server(path, row, wanted, Value::Null);
     change.element = locate(&change, cx);
     let held = change.element.text();
+    let holder = if row.element.is_empty() {
+        "USER_TEMPLATE"
+    } else {
+        "TEMPLATE"
+    };
     if change.element.exists() {
         change.server = Some(Value::Text(held));
-    } else if cx.has_excerpt() && !cx.record_tells(holder(row)) {
+    } else if !cx.record_tells(holder) {
         return None;
     }
     (!same_text(held, wanted.text()?) && !same_number(held, wanted.str())).then_some(change)
-}
-
-/// The element at the top of the record in which a row's values are.
-fn holder(row: &Attribute) -> &'static str {
-    match row.name {
-        "lock" => "LOCK",
-        "group" => "GNAME",
-        _ if row.element.is_empty() => "USER_TEMPLATE",
-        _ => "TEMPLATE",
-    }
 }
 
 fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if change.source != Source::Server {
         return None;
     }
-    let why = "The provider never reads this back. It was changed on the server, or an earlier change to it never took effect.";
+
     let advice = format!(
         "Find out which value is right. Then change the VM on the server (`onevm show {}`), or the configuration.",
         cx.shell_id()
     );
-    Some(Diagnosis::proven(Cause::Drift, why).fix(Fix::advice(advice)))
+    Some(Diagnosis::plain(change, cx).fix(Fix::advice(advice)))
 }
 
 fn terminated(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if change.source != Source::Server || change.attribute() != "state" {
         return None;
     }
-    let address = quote::shell(cx.resource.address);
-    let forget = format!("terraform state pull > backup.tfstate &&\nterraform state rm {address}");
+    let summary = "Take the VM out of state, so that the next plan makes a new one.";
+    let forget = Fix::shell(summary, cx.forget_script()).caution(STATE_CAUTION);
     let diagnosis = Diagnosis::proven(
         Cause::Drift,
         "This provider takes the record of a terminated VM for a live one.",
@@ -161,9 +151,6 @@ fn terminated(change: &Change, cx: &Context) -> Option<Diagnosis> {
     .fix(Fix::advice(
         "Upgrade the provider to 1.4.1 or later; the next plan then makes a new VM.",
     ))
-    .fix(Fix::shell(
-        "Take the VM out of state, so that the next plan makes a new one.",
-        forget,
-    ));
+    .fix(forget);
     Some(diagnosis)
 }

@@ -1,8 +1,7 @@
 //! How a reserved section reaches a VM, where no block of the provider's writes that section whole.
 
 use crate::engine::Context;
-use crate::providers::opennebula::objects::assignment;
-use crate::quote;
+use crate::providers::opennebula::template_file::{append, assignment};
 use crate::report::{Action, Fix};
 use crate::value::Value;
 
@@ -51,9 +50,8 @@ pub(super) fn fix(section: &str, elements: Value, cx: &Context) -> Fix {
         let summary = format!("Write the `{section}` section in the editor that this opens, and leave the others.");
         return Fix::shell(summary, format!("onevm updateconf {vm}")).caution(felt);
     };
-    let text = quote::shell(&format!("{section}=[{}]", lines.join(", ")));
-    let commands =
-        format!("file=$(mktemp) &&\nprintf '%s\\n' {text} > \"$file\" &&\nonevm updateconf {vm} \"$file\" --append");
+    let line = format!("{section}=[{}]", lines.join(", "));
+    let commands = append(&[line], &format!("onevm updateconf {vm}"));
     Fix::shell(format!("Set `{section}` on the server."), commands).caution(format!(
         "{felt} Never leave out `--append`: the file then erases the VM's other sections. If `onevm` lacks that flag, \
          or to remove a key, run `onevm updateconf {vm}` and edit the section there."

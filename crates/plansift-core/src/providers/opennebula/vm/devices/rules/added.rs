@@ -103,7 +103,7 @@ fn all_placed<'a>(change: &DeviceChange<'_, 'a>, targeted: &[Fields<'a>]) -> Opt
     if !devices.takes_a_trial() {
         return None;
     }
-    let mut run = Run::new(&devices.setting, devices.machine.clone());
+    let mut run = Run::new(&devices.conditions, devices.machine.clone());
     let planned = devices.before.with(Kind::Disk, targeted.iter().copied());
     run.disks(&devices.before, &planned).ok()?;
     devices.place_all_blocks(Kind::Disk, &run.machine)
@@ -114,7 +114,7 @@ fn by_hand<'a>(change: &DeviceChange<'_, 'a>, block: Fields<'a>) -> Option<Fix> 
     let devices = change.devices;
     let image: u32 = block[Field::Image].parse().ok()?;
     let none = devices.before.with(Kind::Disk, []);
-    let mut run = Run::new(&devices.setting, devices.machine.clone());
+    let mut run = Run::new(&devices.conditions, devices.machine.clone());
     run.disks(
         &none,
         &none.with(Kind::Disk, [Fields::default().with(Field::Image, block[Field::Image])]),

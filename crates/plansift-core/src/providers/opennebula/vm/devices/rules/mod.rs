@@ -67,8 +67,11 @@ pub(crate) fn explain<'a>(devices: &Devices<'a>, kind: Kind) -> Vec<Found<'a>> {
             let further = change.really_edited.iter().skip(1);
             diagnoses.extend(further.map(|field| change.about_field(*field, bare.clone()).echo(true)));
         }
+        // The first finding has the lines of its echoes too.
+        let mut printed = paired.printed(devices);
         let one = |diagnosis| Found {
             path: change.path(),
+            printed: std::mem::take(&mut printed),
             rule,
             diagnosis,
             paired: Some(*paired),

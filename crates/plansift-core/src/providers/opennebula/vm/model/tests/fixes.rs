@@ -8,7 +8,7 @@ fn inherited_devices_are_kept_by_declaring_them_and_not_by_upgrading() {
     with_vm(Version(0, 3, 0), &devices, |mut world| {
         assert_eq!(world.apply(&[]).detached, 2);
         assert_eq!(world.apply(&devices), SETTLES);
-        world.setting.release = Release::new(LATEST, world.setting.arena.alloc(Cell::new(Version::FIRST)));
+        world.conditions.release = Release::new(LATEST, world.conditions.arena.alloc(Cell::new(Version::FIRST)));
         assert_eq!(world.apply(&[]).detached, 2);
     });
 }
@@ -26,7 +26,7 @@ fn a_size_only_block_is_settled_by_resizing_and_not_by_naming_the_image() {
         );
         assert_eq!(world.apply(&["image_id=1 size=15360"]).attached, 1);
 
-        world.state = read(&world.setting, &world.state, &world.machine);
+        world.state = read(&world.conditions, &world.state, &world.machine);
         world.change(0, Field::Size, "15360");
         assert_eq!(world.apply(&[]), SETTLES);
     });

@@ -16,7 +16,7 @@ const LATEST: Version = Version(1, 5, 0);
 
 /// A server with one VM, and Terraform's state of it.
 struct World<'a> {
-    setting: Setting<'a>,
+    conditions: Conditions<'a>,
     machine: Machine<'a>,
     state: Lists<'a>,
 }
@@ -41,7 +41,7 @@ const SETTLES: Applied = Applied {
 /// Runs `test` with a VM that was made with these blocks.
 fn with_vm(version: Version, blocks: &[&str], test: impl FnOnce(World)) {
     let (evidence, arena, asked) = (Evidence::default(), Bump::new(), Cell::new(Version::FIRST));
-    let setting = Setting {
+    let conditions = Conditions {
         release: Release::new(version, &asked),
         evidence: &evidence,
         arena: &arena,
@@ -51,12 +51,12 @@ fn with_vm(version: Version, blocks: &[&str], test: impl FnOnce(World)) {
         reuses_addresses: true,
     };
     let blocks = lists(blocks);
-    let machine = Run::instantiate(&setting, &blocks)
+    let machine = Run::instantiate(&conditions, &blocks)
         .expect("the server takes the blocks")
         .machine;
     test(World {
-        setting,
-        state: read(&setting, &blocks, &machine),
+        conditions,
+        state: read(&conditions, &blocks, &machine),
         machine,
     });
 }
@@ -91,10 +91,10 @@ impl<'a> World<'a> {
 
     /// Refreshes, applies a configuration and plans again, on a copy of the world.
     fn apply(&self, blocks: &[&'a str]) -> Applied {
-        let (before, after) = (read(&self.setting, &self.state, &self.machine), lists(blocks));
-        let mut run = Run::new(&self.setting, self.machine.clone());
+        let (before, after) = (read(&self.conditions, &self.state, &self.machine), lists(blocks));
+        let mut run = Run::new(&self.conditions, self.machine.clone());
         let fails = run.all(&before, &after).is_err();
-        let next = settled(&self.setting, &after, &run.machine);
+        let next = settled(&self.conditions, &after, &run.machine);
         let recurs = Kind::ALL.into_iter().any(|kind| !next.same(&after, kind));
         Applied {
             detached: run.detached().count(),

@@ -100,8 +100,8 @@ fn a_configuration_that_copies_state_makes_no_call() {
             LATEST,
             &blocks.iter().map(String::as_str).collect::<Vec<_>>(),
             |world| {
-                let refreshed = read(&world.setting, &world.state, &world.machine);
-                let mut run = Run::new(&world.setting, world.machine.clone());
+                let refreshed = read(&world.conditions, &world.state, &world.machine);
+                let mut run = Run::new(&world.conditions, world.machine.clone());
                 assert!(
                     run.all(&refreshed, &world.state).is_ok() && run.acts.is_empty(),
                     "{blocks:?}"

@@ -31,7 +31,7 @@ fn check(case: &str, version: Version) {
     let (vm, arena) = (&documents.plans[0].resources[0], Bump::new());
     let inherited = Lists::from_value(vm.before, Kind::snapshot, &arena);
     let keep_nic_order = vm.after.get("keep_nic_order").is_true();
-    let setting = Setting {
+    let conditions = Conditions {
         release: Release::new(version, arena.alloc(Cell::new(Version::FIRST))),
         evidence: &evidence,
         arena: &arena,
@@ -41,7 +41,7 @@ fn check(case: &str, version: Version) {
         reuses_addresses: true,
     };
     let record = evidence.get("VM", vm.id().expect("an id")).expect("the VM's record");
-    let mut run = Run::new(&setting, Machine::from_record(record.node));
+    let mut run = Run::new(&conditions, Machine::from_record(record.node));
     let [before, after] = [vm.before, vm.after].map(|side| Lists::from_value(side, Kind::attribute, &arena));
     run.all(&before, &after).expect("the apply went through");
     assert!(!run.acts.is_empty());

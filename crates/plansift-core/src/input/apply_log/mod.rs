@@ -1,0 +1,7 @@
+//! The log of an apply.
+
+mod assign;
+mod read;
+
+pub(super) use assign::assign;
+pub(super) use read::Reader;
