@@ -103,10 +103,7 @@ fn finding_case(report: &Report, finding: &Finding, fails: &dyn Fn(&Finding) -> 
         name,
         status,
         message,
-        details: text::write(
-            [document::finding(report, finding, document::Detail::Full)],
-            &TextOptions::default(),
-        ),
+        details: text::write([document::finding(report, finding)], &TextOptions::default()),
     }
 }
 

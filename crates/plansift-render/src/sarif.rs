@@ -92,7 +92,7 @@ fn result(report: &Report, finding: &Finding, location: &Location, fingerprint: 
     {
         text.extend([" ", sentence]);
     }
-    let markdown = syntax::write([document::finding(report, finding, document::Detail::Full)])
+    let markdown = syntax::write([document::finding(report, finding)])
         .replace('{', "{{")
         .replace('}', "}}");
     let mut result = json!({

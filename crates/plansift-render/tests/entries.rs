@@ -159,3 +159,24 @@ fn a_surprise_keeps_every_fix() {
             .all(|view| view.contains("SCRIPT"))
     );
 }
+
+#[test]
+fn the_code_of_a_fix_stands_once_on_a_resource() {
+    let fixing = |code: &str| {
+        let fix = json!({"summary": "Do it.", "code": code, "language": "shell", "caution": "COSTLY"});
+        (
+            json!({"effect": "destructive", "surprise": true, "fixes": [fix]}),
+            json!({}),
+        )
+    };
+    for (second, cautions) in [("mend-a", 1), ("mend-b", 2)] {
+        let mut report = report(&[fixing("mend-a"), fixing(second)]);
+        report.findings[1].address = report.findings[0].address.clone();
+        report.resources.truncate(1);
+        for view in views(&report, false) {
+            assert_eq!(view.matches("Do it.").count(), 2, "{view}");
+            assert_eq!(view.matches(second).count(), 1, "{view}");
+            assert_eq!(view.matches("COSTLY").count(), cautions, "{view}");
+        }
+    }
+}

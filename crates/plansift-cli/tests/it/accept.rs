@@ -38,6 +38,16 @@ fn a_saved_file_of_format_1_is_read_whole() {
 }
 
 #[test]
+fn an_accepted_surprise_asks_for_no_other_round() {
+    let asks = |settings: &str| {
+        let report = project(settings).report("plan.json evidence");
+        report["next_steps"].to_string().contains("explain the new plan")
+    };
+    assert!(asks(""));
+    assert!(!asks(SAMPLE));
+}
+
+#[test]
 fn a_file_as_windows_saves_it_reads_the_same() {
     let windows = format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n"));
     let expected = project(SAMPLE).report("plan.json evidence");

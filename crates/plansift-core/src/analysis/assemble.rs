@@ -70,6 +70,7 @@ pub(super) fn report(
     explained.retain(|part| !part.findings.is_empty());
 
     let mut summary = headline::summarise(&explained, &warnings);
+    let has_plan = checked.is_none();
     match checked {
         Some(coverage) => coverage.summarise(&mut summary, &explained, &warnings),
         None => headline::logged::summarise(&mut summary, &explained),
@@ -82,7 +83,7 @@ pub(super) fn report(
         warnings,
         needs_command,
         needs,
-        next_steps: next_steps::advise(&explained),
+        next_steps: next_steps::advise(&explained, has_plan),
         findings: Vec::with_capacity(findings().count()),
         resources: Vec::with_capacity(explained.len()),
         rules: rules.values().map(|rule| rule.publish()).collect(),

@@ -1,6 +1,7 @@
-//! What to do now: save what would be lost, and apply what holds no surprise.
+//! What to do now: save what would be lost, settle each surprise, and apply what holds none.
 
 use super::applied;
+use super::headline::names;
 use crate::engine::{Judged, ResourceAnalysis};
 use crate::quote;
 use crate::report::{Action, Cause, Effect, Fix};
@@ -8,11 +9,15 @@ use crate::report::{Action, Cause, Effect, Fix};
 /// Past this many resources, a `-target` command is too long to read or to run.
 const MOST_TARGETS: usize = 100;
 
-pub(super) fn advise(explained: &[ResourceAnalysis]) -> Vec<Fix> {
+/// `has_plan` is false for a check of configuration alone.
+pub(super) fn advise(explained: &[ResourceAnalysis], has_plan: bool) -> Vec<Fix> {
     let mut steps = backups(explained);
     if applied::has_stopped(explained) {
         steps.extend(applied::next_steps(explained));
         return steps;
+    }
+    if has_plan {
+        steps.extend(settle(explained));
     }
     if explained.iter().any(is_risky) {
         for plan in distinct_plans(explained) {
@@ -20,6 +25,26 @@ pub(super) fn advise(explained: &[ResourceAnalysis]) -> Vec<Fix> {
         }
     }
     steps
+}
+
+/// Asks for another round, where a surprise is neither accepted nor applied yet.
+fn settle(explained: &[ResourceAnalysis]) -> Option<Fix> {
+    let is_open = |judged: &&Judged| {
+        let finding = &judged.finding;
+        finding.surprise && finding.stands_out() && finding.accepted.is_none()
+    };
+    let count = |part: &ResourceAnalysis| part.findings.iter().filter(is_open).count();
+    let unapplied = explained.iter().filter(|part| part.resource.progress.is_none());
+    let parts: Vec<_> = unapplied.filter(|part| count(part) > 0).collect();
+    let surprises = match parts.iter().map(|part| count(part)).sum::<usize>() {
+        0 => return None,
+        1 => "the surprise".to_owned(),
+        several => format!("the {several} surprises"),
+    };
+    let places = names::resources(&parts);
+    Some(Fix::advice(format!(
+        "Deal with {surprises} on {places}, plan again, and explain the new plan before you apply it."
+    )))
 }
 
 fn is_risky(part: &ResourceAnalysis) -> bool {

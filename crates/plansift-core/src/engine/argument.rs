@@ -6,6 +6,7 @@
 use super::Context;
 use crate::plan::{Resource, without_keys};
 use crate::quote;
+use crate::report::Action;
 use crate::value::Value;
 
 /// How an argument is written.
@@ -55,6 +56,17 @@ impl<'a> Context<'a> {
             _ if is_listed => Argument::Reference(format!("[{}]", references.join(", "))),
             _ => Argument::Expression(references),
         }
+    }
+
+    /// The resource whose replacement leaves an argument of one of an ordered list of blocks unknown.
+    pub fn replaced_source(&self, blocks: &str, index: usize, name: &str) -> Option<&'a Resource<'a>> {
+        if !self.after(blocks).at(index).get(name).holds_unknown() || self.has_dynamic_blocks(blocks) {
+            return None;
+        }
+        let references = self.expressions().get(blocks).at(index).get(name).get("references");
+        let mut sources = self.follow(self.resource, references).sources.into_iter();
+        let (source, _) = sources.find(|(source, attribute)| source.after.get(attribute).holds_unknown())?;
+        (source.action == Action::Replace).then_some(source)
     }
 
     /// The value of a variable, or of a resource's attribute; null for anything else.

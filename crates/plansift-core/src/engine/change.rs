@@ -1,7 +1,7 @@
 //! One difference, with all that the engine has found out about it.
 
 use super::{Attribute, Context, Read, Sides, Write};
-use crate::diff::{Difference, Schema};
+use crate::diff::{Difference, Schema, equal_but_for_zeros};
 use crate::report::{Action, Effect, Source};
 use crate::value::{Node, Path, PathStep, Value};
 
@@ -175,6 +175,12 @@ impl<'a> Change<'a> {
         self.stored.is_some()
     }
 
+    /// Whether the plan asks again for what the last apply stored, which has been changed outside Terraform since.
+    pub fn restores_stored(&self) -> bool {
+        self.stored
+            .is_some_and(|stored| equal_but_for_zeros(stored, self.after))
+    }
+
     pub fn replaces(&self) -> bool {
         self.forces != Forces::No
     }
@@ -262,36 +268,5 @@ impl<'a> Change<'a> {
         let is_named_secret = cx.spec.whole_change.is_some() && cx.secrets.hides(cx.resource.name);
         let holds_secret = self.kind != ChangeKind::Object && (self.before.holds_secret() || self.after.holds_secret());
         is_named_secret || holds_secret || cx.is_secret_path(&self.path)
-    }
-
-    /// What changes, for a sentence: the path in backticks with its block's name, or the row's label for it.
-    pub fn subject(&self, cx: &Context) -> String {
-        if let Some(label) = self.row.label_for(self, cx) {
-            return label;
-        }
-        let has_name = !self.block_name.is_null() && self.block_name != self.after;
-        let path = cx.show_text(&PathStep::join(&self.path));
-        if has_name {
-            return format!("`{path}` (`{}`)", cx.show(self.block_name));
-        }
-        format!("`{path}`")
-    }
-
-    /// The title of a finding whose rule gives none.
-    pub(super) fn title(&self, cx: &Context) -> String {
-        let is_order = self.kind == ChangeKind::Order;
-        let verb = match self.source {
-            Source::Plan if is_order => "changes order",
-            Source::Plan if self.after.is_unknown() => "is not known until apply",
-            Source::Plan if self.before.is_null() => "is added",
-            Source::Plan if self.after.is_null() => "is removed",
-            Source::Plan => "changes",
-            Source::Server => "differs on the server",
-            Source::Refresh if is_order => "reads back in another order",
-            Source::Refresh if self.before.is_null() => "has appeared on the server",
-            Source::Refresh if self.after.is_null() => "has gone from the server",
-            Source::Refresh => "differs from state",
-        };
-        crate::quote::capitalised(&format!("{} {verb}", self.subject(cx)))
     }
 }

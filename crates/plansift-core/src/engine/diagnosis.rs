@@ -24,6 +24,8 @@ pub(crate) struct Diagnosis {
     pub avoid: Vec<String>,
     pub evidence: Vec<String>,
     pub(super) title: Option<String>,
+    pub(super) subject: Option<String>,
+    pub(super) predicate: Option<String>,
     pub(super) device: Option<String>,
     pub(super) consequence: Option<String>,
     pub(super) values: Option<Values>,
@@ -52,6 +54,8 @@ impl Diagnosis {
             avoid: Vec::new(),
             evidence: Vec::new(),
             title: None,
+            subject: None,
+            predicate: None,
             device: None,
             consequence: None,
             values: None,
@@ -84,7 +88,19 @@ impl Diagnosis {
         self
     }
 
-    /// What changes, in the user's terms. Without one, the title is made from the path.
+    /// Names what changes, where neither its path nor its row's label will do. The engine's title says how it changes.
+    pub fn subject(mut self, subject: impl Into<String>) -> Self {
+        self.subject = Some(subject.into());
+        self
+    }
+
+    /// Says what happens to the subject, such as "is only spelt differently", in place of the engine's words.
+    pub fn predicate(mut self, predicate: impl Into<String>) -> Self {
+        self.predicate = Some(predicate.into());
+        self
+    }
+
+    /// A whole title, for a situation that has no subject of the usual kind.
     pub fn title(mut self, title: impl Into<String>) -> Self {
         self.title = Some(title.into());
         self

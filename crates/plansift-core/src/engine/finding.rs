@@ -8,11 +8,11 @@ use super::diagnosis::Substance;
 use super::step::NextApply;
 use super::{
     Answer, Change, Compared, Context, Diagnosis, Does, Entry, Forces, Harm, LostData, Need, Step, long_text, notation,
-    server,
+    server, title,
 };
 use crate::diff::equal_but_for_zeros;
 use crate::quote;
-use crate::report::{Action, Cause, Confidence, Effect, Finding, Fix, Loss, Source, Values};
+use crate::report::{Action, Cause, Confidence, Effect, Finding, Fix, Loss, Source};
 use crate::value::Value;
 
 /// One change's diagnosis, with the rule that gave it.
@@ -167,8 +167,8 @@ fn finding(change: &Change, diagnosed: Diagnosed, effect: Effect, step: Option<&
     let lines = notation::lines(change, &diagnosis, cx);
     let mut title = match diagnosis.title.take() {
         Some(title) => title,
-        None if change.path.is_empty() => rule.title.to_owned(),
-        None => title_with_values(change, &diagnosis, cx).unwrap_or_else(|| change.title(cx)),
+        None if change.path.is_empty() && diagnosis.predicate.is_none() => rule.title.to_owned(),
+        None => title::of(change, &diagnosis, cx),
     };
     match change.forces {
         Forces::Yes => title += ", which forces a replacement",
@@ -195,7 +195,9 @@ fn finding(change: &Change, diagnosed: Diagnosed, effect: Effect, step: Option<&
         }
     }
     let can_be_ignored = diagnosis.cause.is_artefact() && !change.after.is_unknown();
-    if change.replaces() && can_be_ignored && diagnosis.fixes.is_empty() && !change.row.is_listed() {
+    // A provider's rules give their own fixes. Ignoring one value that the server already has loses nothing.
+    let is_held = is_proven && diagnosis.substance == Substance::Equivalent && change.path.len() == 1;
+    if change.replaces() && can_be_ignored && diagnosis.fixes.is_empty() && (!change.row.is_listed() || is_held) {
         diagnosis.fixes.extend(Fix::ignore_attribute(change.attribute()));
     }
     diagnosis
@@ -264,30 +266,6 @@ fn finding(change: &Change, diagnosed: Diagnosed, effect: Effect, step: Option<&
         is_held_up: false,
         need,
     }
-}
-
-/// Such as "`cores`: from 2 to 4", for a requested edit of one short value.
-fn title_with_values(change: &Change, diagnosis: &Diagnosis, cx: &Context) -> Option<String> {
-    const LONGEST: usize = 40;
-
-    let Values {
-        state, configuration, ..
-    } = diagnosis.values.as_ref()?;
-    if diagnosis.cause != Cause::Requested || diagnosis.is_secret || !change.is_edit() {
-        return None;
-    }
-    let quoted = |value: Value, shown: &Option<String>| {
-        let text = value.text().filter(|text| shown.as_deref() == Some(text))?;
-        match value {
-            _ if text.len() > LONGEST || text.contains('`') => None,
-            Value::Text(_) => Some(format!("`{text}`")),
-            _ => Some(text.to_owned()),
-        }
-    };
-    let before = quoted(change.before, state)?;
-    let after = quoted(change.after, configuration)?;
-    let title = format!("{}: from {before} to {after}", change.subject(cx));
-    Some(quote::capitalised(&title))
 }
 
 fn compared<'a>(change: &Change<'a>) -> Compared<'a> {

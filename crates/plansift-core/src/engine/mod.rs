@@ -34,6 +34,7 @@ mod show;
 mod spec;
 mod state_repair;
 mod step;
+mod title;
 mod verdict;
 mod version;
 

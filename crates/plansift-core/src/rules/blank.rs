@@ -45,8 +45,13 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
         other.source == change.source && other.kind != change.kind && other.attribute() == change.attribute()
     };
     let is_echo = change.is_nested() && !diagnosis.is_proven && cx.changes.iter().any(is_beside);
-    let title = format!("{} goes between unset and empty", change.subject(cx));
-    Some(diagnosis.title(title).equivalent().together().echo(is_echo))
+    Some(
+        diagnosis
+            .predicate("goes between unset and empty")
+            .equivalent()
+            .together()
+            .echo(is_echo),
+    )
 }
 
 /// Whether the two sides are the same, once null, `""`, `[]` and `{}` count as one.

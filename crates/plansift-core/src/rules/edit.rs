@@ -1,7 +1,6 @@
 //! A value that simply differs: edited in the configuration, or changed on the server.
 
 use super::tags;
-use crate::diff::equal_but_for_zeros;
 use crate::engine::{Change, Context, Diagnosis, Origin, Rule};
 use crate::report::{Cause, Fix, Source};
 
@@ -72,22 +71,17 @@ fn drifted(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let diagnosis = Diagnosis::plain(change, cx);
-    let Some(stored) = change.stored else {
+    if !change.is_drift() {
         return Some(diagnosis);
-    };
-    if !equal_but_for_zeros(stored, change.after) {
+    }
+    if !change.restores_stored() {
         let why = "The server differs from state, and the configuration asks for a third value.";
         return Some(diagnosis.why(why));
     }
     let why =
         "The server differs from state and from the configuration. Somebody changed it, or an apply stopped half-way.";
     let keep = Fix::advice("To keep the server's value, write it in the configuration before you apply.");
-    Some(
-        diagnosis
-            .why(why)
-            .title(format!("{} is set back", change.subject(cx)))
-            .fix(keep),
-    )
+    Some(diagnosis.why(why).fix(keep))
 }
 
 fn kept_up(change: &Change, cx: &Context) -> Option<Diagnosis> {

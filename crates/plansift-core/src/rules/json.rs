@@ -58,7 +58,7 @@ const PARSED: &[&str] = &[
     "policy_rule",
 ];
 
-fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
+fn check(change: &Change, _: &Context) -> Option<Diagnosis> {
     let (before, after) = change.texts()?;
     let arena = Bump::new();
     let is_verbatim = |name: &str| name.split('_').any(|word| VERBATIM.contains(&word));
@@ -68,7 +68,7 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let is_parsed = change.is_argument() && PARSED.iter().any(|ending| change.leaf().ends_with(ending));
     let why = "The two strings parse to the same data. Only white space or the order of keys differs.";
     let diagnosis = Diagnosis::new(Cause::Computed, is_parsed, why)
-        .title(format!("{} is the same JSON, laid out differently", change.subject(cx)))
+        .predicate("is the same JSON, laid out differently")
         .equivalent()
         .fixes(change.is_planned().then(|| Fix::advice(RULE.fix)));
     Some(diagnosis)

@@ -64,7 +64,7 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
     );
     // Whether the lookup gives what it gave before is known only after apply, so this is never proven.
     let mut diagnosis = Diagnosis::likely(Cause::Computed, why)
-        .title(format!("{} waits for a lookup", change.subject(cx)))
+        .predicate("waits for a lookup")
         .if_harmless("The provider is given whatever the lookup finds.")
         .settled_by("a new plan, made after the change that postpones the lookup has been applied");
     if !causes.is_empty() && causes.iter().all(|cause| cause.address != cx.resource.address) {

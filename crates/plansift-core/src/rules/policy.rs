@@ -35,10 +35,7 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let why = "Both documents hold the same statements, with the same actions, resources, principals and conditions.";
     let diagnosis = Diagnosis::proven(Cause::Computed, why)
-        .title(format!(
-            "{} is the same policy, written differently",
-            change.subject(cx)
-        ))
+        .predicate("is the same policy, written differently")
         .equivalent()
         .fixes(change.is_planned().then(|| Fix::advice(RULE.fix)));
     Some(diagnosis)

@@ -42,10 +42,9 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !is_quantity || is_free_form || nanos(before)? != nanos(after)? {
         return None;
     }
-    let title = format!("{} is the same amount in another unit", change.subject(cx));
     Some(
         Diagnosis::proven(Cause::Computed, RULE.why)
-            .title(title)
+            .predicate("is the same amount in another unit")
             .equivalent()
             .fixes(respell(change, cx)),
     )

@@ -16,17 +16,13 @@ pub(super) static RULE: Rule = Rule {
     ..Rule::PLAIN
 };
 
-fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
+fn check(change: &Change, _: &Context) -> Option<Diagnosis> {
     if change.kind != ChangeKind::Marks {
         return None;
     }
-    let title = format!(
-        "{} keeps its value, and only its sensitive mark changes",
-        change.subject(cx)
-    );
     Some(
         Diagnosis::proven(Cause::Computed, RULE.why)
-            .title(title)
+            .predicate("keeps its value, and only its sensitive mark changes")
             .if_harmless(RULE.apply),
     )
 }

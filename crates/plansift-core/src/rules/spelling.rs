@@ -81,9 +81,8 @@ fn argument_texts<'a>(change: &Change<'a>) -> Option<(&'a str, &'a str)> {
 }
 
 fn respelt(change: &Change, cx: &Context, is_proven: bool, why: &str) -> Diagnosis {
-    let title = format!("{} is only spelt differently", change.subject(cx));
     Diagnosis::new(Cause::Computed, is_proven, why)
-        .title(title)
+        .predicate("is only spelt differently")
         .equivalent()
         .fixes(respell(change, cx))
 }

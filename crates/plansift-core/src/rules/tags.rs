@@ -55,7 +55,7 @@ fn mirror(change: &Change, cx: &Context) -> Option<Diagnosis> {
         Cause::Computed,
         format!("It is `{own}` merged with the provider's defaults."),
     )
-    .title(format!("{} repeats the change to `{own}`", change.subject(cx)))
+    .predicate(format!("repeats the change to `{own}`"))
     .if_harmless(MIRROR.apply);
     Some(diagnosis.derived().echo(true))
 }
@@ -75,10 +75,9 @@ fn default(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let why = "`tags_all` stays the same, so the server already has this tag, and keeps it.";
-    let title = format!("{} is also a default tag", change.subject(cx));
     Some(
         Diagnosis::proven(Cause::Provider, why)
-            .title(title)
+            .predicate("is also a default tag")
             .equivalent()
             .fix(Fix::advice(DEFAULT.fix)),
     )

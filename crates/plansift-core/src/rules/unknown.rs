@@ -47,19 +47,18 @@ fn recomputed(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !is_left_to_provider && !change.schema.is_read_only() {
         return None;
     }
-    let title = format!("{} is computed again", change.subject(cx));
     if !cx.has_known_edit {
         let why = "The configuration does not set it and shows no edit, so the provider itself asks for this update.";
         let consequence = "The provider's update runs, and the plan does not say what that involves.";
         return Some(
             Diagnosis::likely(Cause::Computed, why)
-                .title(title)
+                .predicate("is computed again")
                 .if_harmless(consequence),
         );
     }
     let why = "The configuration does not set it, and the provider reads it again after any update.";
     let diagnosis = Diagnosis::proven(Cause::Computed, why)
-        .title(title)
+        .predicate("is computed again")
         .derived()
         .echo(true);
     Some(diagnosis.if_harmless("Nothing is sent for it. It may come back the same."))
@@ -101,7 +100,7 @@ fn follows(change: &Change, cx: &Context) -> Option<Diagnosis> {
         source.address,
         fate(source)
     );
-    let diagnosis = Diagnosis::likely(cause, why).title(format!("{} follows `{}`", change.subject(cx), source.address));
+    let diagnosis = Diagnosis::likely(cause, why).predicate(format!("follows `{}`", source.address));
     Some(diagnosis.if_harmless("The provider is given whatever value that resource ends up with."))
 }
 

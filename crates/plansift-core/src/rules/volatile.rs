@@ -31,7 +31,7 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let why = "Its expression refers to nothing that changes, so it probably calls `timestamp()` or `uuid()`.";
     let diagnosis = Diagnosis::likely(Cause::Requested, why)
-        .title(format!("{} is new on every run", change.subject(cx)))
+        .predicate("is new on every run")
         .if_harmless("Apply writes a new value, and every later plan shows this change again.")
         .recurs(true)
         .fix(Fix::advice(RULE.fix))

@@ -2,7 +2,7 @@
 
 use plansift_core::report::{Device, Finding, Report, Resource};
 
-use super::finding::{finding, finding_line};
+use super::finding::{ShownFixes, finding_in_card, finding_line};
 use super::{Block, Detail, Row};
 use crate::presentation::{self, Entry, Form, Member, Tone, labels, short_address};
 use crate::prose::{number, without_backticks};
@@ -127,8 +127,9 @@ impl<'r> Section<'r> {
     fn card(&self) -> Block<'r> {
         let resource = self.resource();
         let mut body = Vec::from_iter(self.other_members());
+        let mut shown = ShownFixes::default();
         for each in &self.findings {
-            body.push(finding(self.report, each, self.detail_of(each)));
+            body.push(finding_in_card(self.report, each, self.detail_of(each), &mut shown));
         }
         let mut tags = Vec::new();
         if self.entry.form == Form::Whole {

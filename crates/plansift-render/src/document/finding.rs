@@ -1,13 +1,38 @@
 //! One finding as blocks.
 
+use std::collections::HashSet;
+
 use plansift_core::report::{Finding, Fix, Report};
 
 use super::{Block, Detail, Syntax};
 use crate::presentation::{self, Content, Part, Tone, cause_text, effect_text, labels};
 use crate::prose::one_line;
 
+/// The fixes whose code a card has shown so far, each as its code, caution and patch.
+#[derive(Default)]
+pub(super) struct ShownFixes<'r>(HashSet<[Option<&'r str>; 3]>);
+
+impl<'r> ShownFixes<'r> {
+    /// Notes the fix as shown, and says whether it had been before.
+    fn repeats(&mut self, fix: &'r Fix) -> bool {
+        let texts = [&fix.code, &fix.caution, &fix.patch].map(Option::as_deref);
+        fix.code.is_some() && !self.0.insert(texts)
+    }
+}
+
 /// What changes, the values, why, what apply does, and the fix.
-pub(crate) fn finding<'r>(report: &'r Report, finding: &'r Finding, detail: Detail) -> Block<'r> {
+#[cfg(feature = "cli")]
+pub(crate) fn finding<'r>(report: &'r Report, finding: &'r Finding) -> Block<'r> {
+    finding_in_card(report, finding, Detail::Full, &mut ShownFixes::default())
+}
+
+/// One of a resource's findings. The code of a fix that several of them share stands once.
+pub(super) fn finding_in_card<'r>(
+    report: &'r Report,
+    finding: &'r Finding,
+    detail: Detail,
+    shown: &mut ShownFixes<'r>,
+) -> Block<'r> {
     let mut body = Vec::new();
     if let Some(values) = &finding.values
         && values.columns().next().is_some()
@@ -21,6 +46,10 @@ pub(crate) fn finding<'r>(report: &'r Report, finding: &'r Finding, detail: Deta
         body.push(match each.content {
             Content::OtherFix(other) if detail == Detail::Short && other.code.is_some() => {
                 let text = format!("{} The full report has the steps, and what they cost.", other.summary);
+                Block::labelled(each.label, Tone::Plain, text)
+            }
+            Content::BestFix(fix) | Content::OtherFix(fix) if shown.repeats(fix) => {
+                let text = format!("{} The steps, and what they cost, are above.", fix.summary);
                 Block::labelled(each.label, Tone::Plain, text)
             }
             _ => part(each),

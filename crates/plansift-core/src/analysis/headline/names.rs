@@ -13,7 +13,7 @@ pub(in crate::analysis) fn resource(part: &ResourceAnalysis) -> String {
 }
 
 /// "`web`", "`web` and `db`", or "4 VMs".
-pub(super) fn resources(parts: &[&ResourceAnalysis]) -> String {
+pub(in crate::analysis) fn resources(parts: &[&ResourceAnalysis]) -> String {
     match parts {
         [only] => resource(only),
         [first, second] if resource(first) != resource(second) => quote::list(&[resource(first), resource(second)]),

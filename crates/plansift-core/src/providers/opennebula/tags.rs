@@ -2,7 +2,6 @@
 
 use crate::diff::equal_but_for_zeros;
 use crate::engine::{Change, Context, Diagnosis};
-use crate::quote::capitalised;
 use crate::report::{Cause, Source};
 
 /// Whether a change to `tags_all` only repeats one to `tags`.
@@ -37,10 +36,9 @@ pub(super) fn mirror(change: &Change, cx: &Context) -> Option<Diagnosis> {
     } else {
         return None;
     };
-    let title = capitalised(&format!("{} is brought up to date", change.subject(cx)));
     Some(
         Diagnosis::proven(Cause::Computed, why)
-            .title(title)
+            .predicate("is brought up to date")
             .derived()
             .echo(is_repeat),
     )

@@ -158,8 +158,8 @@ fn changed(change: &Change, cx: &Context) -> Option<Diagnosis> {
         held.exists().then(|| format!("{name}: \"{key}\": {value}"))
     });
     let compared = Compared::planned(change.stored.unwrap_or(change.before), change.after).server(on_machine);
-    let title = format!("`{}` of {} changes", cx.show_text(key), new.label(cx));
-    Some(diagnosis.title(title).values(change, cx, compared).evidence(lines))
+    let subject = format!("`{}` of {}", cx.show_text(key), new.label(cx));
+    Some(diagnosis.subject(subject).values(change, cx, compared).evidence(lines))
 }
 
 fn removed(change: &Change, cx: &Context) -> Option<Diagnosis> {

@@ -14,7 +14,7 @@ pub(super) static LEASE: Rule = Rule {
     check: |change, cx| {
         change
             .is_planned()
-            .then(|| Diagnosis::plain(change, cx).title(LEASE.title))
+            .then(|| Diagnosis::plain(change, cx).subject("the expiry date"))
     },
     ..ENTRY
 };

@@ -85,7 +85,7 @@ fn a_destroy_and_a_create_are_a_rename_only_if_the_settings_agree() {
         "moved {\n  from = x_disk.old\n  to   = x_disk.new\n}"
     );
     assert!(
-        report.next_steps.is_empty(),
+        report.next_steps.iter().all(|step| step.code.is_none()),
         "making the twin alone would rule the move out"
     );
 

@@ -221,7 +221,7 @@ fn a_fix_that_a_rebuild_would_feel_has_no_patch() {
     let dropping = |name| {
         let (report, _) = Case::new(name).fix();
         let mut fixes = report.findings.into_iter().flat_map(|finding| finding.fixes);
-        fixes.find(|fix| fix.summary.starts_with("Drop")).unwrap()
+        fixes.find(|fix| fix.summary.contains("which drops")).unwrap()
     };
     let address = dropping("nic-shadowed-block");
     assert_eq!((address.patch, address.by_hand), (None, None));

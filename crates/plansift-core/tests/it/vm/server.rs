@@ -110,7 +110,8 @@ fn a_vm_that_failed_to_boot_is_not_terminated() {
             &[],
         )]);
         let outcome = report.resources[0].outcome;
-        (outcome.fails, outcome.destroys, report.next_steps.len())
+        let backups = report.next_steps.iter().filter(|step| step.code.is_some());
+        (outcome.fails, outcome.destroys, backups.count())
     };
     assert_eq!(deleted(36), (Some(true), Some(false), 0));
     assert_eq!(deleted(3), (Some(false), Some(true), 1));

@@ -140,11 +140,11 @@ fn harm_that_waits_for_a_failure_does_not_lead_the_headline() {
         vm["expressions"] = json!({});
         vm["depends_on"] = json!(["opennebula_image.data"]);
     });
-    for report in [by_reference, by_depends_on] {
+    for (report, harms) in [(by_reference, "detaches"), (by_depends_on, "replaces")] {
         assert_eq!(report.summary.headline, "This apply fails on `data`.");
         assert_eq!(
             report.summary.also,
-            ["Once the failure is mended, apply replaces disk vdb of `web`."]
+            [format!("Once the failure is mended, apply {harms} disk vdb of `web`.")]
         );
         assert_eq!(resource(&report, ADDRESS).outcome.destroys, None);
     }

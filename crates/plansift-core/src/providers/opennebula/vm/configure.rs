@@ -3,10 +3,10 @@
 
 use super::facts::{self, machine_template};
 use super::model::{Device, Field, Kind, Power, Run, UNKNOWN};
-use super::update::{failure, write};
+use super::update::{failure, start_first, write};
 use super::{server, since};
 use crate::engine::{Answer, Context, Does, Harm, Stage, Step, Turn};
-use crate::report::{Loss, Source};
+use crate::report::{Fix, Loss, Source};
 
 pub(super) static STAGE: Stage = Stage::by(|turn, cx| steps(turn, None, cx));
 
@@ -15,22 +15,23 @@ pub(super) fn steps(turn: &Turn, run: Option<&Run>, cx: &Context) -> Vec<Step> {
     let attributes = turn.attributes();
     let stale_context = run.map_or(Answer::No, |run| has_stale_network_keys(run, cx));
     let refusal = match facts::power(cx) {
-        Power::Running if let Some(gone) = run.and_then(|run| missing_boot_device(run, cx)) => Some(format!(
-            "the boot order names `{gone}`, which the VM does not have by then. Correct `os.boot`"
-        )),
-        Power::Running => (stale_context == Answer::Yes).then(|| STALE_CONTEXT.to_owned()),
-        power => Some(format!(
-            "the VM is {}, and the provider writes {attributes} only to a running one. Start the VM first",
-            power.words()
-        )),
+        Power::Running if let Some(gone) = run.and_then(|run| missing_boot_device(run, cx)) => {
+            Some(bad_boot_order(gone))
+        }
+        Power::Running => (stale_context == Answer::Yes).then(refused_context),
+        power => {
+            let state = power.words();
+            let reason = format!("the VM is {state}, and the provider writes {attributes} only to a running one");
+            Some(failure(&reason).fixes([start_first(cx)]))
+        }
     };
-    if let Some(reason) = refusal {
-        return vec![failure(&reason).of(turn.changes.iter().copied())];
+    if let Some(refusal) = refusal {
+        return vec![refusal.of(turn.changes.iter().copied())];
     }
     let mut call = write("one.vm.updateconf", format!("Write {attributes} to the VM."), turn)
         .consequence("Apply writes it without a restart. The VM feels it at its next boot.");
     if stale_context == Answer::Unknown && run.is_some_and(|run| probably_loses_address(run, cx)) {
-        return vec![failure(STALE_CONTEXT).of(turn.changes.iter().copied()).probably()];
+        return vec![refused_context().of(turn.changes.iter().copied()).probably()];
     }
     if stale_context == Answer::Unknown {
         call = call.may_fail();
@@ -50,27 +51,41 @@ pub(super) fn steps(turn: &Turn, run: Option<&Run>, cx: &Context) -> Vec<Step> {
     // The call replaces every section, so one that the provider does not send back is erased.
     for name in ["VIDEO", "CPU_MODEL"] {
         if machine_template(cx).child(name).exists() && (name == "VIDEO" || cx.release.before(since::CPU_MODEL)) {
-            steps.push(erase(name).of([turn.changes[0]]));
+            steps.push(erase(name, cx).of([turn.changes[0]]));
         }
     }
     steps
 }
 
-const STALE_CONTEXT: &str = "the provider sends back the context as it was before the NICs changed, and the server \
-                             refuses its `ETH` keys. Change the NICs in an apply of their own";
+fn bad_boot_order(gone: &str) -> Step {
+    let reason = format!("the boot order names `{gone}`, which the VM does not have by then");
+    let fix = Fix::advice("Correct `os.boot`, so that it names only devices that the VM has after this apply.");
+    failure(&reason).fixes([fix])
+}
 
-fn erase(section: &str) -> Step {
+fn refused_context() -> Step {
+    let reason = "the provider sends back the context as it was before the NICs changed, and the server refuses its \
+                  `ETH` keys";
+    let fix = Fix::advice("Change the NICs in an apply of their own, and make this edit in the next.");
+    failure(reason).fixes([fix])
+}
+
+fn erase(section: &str, cx: &Context) -> Step {
     let harm = Harm::Erase {
         part: format!("the `{section}` section"),
         loss: Loss::Settings,
     };
     let text = format!("That call also erases the VM's `{section}` section, which is felt at the next boot.");
-    let consequence = format!(
-        "Apply writes it, and the same call erases the VM's `{section}` section, which no plan shows. Put it back with \
-         `onevm updateconf`."
+    let consequence =
+        format!("Apply writes it, and the same call erases the VM's `{section}` section, which no plan shows.");
+    let put_back = format!(
+        "Copy the `{section}` section from `onevm show {vm}` before you apply. Afterwards, and before the VM next boots, \
+         put it back with `onevm updateconf {vm}`.",
+        vm = cx.shell_id()
     );
     Step::harm(harm, text)
         .consequence(consequence)
+        .fixes([Fix::advice(put_back).needs_step(true)])
         .without_calls()
         .unasked(true)
 }

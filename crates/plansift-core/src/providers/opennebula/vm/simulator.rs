@@ -3,7 +3,7 @@
 use super::devices::{self, Devices, Found, NextPlan, Replay};
 use super::facts::is_blind;
 use super::model::{Act, Kind, Refusal};
-use super::update::{DISKS, NICS, failure};
+use super::update::{DISKS, NICS, failure, start_first};
 use super::{configure, since};
 use crate::engine::{
     self, Answer, Attribute, Change, Context, Diagnosis, Does, Entry, Read, Simulator, Step, Turn, Write,
@@ -207,8 +207,10 @@ impl<'a> DeviceSimulator<'a> {
         if let Some(stop) = stop {
             let blamed = if undone.is_empty() { changes } else { &undone };
             let mut step = failure(&devices.refusal(stop)).of(blamed.iter().copied());
-            if stop.refusal == Refusal::Crash {
-                step.does = Does::Fail(engine::Refusal::Crash);
+            match stop.refusal {
+                Refusal::Crash => step.does = Does::Fail(engine::Refusal::Crash),
+                Refusal::State(_) => step = step.fixes([start_first(&devices.cx)]),
+                _ => {}
             }
             // What plan text hides can also be why a step that seems to fail goes through.
             steps.push(if devices.sees_every_block() {

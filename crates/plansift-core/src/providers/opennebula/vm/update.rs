@@ -5,6 +5,7 @@ use super::model::Power;
 use super::since;
 use crate::engine::{Answer, Change, Context, Does, Harm, Stage, Step, Turn};
 use crate::providers::opennebula::lock;
+use crate::report::Fix;
 
 pub(super) static UNLOCK: Stage = Stage::by(unlock).always();
 pub(super) static RENAME: Stage = Stage::call("rename").words(
@@ -22,11 +23,23 @@ pub(super) static NICS: Stage = Stage::by(|_, _| Vec::new());
 pub(super) static RESIZE: Stage = Stage::by(resize);
 pub(super) static LOCK: Stage = Stage::call("lock").words("Lock the VM.", "Apply locks the VM last.");
 
+const LOCK_CAUTION: &str = "The VM stays unlocked until a later apply sets `lock` again.";
+
 /// The step at which apply stops. `reason` is a clause.
 pub(super) fn failure(reason: &str) -> Step {
     let step =
         Step::error(format!("Stop with an error: {reason}.")).consequence(format!("Apply fails here: {reason}."));
     step.recurs(Answer::Unknown)
+}
+
+/// The way around a failure that only a running VM avoids.
+pub(super) fn start_first(cx: &Context) -> Fix {
+    let summary = "Start the VM first, and plan again once it runs.";
+    let fix = match facts::power(cx) {
+        Power::Other(_) => Fix::advice(summary).needs_step(true),
+        _ => Fix::shell(summary, format!("onevm resume {}", cx.shell_id())),
+    };
+    fix.caution("Find out why it is not running: somebody may have stopped it on purpose.")
 }
 
 /// A call that makes the changes of a turn in place.
@@ -45,7 +58,8 @@ pub(super) fn refuse_if_locked(turn: &Turn, steps: &[Step], cx: &Context) -> Opt
         && makes_calls
         && *turn.stage != UNLOCK
         && *turn.stage != LOCK;
-    is_refused.then(|| failure("the VM is locked. Set `lock = \"UNLOCK\"` in the same apply"))
+    let unlock = || Fix::advice("Set `lock = \"UNLOCK\"` in the same apply.").caution(LOCK_CAUTION);
+    is_refused.then(|| failure("the VM is locked").fixes([unlock()]))
 }
 
 fn unlock(_: &Turn, cx: &Context) -> Vec<Step> {
@@ -68,10 +82,11 @@ fn write_notes(turn: &Turn, cx: &Context) -> Vec<Step> {
         return vec![call];
     }
     let reason = format!(
-        "the VM is {}, and the provider waits for it to run until the timeout, 20 minutes by default. Start the VM first",
+        "the VM is {}, and the provider waits for it to run until the timeout, 20 minutes by default",
         power.words()
     );
-    vec![call, failure(&reason).of(turn.changes.iter().copied())]
+    let timeout = failure(&reason).fixes([start_first(cx)]);
+    vec![call, timeout.of(turn.changes.iter().copied())]
 }
 
 fn resize(turn: &Turn, cx: &Context) -> Vec<Step> {
@@ -82,9 +97,8 @@ fn resize(turn: &Turn, cx: &Context) -> Vec<Step> {
             return vec![set.consequence("Apply resizes the VM, which is off and stays off.")];
         }
         Power::Paused(words) | Power::Other(words) => {
-            return vec![
-                failure(&format!("the VM is {words}, and cannot be powered off for the resize")).of(changes()),
-            ];
+            let reason = format!("the VM is {words}, and cannot be powered off for the resize");
+            return vec![failure(&reason).fixes([start_first(cx)]).of(changes())];
         }
         Power::Running => {}
     }

@@ -72,7 +72,8 @@ pub(super) fn rewrite(slot: &Slot, current: &Drive, planned: &Drive, is_live: bo
             "size" | "datastore_id" => continue,
             "path_in_datastore" if is_moved(slot) => continue,
             "file_format" | "path_in_datastore" => {
-                Step::ignoring("the provider sets this only on a new disk", true, cx)
+                let undo = Fix::advice("Undo the edit, or make the change on the server first and then plan again.");
+                Step::ignoring("the provider sets this only on a new disk", true, cx).fixes([undo])
             }
             "import_from" => Step::ignoring("the provider imports an image only into a new disk", false, cx),
             "disk" if !can_adopt(current, planned) => {

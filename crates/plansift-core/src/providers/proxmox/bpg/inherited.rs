@@ -79,13 +79,14 @@ fn planned_away(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let template = Template::of(cx.resource.before)?;
-    let title = format!("{} is removed, and may be the template's", change.subject(cx));
     let summary = "If the VM should keep it, write it in the configuration.";
     let declare = Fix::keep_value_or_advise(summary, change, cx);
     let Some(record) = template.record(cx) else {
         let why =
             "The clone inherited it and the configuration never had it, or somebody took it out of the configuration.";
-        let diagnosis = Diagnosis::likely(Cause::Unexplained, why).title(title).fix(declare);
+        let diagnosis = Diagnosis::likely(Cause::Unexplained, why)
+            .predicate("is removed, and may be the template's")
+            .fix(declare);
         return Some(diagnosis.wants(template.missing(cx), "whether the template has that value"));
     };
     let mut lines: Vec<_> = keys_of(change).iter().map(|key| record.child(key)).collect();
@@ -97,10 +98,7 @@ fn planned_away(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     // A NIC of the configuration's own would sit in the same slot.
     let mut diagnosis = Diagnosis::new(Cause::Template, cx.record.is_some() && !is_nic, PLANNED_AWAY.why)
-        .title(format!(
-            "{} came from the template, and is planned away",
-            change.subject(cx)
-        ))
+        .predicate("came from the template, and is planned away")
         .evidence(cx.quote(first, &[]))
         .recurs(cx.resource.action == Action::Replace)
         .fix(declare);
@@ -149,7 +147,7 @@ fn overwritten(change: &Change, cx: &Context) -> Option<Diagnosis> {
         Some(literal) => Fix::set_argument(summary, &change.path, literal),
         None => Fix::advice(summary),
     };
-    let title = format!("{} overwrites {lost}, which the plan does not show", change.subject(cx));
+    let predicate = format!("overwrites {lost}, which the plan does not show");
     let why = "State had nothing here, so the refresh did not read the server's value. Apply sends the whole block.";
-    Some(edit::diagnose(change, cx).title(title).why(why).fix(fix))
+    Some(edit::diagnose(change, cx).predicate(predicate).why(why).fix(fix))
 }

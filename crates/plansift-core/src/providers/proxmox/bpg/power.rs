@@ -1,6 +1,7 @@
 //! Whether the VM runs, and whether the provider may restart it.
 
 use crate::engine::{Change, Context, Step};
+use crate::providers::proxmox::server::steps;
 use crate::value::Value;
 
 /// Plan text hides these flags where they stay the same, and all of them are true by default.
@@ -28,8 +29,11 @@ pub(super) fn stops_first(change: &Change) -> bool {
 }
 
 /// The failure of a step for which the VM has to stop.
-pub(super) fn stop_forbidden(purpose: &str) -> Step {
-    Step::error("Fails, since `reboot_after_update` is false.").consequence(format!(
+pub(super) fn stop_forbidden(purpose: &str, cx: &Context) -> Step {
+    let consequence = format!(
         "The provider has to stop the VM to {purpose}, and `reboot_after_update = false` makes it fail instead."
-    ))
+    );
+    Step::error("Fails, since `reboot_after_update` is false.")
+        .consequence(consequence)
+        .fixes([steps::allow_restart("reboot_after_update", cx)])
 }

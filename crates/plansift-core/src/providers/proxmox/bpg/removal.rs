@@ -86,5 +86,5 @@ fn check(_: &Turn, cx: &Context) -> Vec<Step> {
     if stopping.is_empty() || !power::may_not_stop(cx) {
         return Vec::new();
     }
-    vec![power::stop_forbidden("make this change").of(stopping)]
+    vec![power::stop_forbidden("make this change", cx).of(stopping)]
 }

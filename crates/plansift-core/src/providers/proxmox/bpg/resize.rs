@@ -45,8 +45,11 @@ pub(super) fn late_failure(slots: &[Slot], cx: &Context) -> Option<Step> {
                     format!("Fails, since it cannot detach {name}."),
                     "this release cannot detach a disk",
                 );
+                let upgrade = Fix::upgrade(DETACHES)
+                    .also("From that release, any change to `disk` also detaches each disk that has no block.");
                 return Some(
                     step.settling()
+                        .fixes([upgrade])
                         .note("State forgets the disk all the same, so the next plan looks clean.")
                         .of(slot.all_changes()),
                 );
@@ -69,7 +72,7 @@ pub(super) fn late_failure(slots: &[Slot], cx: &Context) -> Option<Step> {
         }
         if is_moved(slot) && power::may_not_stop(cx) {
             return Some(
-                power::stop_forbidden("move a disk")
+                power::stop_forbidden("move a disk", cx)
                     .fixes(commands::move_disk(&in_state, planned.storage, cx))
                     .of(slot.change_to("datastore_id")),
             );

@@ -75,7 +75,7 @@ fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
         steps.extend(restart(&reasons, &slots, cx));
     }
     if is_blocked && !grown.is_empty() && cx.release.since(ASKS_HOTPLUG) {
-        steps.push(power::stop_forbidden("grow a disk while other changes are pending").of(grown));
+        steps.push(power::stop_forbidden("grow a disk while other changes are pending", cx).of(grown));
     }
     steps.extend(switch(switches, cx));
     steps
@@ -122,7 +122,7 @@ fn switch(changes: Vec<&Change>, cx: &Context) -> Option<Step> {
         Step::error("Fails, since a template cannot become a VM.")
             .consequence("Apply fails: a template cannot become a VM again.")
     } else if cx.after("template").is_true() && power::may_not_stop(cx) {
-        power::stop_forbidden("make a template of it")
+        power::stop_forbidden("make a template of it", cx)
     } else if power::runs(cx) && !power::will_run(cx) {
         steps::shut_down()
     } else if cx.after("template").is_true() {

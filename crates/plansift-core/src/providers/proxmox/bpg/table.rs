@@ -113,12 +113,16 @@ static CLOUD_INIT: &[Attribute] = &[
 
 const fn cloud_init(name: &'static str, key: &'static str) -> Attribute {
     const RULES: &[&Rule] = &[&PLANNED_AWAY];
-    sent(name, key, &RESTART).special(cloud_init::removed).rules(RULES)
+    sent(name, key, &RESTART)
+        .block_label("the cloud-init drive", &["interface"])
+        .special(cloud_init::removed)
+        .rules(RULES)
 }
 
 static DEVICES: &[Attribute] = &[
     sent("disk", "", &disks::STAGE)
         .paired(Identity::Arguments(&["interface"]))
+        .block_label("drive", &["interface"])
         .rules(&[
             &undeclared::NOT_RULED_OUT,
             &unseen::UNDECLARED,

@@ -67,7 +67,12 @@ fn not_in_state(change: &Change, cx: &Context) -> Option<Diagnosis> {
             Cause::Template
         };
         let why = "The configuration does not set it, so the new VM gets whatever its template or the server gives it.";
-        return Some(Diagnosis::likely(cause, why).derived().together());
+        return Some(
+            Diagnosis::likely(cause, why)
+                .predicate("is left to the template or the server")
+                .derived()
+                .together(),
+        );
     }
     let is_imported = is_imported(cx);
     let is_lacking = match change.before {
@@ -78,8 +83,8 @@ fn not_in_state(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !is_lacking {
         return None;
     }
-    let diagnosis = Diagnosis::new(Cause::Provider, is_local && is_unset, NOT_IN_STATE.why)
-        .title(format!("{} is only missing from state", change.subject(cx)));
+    let diagnosis =
+        Diagnosis::new(Cause::Provider, is_local && is_unset, NOT_IN_STATE.why).predicate("is only missing from state");
     Some(if is_local { diagnosis.equivalent() } else { diagnosis })
 }
 
@@ -93,7 +98,7 @@ fn origin(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let why = "State has no value for it, as happens after an import: the server does not record where a VM came from.";
     let diagnosis = Diagnosis::likely(Cause::Provider, why)
-        .title(format!("{} is missing from state", change.subject(cx)))
+        .predicate("is missing from state")
         .settled_by("whether the VM was imported, or this origin is meant to be new");
     let hides = "a later change of the VM's origin";
     if change.attribute() == "disk" {

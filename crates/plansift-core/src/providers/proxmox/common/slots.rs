@@ -6,7 +6,6 @@ use super::edit;
 use crate::engine::{Change, ChangeKind, Compared, Context, Diagnosis, Does, Origin, Rule, Step};
 use crate::providers::proxmox::server::drive::Drive;
 use crate::providers::proxmox::server::{keys, vm};
-use crate::quote;
 use crate::report::{Cause, Fix, Source};
 use crate::rules::{CHANGE, DRIFT};
 use crate::value::{Map, PathStep, Value};
@@ -222,24 +221,16 @@ fn subject(change: &Change, cx: &Context) -> String {
 
 /// The plain diagnosis, with a title that names the slot and the record's line for it.
 pub(crate) fn diagnose(change: &Change, cx: &Context) -> Diagnosis {
-    let verb = match (change.is_planned(), change.adds_block(), change.removes_block()) {
-        (true, true, _) if change.is_drift() => "is gone, and is made anew",
-        (true, _, true) if change.is_drift() => "was attached on the server, and has no block",
-        (true, true, _) => "gets a block",
-        (true, _, true) => "loses its block",
-        (true, ..) if change.is_drift() => "was changed on the server, and is set again",
-        (true, ..) => "changes",
-        (false, true, _) => "has appeared on the server",
-        (false, _, true) => "has gone from the server",
-        (false, ..) => "has changed on the server",
-    };
     let record = cx.record_or_empty();
     let lines = cx.quote_all(slots_of(change, cx).into_iter().map(|slot| record.child(slot)));
-    let title = quote::capitalised(&format!("{} {verb}", subject(change, cx)));
     // A block that is new for a slot which is filled may ask for nothing that the server lacks.
     let is_there = change.adds_block() && !lines.is_empty();
     let changes_form = cx.before("disk").is_empty() != cx.after("disk").is_empty() && cx.resource.after.has("disks");
-    let mut diagnosis = edit::diagnose(change, cx).title(title).evidence(lines);
+    let mut subject = subject(change, cx);
+    if change.is_planned() && change.is_block() && (is_there || changes_form) {
+        subject = format!("the block of {subject}");
+    }
+    let mut diagnosis = edit::diagnose(change, cx).subject(subject).evidence(lines);
     if diagnosis.cause == Cause::Requested && (is_there || changes_form) {
         diagnosis.is_proven = false;
     }

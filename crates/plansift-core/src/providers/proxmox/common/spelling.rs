@@ -101,7 +101,7 @@ fn cloud_init(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let diagnosis = Diagnosis::proven(Cause::Provider, CLOUD_INIT.why)
-        .title(format!("{} differs only in how it is written", change.subject(cx)))
+        .predicate("differs only in how it is written")
         .equivalent();
     if !change.is_planned() {
         return Some(diagnosis);

@@ -164,3 +164,10 @@ pub(crate) fn change_mac(nic: &str) -> Step {
     step.text = format!("Gives {nic} another MAC address.");
     step
 }
+
+/// The way around a failure for which `flag` forbids a restart. It gets no patch, since only the user can choose when.
+pub(crate) fn allow_restart(flag: &str, cx: &Context) -> Fix {
+    let summary = format!("Wait for a time at which the VM may restart, and set `{flag} = true` for that apply.");
+    let fix = Fix::advice(summary).caution("Apply then restarts the VM. Set the flag back afterwards.");
+    fix.if_shared("It may also restart any other VM that shares the block.", cx)
+}

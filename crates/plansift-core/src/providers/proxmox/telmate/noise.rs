@@ -54,9 +54,8 @@ fn defaults(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if !is_same || change.is_drift() {
         return None;
     }
-    let title = format!("{} only goes between its default and nothing", change.subject(cx));
     let diagnosis = Diagnosis::proven(Cause::Provider, DEFAULTS.why)
-        .title(title)
+        .predicate("only goes between its default and nothing")
         .equivalent();
     let is_declared_now = change.leaf() == "vm_state" && !cx.after("power_state").str().is_empty();
     if !change.is_planned() || !change.after.is_empty() || is_declared_now {

@@ -63,10 +63,12 @@ pub(super) fn given_up(change: &Change, cx: &Context) -> Option<Step> {
 }
 
 /// The failure where the VM needs a restart. `what` says what apply has done by then.
-pub(super) fn refusal(what: &str) -> Step {
-    Step::error("Fails, since the VM needs a restart and `automatic_reboot` is false.").consequence(format!(
-        "The VM needs a restart for this, and `automatic_reboot` is false, so apply fails. {what}"
-    ))
+pub(super) fn refusal(what: &str, cx: &Context) -> Step {
+    let consequence =
+        format!("The VM needs a restart for this, and `automatic_reboot` is false, so apply fails. {what}");
+    Step::error("Fails, since the VM needs a restart and `automatic_reboot` is false.")
+        .consequence(consequence)
+        .fixes([steps::allow_restart("automatic_reboot", cx)])
 }
 
 fn shut_down(turn: &Turn, cx: &Context) -> Vec<Step> {
@@ -76,7 +78,7 @@ fn shut_down(turn: &Turn, cx: &Context) -> Vec<Step> {
     let changes = || turn.changes.iter().copied();
     let stopping = || changes().filter(|change| needs_stop(change, cx));
     if stops_first(cx) && !may_reboot(cx) {
-        return vec![refusal("It changes nothing.").of(stopping())];
+        return vec![refusal("It changes nothing.", cx).of(stopping())];
     }
     let switches = changes().filter(|change| is_switch(change));
     let switch = match (runs(cx), will_run(cx)) {

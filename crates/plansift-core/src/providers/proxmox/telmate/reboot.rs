@@ -143,7 +143,7 @@ fn update(turn: &Turn, cx: &Context) -> Vec<Step> {
         )
         .recurs(!has_old_update(cx))
     } else {
-        power::refusal("The change stays pending, and happens at the VM's next start.").recurs(true)
+        power::refusal("The change stays pending, and happens at the VM's next start.", cx).recurs(true)
     };
     steps.push(step.of(reasons));
     steps

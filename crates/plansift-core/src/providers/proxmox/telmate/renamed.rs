@@ -60,6 +60,9 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
     {
         return None;
     }
-    let title = format!("{} only moves to its other name", change.subject(cx));
-    Some(Diagnosis::proven(Cause::Provider, RULE.why).title(title).equivalent())
+    Some(
+        Diagnosis::proven(Cause::Provider, RULE.why)
+            .predicate("only moves to its other name")
+            .equivalent(),
+    )
 }

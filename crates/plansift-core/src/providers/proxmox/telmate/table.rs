@@ -135,6 +135,7 @@ static CLOUD_INIT: &[Attribute] = &[
 static DEVICES: &[Attribute] = &[
     sent("disk", "", &disks::STAGE)
         .paired(Identity::Arguments(&["slot"]))
+        .block_label("drive", &["slot"])
         .rules(&[
             &undeclared::NOT_RULED_OUT,
             &disk_rules::WITHOUT_SLOT,

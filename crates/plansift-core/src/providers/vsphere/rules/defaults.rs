@@ -68,11 +68,11 @@ fn after_import(change: &Change, cx: &Context) -> Option<Diagnosis> {
                    its own default.";
         Diagnosis::likely(Cause::Provider, why)
     };
-    let mut title = format!("{} is reset to the provider's default", change.subject(cx));
+    let mut predicate = "is reset to the provider's default".to_owned();
     if matches!(change.leaf(), "firmware" | "scsi_type") {
-        title += ", so the guest may not boot";
+        predicate += ", so the guest may not boot";
     }
-    Some(diagnosis.title(title).fixes(fixes::keep_value(change, cx)))
+    Some(diagnosis.predicate(predicate).fixes(fixes::keep_value(change, cx)))
 }
 
 /// The plan does not show whether the argument was there before, so the request is not proven.

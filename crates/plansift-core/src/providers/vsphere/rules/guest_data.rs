@@ -54,7 +54,7 @@ fn key_already_set(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let why = "The VM has this key with this value. A refresh reads only the keys that state already has.";
     let diagnosis = Diagnosis::proven(Cause::Provider, why)
-        .title(format!("{} is set already", change.subject(cx)))
+        .predicate("is set already")
         .without_values()
         .equivalent();
     if change.applied.effect != Effect::Restart {
@@ -139,7 +139,7 @@ fn property_at_default(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let is_read_again = set_properties(cx.record_or_empty()).next().is_some();
     let diagnosis = Diagnosis::proven(Cause::Provider, PROPERTY_AT_DEFAULT.why)
-        .title(format!("{} has this value by default", change.subject(cx)))
+        .predicate("has this value by default")
         .without_values()
         .equivalent()
         .recurs(is_read_again);

@@ -47,10 +47,7 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
         Fix::set_argument(summary, &change.path, is.to_string())
     };
     let diagnosis = Diagnosis::plain(change, cx)
-        .title(format!(
-            "{} has risen from {was} to {is}, which {stops} the plan",
-            change.subject(cx)
-        ))
+        .predicate(format!("has risen from {was} to {is}, which {stops} the plan"))
         .why("It was raised outside Terraform. The configuration has a lower value, and it can never go back.")
         .stops_plan(stops_plan)
         .if_harmless(RULE.apply)

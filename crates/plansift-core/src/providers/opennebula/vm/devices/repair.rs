@@ -96,9 +96,11 @@ impl<'a> Devices<'a> {
         let summary = if blocks.is_empty() {
             format!("No `{attribute}` block is then left.")
         } else if self.after[kind].is_empty() {
-            "Add this to the resource:".to_owned()
+            "Add this to the resource.".to_owned()
+        } else if let Some(edits) = self.edits_in_words(kind, blocks) {
+            format!("Make the `{attribute}` blocks read as shown, which {edits}.")
         } else {
-            format!("{} They then read:", self.difference(kind, blocks))
+            self.difference(kind, blocks)
         };
         let literals = |block| self.literals(kind, block, quote::hcl);
         let configured: Option<Vec<_>> = self.after[kind].iter().map(|block| literals(&block.set)).collect();

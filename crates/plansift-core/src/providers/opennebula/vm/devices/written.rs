@@ -23,8 +23,17 @@ impl<'a> Devices<'a> {
         continued(&configured, &wanted)
     }
 
-    /// A sentence that names every difference from the configured blocks, which it counts from 1.
+    /// A sentence that names every difference from the configured blocks.
     pub(super) fn difference(&self, kind: Kind, blocks: &[Fields]) -> String {
+        let attribute = kind.attribute();
+        match self.edits_in_words(kind, blocks) {
+            Some(edits) => format!("Among the `{attribute}` blocks, this {edits}."),
+            None => format!("The `{attribute}` blocks stay as they are."),
+        }
+    }
+
+    /// Such as "drops `size` from block 2", with the blocks counted from 1. Nothing where they stay as they are.
+    pub(super) fn edits_in_words(&self, kind: Kind, blocks: &[Fields]) -> Option<String> {
         let (configured, continued) = (self.configured(kind), self.continued(kind, blocks));
         // Each edit, such as "drops `size` from", with the numbers of the blocks that get it.
         let mut edits: Vec<(String, Vec<String>)> = Vec::new();
@@ -50,11 +59,7 @@ impl<'a> Devices<'a> {
         if !continued.iter().flatten().is_sorted() {
             clauses.push("changes their order".to_owned());
         }
-        let attribute = kind.attribute();
-        if clauses.is_empty() {
-            return format!("The `{attribute}` blocks stay as they are.");
-        }
-        format!("Among the `{attribute}` blocks, this {}.", clauses.join(", and "))
+        (!clauses.is_empty()).then(|| clauses.join(", and "))
     }
 
     /// The blocks as HCL, in which each argument that stays is written as the user wrote it. Nothing if a value is

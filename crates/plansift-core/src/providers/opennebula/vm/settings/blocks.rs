@@ -1,7 +1,7 @@
 //! The blocks that stand for one section of the VM: `os`, `graphics`, `cpumodel`, `raw` and `vmgroup`.
 
 use super::context::OVERRIDE;
-use super::edited::{self, NOT_SENT, ONLY_A_NEW_VM, title};
+use super::edited::{self, NOT_SENT, ONLY_A_NEW_VM};
 use super::text::server_has;
 use super::{inherited, machine};
 use crate::engine::{Change, Context, Diagnosis, Does, Read, Rule, Step, Write};
@@ -150,5 +150,5 @@ fn password(change: &Change, cx: &Context) -> Option<Diagnosis> {
             Diagnosis::likely(Cause::Unexplained, why)
         }
     };
-    Some(diagnosis.title(title(change, cx)))
+    Some(diagnosis)
 }

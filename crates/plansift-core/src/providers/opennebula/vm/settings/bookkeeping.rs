@@ -1,6 +1,5 @@
 //! The attributes for which an update makes no call.
 
-use super::edited::title;
 use crate::engine::{Change, Context, Diagnosis, Does, Origin, Rule, Step};
 use crate::providers::opennebula::releases::REPO;
 use crate::providers::opennebula::vm::facts::{self, ON_HOLD};
@@ -45,7 +44,7 @@ pub(super) fn stays_on_hold(change: &Change, cx: &Context) -> Option<Step> {
 fn option(change: &Change, cx: &Context) -> Option<Diagnosis> {
     if change.applied.effect == Effect::Ignored {
         let why = "The configuration no longer wants the VM on hold. The provider acts on that only for a new VM.";
-        return Some(Diagnosis::proven(Cause::Requested, why).title(title(change, cx)));
+        return Some(Diagnosis::proven(Cause::Requested, why));
     }
     let why = "This option steers the provider, and is not stored on the server.";
     if !change.is_planned() {
@@ -61,12 +60,7 @@ fn option(change: &Change, cx: &Context) -> Option<Diagnosis> {
     } else {
         Diagnosis::proven(Cause::Requested, why)
     };
-    Some(
-        diagnosis
-            .title(title(change, cx))
-            .derived()
-            .if_harmless("Only state changes."),
-    )
+    Some(diagnosis.derived().if_harmless("Only state changes."))
 }
 
 fn computed(change: &Change, cx: &Context) -> Option<Diagnosis> {

@@ -1,6 +1,6 @@
 //! CPUs and memory, and the values that the server rewrites.
 
-use super::edited::{self, title};
+use super::edited;
 
 use crate::engine::{Change, Context, Diagnosis, Rule, Write};
 use crate::providers::opennebula::vm::facts::{is_in_place, machine_template};
@@ -96,5 +96,5 @@ fn rewritten(change: &Change, cx: &Context) -> Option<Diagnosis> {
         }
         _ => return None,
     };
-    Some(diagnosis.title(title(change, cx)))
+    Some(diagnosis)
 }

@@ -1,6 +1,6 @@
 //! `context`, which the provider writes but never reads.
 
-use super::edited::{self, already_there, title};
+use super::edited::{self, already_there};
 use super::text::server_has;
 use crate::engine::{Change, Context, Diagnosis, Does, Rule, Step, Write};
 use crate::providers::opennebula::releases::REPO;
@@ -151,27 +151,20 @@ fn read_back(change: &Change, cx: &Context) -> Option<Diagnosis> {
         Cause::Provider,
         "This provider reads back what the server added to the context.",
     );
-    Some(
-        diagnosis
-            .title(title(change, cx))
-            .equivalent()
-            .recurs(true)
-            .fix(Fix::advice(READ_BACK.fix)),
-    )
+    Some(diagnosis.equivalent().recurs(true).fix(Fix::advice(READ_BACK.fix)))
 }
 
 fn overridden(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let is_ignored = change.applied.effect == Effect::Ignored && !matches!(change.write(cx), Write::Never);
-    is_ignored.then(|| requested(change, cx))
+    is_ignored.then(|| requested(cx))
 }
 
-fn requested(change: &Change, cx: &Context) -> Diagnosis {
+fn requested(cx: &Context) -> Diagnosis {
     Diagnosis::new(
         Cause::Requested,
         cx.record.is_some(),
         "The configuration asks for this.",
     )
-    .title(title(change, cx))
 }
 
 fn written(change: &Change, cx: &Context) -> Option<Diagnosis> {
@@ -179,11 +172,11 @@ fn written(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     if holds(change, change.after) == Some(true) {
-        return Some(already_there(change, cx, "The provider never reads the context."));
+        return Some(already_there("The provider never reads the context."));
     }
     if holds(change, change.before) == Some(false) && !change.before.is_null() {
         let why = "It was changed on the server, which the provider does not see, and the configuration now asks for another value.";
-        return Some(Diagnosis::proven(Cause::Drift, why).title(title(change, cx)));
+        return Some(Diagnosis::proven(Cause::Drift, why));
     }
-    Some(requested(change, cx))
+    Some(requested(cx))
 }

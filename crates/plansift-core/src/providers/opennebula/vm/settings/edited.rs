@@ -9,7 +9,6 @@ use crate::providers::opennebula::vm::facts::is_in_place;
 use crate::providers::opennebula::vm::since;
 use crate::providers::opennebula::vm::update::failure;
 use crate::report::{Cause, Fix};
-use crate::value::{PathStep, Value};
 
 pub(super) static RULE: Rule = Rule {
     id: "opennebula/vm-setting",
@@ -19,7 +18,7 @@ pub(super) static RULE: Rule = Rule {
     apply: "Writes it in place. Tags and notes need the VM to be running: the provider writes them and then waits until the timeout. \
             `context`, `os`, `graphics`, `raw` and `cpumodel` need a running VM too, and writing any of them erases the VM's `VIDEO` \
             section, and before 1.4.0 its `CPU_MODEL`. On OpenNebula 6.10, that call fails in an apply that also changes a NIC.",
-    fix: "None is needed. Start the VM first, and change NICs in an apply of their own.",
+    fix: "None is needed on a running VM. Start any other first, and change NICs in an apply of their own.",
     check: |change, cx| is_in_place(change, cx).then(|| plain(change, cx)),
     ..Rule::PLAIN
 };
@@ -38,9 +37,6 @@ pub(super) static NOT_SENT: Rule = Rule {
     check: not_sent,
 };
 
-/// A longer value is not spelt out in a title.
-const LONGEST_IN_TITLE: usize = 40;
-
 pub(super) const ONLY_A_NEW_VM: &str =
     "Only a new VM takes this value. Undo the edit, or save the VM's data and replace it.";
 
@@ -49,9 +45,9 @@ pub(super) fn plain(change: &Change, cx: &Context) -> Diagnosis {
     let is_state_behind = change.before.is_null() || !change.is_read_back(cx);
     let is_in_group = change.attribute() == "group" && cx.before("gname") == change.after;
     if is_in_group || is_state_behind && !change.is_block() && server_has(change, change.after) == Some(true) {
-        return already_there(change, cx, "The provider did not read it, so state is behind.");
+        return already_there("The provider did not read it, so state is behind.");
     }
-    let mut diagnosis = Diagnosis::plain(change, cx).title(title(change, cx));
+    let mut diagnosis = Diagnosis::plain(change, cx);
     diagnosis.is_proven |= change.removes_block();
     // An edit to `tags` is mirrored in `tags_all` under another rule, so this one is to the default tags.
     if change.attribute() == "tags_all" && diagnosis.cause == Cause::Requested {
@@ -61,34 +57,9 @@ pub(super) fn plain(change: &Change, cx: &Context) -> Diagnosis {
 }
 
 /// The diagnosis of a value that state lacks although the server has it.
-pub(super) fn already_there(change: &Change, cx: &Context, why: &str) -> Diagnosis {
+pub(super) fn already_there(why: &str) -> Diagnosis {
     let diagnosis = Diagnosis::proven(Cause::Provider, format!("The VM already has this value. {why}"));
-    diagnosis.title(title(change, cx)).equivalent()
-}
-
-pub(super) fn title(change: &Change, cx: &Context) -> String {
-    if change.is_block() {
-        let verb = if change.adds_block() { "added" } else { "removed" };
-        return match change.block_name.text() {
-            Some(name) => format!("Section `{}` is {verb}", cx.show_text(name)),
-            None => format!("The `{}` block is {verb}", change.attribute()),
-        };
-    }
-    let name = match change.block_name.text() {
-        Some(section) => format!("Section `{}`: `{}`", cx.show_text(section), cx.show_text(change.leaf())),
-        None => format!("`{}`", PathStep::join(&change.path)),
-    };
-    let short = |value: Value| {
-        let shown = cx.show(value);
-        (shown.len() <= LONGEST_IN_TITLE && !shown.contains('\n') && !change.is_secret(cx)).then_some(shown)
-    };
-    match (short(change.before), short(change.after)) {
-        _ if change.after.is_empty() => format!("{name} is removed"),
-        (_, Some(after)) if change.before.is_empty() => format!("{name} is set to {after}"),
-        _ if change.before.is_empty() => format!("{name} is set"),
-        (Some(before), Some(after)) => format!("{name}: from {before} to {after}"),
-        _ => format!("{name} changes"),
-    }
+    diagnosis.equivalent()
 }
 
 fn not_sent(change: &Change, cx: &Context) -> Option<Diagnosis> {

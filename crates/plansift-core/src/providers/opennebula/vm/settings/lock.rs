@@ -1,6 +1,5 @@
 //! A VM's lock, which an update lifts first and sets last.
 
-use super::edited::title;
 use crate::engine::{Change, Context, Diagnosis, Rule, Step};
 use crate::providers::opennebula::lock;
 use crate::providers::opennebula::vm::facts::is_in_place;
@@ -35,5 +34,5 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
     } else {
         lock::stored_as_use(change).unwrap_or_else(|| Diagnosis::plain(change, cx))
     };
-    Some(diagnosis.title(title(change, cx)))
+    Some(diagnosis)
 }

@@ -59,6 +59,7 @@ pub(super) static ATTRIBUTES: &[Attribute] = &[
     Attribute::new("template_section", Read::IfStated, Write::In(&NOTES))
         .at(Place::Leaf(sections::element), "")
         .paired(Identity::Arguments(&["name"]))
+        .block_label("section", &["name"])
         .special(sections::step)
         .rules(&[&sections::REPEATED, &sections::RESERVED, &sections::ALREADY_THERE]),
     size("cpu")

@@ -27,8 +27,11 @@ fn check(change: &Change, cx: &Context) -> Option<Diagnosis> {
             Cause::Drift,
             "Somebody changed it on the server, or an apply stopped half-way.",
         );
-        let title = format!("{} differs from state", change.subject(cx));
-        return Some(diagnosis.title(title).echo(["uid", "gid"].contains(&attribute)));
+        return Some(
+            diagnosis
+                .predicate("differs from state")
+                .echo(["uid", "gid"].contains(&attribute)),
+        );
     }
     let state = cx.before("state").int().unwrap_or(RUNNING);
     let power = Power::of(state, cx.before("lcmstate").int().unwrap_or(RUNNING));

@@ -1,6 +1,6 @@
 //! `template_section`, which the provider reads and writes in the user template alone.
 
-use super::edited::{self, title};
+use super::edited;
 use super::text::same_text;
 use super::without_block;
 use crate::diff::equal_but_for_zeros;
@@ -182,7 +182,6 @@ fn repeated(change: &Change, cx: &Context) -> Option<Diagnosis> {
         cx.record.is_some(),
         why,
     )
-    .title(title(change, cx))
     .fix(Fix::advice(
         "Merge the blocks into one, or give each a name of its own.",
     ));
@@ -278,7 +277,7 @@ fn reserved_before_creation(change: &Change, cx: &Context) -> Option<Diagnosis> 
 /// A section that is new to state, and that the VM has as its block asks.
 fn already_there(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let is_there = is_in_place(change, cx) && change.adds_block() && fits(change.element, change.after);
-    is_there.then(|| edited::already_there(change, cx, "The provider reads only the sections that state lists."))
+    is_there.then(|| edited::already_there("The provider reads only the sections that state lists."))
 }
 
 /// A plan's JSON names every block that its provider has. Configuration alone does not, so the release must say.

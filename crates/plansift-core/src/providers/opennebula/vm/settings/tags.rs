@@ -1,6 +1,6 @@
 //! `tags`, and `tags_all`, which adds the provider's default tags to them.
 
-use super::edited::{already_there, title};
+use super::edited::already_there;
 use super::text::server_has;
 use crate::engine::{Answer, Change, Context, Diagnosis, Does, Rule, Stage, Step, Turn};
 use crate::providers::opennebula::releases::REPO;
@@ -117,8 +117,6 @@ fn reserved(change: &Change, cx: &Context) -> Option<Diagnosis> {
     let cause = match server_has(change, change.after) {
         Some(true) => {
             return Some(already_there(
-                change,
-                cx,
                 "The server moved it to where the provider does not look for tags.",
             ));
         }
@@ -126,7 +124,7 @@ fn reserved(change: &Change, cx: &Context) -> Option<Diagnosis> {
         None => Cause::Unexplained,
     };
     let why = "The server takes this name from the tags only when it makes the VM.";
-    Some(Diagnosis::proven(cause, why).title(title(change, cx)))
+    Some(Diagnosis::proven(cause, why))
 }
 
 fn unknown(change: &Change, cx: &Context) -> Option<Diagnosis> {

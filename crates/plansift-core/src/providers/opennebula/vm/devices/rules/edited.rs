@@ -3,7 +3,7 @@
 use crate::engine::{Diagnosis, Missing, Rule};
 use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
 use crate::providers::opennebula::vm::model::{Field, UNKNOWN};
-use crate::report::Cause;
+use crate::report::{Cause, Fix};
 
 pub(super) static RULE: DeviceRule = Rule {
     id: "opennebula/edited-device",
@@ -40,6 +40,13 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
         )
     };
     let edits: Vec<_> = change.really_edited.iter().map(describe).collect();
+    let told = |diagnosis| {
+        let title = format!("{}: {}", change.label(), edits.join(", "));
+        change.about_field(field, diagnosis).title(title)
+    };
+    if let Some(diagnosis) = follows_replacement(change) {
+        return Some(told(diagnosis));
+    }
     let stored = paired.device.and_then(|device| devices.stored_entry(&device));
     let is_set_back = stored.is_none_or(|stored| stored.set[field] != old[field] && stored.set[field] == new[field]);
     let diagnosis = if is_set_back && devices.cx.resource.drift.is_some() {
@@ -59,11 +66,8 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
         );
         Diagnosis::new(Cause::Requested, new[field] != UNKNOWN, why)
     };
-    let diagnosis = change
-        .about_field(field, diagnosis)
-        .title(format!("{}: {}", change.label(), edits.join(", ")));
     let undo = change.keep_as_read(&format!("To keep the {noun} as it is, leave its block as it was."));
-    let mut diagnosis = diagnosis.fixes(change.edit_through_copy()).fixes(undo);
+    let mut diagnosis = told(diagnosis).fixes(change.edit_through_copy()).fixes(undo);
     let can_wait = paired
         .device
         .is_some_and(|disk| disk.holds_data() && disk.has_source_of(&new));
@@ -73,4 +77,25 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
         diagnosis = diagnosis.fix(later);
     }
     Some(diagnosis)
+}
+
+/// Nobody edited the block: its one changed argument is the id of an image or a network that the plan replaces.
+fn follows_replacement(change: &DeviceChange) -> Option<Diagnosis> {
+    let (paired, noun) = (change.paired, change.noun());
+    let [field] = change.really_edited[..] else {
+        return None;
+    };
+    let (cx, argument) = (change.devices.cx, field.argument());
+    let source = cx.replaced_source(paired.kind.attribute(), paired.index, argument)?;
+    if source.id()? != paired.old?[field] {
+        return None;
+    }
+    let address = source.address;
+    let why = format!(
+        "`{argument}` refers to `{address}`, which this plan replaces. The provider changes no {noun} in place, whatever \
+         the plan's `~` suggests."
+    );
+    let keep =
+        format!("To keep the {noun}, settle what forces the replacement of `{address}`. This block needs no edit.");
+    Some(Diagnosis::likely(Cause::Computed, why).fix(Fix::advice(keep)))
 }

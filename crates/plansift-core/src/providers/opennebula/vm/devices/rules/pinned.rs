@@ -41,7 +41,7 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
             "The {noun} already has this `{argument}`. The provider takes a block with one more field for another {noun}."
         );
         Diagnosis::proven(Cause::Provider, why)
-            .fixes(change.keep_as_read(&format!("Leave `{argument}` as it was; the {noun} keeps its value.")))
+            .fixes(change.keep_as_read(&format!("Undo the edit; the {noun} keeps its `{argument}`.")))
             .fixes(change.restore(&format!(
                 "Write `{argument}` into both the state and the configuration."
             )))

@@ -47,7 +47,8 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
     );
     let mut extra = change.paired.edited();
     extra.retain(|field| change.paired.new.is_some_and(|block| block.is_set(*field)));
-    let leave_out = if extra.is_empty() {
+    // Where every block shows, the fix goes on to name its edits.
+    let leave_out = if extra.is_empty() || devices.sees_every_block() {
         format!("Write the block as state has it; the {noun} stays as it is.")
     } else {
         format!("Drop {} from this block; the {noun} stays as it is.", arguments(&extra))
