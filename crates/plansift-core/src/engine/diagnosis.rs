@@ -83,6 +83,15 @@ impl Diagnosis {
         Self::new(cause, false, why)
     }
 
+    /// For a device that plan text removes, where a refresh also takes into state one that was attached on the server.
+    pub fn removed_in_text() -> Self {
+        let why = "Either its block has left the configuration, or it was attached outside Terraform and the refresh \
+                   took it into state. Plan text shows the two alike.";
+        Self::likely(Cause::Requested, why)
+            .perhaps_unasked()
+            .wants(Missing::plan_json(), "where the device came from")
+    }
+
     pub fn why(mut self, why: impl Into<String>) -> Self {
         self.why = why.into();
         self

@@ -2,7 +2,7 @@
 
 use super::tags;
 use crate::engine::{Change, Context, Diagnosis, Origin, Rule};
-use crate::report::{Cause, Fix, Source};
+use crate::report::{Cause, Effect, Fix, Source};
 
 pub(crate) static CHANGE: Rule = Rule {
     id: "general/change",
@@ -80,8 +80,21 @@ fn drifted(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let why =
         "The server differs from state and from the configuration. Somebody changed it, or an apply stopped half-way.";
-    let keep = Fix::advice("To keep the server's value, write it in the configuration before you apply.");
-    Some(diagnosis.why(why).fix(keep))
+    Some(diagnosis.why(why).fix(keep_drift(change, cx)))
+}
+
+/// Only harm is worth a patch, since setting a value back is otherwise what Terraform is for.
+fn keep_drift(change: &Change, cx: &Context) -> Fix {
+    let summary = "To keep the server's value, write it in the configuration before you apply.";
+    let does_harm = matches!(change.applied.effect, Effect::Restart | Effect::Destructive);
+    // Among several blocks, the plan's order need not be that of the file.
+    let has_one_place =
+        !change.is_nested() || change.path.len() == 3 && cx.after(change.attribute()).items().len() == 1;
+    if does_harm && has_one_place && change.row.is_listed() {
+        Fix::keep_value_or_advise(summary, change, cx)
+    } else {
+        Fix::advice(summary)
+    }
 }
 
 fn kept_up(change: &Change, cx: &Context) -> Option<Diagnosis> {

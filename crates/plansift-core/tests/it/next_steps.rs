@@ -87,3 +87,18 @@ fn a_size_that_the_image_lacks_is_not_to_be_ignored() {
     assert_eq!(size.cause, Cause::Requested);
     assert!(size.fixes.iter().all(|fix| !fix.summary.contains("ignore")));
 }
+
+#[test]
+fn drift_gets_the_servers_value_to_paste_only_where_setting_it_back_does_harm() {
+    let code = |case, path| finding(&explain_case(case), Source::Plan, path).fixes[0].code.clone();
+    let restarting = code("vsphere-memory-raised-outside", "memory");
+    assert_eq!(restarting.as_deref(), Some("memory = 16384"));
+    assert_eq!(code("vsphere-annotation-and-folder-changed-outside", "folder"), None);
+}
+
+#[test]
+fn a_persistent_disk_that_moves_is_not_said_to_be_fresh() {
+    let consequence = |case, path| finding(&explain_case(case), Source::Plan, path).consequence.clone();
+    assert!(consequence("report-persistent-disk-moved", "disk[0].target").contains("The same image is then attached"));
+    assert!(consequence("report-persistent-image-follows", "disk[0].image_id").contains("A fresh disk"));
+}

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::deeds::Blame;
 use super::statement::{Gravity, Stance, Statement};
 use super::{Shown, having, names};
+use crate::engine::Judged;
 use crate::quote;
 use crate::report::Effect;
 
@@ -72,12 +73,29 @@ fn ignored(shown: &[Shown]) -> Option<Statement> {
     Some(surprise(Gravity::Ignored, format!("silently ignores {what}")))
 }
 
-fn undelivered(shown: &[Shown]) -> Option<Statement> {
-    let place = match &having(shown, |judged| judged.is_undelivered)[..] {
-        [] => return None,
-        [only] => format!("in {}", names::attribute(*only)),
-        several => format!("on {}", names::places(several)),
+fn undelivered(shown: &[Shown]) -> Vec<Statement> {
+    let lacking = |place: String| {
+        surprise(
+            Gravity::Undelivered,
+            format!("does not deliver what you asked for {place}"),
+        )
     };
-    let predicate = format!("does not deliver what you asked for {place}");
-    Some(surprise(Gravity::Undelivered, predicate))
+    match &having(shown, |judged| judged.is_undelivered)[..] {
+        [] => Vec::new(),
+        [only] if shows_configured_value(only.1) => vec![lacking(format!("in {}", names::attribute(*only)))],
+        [(part, only)] => {
+            let missed = format!("misses this: {}", quote::uncapitalised(&only.finding.title));
+            vec![
+                lacking(format!("on {}", names::resource(part))),
+                Statement::remark("the plan", missed),
+            ]
+        }
+        several => vec![lacking(format!("on {}", names::places(several)))],
+    }
+}
+
+/// False where the server lacks the whole object, and the finding's path is only where that shows.
+fn shows_configured_value(judged: &Judged) -> bool {
+    let values = judged.finding.values.as_ref();
+    values.is_some_and(|values| values.configuration.is_some())
 }

@@ -198,11 +198,7 @@ fn replaced(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let is_device = ["disk", "network_interface"].contains(&change.attribute());
     if cx.plan.from_text && is_device && change.removes_block() && !change.is_drift() {
-        let why = "Either its block has left the configuration, or it was attached outside Terraform. Plan text shows \
-                   the two alike.";
-        diagnosis = Diagnosis::likely(Cause::Requested, why)
-            .perhaps_unasked()
-            .wants(Missing::plan_json(), "where the device came from");
+        diagnosis = Diagnosis::removed_in_text();
     }
     if change.is_drift() {
         diagnosis = diagnosis.fix(keep(change, cx));

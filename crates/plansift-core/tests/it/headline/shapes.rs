@@ -272,3 +272,16 @@ fn noise_is_counted_and_a_lone_situation_is_named_below() {
         &["All 5 differences are harmless noise."],
     );
 }
+
+#[test]
+fn a_vm_that_is_gone_unseen_is_not_told_as_an_attribute() {
+    let summary = crate::support::explain_case("vm-terminated-unseen").summary;
+    assert_eq!(
+        summary.headline,
+        "This apply does not deliver what you asked for on `web`."
+    );
+    assert_eq!(
+        summary.also,
+        ["The plan misses this: the VM was terminated outside Terraform."]
+    );
+}

@@ -97,3 +97,24 @@ fn a_new_datastore_with_its_type_in_capitals_is_replaced_by_the_next_apply() {
         (Verdict::Surprises, Verdict::AsPlanned)
     );
 }
+
+#[test]
+fn without_a_record_a_vm_of_the_plan_may_keep_an_image_or_a_network() {
+    for (type_name, blocks, argument) in [("image", "disk", "image_id"), ("virtual_network", "nic", "network_id")] {
+        let outcome = |used: u32| {
+            let vm = json!({"id": "9", blocks: [{argument: used}]});
+            let report = scene(type_name, json!({}))
+                .beside("virtual_machine", vm)
+                .deleted()
+                .explain();
+            let own = report.resources.iter().find(|it| it.address.ends_with(".it")).unwrap();
+            (
+                own.outcome.destroys,
+                own.outcome.fails,
+                own.notes.concat().contains("in use by `"),
+            )
+        };
+        assert_eq!(outcome(7), (Some(true), None, true), "{type_name}");
+        assert_eq!(outcome(8), (Some(true), Some(false), false), "{type_name}");
+    }
+}

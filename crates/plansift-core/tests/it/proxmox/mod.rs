@@ -3,6 +3,7 @@
 mod bpg;
 mod records;
 mod telmate;
+mod text;
 mod twins;
 
 use plansift_core::Report;

@@ -42,6 +42,9 @@ static SETTINGS: &[Attribute] = &[
     row("computed_size", Always, ReadOnly),
 ];
 
+/// Where a VM's state holds the id of an image.
+const HELD_AT: [&str; 2] = ["disk.image_id", "template_disk.image_id"];
+
 static PERSISTENT: Stage = Stage::call("persistent");
 static CHTYPE: Stage = Stage::call("chtype");
 
@@ -72,7 +75,7 @@ fn image_type<'a>(_: &Attribute, cx: &Context<'a>) -> Option<Value<'a>> {
 }
 
 fn delete(cx: &Context) -> Vec<Step> {
-    let mut steps = removal::delete(cx, &[removal::vms("VMS/ID")]);
+    let mut steps = removal::delete_attached(cx, &[removal::vms("VMS/ID")], &HELD_AT);
     if steps[0].stops() {
         return steps;
     }
@@ -120,9 +123,7 @@ fn persistent_user(cx: &Context) -> Option<i64> {
         return None;
     }
     let holders = |path| links::holding(links::VM, path, links::record_id(cx), cx);
-    let mut vms = ["disk.image_id", "template_disk.image_id"]
-        .into_iter()
-        .flat_map(holders);
+    let mut vms = HELD_AT.into_iter().flat_map(holders);
     vms.next()?.id()?.parse().ok()
 }
 

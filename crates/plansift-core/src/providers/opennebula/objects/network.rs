@@ -22,13 +22,14 @@ pub(super) static SPEC: ResourceSpec = ResourceSpec {
         TIMEOUTS,
     ],
     delete: |cx| {
-        removal::delete(
+        removal::delete_attached(
             cx,
             &[
                 removal::vms("AR_POOL/AR/LEASES/LEASE/VM"),
                 removal::reservations("AR_POOL/AR/LEASES/LEASE/VNET"),
                 removal::routers("AR_POOL/AR/LEASES/LEASE/VROUTER"),
             ],
+            &["nic.network_id", "template_nic.network_id"],
         )
     },
     cost: removal::CONNECTIVITY,

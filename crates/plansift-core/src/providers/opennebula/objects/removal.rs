@@ -53,12 +53,21 @@ struct Obstacle {
 }
 
 pub(super) fn delete(cx: &Context, occupants: &[Occupants]) -> Vec<Step> {
+    delete_unless(obstacle(occupants, cx), cx)
+}
+
+/// For an object whose id a VM's state holds at these paths, so that the plan shows some occupants without a record.
+pub(super) fn delete_attached(cx: &Context, occupants: &[Occupants], paths: &[&'static str]) -> Vec<Step> {
+    delete_unless(obstacle(occupants, cx).or_else(|| attached_in_plan(paths, cx)), cx)
+}
+
+fn delete_unless(obstacle: Option<Obstacle>, cx: &Context) -> Vec<Step> {
     let name = (cx.spec.name_object)(cx).unwrap_or_else(|| format!("the {}", cx.spec.noun));
     let (loss, cost) = cx.spec.cost;
     let step = Step::harm(Harm::Delete(loss), format!("Deletes {name}. {cost}")).consequence(cost);
     // An import leaves the time limit at zero, so the wait for the deletion can give up at once.
     let may_time_out = cx.resource.before.has("timeout") && cx.before("timeout").is_zero();
-    let step = match obstacle(occupants, cx) {
+    let step = match obstacle {
         Some(Obstacle {
             reason,
             is_lasting: true,
@@ -114,6 +123,23 @@ fn obstacle(occupants: &[Occupants], cx: &Context) -> Option<Obstacle> {
         some(names)
     );
     Some(Obstacle { reason, is_lasting })
+}
+
+/// The VMs that have the object by their state, and outlast it. Only a record shows for sure that it is in use.
+fn attached_in_plan(paths: &[&'static str], cx: &Context) -> Option<Obstacle> {
+    let id = cx.resource.id().filter(|_| cx.record.is_none())?;
+    let holders = paths.iter().flat_map(|path| links::holding(links::VM, path, id, cx));
+    let mut vms: Vec<_> = holders.filter(|vm| !vm.is_deleted() && !may_let_go(vm, cx)).collect();
+    vms.sort_by_key(|vm| vm.address);
+    vms.dedup_by_key(|vm| vm.address);
+    if vms.is_empty() {
+        return None;
+    }
+    let (noun, names) = (cx.spec.noun, links::addresses(&vms));
+    Some(Obstacle {
+        reason: format!("The server does not delete the {noun} while it is in use by {names}."),
+        is_lasting: false,
+    })
 }
 
 /// Whether an update can free the object before apply deletes it.

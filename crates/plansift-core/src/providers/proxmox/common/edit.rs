@@ -1,7 +1,7 @@
 //! A change that is what it seems.
 
 use crate::engine::{Change, ChangeKind, Context, Diagnosis, Origin, Rule, Written};
-use crate::report::{Action, Cause};
+use crate::report::{Action, Cause, Effect, Fix};
 use crate::rules::{CHANGE, DRIFT};
 
 use super::imported;
@@ -35,6 +35,10 @@ pub(crate) fn diagnose(change: &Change, cx: &Context) -> Diagnosis {
         drift.is_proven &= !imported::is_upgraded(cx);
         return drift;
     }
+    if cx.plan.from_text && may_remove_foreign_device(change, cx) {
+        let keep = Fix::advice("To keep it, declare it as the server has it.");
+        return Diagnosis::removed_in_text().fix(keep);
+    }
     let mut diagnosis = Diagnosis::plain(change, cx);
     // A value that merely goes may never have been in the configuration: a refresh reads more than was declared.
     let is_dropped = change.after.is_zero() && !matches!(cx.written(change), Written::As(_));
@@ -47,6 +51,13 @@ pub(crate) fn diagnose(change: &Change, cx: &Context) -> Diagnosis {
         diagnosis.is_proven = false;
     }
     diagnosis
+}
+
+/// A refresh takes every NIC into state, and every drive of Telmate's `disks`. Of `disk`, it reads only what is declared.
+fn may_remove_foreign_device(change: &Change, cx: &Context) -> bool {
+    let is_read_whole = ["disks", "network", "network_device"].contains(&change.attribute());
+    let detaches = change.applied.effect == Effect::Destructive && !change.comes_along(cx);
+    change.is_planned() && change.removes_block() && is_read_whole && detaches
 }
 
 /// The changes that write an attribute: its edits, or the making of the whole VM.

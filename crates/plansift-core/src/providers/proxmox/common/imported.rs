@@ -1,7 +1,7 @@
 //! Values that state lacks after an import or an upgrade of the provider.
 
 use crate::engine::{Change, Context, Diagnosis, Rule, Write, Written};
-use crate::report::{Cause, Fix, Source};
+use crate::report::{Cause, Effect, Fix, Source};
 use crate::value::Value;
 
 pub(crate) static NOT_IN_STATE: Rule = Rule {
@@ -85,6 +85,8 @@ fn not_in_state(change: &Change, cx: &Context) -> Option<Diagnosis> {
     }
     let diagnosis =
         Diagnosis::new(Cause::Provider, is_local && is_unset, NOT_IN_STATE.why).predicate("is only missing from state");
+    let restarts = change.applied.effect == Effect::Restart;
+    let diagnosis = diagnosis.fixes(restarts.then(|| Fix::advice(NOT_IN_STATE.fix)));
     Some(if is_local { diagnosis.equivalent() } else { diagnosis })
 }
 

@@ -1,6 +1,6 @@
 //! NICs that come or go, and so shift the blocks after them.
 
-use crate::engine::{Change, Context, Diagnosis, Missing, Rule};
+use crate::engine::{Change, Context, Diagnosis, Rule};
 use crate::providers::vsphere::machine::is_imported;
 use crate::providers::vsphere::nic;
 use crate::quote::capitalised;
@@ -68,10 +68,7 @@ fn removed(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return None;
     }
     let diagnosis = if cx.plan.from_text {
-        let why = "Either its block was removed, or it was added outside Terraform. Plan text does not show which.";
-        Diagnosis::likely(Cause::Requested, why)
-            .perhaps_unasked()
-            .wants(Missing::plan_json(), "whether the refresh found this NIC")
+        Diagnosis::removed_in_text()
     } else {
         Diagnosis::plain(change, cx)
     };

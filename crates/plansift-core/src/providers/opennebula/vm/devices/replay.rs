@@ -79,6 +79,9 @@ impl<'a> Replay<'a> {
                 }
                 _ if is_left_without => " Nothing is attached in its place.".to_owned(),
                 _ if attached == 0 => String::new(),
+                _ if device.is_persistent() && paired.new.is_some_and(|new| device.has_source_of(&new)) => {
+                    " The same image is then attached again.".to_owned()
+                }
                 _ if device.kind == Kind::Disk => " A fresh disk is attached in its place.".to_owned(),
                 _ if !devices.conditions.reuses_addresses && paired.new.is_some_and(|new| !new.is_set(Field::Ip)) => {
                     " A new one is attached, last in the order. Since 7.4 the server gives it another address, unless \

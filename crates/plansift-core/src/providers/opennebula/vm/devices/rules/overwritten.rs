@@ -1,6 +1,6 @@
 //! A device that never reached state, because the server overwrote one of its fields.
 
-use crate::engine::{Diagnosis, Rule};
+use crate::engine::{Answer, Diagnosis, Rule};
 use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
 use crate::providers::opennebula::vm::model::Field;
 use crate::report::Cause;
@@ -35,6 +35,7 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
         return Some(
             change
                 .about_device(Diagnosis::likely(Cause::Computed, why))
+                .recurs(Answer::Unknown)
                 .fix(change.ignore()),
         );
     }

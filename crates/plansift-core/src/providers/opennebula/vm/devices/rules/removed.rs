@@ -1,6 +1,6 @@
 //! A block that has left the configuration.
 
-use crate::engine::{Diagnosis, Missing, Rule};
+use crate::engine::{Diagnosis, Rule};
 use crate::providers::opennebula::vm::devices::edit::{DeviceChange, DeviceRule};
 use crate::report::{Cause, Fix};
 
@@ -29,20 +29,12 @@ fn check(change: &DeviceChange) -> Option<Diagnosis> {
         let by_hand = format!("Decide which {noun} should go, save what is on it, and detach that one on the server.");
         Diagnosis::proven(Cause::Requested, why).fix(Fix::advice(by_hand))
     } else if change.devices.cx.plan.from_text {
-        let why = format!(
-            "Either its block has left the configuration, or the {noun} was attached outside Terraform and the refresh \
-             took it into state. Plan text shows the two alike."
-        );
+        let mut diagnosis = Diagnosis::removed_in_text();
         // With no record, not even the VM's template is ruled out.
-        let cause = if change.devices.has_record() {
-            Cause::Requested
-        } else {
-            Cause::Unexplained
-        };
-        Diagnosis::likely(cause, why)
-            .perhaps_unasked()
-            .wants(Missing::plan_json(), "where the device came from")
-            .fixes(change.keep_as_read(&format!("To keep the {noun}, declare it.")))
+        if !change.devices.has_record() {
+            diagnosis.cause = Cause::Unexplained;
+        }
+        diagnosis.fixes(change.keep_as_read(&format!("To keep the {noun}, declare it.")))
     } else {
         Diagnosis::proven(Cause::Requested, "Its block is no longer in the configuration.")
     };
