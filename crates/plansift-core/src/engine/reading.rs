@@ -209,7 +209,9 @@ fn merge(mut readings: Vec<(Version, ResourceAnalysis)>) -> ResourceAnalysis {
             })
             .collect();
         effects.sort_unstable_by(|a, b| b.cmp(a));
-        effects
+        // Of readings whose worst effect is the same, one with a surprise or a doubt wins over one with more requested harm.
+        let worst_effect = effects.first().map(|(effect, ..)| *effect);
+        (worst_effect, readings[*at].1.warns(), effects)
     };
     // Of equally harmful readings, the first is that of the newest release.
     let worst = (0..readings.len()).rev().max_by_key(harm).unwrap_or_default();

@@ -8,11 +8,19 @@ use super::{Judged, Missing, ResourceAnalysis, danger};
 use crate::report::{Cause, Confidence, Effect, Finding, Source};
 
 impl ResourceAnalysis {
+    /// Whether this reading would give a surprise or a doubt.
+    pub(super) fn warns(&self) -> bool {
+        self.findings
+            .iter()
+            .any(|judged| is_surprise(judged, self.resource.modelled))
+    }
+
     /// Decides what is harmless, a surprise or an echo, once the readings are merged.
     pub(super) fn settle(&mut self, plan_number: Option<usize>, from_text: bool) {
         self.resource.plan = plan_number;
         for judged in &mut self.findings {
             self.needs.extend(judged.need.take());
+            judged.finding.surprise = is_surprise(judged, self.resource.modelled);
             let finding = &mut judged.finding;
             finding.plan = plan_number;
             if from_text && finding.confidence == Confidence::Proven {
@@ -26,14 +34,6 @@ impl ResourceAnalysis {
             }
             let does_nothing = finding.effect == Effect::None && judged.sets_up.is_none();
             finding.harmless = finding.cause.is_artefact() && is_proven && does_nothing;
-            finding.surprise = match finding.effect {
-                _ if judged.sets_up.is_some() || judged.is_undelivered => true,
-                Effect::Restart | Effect::Destructive => {
-                    finding.cause != Cause::Requested || judged.is_unintended || judged.may_be_unasked
-                }
-                Effect::Ignored | Effect::Duplicates | Effect::Fails => true,
-                effect => self.resource.modelled && (effect == Effect::Unknown || finding.cause == Cause::Unexplained),
-            };
         }
         let mut asked = FxHashSet::default();
         self.needs.retain(|need| asked.insert(need.missing.clone()));
@@ -41,6 +41,18 @@ impl ResourceAnalysis {
         self.findings
             .sort_by_key(|judged| (Reverse(danger(&judged.finding)), judged.finding.source));
         self.give_back_spare_memory();
+    }
+}
+
+fn is_surprise(judged: &Judged, is_modelled: bool) -> bool {
+    let finding = &judged.finding;
+    match finding.effect {
+        _ if judged.sets_up.is_some() || judged.is_undelivered => true,
+        Effect::Restart | Effect::Destructive => {
+            finding.cause != Cause::Requested || judged.is_unintended || judged.may_be_unasked
+        }
+        Effect::Ignored | Effect::Duplicates | Effect::Fails => true,
+        effect => is_modelled && (effect == Effect::Unknown || finding.cause == Cause::Unexplained),
     }
 }
 

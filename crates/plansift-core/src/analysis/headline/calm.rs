@@ -56,6 +56,14 @@ pub(super) fn as_planned(shown: &[Shown]) -> Option<Statement> {
     )))
 }
 
+/// Beside harm that was asked for, which would otherwise read as all that can happen.
+pub(super) fn open_loss(shown: &[Shown]) -> Option<Statement> {
+    let mut open = having(shown, |judged| judged.finding.source == Source::Plan);
+    open.retain(|(part, _)| part.resource.modelled && part.resource.outcome.destroys.is_none());
+    let predicate = || format!("cannot be ruled out on {}", names::places(&open));
+    (!open.is_empty()).then(|| calm("a destructive step", predicate()))
+}
+
 fn planned_changes(planned: &[Shown]) -> Statement {
     let changes = quote::count(planned.len(), "change");
     let unknown = having(planned, |judged| judged.finding.effect == Effect::Unknown).len();

@@ -47,6 +47,8 @@ pub(super) fn summarise(explained: &[ResourceAnalysis], warnings: &[Warning]) ->
         statements.extend(calm::clean(explained, summary.harmless));
     } else if is_calm {
         statements.extend(calm::as_planned(&open));
+    } else if summary.verdict == Verdict::AsPlanned {
+        statements.extend(calm::open_loss(&open));
     }
     statements.extend(calm::unseen(&open));
     statement::write(statements, &mut summary);

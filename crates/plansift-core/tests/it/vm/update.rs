@@ -118,3 +118,15 @@ fn a_locked_vm_refuses_a_change_unless_the_same_apply_unlocks_it() {
         ["unlock", "rename"]
     );
 }
+
+#[test]
+fn without_a_record_the_templates_sections_show_what_a_context_edit_probably_erases() {
+    let edited = |section: &str| {
+        let vm = with_context(Vm::new()).both("template_section_names", json!({section: ""}));
+        let report = vm.explain_without_record();
+        let edit = &report.findings[0];
+        (edit.effect, edit.surprise, edit.settled_by.is_some())
+    };
+    assert_eq!(edited("VIDEO"), (Effect::Destructive, true, true));
+    assert_eq!(edited("FEATURES"), (Effect::Update, false, true));
+}

@@ -50,8 +50,11 @@ pub(super) fn steps(turn: &Turn, run: Option<&Run>, cx: &Context) -> Vec<Step> {
     }
     // The call replaces every section, so one that the provider does not send back is erased.
     for name in ["VIDEO", "CPU_MODEL"] {
-        if machine_template(cx).child(name).exists() && (name == "VIDEO" || cx.release.before(since::CPU_MODEL)) {
-            steps.push(erase(name, cx).of([turn.changes[0]]));
+        let is_recorded = machine_template(cx).child(name).exists();
+        // State lists the sections that the template had when the VM was made.
+        let was_inherited = cx.record.is_none() && cx.before("template_section_names").has(name);
+        if (is_recorded || was_inherited) && (name == "VIDEO" || cx.release.before(since::CPU_MODEL)) {
+            steps.push(erase(name, cx).probably_if(was_inherited).of([turn.changes[0]]));
         }
     }
     steps

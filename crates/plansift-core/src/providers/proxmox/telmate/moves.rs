@@ -82,6 +82,9 @@ impl<'a> Volumes<'a> {
         let note = "After a move the provider asks for the volume by its old name. Between file and block \
             storage that name differs, and apply then fails with the disk moved. `pvesm status` shows each \
             storage's type.";
-        (moved.may_fail().note(note), None)
+        let moved = moved.may_fail().note(note);
+        // Plan text hides the disks that stay, and the old name may be one of theirs.
+        let hides_volumes = cx.plan.from_text && cx.record.is_none();
+        (if hides_volumes { moved.may_destroy() } else { moved }, None)
     }
 }
