@@ -112,6 +112,16 @@ pub fn count(amount: usize, noun: &str) -> String {
     format!("{} {noun}{ending}", number(amount))
 }
 
+/// The first `most` names, with the rest counted: "a, b and 3 more".
+pub(crate) fn few(names: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let rest = names.len().saturating_sub(most);
+    let named = names.take(most).collect::<Vec<_>>().join(", ");
+    match rest {
+        0 => named,
+        _ => format!("{named} and {} more", number(rest)),
+    }
+}
+
 /// A number with commas between its thousands.
 pub fn number(amount: usize) -> String {
     if amount < 1000 {

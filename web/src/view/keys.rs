@@ -20,6 +20,8 @@ const FURTHER: &str = ".ps-further > button";
 /// A list that waits for the answer to a newer query.
 const STALE: &str = ".ps-stale";
 const SEARCH: &str = ".ps-search";
+/// Where a key or a paste is the browser's business, or a box's.
+pub(super) const TAKES_TEXT: &str = "textarea, input[type=search], dialog";
 
 const RETRY_MS: u32 = 16;
 /// A move gives up after about ten seconds.
@@ -66,7 +68,7 @@ fn press(root: &Element, event: &KeyboardEvent, queue: &Queue) -> Option<()> {
     // A host cannot see that the focus is in one of our boxes, and would take typing for its own shortcuts.
     event.stop_propagation();
     let target: Element = event.target()?.dyn_into().ok()?;
-    let is_typing = target.closest("textarea, input[type=search], dialog").ok()?.is_some();
+    let is_typing = target.closest(TAKES_TEXT).ok()?.is_some();
     let next = match event.key().as_str() {
         "Enter" if is(&target, SEARCH) => Move::First,
         _ if is_typing => return None,

@@ -6,6 +6,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Blob, ClipboardEvent, Element, FileList, HtmlTextAreaElement};
 use yew::prelude::*;
 
+use super::keys::TAKES_TEXT;
 use crate::host::Host;
 use crate::inputs::{Attachment, Change, PasteTarget, TextBox};
 
@@ -14,9 +15,6 @@ const BOX_LIMIT: u32 = 64 * 1024;
 
 /// Matches text that opens XML or JSON, or has several lines. Anything else is a word or a value, for an edit.
 const DOCUMENT: &str = r"^\s*([<{[]|\S.*[\r\n]\s*\S)";
-
-/// Where a paste is the browser's business, or a box's.
-const TAKES_TEXT: &str = "textarea, input[type=search], dialog";
 
 /// The change for a paste into a box; nothing if the browser should put the text there.
 pub fn into_box(which: TextBox, event: &Event) -> Option<Change<Blob>> {

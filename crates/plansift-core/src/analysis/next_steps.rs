@@ -1,7 +1,7 @@
 //! What to do now: save what would be lost, settle each surprise, and apply what holds none.
 
 use super::applied;
-use super::headline::names;
+use super::headline::{self, names};
 use crate::engine::{Judged, ResourceAnalysis};
 use crate::quote;
 use crate::report::{Action, Cause, Effect, Fix};
@@ -29,19 +29,15 @@ pub(super) fn advise(explained: &[ResourceAnalysis], has_plan: bool) -> Vec<Fix>
 
 /// Asks for another round, where a surprise is neither accepted nor applied yet.
 fn settle(explained: &[ResourceAnalysis]) -> Option<Fix> {
-    let is_open = |judged: &&Judged| {
-        let finding = &judged.finding;
-        finding.surprise && finding.stands_out() && finding.accepted.is_none()
-    };
-    let count = |part: &ResourceAnalysis| part.findings.iter().filter(is_open).count();
-    let unapplied = explained.iter().filter(|part| part.resource.progress.is_none());
-    let parts: Vec<_> = unapplied.filter(|part| count(part) > 0).collect();
-    let surprises = match parts.iter().map(|part| count(part)).sum::<usize>() {
+    let mut open = headline::shown(explained);
+    open.retain(|(_, judged)| judged.finding.surprise && judged.finding.accepted.is_none());
+    open.retain(|(part, _)| part.resource.progress.is_none());
+    let surprises = match open.len() {
         0 => return None,
         1 => "the surprise".to_owned(),
         several => format!("the {several} surprises"),
     };
-    let places = names::resources(&parts);
+    let places = names::places(&open);
     Some(Fix::advice(format!(
         "Deal with {surprises} on {places}, plan again, and explain the new plan before you apply it."
     )))

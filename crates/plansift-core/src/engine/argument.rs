@@ -64,8 +64,7 @@ impl<'a> Context<'a> {
             return None;
         }
         let references = self.expressions().get(blocks).at(index).get(name).get("references");
-        let mut sources = self.follow(self.resource, references).sources.into_iter();
-        let (source, _) = sources.find(|(source, attribute)| source.after.get(attribute).holds_unknown())?;
+        let &(source, _) = self.follow(self.resource, references).undecided()?;
         (source.action == Action::Replace).then_some(source)
     }
 

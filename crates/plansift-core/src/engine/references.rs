@@ -18,6 +18,14 @@ pub(crate) struct Trail<'a> {
     pub lost: bool,
 }
 
+impl<'a> Trail<'a> {
+    /// The first source whose attribute is not known until apply.
+    pub fn undecided(&self) -> Option<&(&'a Resource<'a>, String)> {
+        let mut sources = self.sources.iter();
+        sources.find(|(source, attribute)| source.after.get(attribute).holds_unknown())
+    }
+}
+
 impl<'a> Inputs<'a> {
     /// Follows a list of references that was written in the block of `from`.
     pub fn follow(&self, from: &Resource, references: Value<'a>) -> Trail<'a> {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{Context, Inputs, records};
 use crate::plan::{Plan, Resource, without_keys};
 use crate::quote;
-use crate::report::{Action, Edit, Fix, Language, Standing};
+use crate::report::{Edit, Fix, Language, Standing};
 
 /// How many instances a sentence names.
 const MOST_NAMED: usize = 4;
@@ -47,7 +47,7 @@ impl Blocks {
         let mut this = Self::default();
         let mut by_key = FxHashMap::default();
         for (position, resource) in plan.resources.iter().enumerate() {
-            if resource.deposed.is_some() || matches!(resource.action, Action::Delete | Action::Forget) {
+            if !resource.is_left_after_apply() {
                 continue;
             }
             let module = module_source(resource, plan);

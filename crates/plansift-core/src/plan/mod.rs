@@ -184,6 +184,11 @@ impl<'a> Resource<'a> {
         matches!(self.action, Action::Delete | Action::Replace) && !self.is_data && !self.forgets_old
     }
 
+    /// Whether state still has this instance after apply.
+    pub fn is_left_after_apply(&self) -> bool {
+        self.deposed.is_none() && !matches!(self.action, Action::Delete | Action::Forget)
+    }
+
     /// Whether the plan replaces it without saying why, as plans did before Terraform 0.15.3.
     pub fn is_replaced_untold(&self) -> bool {
         self.replace_paths.is_empty() && matches!(self.reason, None | Some("replace_because_cannot_update"))

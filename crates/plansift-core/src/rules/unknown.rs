@@ -74,11 +74,7 @@ fn follows(change: &Change, cx: &Context) -> Option<Diagnosis> {
         return Some(untraced(why, cx));
     };
     let trail = cx.follow(cx.resource, expression.get("references"));
-    let undecided = trail
-        .sources
-        .iter()
-        .find(|(source, attribute)| source.after.get(attribute).holds_unknown());
-    let Some((source, _)) = undecided.or(trail.sources.first()) else {
+    let Some((source, _)) = trail.undecided().or(trail.sources.first()) else {
         let why = if trail.lost {
             "It refers to something that is not known yet, through a local value or `each`, where the plan does not \
              follow."

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::modules::{BlockId, Declared, Module, Modules, Resolved};
 use crate::plan::{Plan, Resource, without_keys};
-use crate::report::{Action, Finding};
+use crate::report::Finding;
 
 pub(super) struct Instances<'p, 's> {
     pub modules: &'s Modules<'s>,
@@ -39,7 +39,7 @@ impl<'p, 's> Instances<'p, 's> {
 
     fn add(&mut self, plan: usize, resource: &'p Resource<'p>) {
         self.resources.insert((plan, resource.address), resource);
-        if is_left_after_apply(resource)
+        if resource.is_left_after_apply()
             && let Some(resolved) = self.resolve(plan, resource.address)
             && !resolved.is_call
         {
@@ -76,8 +76,4 @@ impl<'p, 's> Instances<'p, 's> {
 /// The position of a finding's plan. A report numbers its plans from 1, and only if it has several.
 pub(super) fn plan_position(finding: &Finding) -> usize {
     finding.plan.unwrap_or(1) - 1
-}
-
-pub(super) fn is_left_after_apply(resource: &Resource) -> bool {
-    resource.deposed.is_none() && !matches!(resource.action, Action::Delete | Action::Forget)
 }

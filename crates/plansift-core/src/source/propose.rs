@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::instances::{Instances, is_left_after_apply, plan_position};
+use super::instances::{Instances, plan_position};
 use super::modules::{BlockId, Resolved};
 use super::patch::{self, EditedBlock, Patcher, Refusal};
 use super::{find, trail};
@@ -20,7 +20,7 @@ impl<'i, 'p, 's> Proposer<'i, 'p, 's> {
         let mut asking = FxHashMap::default();
         let mut counted = FxHashSet::default();
         for finding in findings {
-            if finding.deposed.is_some() || !instances.resource(finding).is_some_and(is_left_after_apply) {
+            if finding.deposed.is_some() || !instances.resource(finding).is_some_and(Resource::is_left_after_apply) {
                 continue;
             }
             for fix in &finding.fixes {

@@ -5,7 +5,7 @@ use plansift_core::report::{Device, Finding, Report, Resource};
 use super::finding::{ShownFixes, finding_in_card, finding_line};
 use super::{Block, Detail, Row};
 use crate::presentation::{self, Entry, Form, Member, Tone, labels, short_address};
-use crate::prose::{number, without_backticks};
+use crate::prose::{few, number, without_backticks};
 
 const DEVICE_HEADINGS: &[&str] = &[
     "Device",
@@ -102,12 +102,8 @@ impl<'r> Section<'r> {
     }
 
     fn names(&self) -> String {
-        let members = self.members();
         let name = |member: &Member| format!("`{}`", short_address(&self.report.resources[member.resource]));
-        let mut names = members.iter().take(MOST_NAMED).map(name).collect::<Vec<_>>().join(", ");
-        if members.len() > MOST_NAMED {
-            names += &format!(" and {} more", number(members.len() - MOST_NAMED));
-        }
+        let names = few(self.members().iter().map(name), MOST_NAMED);
         match presentation::plan_name(self.report, self.resource()) {
             Some(plan) => format!("{names} in `{plan}`"),
             None => names,

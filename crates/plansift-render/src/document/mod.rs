@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use plansift_core::report::{Finding, Report, Resource};
 
 use crate::presentation::{self, Also, Tally, Tone, labels, short_address};
-use crate::prose::{capitalise, count, number, without_backticks};
+use crate::prose::{capitalise, count, few, without_backticks};
 pub(crate) use block::{Block, Row, Syntax};
 pub(crate) use entry::{Section, sections};
 pub(crate) use finding::part;
@@ -184,11 +184,7 @@ fn harmless(report: &Report, detail: Detail) -> Option<Block<'_>> {
 fn few_names(resources: &[&Resource]) -> String {
     const MOST_NAMED: usize = 2;
 
-    let names: Vec<_> = resources.iter().take(MOST_NAMED).map(|it| short_address(it)).collect();
-    match resources.len().saturating_sub(MOST_NAMED) {
-        0 => names.join(", "),
-        more => format!("{} and {} more", names.join(", "), number(more)),
-    }
+    few(resources.iter().map(|it| short_address(it)), MOST_NAMED)
 }
 
 fn tally_row(tally: &Tally) -> Row {

@@ -46,11 +46,7 @@ pub(super) fn as_planned(shown: &[Shown]) -> Option<Statement> {
         return Some(planned_changes(&planned));
     }
     let refreshed = having(shown, |judged| judged.finding.source == Source::Refresh);
-    let found = match &refreshed[..] {
-        [] => return None,
-        [only] => format!("a difference in {}", names::attribute(*only)),
-        several => format!("{} differences on {}", several.len(), names::places(several)),
-    };
+    let found = differences(&refreshed)?;
     Some(of_apply(format!(
         "leaves the server alone, but the refresh found {found}"
     )))
@@ -105,17 +101,23 @@ pub(super) fn unseen(shown: &[Shown]) -> Vec<Statement> {
     let unseen = having(shown, |judged| {
         judged.finding.source == Source::Server && !judged.finding.surprise
     });
-    let found = match &unseen[..] {
-        [] => return Vec::new(),
-        [only] => format!("a difference in {}", names::attribute(*only)),
-        several => format!("{} differences on {}", several.len(), names::places(several)),
+    let Some(found) = differences(&unseen) else {
+        return Vec::new();
     };
     let mut statements = vec![calm("the server", format!("has {found} that the plan does not show"))];
     if let [(_, only)] = shown {
-        let title = quote::uncapitalised(&only.finding.title);
-        statements.push(Statement::remark("the plan", format!("misses this: {title}")));
+        statements.push(Statement::missed(&only.finding));
     }
     statements
+}
+
+/// "a difference in `disk` of `web`", or "3 differences on 2 VMs".
+fn differences(findings: &[Shown]) -> Option<String> {
+    match findings {
+        [] => None,
+        [only] => Some(format!("a difference in {}", names::attribute(*only))),
+        several => Some(format!("{} differences on {}", several.len(), names::places(several))),
+    }
 }
 
 /// What `plansift.toml` accepts. It leads where there is nothing else to say.

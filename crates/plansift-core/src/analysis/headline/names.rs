@@ -13,7 +13,7 @@ pub(in crate::analysis) fn resource(part: &ResourceAnalysis) -> String {
 }
 
 /// "`web`", "`web` and `db`", or "4 VMs".
-pub(in crate::analysis) fn resources(parts: &[&ResourceAnalysis]) -> String {
+pub(super) fn resources(parts: &[&ResourceAnalysis]) -> String {
     match parts {
         [only] => resource(only),
         [first, second] if resource(first) != resource(second) => quote::list(&[resource(first), resource(second)]),
@@ -22,7 +22,7 @@ pub(in crate::analysis) fn resources(parts: &[&ResourceAnalysis]) -> String {
 }
 
 /// The resources that some findings are on.
-pub(super) fn places(findings: &[Shown]) -> String {
+pub(in crate::analysis) fn places(findings: &[Shown]) -> String {
     resources(&distinct(findings.iter().map(|(part, _)| *part)))
 }
 

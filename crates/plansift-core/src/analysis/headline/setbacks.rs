@@ -83,13 +83,10 @@ fn undelivered(shown: &[Shown]) -> Vec<Statement> {
     match &having(shown, |judged| judged.is_undelivered)[..] {
         [] => Vec::new(),
         [only] if shows_configured_value(only.1) => vec![lacking(format!("in {}", names::attribute(*only)))],
-        [(part, only)] => {
-            let missed = format!("misses this: {}", quote::uncapitalised(&only.finding.title));
-            vec![
-                lacking(format!("on {}", names::resource(part))),
-                Statement::remark("the plan", missed),
-            ]
-        }
+        [(part, only)] => vec![
+            lacking(format!("on {}", names::resource(part))),
+            Statement::missed(&only.finding),
+        ],
         several => vec![lacking(format!("on {}", names::places(several)))],
     }
 }

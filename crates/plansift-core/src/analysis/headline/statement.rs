@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::quote;
-use crate::report::{Loss, Summary};
+use crate::report::{Finding, Loss, Summary};
 
 /// How bad it is, from the least to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,6 +65,12 @@ impl Statement {
 
     pub fn remark(subject: impl Into<String>, predicate: impl Into<String>) -> Self {
         Self::new(Gravity::Remark, Stance::Expected, subject, predicate)
+    }
+
+    /// Names a finding that only the server's record shows.
+    pub fn missed(finding: &Finding) -> Self {
+        let title = quote::uncapitalised(&finding.title);
+        Self::remark("the plan", format!("misses this: {title}"))
     }
 
     fn clause(&self) -> String {

@@ -52,6 +52,14 @@ struct Obstacle {
     is_lasting: bool,
 }
 
+impl Obstacle {
+    fn in_use(users: &str, is_lasting: bool, cx: &Context) -> Self {
+        let noun = cx.spec.noun;
+        let reason = format!("The server does not delete the {noun} while it is in use by {users}.");
+        Self { reason, is_lasting }
+    }
+}
+
 pub(super) fn delete(cx: &Context, occupants: &[Occupants]) -> Vec<Step> {
     delete_unless(obstacle(occupants, cx), cx)
 }
@@ -87,7 +95,6 @@ fn delete_unless(obstacle: Option<Obstacle>, cx: &Context) -> Vec<Step> {
 }
 
 fn obstacle(occupants: &[Occupants], cx: &Context) -> Option<Obstacle> {
-    let noun = cx.spec.noun;
     if let Some(level) = lock::blocking(cx) {
         return Some(Obstacle {
             reason: format!("The {} is locked at level {level}.", lock::holder(cx)),
@@ -118,11 +125,7 @@ fn obstacle(occupants: &[Occupants], cx: &Context) -> Option<Obstacle> {
     if names.is_empty() {
         return None;
     }
-    let reason = format!(
-        "The server does not delete the {noun} while it is in use by {}.",
-        some(names)
-    );
-    Some(Obstacle { reason, is_lasting })
+    Some(Obstacle::in_use(&some(names), is_lasting, cx))
 }
 
 /// The VMs that have the object by their state, and outlast it. Only a record shows for sure that it is in use.
@@ -135,11 +138,7 @@ fn attached_in_plan(paths: &[&'static str], cx: &Context) -> Option<Obstacle> {
     if vms.is_empty() {
         return None;
     }
-    let (noun, names) = (cx.spec.noun, links::addresses(&vms));
-    Some(Obstacle {
-        reason: format!("The server does not delete the {noun} while it is in use by {names}."),
-        is_lasting: false,
-    })
+    Some(Obstacle::in_use(&links::addresses(&vms), false, cx))
 }
 
 /// Whether an update can free the object before apply deletes it.

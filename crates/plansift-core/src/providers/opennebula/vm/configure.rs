@@ -6,7 +6,7 @@ use super::model::{Device, Field, Kind, Power, Run, UNKNOWN};
 use super::update::{failure, start_first, write};
 use super::{server, since};
 use crate::engine::{Answer, Context, Does, Harm, Stage, Step, Turn};
-use crate::report::{Fix, Loss, Source};
+use crate::report::{Fix, Source};
 
 pub(super) static STAGE: Stage = Stage::by(|turn, cx| steps(turn, None, cx));
 
@@ -74,10 +74,7 @@ fn refused_context() -> Step {
 }
 
 fn erase(section: &str, cx: &Context) -> Step {
-    let harm = Harm::Erase {
-        part: format!("the `{section}` section"),
-        loss: Loss::Settings,
-    };
+    let harm = Harm::erase_settings(format!("the `{section}` section"));
     let text = format!("That call also erases the VM's `{section}` section, which is felt at the next boot.");
     let consequence =
         format!("Apply writes it, and the same call erases the VM's `{section}` section, which no plan shows.");

@@ -63,7 +63,7 @@ pub(super) fn refuse_if_locked(turn: &Turn, steps: &[Step], cx: &Context) -> Opt
 }
 
 fn unlock(_: &Turn, cx: &Context) -> Vec<Step> {
-    let unlocks = |change: &&Change| change.attribute() == "lock" && change.after.str() == "UNLOCK";
+    let unlocks = |change: &&Change| change.attribute() == "lock" && change.after.str() == lock::UNLOCK;
     let step = || Step::new(Does::Update, "Unlock the VM.").consequence("Apply unlocks the VM first.");
     cx.edits()
         .filter(unlocks)
